@@ -1,0 +1,14 @@
+host_sources = \
+	lib/host/binaries.c lib/host/build.c lib/host/cl_util.c lib/host/device.c lib/host/error.c \
+	lib/host/file.c lib/host/internal.h lib/host/profile.c
+host_headers = lib/host/cl_util.h lib/host/cldbg_host.h
+
+lib_LIBRARIES = libcldbg-host.a
+libcldbg_host_a_SOURCES = $(host_sources)
+pkginclude_HEADERS = $(host_headers)
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = cldbg-host.pc
+
+# The test library compiles host programs from these copies, in a build tree and an install alike.
+tools_DATA += libcldbg-host.a
+nobase_dist_pkgdata_DATA += $(host_headers)

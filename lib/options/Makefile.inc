@@ -1,0 +1,1 @@
+libcldbg_a_SOURCES += lib/options/parser.cpp lib/options/parser.hpp

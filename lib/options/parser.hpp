@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace cldbg {
+
+// Command-line options. CLI11 does the work; only parser.cpp includes it, as it is slow to compile.
+// NAMES is "-o,--output" for an option, or a bare word for a positional argument.
+class OptionParser {
+public:
+  // Called with each value, in the order of the command line. It may throw Error.
+  using Handler = std::function<void(const std::string&)>;
+
+  OptionParser(const std::string& program, const std::string& summary);
+  ~OptionParser();
+
+  void flag(const std::string& names, bool& target, const std::string& help);
+  void option(const std::string& names, const std::string& value_name, Handler handler,
+              const std::string& help);
+  // The last value wins.
+  void option(const std::string& names, const std::string& value_name, std::string& target,
+              const std::string& help);
+  // Every value is kept. As a positional argument, it takes all the remaining words.
+  void option(const std::string& names, const std::string& value_name,
+              std::vector<std::string>& target, const std::string& help);
+  void number(const std::string& names, unsigned long long& target, unsigned long long least,
+              unsigned long long most, const std::string& help);
+  // Shown at the end of --help.
+  void examples(const std::string& text);
+
+  // Returns false after printing the help that was asked for. Throws Error on bad words.
+  [[nodiscard]] bool parse(std::vector<std::string> words);
+
+private:
+  void add(const std::string& names, const std::string& value_name, Handler handler,
+           const std::string& help, bool takes_rest);
+
+  std::unique_ptr<CLI::App> app_;
+};
+
+} // namespace cldbg

@@ -1,0 +1,15 @@
+libcldbg_a_SOURCES += \
+	lib/support/error.hpp \
+	lib/support/files.cpp lib/support/files.hpp \
+	lib/support/layout.cpp lib/support/layout.hpp \
+	lib/support/text.cpp lib/support/text.hpp
+
+# Every file that is compiled gets these, but only layout.cpp reads them.
+AM_CPPFLAGS += -DCLDBG_BINDIR='"$(bindir)"' -DCLDBG_TOOLSDIR='"$(toolsdir)"' \
+	-DCLDBG_DATADIR='"$(pkgdatadir)"'
+
+# This link tells the programs beside it that they are in a build tree.
+noinst_DATA = source-tree
+source-tree:
+	$(AM_V_GEN)$(LN_S) -fn "$(top_srcdir)" $@
+CLEANFILES += source-tree

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace cldbg {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t max_text_bytes = std::uintmax_t{256} << 20;
+
+// The whole file. Throws Error if it cannot be read or is larger than the limit.
+std::string read_bytes(const fs::path& file, std::uintmax_t limit);
+
+// A text file without its BOM, and with "\n" for every line ending.
+std::string read_text(const fs::path& file, std::uintmax_t limit = max_text_bytes);
+
+// Replaces the file in one step: a reader, or an interrupted run, never sees half of it.
+void write_file(const fs::path& file, std::string_view content);
+
+// A private folder that is removed with its contents.
+class TemporaryFolder {
+public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  const fs::path& path() const { return path_; }
+
+private:
+  fs::path path_;
+};
+
+} // namespace cldbg

@@ -1,0 +1,9 @@
+bin_PROGRAMS += cldbg
+cldbg_SOURCES = runner/cli/main.cpp runner/cli/commands.hpp
+
+tools_PROGRAMS += cldbg-probe
+cldbg_probe_SOURCES = runner/probe.c
+cldbg_probe_LDADD = libcldbg-host.a $(OPENCL_LIBS)
+
+# Compiled by each test, with the name of its kernel.
+nobase_dist_pkgdata_DATA += runner/cl_source_runner.c

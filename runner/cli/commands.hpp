@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cldbg {
+
+// Each command takes the words after its name, and returns the exit status or throws Error.
+using Words = std::vector<std::string>;
+
+} // namespace cldbg

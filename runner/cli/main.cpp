@@ -1,0 +1,55 @@
+#include "lib/support/error.hpp"
+#include "runner/cli/commands.hpp"
+
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+struct Command {
+  std::string_view name;
+  int (*run)(const Words&);
+  std::string_view summary;
+};
+
+const std::vector<Command> commands = {};
+
+void print_usage(std::FILE* stream) {
+  fmt::print(stream, "Usage: cldbg COMMAND [OPTION...]\n\nCommands:\n");
+  for (const auto& command : commands)
+    fmt::print(stream, "  {:<12}{}\n", command.name, command.summary);
+  fmt::print(stream, "\n'cldbg COMMAND --help' gives a command's options and examples.\n");
+}
+
+int dispatch(const Words& words) {
+  if (words.empty()) {
+    print_usage(stderr);
+    return exit_cannot_run;
+  }
+  if (words[0] == "--help" || words[0] == "-h") {
+    print_usage(stdout);
+    return exit_ok;
+  }
+  if (words[0] == "--version") {
+    fmt::print("cldbg {}\n", CLDBG_VERSION);
+    return exit_ok;
+  }
+  for (const auto& command : commands)
+    if (command.name == words[0])
+      return command.run(Words(words.begin() + 1, words.end()));
+  throw Error(fmt::format("unknown command '{}'; 'cldbg --help' lists them", words[0]));
+}
+
+} // namespace
+} // namespace cldbg
+
+int main(int argc, char** argv) {
+  try {
+    return cldbg::dispatch(cldbg::Words(argv + 1, argv + argc));
+  } catch (const std::exception& failure) {
+    std::fflush(stdout);
+    fmt::print(stderr, "cldbg: {}\n", failure.what());
+    const auto* error = dynamic_cast<const cldbg::Error*>(&failure);
+    return error ? error->status() : cldbg::exit_cannot_run;
+  }
+}

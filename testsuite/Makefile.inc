@@ -1,0 +1,1 @@
+unit_tests_SOURCES += testsuite/unit/support_test.cpp
