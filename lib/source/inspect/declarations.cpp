@@ -1,0 +1,84 @@
+#include "lib/source/inspect/declarations.hpp"
+
+#include "lib/source/inspect/types.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace cldbg {
+namespace {
+
+struct CursorTraits {
+  std::size_t operator()(CXCursor cursor) const { return clang_hashCursor(cursor); }
+  bool operator()(CXCursor one, CXCursor other) const { return clang_equalCursors(one, other); }
+};
+using CursorSet = std::unordered_set<CXCursor, CursorTraits, CursorTraits>;
+
+bool is_users(CXCursor cursor) {
+  const CXSourceLocation location = clang_getCursorLocation(cursor);
+  return !clang_Location_isInSystemHeader(location) && !place_of(location).file.empty();
+}
+
+SourceVariable read_variable(CXCursor cursor, const CursorSet& used) {
+  return {.name = name_of(cursor),
+          .spelling = spelling_of(clang_getCursorType(cursor)),
+          .line = place_of(clang_getCursorLocation(cursor)).line,
+          .used = used.contains(cursor)};
+}
+
+// libclang does not expose the attribute, but it prints it, however the source spelt it.
+bool is_kernel(CXCursor function) {
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  const std::string head = " " + take(clang_getCursorPrettyPrinted(function, policy)) + " ";
+  clang_PrintingPolicy_dispose(policy);
+  return head.find(" __kernel ") != std::string::npos || head.find(" kernel ") != std::string::npos;
+}
+
+SourceFunction read_function(CXCursor cursor, const CursorSet& used) {
+  const CXSourceRange extent = clang_getCursorExtent(cursor);
+  const Place start = place_of(clang_getRangeStart(extent));
+  SourceFunction function = {.name = name_of(cursor),
+                             .file = fs::weakly_canonical(fs::absolute(start.file)).string(),
+                             .first_line = start.line,
+                             .last_line = place_of(clang_getRangeEnd(extent)).line,
+                             .is_kernel = is_kernel(cursor)};
+  for (int at = 0; at < clang_Cursor_getNumArguments(cursor); ++at) {
+    const CXCursor argument = clang_Cursor_getArgument(cursor, at);
+    SourceParameter parameter{read_variable(argument, used)};
+    read_parameter_type(argument, parameter);
+    function.parameters.push_back(std::move(parameter));
+  }
+  for_each_descendant(cursor, [&](CXCursor inner) {
+    if (inner.kind == CXCursor_VarDecl)
+      function.locals.push_back(read_variable(inner, used));
+  });
+  return function;
+}
+
+} // namespace
+
+SourceInfo read_declarations(const TranslationUnit& unit) {
+  std::vector<CXCursor> declarations = children_of(unit.root());
+  std::erase_if(declarations, [](CXCursor cursor) {
+    return !clang_isCursorDefinition(cursor) || !is_users(cursor);
+  });
+
+  CursorSet used;
+  for (const CXCursor& declaration : declarations)
+    for_each_descendant(declaration, [&](CXCursor inner) {
+      if (inner.kind == CXCursor_DeclRefExpr)
+        used.insert(clang_getCursorReferenced(inner));
+    });
+
+  SourceInfo info{.errors = unit.errors()};
+  for (const CXCursor& declaration : declarations) {
+    if (declaration.kind == CXCursor_FunctionDecl)
+      info.functions.push_back(read_function(declaration, used));
+    else if (declaration.kind == CXCursor_VarDecl)
+      info.globals.push_back(read_variable(declaration, used));
+  }
+  return info;
+}
+
+} // namespace cldbg
