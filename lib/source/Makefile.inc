@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/source/client.cpp lib/source/client.hpp \
 	lib/source/info.cpp lib/source/info.hpp
 
 tools_PROGRAMS += cldbg-inspect
