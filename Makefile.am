@@ -50,4 +50,5 @@ include lib/gdb/Makefile.inc
 include runner/Makefile.inc
 include kernels/Makefile.inc
 include testsuite/Makefile.inc
+include testsuite/fuzz/Makefile.inc
 include bench/Makefile.inc

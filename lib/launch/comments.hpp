@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cldbg {
+
+// "// cldbg: VERB TEXT". A final backslash continues it on the next line, after that line's "//".
+struct Directive {
+  std::size_t line = 0;
+  std::string verb;
+  std::string text;
+  bool follows_code = false; // Whether code stands before it on its line.
+};
+
+// The directives of a source from read_text. Strings and /* */ comments hold none.
+std::vector<Directive> scan_directives(std::string_view source);
+
+// Splits text at blanks, with a shell's quotes and backslashes and no expansion. Throws Error.
+std::vector<std::string> split_words(std::string_view text);
+
+} // namespace cldbg

@@ -1,0 +1,77 @@
+#include "lib/runtime/debuggers.hpp"
+
+#include "lib/runtime/toolchains.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/text.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <unistd.h>
+
+namespace cldbg {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_program(const fs::path& file) {
+  return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file);
+}
+
+// gdb, lldb, or one of them with a version, as in lldb-19.
+bool is_debugger_name(std::string_view name) {
+  const auto dash = name.find('-');
+  const auto stem = name.substr(0, dash);
+  return (stem == "gdb" || stem == "lldb") &&
+         (dash == name.npos || name.find_first_not_of("0123456789.", dash + 1) == name.npos);
+}
+
+std::vector<fs::path> path_folders() {
+  const char* path = std::getenv("PATH");
+  std::vector<fs::path> folders;
+  for (const auto folder : split(path ? path : "", ':'))
+    if (!folder.empty())
+      folders.emplace_back(folder);
+  return folders;
+}
+
+Debugger debugger_at(const std::string& name, const fs::path& program) {
+  return {name, fs::absolute(program), program.filename().string().starts_with("lldb")};
+}
+
+} // namespace
+
+std::vector<Debugger> installed_debuggers() {
+  std::vector<Debugger> debuggers;
+  const auto add = [&](const std::string& name, const fs::path& program) {
+    if (is_debugger_name(name) && is_program(program) &&
+        std::ranges::find(debuggers, name, &Debugger::name) == debuggers.end())
+      debuggers.push_back(debugger_at(name, program));
+  };
+  for (const auto& folder : path_folders())
+    for (const auto& file : sorted_entries(folder))
+      add(file.filename(), file);
+  for (const auto& folder : toolchain_folders())
+    add(folder.filename(), folder / "bin/gdb");
+  return debuggers;
+}
+
+Debugger find_debugger(const std::string& wanted) {
+  std::vector<fs::path> candidates = {wanted};
+  if (wanted.find('/') == wanted.npos) {
+    candidates.clear();
+    for (const auto& folder : path_folders())
+      candidates.push_back(folder / wanted);
+    for (const auto& folder : toolchain_folders())
+      if (folder.filename() == wanted)
+        candidates.push_back(folder / "bin/gdb");
+  }
+  if (const auto found = std::ranges::find_if(candidates, is_program); found != candidates.end())
+    return debugger_at(wanted, *found);
+  std::string names;
+  for (const auto& debugger : installed_debuggers())
+    names += (names.empty() ? "" : ", ") + debugger.name;
+  throw Error("the debugger '" + wanted + "' was not found; " +
+              (names.empty() ? "install one (Debian package: gdb)" : "installed are: " + names));
+}
+
+} // namespace cldbg

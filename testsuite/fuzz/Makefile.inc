@@ -1,0 +1,18 @@
+# A fuzz target is testsuite/fuzz/NAME.cpp and this rule, which names the sources that it needs:
+#
+#   fuzz-NAME: testsuite/fuzz/NAME.cpp lib/FOLDER/reader.cpp $(fuzz_support)
+#   	$(fuzz)
+#
+# "make fuzz-NAME FUZZ_SECONDS=600" builds it with sanitizers and runs it. What it learns stays in
+# fuzz/NAME.corpus/. Files in testsuite/fuzz/NAME.seeds/ and words in NAME.dict start it off.
+FUZZ_CXX = clang++
+FUZZ_SECONDS = 60
+FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
+fuzz_support = lib/support/files.cpp lib/support/text.cpp
+fuzz_name = $(@:fuzz-%=%)
+fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
+	$(FUZZ_CXX) -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	  -D_GLIBCXX_ASSERTIONS $(AM_CPPFLAGS) $^ $(FMT_LIBS) $(fuzz_libraries) -o fuzz/$(fuzz_name) && \
+	fuzz/$(fuzz_name) -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=fuzz/$(fuzz_name)- \
+	  $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard $(srcdir)/testsuite/fuzz/$(fuzz_name).dict)) \
+	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/fuzz/$(fuzz_name).seeds)
