@@ -2,7 +2,8 @@ libcldbg_a_SOURCES += \
 	lib/support/error.hpp \
 	lib/support/files.cpp lib/support/files.hpp \
 	lib/support/layout.cpp lib/support/layout.hpp \
-	lib/support/text.cpp lib/support/text.hpp
+	lib/support/text.cpp lib/support/text.hpp \
+	lib/support/utf8.cpp lib/support/utf8.hpp
 
 # Every file that is compiled gets these, but only layout.cpp reads them.
 AM_CPPFLAGS += -DCLDBG_BINDIR='"$(bindir)"' -DCLDBG_TOOLSDIR='"$(toolsdir)"' \
