@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceVariable, name, spelling, line, used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceParameter, name, spelling, line, used, is_pointer, type,
                                    space, is_const, access)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFunction, name, file, first_line, last_line, is_kernel,
-                                   parameters, locals)
+                                   parameters, locals, references)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, functions, globals, errors)
 
 const SourceFunction* SourceInfo::find_function(std::string_view name) const {

@@ -50,7 +50,8 @@ struct SourceFunction {
   std::size_t last_line = 0;
   bool is_kernel = false;
   std::vector<SourceParameter> parameters;
-  std::vector<SourceVariable> locals; // Of all its blocks, in the order of the text.
+  std::vector<SourceVariable> locals;  // Of all its blocks, in the order of the text.
+  std::vector<std::string> references; // The functions and file-scope variables that it names.
 };
 
 struct SourceInfo {

@@ -2,7 +2,7 @@
 
 #include "lib/source/inspect/types.hpp"
 
-#include <algorithm>
+#include <set>
 #include <unordered_set>
 
 namespace cldbg {
@@ -17,6 +17,11 @@ using CursorSet = std::unordered_set<CXCursor, CursorTraits, CursorTraits>;
 bool is_users(CXCursor cursor) {
   const CXSourceLocation location = clang_getCursorLocation(cursor);
   return !clang_Location_isInSystemHeader(location) && !place_of(location).file.empty();
+}
+
+bool is_at_file_scope(CXCursor declaration) {
+  return clang_getCursorSemanticParent(declaration).kind == CXCursor_TranslationUnit &&
+         is_users(declaration);
 }
 
 SourceVariable read_variable(CXCursor cursor, const CursorSet& used) {
@@ -49,10 +54,15 @@ SourceFunction read_function(CXCursor cursor, const CursorSet& used) {
     read_parameter_type(argument, parameter);
     function.parameters.push_back(std::move(parameter));
   }
+  std::set<std::string> references;
   for_each_descendant(cursor, [&](CXCursor inner) {
     if (inner.kind == CXCursor_VarDecl)
       function.locals.push_back(read_variable(inner, used));
+    else if (inner.kind == CXCursor_DeclRefExpr &&
+             is_at_file_scope(clang_getCursorReferenced(inner)))
+      references.insert(name_of(inner));
   });
+  function.references.assign(references.begin(), references.end());
   return function;
 }
 
