@@ -20,10 +20,10 @@ nobase_dist_pkgdata_SCRIPTS = tools/install-toolchains
 noinst_LIBRARIES = libcldbg.a
 libcldbg_a_SOURCES =
 bin_PROGRAMS =
-check_PROGRAMS = unit-tests
+check_PROGRAMS =
 unit_tests_SOURCES =
 unit_tests_LDADD = $(LDADD) $(GTEST_LIBS) -lrapidcheck
-EXTRA_PROGRAMS =
+EXTRA_PROGRAMS = unit-tests
 EXTRA_DIST = README.md docs
 CLEANFILES = $(EXTRA_PROGRAMS)
 

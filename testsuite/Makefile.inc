@@ -1,1 +1,30 @@
 unit_tests_SOURCES += testsuite/unit/support_test.cpp
+
+# RUNTESTFLAGS='GDB=/path/gdb cldbg.types/vectors.exp' chooses the debugger and the tests.
+check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT))
+	@$(srcdir)/testsuite/check-all $(RUNTESTFLAGS)
+
+# A test is added by adding its file: these folders are distributed and installed whole.
+suite_patterns = testsuite/run-dejagnu testsuite/known-failures.txt testsuite/config/*.exp \
+	testsuite/lib/*.exp testsuite/lib/*/* testsuite/cldbg.*/* kernels/*/*
+suite_files = cd $(srcdir) && find $(suite_patterns) -type f ! -name '*~'
+EXTRA_DIST += testsuite/check-all
+
+dist-hook:
+	@($(suite_files)) | while read -r file; do \
+	  $(MKDIR_P) "$(distdir)/$${file%/*}" && cp -fp "$(srcdir)/$$file" "$(distdir)/$$file" || exit; \
+	done
+
+install-data-local:
+	@($(suite_files)) | grep -v /cldbg.self/ | while read -r file; do \
+	  if test -x "$(srcdir)/$$file"; then mode=755; else mode=644; fi; \
+	  $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
+	  $(INSTALL) -m $$mode "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
+	done
+
+uninstall-local:
+	@($(suite_files)) | while read -r file; do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
+
+clean-local:
+	rm -rf outputs kernel-cache self-tests
+CLEANFILES += cldbg.sum cldbg.log suite
