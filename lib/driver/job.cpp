@@ -1,0 +1,134 @@
+#include "lib/driver/job.hpp"
+
+#include "lib/launch/comments.hpp"
+#include "lib/plan/plan.hpp"
+#include "lib/results/sum.hpp"
+#include "lib/runtime/debuggers.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/support/text.hpp"
+#include "lib/support/utf8.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace cldbg {
+namespace {
+
+constexpr std::size_t kept_output_bytes = 4096;
+
+std::string search_path(const std::vector<fs::path>& files) {
+  std::string list;
+  for (const auto& file : files)
+    list += (list.empty() ? "" : ":") + fs::absolute(file).string();
+  return list;
+}
+
+// A job that was ended may have written half a line.
+std::string_view whole_lines(std::string_view text) {
+  return text.substr(0, text.rfind('\n') + 1);
+}
+
+void add_error(Job& job, const ProcessResult& process, const std::string& what) {
+  Result& error = job.results.emplace_back(
+      Result{Verdict::error, what, "", {{"stage", "job"}, {"cause", "it " + process.describe()}}});
+  if (const auto said = trim(process.err); !said.empty() && process.status >= 0)
+    error.details.emplace_back("output", printable(said));
+}
+
+void add_lost_checks(const Test& test, Job& job, const std::string& cause) {
+  std::unordered_set<std::string> reported;
+  for (const auto& result : job.results)
+    reported.insert(result.name);
+  for (const auto& name : test.planned_checks)
+    if (!reported.contains(name))
+      job.results.push_back({Verdict::unresolved, name, "", {{"stage", "job"}, {"cause", cause}}});
+}
+
+} // namespace
+
+Test make_test(const fs::path& file, std::string name) {
+  Test test{fs::absolute(file), std::move(name)};
+  if (file.extension() == ".cl")
+    for (auto& check : read_plan(file))
+      if (check.kind != "require")
+        test.planned_checks.push_back(std::move(check.name));
+  return test;
+}
+
+DebuggerChoice choose_debugger(const std::string& command) {
+  auto words = find_program(command) ? std::vector{command} : split_words(command);
+  if (words.empty())
+    throw Error("the debugger's name is empty");
+  const Debugger found = find_debugger(words.front());
+  return {fs::path(words.front()).filename(),
+          found.program,
+          {words.begin() + 1, words.end()},
+          found.is_lldb};
+}
+
+Process prepare_job(const Test& test, const JobSettings& settings, const fs::path& folder) {
+  fs::create_directories(folder);
+  fs::remove(folder / "cldbg.sum");
+  Process process{
+      .words = {data_folder() / "testsuite/run-dejagnu", tools_folder(), fs::absolute(folder)},
+      .environment = settings.environment,
+      .timeout = settings.job_timeout,
+      .capture_limit = kept_output_bytes};
+  const auto set = [&](const std::string& variable, const std::string& value) {
+    if (!value.empty())
+      process.words.push_back(variable + "=" + value);
+  };
+  set("JOB", test.file);
+  set("JOB_NAME", test.name);
+  set(settings.debugger.is_lldb ? "LLDB" : "GDB", settings.debugger.program);
+  set("GDBFLAGS", shell_join(settings.debugger.flags));
+  set("GDBSERVER", settings.gdbserver);
+  set("KNOWN_FAILURES", search_path(settings.known_failures));
+  set("TUNING", settings.tuning ? "" : "0");
+  set("TIMEOUT", settings.reply_timeout > 0 ? std::to_string(settings.reply_timeout) : "");
+  set("REPEAT_COMMAND", settings.repeat_command);
+  if (!settings.facts_cache.empty()) {
+    fs::create_directories(settings.facts_cache);
+    set("FACTS_CACHE", fs::absolute(settings.facts_cache));
+  }
+  if (!settings.kernel_cache.empty())
+    process.environment["POCL_CACHE_DIR"] = fs::absolute(settings.kernel_cache);
+  return process;
+}
+
+JobOutcome collect_job(const Test& test, const fs::path& folder, const ProcessResult& process) {
+  const fs::path sum = folder / "cldbg.sum";
+  const std::string text = fs::exists(sum) ? read_bytes(sum, max_sum_bytes) : "";
+  Summary summary = parse_sum(whole_lines(text), test.name);
+  JobOutcome outcome{std::move(summary.pair.jobs.front()), summary.pair.versions,
+                     summary.finished && process.status >= 0};
+  Job& job = outcome.job;
+
+  const Counts counts = count(job);
+  const bool status_is_explained =
+      counts[Standing::failed] + counts[Verdict::kpass] + counts[Verdict::xpass] > 0;
+  const bool only_skipped = counts[Standing::skipped] == job.results.size();
+  if (!outcome.finished)
+    add_error(job, process, "the job did not finish");
+  else if (job.results.empty())
+    add_error(job, process, "the job ran no check");
+  else if (!process.ok() && !status_is_explained && !only_skipped)
+    add_error(job, process, "the job failed outside its checks");
+  add_lost_checks(test, job,
+                  outcome.finished ? "the job gave it no result" : "the job " + process.describe());
+
+  job.green = count(job)[Standing::failed] == 0 && (process.ok() || only_skipped);
+  job.seconds = process.wall.count();
+  std::error_code no_log;
+  if (const auto bytes = fs::file_size(folder / "cldbg.log", no_log); !no_log)
+    job.log = {folder / "cldbg.log", 0, bytes};
+  return outcome;
+}
+
+JobOutcome run_job(const Test& test, const JobSettings& settings, const fs::path& folder) {
+  return collect_job(test, folder, run_process(prepare_job(test, settings, folder)));
+}
+
+} // namespace cldbg
