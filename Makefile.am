@@ -42,6 +42,7 @@ include lib/runtime/Makefile.inc
 include lib/launch/Makefile.inc
 include lib/plan/Makefile.inc
 include lib/binary/Makefile.inc
+include lib/dump/Makefile.inc
 include lib/results/Makefile.inc
 include lib/driver/Makefile.inc
 include lib/crosscheck/Makefile.inc

@@ -3,7 +3,13 @@ container_readers = \
 	lib/binary/intel.cpp lib/binary/pocl.cpp lib/binary/ptx.cpp
 
 libcldbg_a_SOURCES += $(container_readers) \
-	lib/binary/byte_reader.hpp lib/binary/container.hpp lib/binary/formats.hpp lib/binary/ptx.hpp
+	lib/binary/byte_reader.hpp lib/binary/container.hpp lib/binary/formats.hpp lib/binary/ptx.hpp \
+	lib/binary/debug_report.cpp lib/binary/debug_report.hpp \
+	lib/binary/dwarf_types.cpp lib/binary/dwarf_types.hpp \
+	lib/binary/listing.cpp lib/binary/listing.hpp \
+	lib/binary/object_file.cpp lib/binary/object_file.hpp
 
-fuzz-binary: testsuite/fuzz/binary.cpp $(container_readers) $(fuzz_support)
+unit_tests_SOURCES += testsuite/unit/binary_test.cpp
+
+fuzz-binary: testsuite/fuzz/binary.cpp $(container_readers) lib/support/utf8.cpp $(fuzz_support)
 	$(fuzz)

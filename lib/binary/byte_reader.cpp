@@ -1,6 +1,7 @@
 #include "lib/binary/byte_reader.hpp"
 
 #include "lib/binary/container.hpp"
+#include "lib/support/utf8.hpp"
 
 #include <algorithm>
 
@@ -10,22 +11,16 @@ Error damaged(const std::string& cause) {
   return Error("truncated or corrupt: " + cause);
 }
 
-bool is_control(char byte) {
-  return static_cast<unsigned char>(byte) < ' ' || byte == '\x7f';
-}
-
-std::string printable(std::string_view text) {
+std::string shown(std::string_view text) {
   constexpr std::size_t most = 300;
-  std::string shown(text.substr(0, most));
-  std::replace_if(shown.begin(), shown.end(), is_control, '?');
-  return text.size() > most ? shown + "..." : shown;
+  return printable(text.substr(0, most)) + (text.size() > most ? "..." : "");
 }
 
 std::string_view slice(std::string_view whole, std::uint64_t offset, std::uint64_t count,
                        std::string_view what) {
   const std::uint64_t left = whole.size() - std::min<std::uint64_t>(offset, whole.size());
   if (count > left || offset > whole.size())
-    throw damaged(printable(what) + " needs " + std::to_string(count) + " bytes, but only " +
+    throw damaged(shown(what) + " needs " + std::to_string(count) + " bytes, but only " +
                   std::to_string(left) + " are left");
   return whole.substr(offset, count);
 }

@@ -9,9 +9,8 @@ namespace cldbg {
 
 Error damaged(const std::string& cause);
 
-bool is_control(char byte);
 // The start of a text from a binary, without what would upset a terminal.
-std::string printable(std::string_view text);
+std::string shown(std::string_view text);
 
 // Reads little-endian fields, and never past the end. It copies nothing, so no length in a file
 // decides how much is allocated. WHAT names the field in the Error for a short file.

@@ -5,6 +5,7 @@
 #include "lib/binary/ptx.hpp"
 #include "lib/host/cldbg_host.h"
 #include "lib/support/text.hpp"
+#include "lib/support/utf8.hpp"
 
 #include <algorithm>
 #include <elf.h>
@@ -125,7 +126,7 @@ Container read_container(std::string_view bytes) {
                                                   : read_bare(bytes, format);
   for (const Member& member : container.members) {
     if (!is_safe_path(member.path))
-      throw damaged("the member name '" + printable(member.path) + "' is not a safe file name");
+      throw damaged("the member name '" + shown(member.path) + "' is not a safe file name");
     check_intact(member);
   }
   check_names(container.members);
@@ -133,7 +134,8 @@ Container read_container(std::string_view bytes) {
 }
 
 bool is_safe_path(std::string_view path) {
-  if (path.size() > max_path_bytes || std::any_of(path.begin(), path.end(), is_control))
+  if (path.size() > max_path_bytes || !is_printable(path) ||
+      path.find_first_of("\t\n") != std::string_view::npos)
     return false;
   const auto parts = split(path, '/');
   return std::none_of(parts.begin(), parts.end(), [](std::string_view part) {

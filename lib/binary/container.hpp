@@ -63,6 +63,10 @@ struct Container {
 // unknown format, or an unknown version of one, has none. Throws Error if BYTES are damaged.
 Container read_container(std::string_view bytes);
 
+// Intel's container has no list of kernels that can be read without its runtime, but it can tell
+// whether one of its object's functions is a kernel.
+bool names_kernel(const Container& container, std::string_view function);
+
 // Whether PATH, below a folder, names something inside that folder and can be shown on a terminal.
 bool is_safe_path(std::string_view path);
 

@@ -2,6 +2,7 @@
 #include "lib/binary/byte_reader.hpp"
 #include "lib/binary/formats.hpp"
 
+#include <algorithm>
 #include <elf.h>
 
 namespace cldbg {
@@ -46,6 +47,18 @@ Container read_intel_container(std::string_view bytes) {
   if (container.members.empty())
     throw damaged("the container holds no program");
   return container;
+}
+
+// The metadata is not documented. Each kernel's name is in it, as a C string after its size.
+bool names_kernel(const Container& container, std::string_view function) {
+  std::string record;
+  for (int shift = 0; shift < 32; shift += 8)
+    record += static_cast<char>((function.size() + 1) >> shift);
+  record.append(function) += '\0';
+  return container.format == Format::intel &&
+         std::any_of(container.members.begin(), container.members.end(), [&](const Member& member) {
+           return member.path == "program.meta" && member.content.find(record) != record.npos;
+         });
 }
 
 } // namespace cldbg

@@ -15,7 +15,7 @@ void read_files(std::string_view bytes, const std::string& kernel, std::vector<M
     std::string_view path = reader.counted("a member's name");
     if (path.starts_with('/')) // They are named from the top of the program's cache folder.
       path.remove_prefix(1);
-    const std::string_view content = reader.counted("the member '" + printable(path) + "'");
+    const std::string_view content = reader.counted("the member '" + shown(path) + "'");
     members.push_back({std::string(path), content, detect_format(content), kernel});
   }
 }
@@ -30,8 +30,8 @@ std::vector<KernelArgument> read_arguments(std::string_view bytes, std::uint32_t
     argument.access = access_name(reader.u32(what));
     argument.address_space = address_space_name(reader.u32(what));
     reader.bytes(16, what); // Type qualifiers, kind and size.
-    argument.name = printable(reader.counted(what));
-    argument.type = printable(reader.counted(what));
+    argument.name = shown(reader.counted(what));
+    argument.type = shown(reader.counted(what));
     arguments.push_back(std::move(argument));
   }
   if (reader.left() > 0)
@@ -47,7 +47,7 @@ void read_kernel(ByteReader& archive, Container& container) {
   ByteReader record(archive.bytes(record_size - sizeof record_size, what));
   const std::uint64_t files_size = record.u64(what);
   const std::uint32_t arguments_size = record.u32(what);
-  KernelFacts kernel{.name = printable(record.counted(what))};
+  KernelFacts kernel{.name = shown(record.counted(what))};
   what = "the record of kernel '" + kernel.name + "'";
 
   const std::uint32_t argument_count = record.u32(what);

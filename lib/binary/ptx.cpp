@@ -108,15 +108,15 @@ KernelArgument read_parameter(Tokens& tokens) {
     else if (word == "[")
       argument.type += "[" + std::to_string(tokens.number()) + "]";
     else if (word.starts_with('.') && word != ".param" && word != ".ptr")
-      argument.type = printable(word);
+      argument.type = shown(word);
     else if (!word.starts_with('.') && word != "]")
-      argument.name = printable(word);
+      argument.name = shown(word);
   }
   return argument;
 }
 
 KernelFacts read_entry(Tokens& tokens) {
-  KernelFacts kernel{.name = printable(tokens.next()), .arguments = std::vector<KernelArgument>()};
+  KernelFacts kernel{.name = shown(tokens.next()), .arguments = std::vector<KernelArgument>()};
   if (tokens.peek() != "(")
     return kernel;
   while (tokens.next() != ")" && !tokens.peek().empty())
@@ -150,7 +150,7 @@ PtxModule read_ptx(std::string_view text) {
   bool has_target = false;
   for (std::string_view word; !(word = tokens.next()).empty();) {
     if (word == ".version") {
-      module.version = printable(tokens.next());
+      module.version = shown(tokens.next());
     } else if (word == ".target") {
       has_target = true;
     } else if (word == ".file") {

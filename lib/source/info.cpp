@@ -41,4 +41,12 @@ SourceInfo source_info_from_json(std::string_view text) {
   return nlohmann::json::parse(text).get<SourceInfo>();
 }
 
+std::string parameters_to_json(const std::vector<SourceParameter>& parameters) {
+  return nlohmann::json(parameters).dump();
+}
+
+std::vector<SourceParameter> parameters_from_json(std::string_view text) {
+  return nlohmann::json::parse(text).get<std::vector<SourceParameter>>();
+}
+
 } // namespace cldbg

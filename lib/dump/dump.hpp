@@ -1,0 +1,71 @@
+// A dump as data. manifest.hpp stores it, and docs/dump.md describes it.
+#pragma once
+
+#include "lib/binary/container.hpp"
+#include "lib/binary/object_file.hpp"
+#include "lib/launch/launch.hpp"
+#include "lib/source/info.hpp"
+
+namespace cldbg {
+
+struct DeviceIdentity {
+  std::string runtime; // A profile's name, such as "pocl".
+  std::string runtime_version;
+  std::string platform;
+  std::string name;
+  bool operator==(const DeviceIdentity&) const = default;
+
+  // "NAME (pocl 3.1)".
+  std::string describe() const { return name + " (" + runtime + " " + runtime_version + ")"; }
+};
+
+// What a runtime says about a program that it has built for one device.
+struct BuildFacts {
+  DeviceIdentity device;
+  std::string options;
+  std::vector<KernelFacts> kernels;
+  // The platform's further devices that fit the user's choice, as values for CLDBG_DEVICE.
+  std::vector<std::string> other_devices;
+};
+
+// Paths are relative to the dump's folder.
+struct DumpedFile {
+  std::string path;
+  std::string kind; // A format's name, or what cldbg wrote: "disassembly", "build-log".
+  std::uint64_t size = 0;
+};
+
+// An ELF object or a PTX module.
+struct DumpedObject {
+  std::string file;
+  std::string listing;               // Empty if it could not be made.
+  std::string kernel;                // Empty if it holds them all.
+  Sizes group_size;                  // Empty if it serves every size.
+  std::vector<std::size_t> launches; // Those that run its code, as indexes into Dump::launches.
+  std::uint64_t code_size = 0;
+  DebugInfo debug;
+};
+
+struct DumpedDevice {
+  std::optional<DeviceIdentity> device; // Unknown for a binary that was saved by another tool.
+  std::optional<std::string> options;
+  std::string binary;
+  std::string binary_sha256;
+  Format format = Format::unknown;
+  std::string format_version;
+  std::vector<KernelFacts> kernels;
+  std::vector<DumpedObject> objects;
+  std::vector<std::string> notes; // What is missing from the dump, and why.
+};
+
+struct Dump {
+  std::string source; // Absolute. Empty for a binary without its source.
+  std::string source_sha256;
+  std::string build;                      // "optimised" or "debug"; empty if unknown.
+  std::vector<Launch> launches;           // Only their words are stored.
+  std::vector<SourceFunction> signatures; // The kernels, with only their names and parameters.
+  std::vector<DumpedDevice> devices;
+  std::vector<DumpedFile> files;
+};
+
+} // namespace cldbg
