@@ -49,6 +49,7 @@ include lib/crosscheck/Makefile.inc
 include lib/layer/Makefile.inc
 include lib/gdb/Makefile.inc
 include runner/Makefile.inc
+include runner/general/Makefile.inc
 include kernels/Makefile.inc
 include testsuite/Makefile.inc
 include testsuite/fuzz/Makefile.inc

@@ -1,5 +1,6 @@
 bin_PROGRAMS += cldbg
 cldbg_SOURCES = runner/cli/main.cpp runner/cli/commands.hpp
+cldbg_SOURCES += runner/cli/run.cpp
 
 tools_PROGRAMS += cldbg-probe
 cldbg_probe_SOURCES = runner/probe.c

@@ -1,5 +1,6 @@
 #include "lib/launch/kernel_file.hpp"
 
+#include "lib/launch/piglit.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
@@ -69,6 +70,16 @@ KernelFile read_kernel_file(const fs::path& path) {
   for (const auto& directive : scan_directives(file.source))
     if (directive.verb == "launch")
       file.launches.push_back(parse_launch_line(directive, path));
+  if (!file.launches.empty())
+    return file;
+  const auto header = path.extension() == ".program_test" ? parse_piglit_header(file.source, path)
+                                                          : find_piglit_header(file.source, path);
+  if (header)
+    file.launches = header->tests;
+  if (header && !header->source_file.empty()) {
+    file.source_path = path.parent_path() / header->source_file;
+    file.source = read_text(file.source_path, max_source_bytes);
+  }
   return file;
 }
 

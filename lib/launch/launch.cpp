@@ -12,14 +12,18 @@ namespace {
 
 OptionParser::Handler assigning(const std::string& option, std::vector<Assignment>& target) {
   return [option, &target](const std::string& word) {
-    const auto equals = word.find('=');
-    if (equals == 0 || equals == word.npos)
-      throw Error(fmt::format("{}: '{}' is not NAME=VALUE", option, excerpt(word)));
-    target.push_back({word.substr(0, equals), word.substr(equals + 1)});
+    target.push_back(parse_assignment(word, option));
   };
 }
 
 } // namespace
+
+Assignment parse_assignment(const std::string& word, const std::string& what) {
+  const auto equals = word.find('=');
+  if (equals == 0 || equals == word.npos)
+    throw Error(fmt::format("{}: '{}' is not NAME=VALUE", what, excerpt(word)));
+  return {word.substr(0, equals), word.substr(equals + 1)};
+}
 
 Sizes parse_sizes(const std::string& text, std::size_t least, const std::string& what) {
   Sizes sizes;

@@ -61,6 +61,7 @@ struct Launch {
   std::size_t line = 0; // Where the kernel file states the launch, if it does.
   std::string title;
   Requirements requirements;
+  bool only_builds = false;
   bool build_must_fail = false;
   bool check_must_fail = false;
 
@@ -78,6 +79,9 @@ void add_build_options(OptionParser& parser, BuildSettings& build);
 
 // The options that give this launch again.
 std::vector<std::string> launch_words(const Launch& launch);
+
+// NAME=VALUE. Errors start with WHAT.
+Assignment parse_assignment(const std::string& word, const std::string& what);
 
 // X[,Y[,Z]], each at least LEAST. Errors start with WHAT.
 Sizes parse_sizes(const std::string& text, std::size_t least, const std::string& what);

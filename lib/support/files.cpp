@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <memory>
 #include <unistd.h>
 
@@ -57,17 +58,44 @@ std::string read_text(const fs::path& file, std::uintmax_t limit) {
 }
 
 void write_file(const fs::path& file, std::string_view content) {
+  write_file_in_pieces(file, [&](const WritePiece& write) { write(content); });
+}
+
+void write_file_in_pieces(const fs::path& file,
+                          const std::function<void(const WritePiece&)>& produce) {
+  const auto require = [&](bool succeeded) {
+    if (!succeeded)
+      throw system_error(file, "write", errno);
+  };
+  const auto fill = [&](const Stream& stream) {
+    require(stream != nullptr);
+    produce([&](std::string_view piece) {
+      require(piece.empty() || std::fwrite(piece.data(), piece.size(), 1, stream.get()) == 1);
+    });
+    require(std::fflush(stream.get()) == 0);
+  };
+  // A device or a pipe, such as /dev/stdout, must not be replaced.
+  std::error_code unknown;
+  if (fs::is_other(file, unknown) || file == "/dev/stdout" || file == "/dev/stderr")
+    return fill(Stream(std::fopen(file.c_str(), "abe")));
+
+  // Where the file system allows, the content has no name until it is complete, so that not even
+  // SIGKILL leaves a part behind.
   const fs::path partial = file.string() + ".partial-" + std::to_string(getpid());
-  Stream stream(std::fopen(partial.c_str(), "wbe"));
-  if (!stream)
-    throw system_error(file, "write", errno);
-  const bool complete =
-      content.empty() || std::fwrite(content.data(), content.size(), 1, stream.get()) == 1;
-  if (!complete || std::fclose(stream.release()) != 0 ||
-      std::rename(partial.c_str(), file.c_str()) != 0) {
-    const int code = errno;
+  const int nameless =
+      open(fs::absolute(file).parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  Stream stream(nameless >= 0 ? fdopen(nameless, "wb") : std::fopen(partial.c_str(), "wbe"));
+  try {
+    fill(stream);
+    const std::string handle = "/proc/self/fd/" + std::to_string(nameless);
+    if (nameless >= 0) {
+      std::remove(partial.c_str());
+      require(linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, partial.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    }
+    require(std::fclose(stream.release()) == 0 && std::rename(partial.c_str(), file.c_str()) == 0);
+  } catch (...) {
     std::remove(partial.c_str());
-    throw system_error(file, "write", code);
+    throw;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,11 @@ std::string read_text(const fs::path& file, std::uintmax_t limit = max_text_byte
 
 // Replaces the file in one step: a reader, or an interrupted run, never sees half of it.
 void write_file(const fs::path& file, std::string_view content);
+
+// The same for content that PRODUCE hands over bit by bit.
+using WritePiece = std::function<void(std::string_view)>;
+void write_file_in_pieces(const fs::path& file,
+                          const std::function<void(const WritePiece&)>& produce);
 
 // A private folder that is removed with its contents.
 class TemporaryFolder {

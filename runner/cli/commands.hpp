@@ -8,4 +8,6 @@ namespace cldbg {
 // Each command takes the words after its name, and returns the exit status or throws Error.
 using Words = std::vector<std::string>;
 
+int run_command(const Words& words);
+
 } // namespace cldbg

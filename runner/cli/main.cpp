@@ -12,7 +12,9 @@ struct Command {
   std::string_view summary;
 };
 
-const std::vector<Command> commands = {};
+const std::vector<Command> commands = {
+    {"run", run_command, "Launch a kernel and check its results"},
+};
 
 void print_usage(std::FILE* stream) {
   fmt::print(stream, "Usage: cldbg COMMAND [OPTION...]\n\nCommands:\n");

@@ -1,0 +1,74 @@
+#include "lib/launch/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cldbg {
+namespace {
+
+// How many steps between representable values lead from one to the other.
+std::optional<std::uint64_t> ulp_distance(Scalar scalar, const char* left, const char* right) {
+  if (!is_floating(scalar) || !std::isfinite(load_number(scalar, left)) ||
+      !std::isfinite(load_number(scalar, right)))
+    return std::nullopt;
+  const std::size_t size = size_of(scalar);
+  const std::uint64_t sign = std::uint64_t{1} << (8 * size - 1);
+  const auto rank = [&](const char* place) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, place, size);
+    return bits & sign ? sign - (bits ^ sign) : sign + bits;
+  };
+  return std::max(rank(left), rank(right)) - std::min(rank(left), rank(right));
+}
+
+void compare_element(const ElementType& type, std::size_t index, const char* expected,
+                     const char* seen, const Tolerance& tolerance, Comparison& result) {
+  bool is_wrong = false;
+  for (const auto& leaf : type.leaves) {
+    const char* wanted = expected + leaf.offset;
+    const char* found = seen + leaf.offset;
+    if (scalars_match(leaf.scalar, wanted, found, tolerance))
+      continue;
+    is_wrong = true;
+    if (result.first.size() == mismatches_shown)
+      break;
+    result.first.push_back({index, leaf.path, format_scalar(leaf.scalar, wanted),
+                            format_scalar(leaf.scalar, found),
+                            ulp_distance(leaf.scalar, wanted, found)});
+  }
+  result.mismatches += is_wrong;
+}
+
+} // namespace
+
+bool scalars_match(Scalar scalar, const char* expected, const char* seen,
+                   const Tolerance& tolerance) {
+  if (std::memcmp(expected, seen, size_of(scalar)) == 0)
+    return true;
+  const Number wanted = load_number(scalar, expected);
+  const Number found = load_number(scalar, seen);
+  if (!std::isfinite(wanted) || !std::isfinite(found))
+    return std::isnan(wanted) && std::isnan(found);
+  if (tolerance.absolute && std::abs(wanted - found) <= *tolerance.absolute)
+    return true;
+  return tolerance.ulp && is_floating(scalar) &&
+         *ulp_distance(scalar, expected, seen) <= *tolerance.ulp;
+}
+
+Comparison compare(const Values& expected, const char* seen, const Tolerance& tolerance) {
+  Comparison result{expected.count};
+  const std::size_t size = expected.type.size;
+  std::string wanted(expected.batch() * size, '\0');
+  for (std::size_t first = 0; first < expected.count; first += expected.batch()) {
+    const std::size_t count = std::min(expected.batch(), expected.count - first);
+    expected.write(first, count, wanted.data());
+    if (std::memcmp(wanted.data(), seen + first * size, count * size) == 0)
+      continue;
+    for (std::size_t at = 0; at < count; ++at)
+      compare_element(expected.type, first + at, &wanted[at * size], seen + (first + at) * size,
+                      tolerance, result);
+  }
+  return result;
+}
+
+} // namespace cldbg

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "lib/launch/launch.hpp"
+#include "lib/launch/values.hpp"
+
+namespace cldbg {
+
+struct Mismatch {
+  std::size_t index; // Of the element.
+  std::string path;  // Of the scalar inside it.
+  std::string expected;
+  std::string seen;
+  std::optional<std::uint64_t> ulp; // Between finite floating-point values.
+};
+
+struct Comparison {
+  std::size_t count = 0;      // Elements compared.
+  std::size_t mismatches = 0; // Elements with a wrong scalar.
+  std::vector<Mismatch> first;
+};
+
+constexpr std::size_t mismatches_shown = 10;
+
+// NaN matches only NaN, and an infinity only itself. Zeros of different sign match only if there
+// is a tolerance. A value need meet only one of two tolerances.
+bool scalars_match(Scalar scalar, const char* expected, const char* seen,
+                   const Tolerance& tolerance);
+
+// SEEN has expected.bytes() bytes. Padding is ignored.
+Comparison compare(const Values& expected, const char* seen, const Tolerance& tolerance);
+
+} // namespace cldbg

@@ -1,0 +1,110 @@
+#include "lib/launch/element.hpp"
+
+#include "lib/launch/numbers.hpp"
+#include "lib/support/error.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+using Kind = SourceType::Kind;
+
+std::string part_name(const SourceType& whole, std::size_t index) {
+  if (whole.kind == Kind::array)
+    return fmt::format("[{}]", index);
+  return whole.count <= 4 ? fmt::format(".{}", "xyzw"[index]) : fmt::format(".s{:x}", index);
+}
+
+void flatten(const SourceType& type, std::size_t offset, const std::string& path,
+             std::vector<Leaf>& leaves) {
+  const std::size_t first = leaves.size();
+  if (first == max_leaves)
+    throw Error(fmt::format("a type with more than {} scalars cannot be given", max_leaves));
+  const auto add_member = [&](const SourceType& member) {
+    flatten(member, offset + member.member_offset,
+            member.member_name.empty() ? path : path + "." + member.member_name, leaves);
+  };
+  if (type.kind == Kind::scalar || type.kind == Kind::pointer) {
+    const Scalar otherwise = type.kind == Kind::pointer ? Scalar::u64 : Scalar::u8; // bool
+    leaves.push_back({scalar_named(type.name).value_or(otherwise), offset, path});
+    return;
+  }
+  if (type.parts.empty())
+    return;
+  if (type.kind == Kind::structure) {
+    std::ranges::for_each(type.parts, add_member);
+  } else if (type.kind == Kind::union_type) {
+    add_member(*std::ranges::max_element(type.parts, {}, &SourceType::size));
+  } else {
+    const SourceType& part = type.parts[0];
+    for (std::size_t at = 0; at < type.count && (at == 0 || leaves.size() > first); ++at)
+      flatten(part, offset + at * part.size, path + part_name(type, at), leaves);
+  }
+  if (leaves.size() > first) {
+    ++leaves[first].opens;
+    ++leaves.back().closes;
+  }
+}
+
+} // namespace
+
+bool ElementType::has_padding() const {
+  std::size_t used = 0;
+  for (const auto& leaf : leaves)
+    used += size_of(leaf.scalar);
+  return used != size;
+}
+
+bool ElementType::has_one_scalar_type() const {
+  return std::ranges::all_of(leaves,
+                             [&](const Leaf& leaf) { return leaf.scalar == leaves[0].scalar; });
+}
+
+std::optional<SourceType> builtin_type(std::string_view name) {
+  const auto stem = name.substr(0, name.find_first_of("0123456789"));
+  const auto scalar = scalar_named(stem);
+  if (!scalar)
+    return std::nullopt;
+  const SourceType part{Kind::scalar, std::string(stem), size_of(*scalar), size_of(*scalar)};
+  if (stem == name)
+    return part;
+  for (const std::size_t count : {2, 3, 4, 8, 16})
+    if (name.substr(stem.size()) == std::to_string(count)) {
+      const std::size_t size = part.size * (count == 3 ? 4 : count);
+      return SourceType{Kind::vector, std::string(name), size, size, count, {part}};
+    }
+  return std::nullopt;
+}
+
+std::optional<ElementType> element_type(const SourceType& type) {
+  ElementType element{type.name, type.size};
+  flatten(type, 0, "", element.leaves);
+  // The layout may come from a dump's manifest, which anyone can edit.
+  const auto lies_inside = [&](const Leaf& leaf) {
+    return leaf.offset < type.size && size_of(leaf.scalar) <= type.size - leaf.offset;
+  };
+  if (element.leaves.empty() || !std::ranges::all_of(element.leaves, lies_inside))
+    return std::nullopt;
+  return element;
+}
+
+ElementType builtin_element(std::string_view name) {
+  const auto type = builtin_type(name);
+  if (!type)
+    throw Error(fmt::format("'{}' is not a scalar or vector type", excerpt(name)));
+  return *element_type(*type);
+}
+
+std::string format_element(const ElementType& type, const char* place) {
+  std::string text;
+  for (const auto& leaf : type.leaves)
+    text.append(text.empty() ? "" : ", ")
+        .append(leaf.opens, '{')
+        .append(format_scalar(leaf.scalar, place + leaf.offset))
+        .append(leaf.closes, '}');
+  return text;
+}
+
+} // namespace cldbg

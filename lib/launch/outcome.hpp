@@ -1,0 +1,77 @@
+// What the general runner finds, and the journal through which it tells "cldbg run".
+#pragma once
+
+#include "lib/launch/compare.hpp"
+
+#include <filesystem>
+
+namespace cldbg {
+
+struct Failure {
+  std::string stage; // platform, build, launch or result.
+  std::string cause; // One line.
+  std::string details;
+  int status = 0;
+};
+
+// Writes the details, then "cldbg: stage STAGE: CAUSE", to standard error.
+void print_failure(const Failure& failure);
+
+struct Check {
+  std::string name;
+  Comparison comparison;
+};
+
+struct Printed {
+  std::string name;
+  ElementType type;
+  std::string bytes;
+};
+
+struct Outcome {
+  std::string kernel;
+  std::string title;
+  std::size_t line = 0;
+  Sizes global, local, offset;
+  std::vector<double> milliseconds; // Of each repetition.
+  std::vector<Check> checks;
+  std::vector<Printed> printed;
+  std::string skipped; // The reason, if it did not run.
+  std::optional<Failure> failure;
+};
+
+struct DeviceName {
+  std::string platform, device, runtime, version;
+};
+
+// Each entry reaches the file at once, so that it tells how far a runner got that then crashed.
+class JournalWriter {
+public:
+  // With an empty path, nothing is written.
+  explicit JournalWriter(std::filesystem::path file) : file_(std::move(file)) {}
+  void enter(const std::string& stage, const std::string& kernel = "") const;
+  void add(const DeviceName& device) const;
+  void add(const Outcome& outcome) const;
+  void finish(const std::optional<Failure>& failure) const;
+
+private:
+  void write(const std::string& line) const;
+  std::filesystem::path file_;
+};
+
+struct Journal {
+  std::string stage = "platform"; // The last one entered.
+  std::string kernel;
+  bool finished = false;
+  std::optional<Failure> failure;
+  std::string device_json = "null";
+  std::vector<std::string> launches_json;
+};
+
+Journal read_journal(const std::filesystem::path& file);
+
+// The output of "cldbg run --json".
+std::string run_report_json(const std::string& file, const Journal& journal,
+                            const std::string& kernel_output);
+
+} // namespace cldbg

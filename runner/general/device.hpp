@@ -1,0 +1,53 @@
+#pragma once
+
+#include "lib/host/cldbg_host.h"
+#include "lib/launch/launch.hpp"
+#include "lib/launch/outcome.hpp"
+#include "lib/support/error.hpp"
+
+#include <memory>
+
+namespace cldbg {
+
+// An OpenCL object that is released with its last copy.
+template <class Pointer>
+using Shared = std::shared_ptr<std::remove_pointer_t<Pointer>>;
+
+// An Error with lines to show before its one-line cause.
+class DetailedError : public Error {
+public:
+  DetailedError(const std::string& cause, std::string text, int status = exit_cannot_run)
+      : Error(cause, status), details(std::move(text)) {}
+  std::string details;
+};
+
+// Throws Error unless CODE is CL_SUCCESS.
+void check(cl_int code, const std::string& call);
+
+// A string from the host library, which is then freed.
+std::string take_string(char* text);
+
+struct DeviceLimits {
+  std::size_t buffer_bytes, memory_bytes, local_bytes, constant_bytes, work_items, group_size;
+  Sizes group_sizes, image2d_sizes, image3d_sizes;
+  std::size_t image_layers;
+  bool images;
+};
+
+struct Device {
+  cl_device_id id;
+  const cldbg_profile* profile;
+  DeviceName name;
+  DeviceLimits limits;
+  unsigned language; // OpenCL C 1.2 is 12.
+  Shared<cl_context> context;
+  Shared<cl_command_queue> queue;
+};
+
+// The device that the environment chooses. Throws Error.
+Device open_device();
+
+// Why the device cannot run the launch's test, or nothing.
+std::string unmet_requirement(const Device& device, const Launch& launch);
+
+} // namespace cldbg
