@@ -106,20 +106,21 @@ JobOutcome collect_job(const Test& test, const fs::path& folder, const ProcessRe
                      summary.finished && process.status >= 0};
   Job& job = outcome.job;
 
-  const Counts counts = count(job);
-  const bool status_is_explained =
-      counts[Standing::failed] + counts[Verdict::kpass] + counts[Verdict::xpass] > 0;
-  const bool only_skipped = counts[Standing::skipped] == job.results.size();
+  job.green = job.green && process.ok();
   if (!outcome.finished)
     add_error(job, process, "the job did not finish");
   else if (job.results.empty())
-    add_error(job, process, "the job ran no check");
-  else if (!process.ok() && !status_is_explained && !only_skipped)
-    add_error(job, process, "the job failed outside its checks");
-  add_lost_checks(test, job,
-                  outcome.finished ? "the job gave it no result" : "the job " + process.describe());
+    add_error(job, process, "the job made no check");
+  else if (!job.green && count(job).unexpected() == 0)
+    add_error(job, process,
+              summary.duplicate.empty() ? "the job failed outside its checks"
+                                        : "two checks are named " + summary.duplicate);
+  if (count(job)[Verdict::unsupported] < job.results.size())
+    add_lost_checks(test, job,
+                    outcome.finished ? "the job gave it no result"
+                                     : "the job " + process.describe());
 
-  job.green = count(job)[Standing::failed] == 0 && (process.ok() || only_skipped);
+  job.green = job.green && count(job).unexpected() == 0;
   job.seconds = process.wall.count();
   std::error_code no_log;
   if (const auto bytes = fs::file_size(folder / "cldbg.log", no_log); !no_log)

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <strings.h>
 #include <unordered_map>
 #include <utility>
 
@@ -16,6 +17,8 @@ namespace cldbg {
 namespace {
 
 constexpr std::size_t max_check_bytes = 65536;
+constexpr std::string_view verbs[] = {"backtrace", "break", "finish",  "gdb",  "label", "launch",
+                                      "next",      "print", "require", "step", "type"};
 
 bool is_identifier(std::string_view word) {
   const auto is_letter = [](char c) {
@@ -50,6 +53,32 @@ std::vector<std::size_t> code_lines(std::string_view source) {
   return numbers;
 }
 
+// A comment such as "// cldbg print x => 1" or "/* cldbg: break */" would be a check that is
+// silently never made. Returns the line of the first, or 0.
+std::size_t misspelt_marker(std::string_view source, const std::vector<Directive>& directives) {
+  constexpr std::string_view name = "cldbg";
+  std::size_t number = 0;
+  for (const auto text : split(source, '\n')) {
+    if (std::ranges::binary_search(directives, ++number, {}, &Directive::line))
+      continue;
+    const auto start = std::min(text.find("//"), text.find("/*"));
+    if (start == std::string_view::npos || std::ranges::count(text.substr(0, start), '"') % 2 == 1)
+      continue;
+    auto comment = trim(text.substr(start + 2));
+    if (comment.size() <= name.size() || strncasecmp(comment.data(), name.data(), name.size()) != 0)
+      continue;
+    const auto word = comment.find_first_not_of(" \t:;", name.size());
+    if (word == name.size() || word == std::string_view::npos)
+      continue;
+    const bool switched_off = text[start + 1] == '/' && comment.starts_with("cldbg:"); // In /* */.
+    comment.remove_prefix(word);
+    if (!switched_off &&
+        std::ranges::count(verbs, comment.substr(0, comment.find_first_of(" \t*"))) > 0)
+      return number;
+  }
+  return 0;
+}
+
 // Hands out "NAME", then "NAME #2", and so on.
 class UniqueNames {
 public:
@@ -70,7 +99,10 @@ class Planner {
 public:
   Planner(fs::path kernel, std::string_view source)
       : kernel_(std::move(kernel)), directives_(scan_directives(source)),
-        code_lines_(code_lines(source)) {}
+        code_lines_(code_lines(source)) {
+    if (const std::size_t line = misspelt_marker(source, directives_))
+      throw error_at(kernel_, line, "this is not a directive; write '// cldbg: ' exactly so");
+  }
 
   Plan plan() && {
     for (auto& directive : directives_) {
@@ -171,9 +203,14 @@ private:
     else if (verb == "launch")
       add_launch();
     else if (verb != "label")
-      refuse(fmt::format("unknown directive '{}'; there are backtrace, break, finish, gdb, label, "
-                         "launch, next, print, require, step and type",
-                         excerpt(verb)));
+      refuse_verb();
+  }
+
+  [[noreturn]] void refuse_verb() const {
+    std::string known;
+    for (const auto verb : verbs)
+      known.append(known.empty() ? "" : ", ").append(verb);
+    refuse(fmt::format("unknown directive '{}'; the directives are {}", excerpt(at_->verb), known));
   }
 
   void add_question(std::string_view form) {
@@ -248,6 +285,10 @@ private:
 };
 
 } // namespace
+
+bool has_directives(std::string_view source) {
+  return !scan_directives(source).empty() || misspelt_marker(source, {}) != 0;
+}
 
 Plan parse_plan(const fs::path& kernel, std::string_view text) {
   return Planner(kernel, text).plan();

@@ -20,6 +20,9 @@ struct PlannedCheck {
 // The checks in file order. It holds at least one that is not a requirement.
 using Plan = std::vector<PlannedCheck>;
 
+// Whether the source has a directive, or a comment that was meant to be one.
+bool has_directives(std::string_view source);
+
 // Both throw Error with file and line. TEXT is as read_text gives it.
 Plan read_plan(const std::filesystem::path& kernel);
 Plan parse_plan(const std::filesystem::path& kernel, std::string_view text);

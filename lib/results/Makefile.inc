@@ -1,3 +1,13 @@
 libcldbg_a_SOURCES += \
+	lib/results/compare.cpp lib/results/compare.hpp \
+	lib/results/folder.cpp lib/results/folder.hpp \
+	lib/results/html.cpp lib/results/html.hpp \
+	lib/results/json.cpp lib/results/json.hpp \
+	lib/results/junit.cpp lib/results/junit.hpp \
+	lib/results/merge.cpp lib/results/merge.hpp \
 	lib/results/run.cpp lib/results/run.hpp \
-	lib/results/sum.cpp lib/results/sum.hpp
+	lib/results/sum.cpp lib/results/sum.hpp \
+	lib/results/tables.cpp lib/results/tables.hpp
+
+nobase_dist_pkgdata_DATA += \
+	lib/results/page/report.css lib/results/page/report.html lib/results/page/report.js

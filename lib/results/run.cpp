@@ -17,17 +17,23 @@ constexpr std::array<std::string_view, verdict_count> verdict_names = {
 constexpr std::array version_fields = {&Versions::debugger, &Versions::runtime, &Versions::device};
 
 // A kernel that does not build, or a stop that is never reached, is a finding about the test's
-// subject. These stages break before there is a subject.
-bool could_not_run(const Result& result) {
-  const auto stage = result.detail("stage");
-  return result.verdict == Verdict::error || stage == "platform" || stage == "setup";
+// subject. Other stages break before there is a subject.
+bool reached_subject(const Result& result) {
+  constexpr std::string_view own_stages[] = {"", "build", "launch", "breakpoint", "result"};
+  return standing(result.verdict) != Standing::skipped && result.verdict != Verdict::error &&
+         result.verdict != Verdict::unresolved &&
+         std::ranges::count(own_stages, result.detail("stage")) > 0;
 }
 
 bool tested_something(const Pair& pair) {
-  return std::ranges::any_of(pair.jobs, [](const Job& job) {
-    return std::ranges::any_of(job.results, [](const Result& result) {
-      return standing(result.verdict) != Standing::skipped && !could_not_run(result);
-    });
+  return std::ranges::any_of(
+      pair.jobs, [](const Job& job) { return std::ranges::any_of(job.results, reached_subject); });
+}
+
+bool is_cut_short(const Job& job) {
+  return std::ranges::any_of(job.results, [](const Result& result) {
+    return standing(result.verdict) == Standing::failed &&
+           (result.is_breakage() || !reached_subject(result));
   });
 }
 
@@ -72,6 +78,17 @@ std::string_view Result::detail(std::string_view key) const {
   return {};
 }
 
+bool Result::is_breakage() const {
+  return verdict == Verdict::error || (name.starts_with("stage ") && !detail("stage").empty());
+}
+
+bool is_unexpected(const Job& job, const Result& result) {
+  const Verdict verdict = result.verdict;
+  const bool may_be_allowed =
+      verdict == Verdict::kpass || verdict == Verdict::xpass || verdict == Verdict::untested;
+  return standing(verdict) == Standing::failed || (may_be_allowed && !job.green);
+}
+
 void Versions::fill_from(const Versions& other) {
   for (const auto field : version_fields)
     if ((this->*field).empty())
@@ -87,8 +104,10 @@ bool Versions::conflicts_with(const Versions& other) const {
 }
 
 void Counts::add(const Job& job) {
-  for (const auto& result : job.results)
+  for (const auto& result : job.results) {
     ++counts_[static_cast<int>(result.verdict)];
+    unexpected_ += is_unexpected(job, result) ? 1 : 0;
+  }
 }
 
 void Counts::add(const Pair& pair) {
@@ -146,16 +165,23 @@ std::vector<std::string> gaps(const Run& run) {
   for (const auto& pair : run.pairs) {
     if (run.merged)
       add_missing_shards(pair, reasons);
-    const Counts counts = count(pair);
-    if (counts[Verdict::unresolved] + counts[Verdict::error] > 0)
-      reasons.push_back(fmt::format("{}: {} UNRESOLVED, {} ERROR", pair.name,
-                                    counts[Verdict::unresolved], counts[Verdict::error]));
+    if (const auto first = std::ranges::find_if(pair.jobs, is_cut_short);
+        first != pair.jobs.end()) {
+      const auto others = std::count_if(first + 1, pair.jobs.end(), is_cut_short);
+      reasons.push_back(fmt::format("{}: some checks could not be made in {}{}", pair.name,
+                                    first->name,
+                                    others > 0 ? fmt::format(" and {} more", others) : ""));
+    }
   }
   return reasons;
 }
 
+bool tested_nothing(const Run& run) {
+  return run.pairs.empty() || !std::ranges::all_of(run.pairs, tested_something);
+}
+
 int exit_status(const Run& run) {
-  if (run.pairs.empty() || !std::ranges::all_of(run.pairs, tested_something))
+  if (tested_nothing(run))
     return exit_cannot_run;
   const bool green = std::ranges::all_of(run.pairs, [](const Pair& pair) {
     return std::ranges::all_of(pair.jobs, &Job::green) && count(pair)[Standing::failed] == 0;

@@ -39,6 +39,8 @@ struct Result {
 
   // Empty if there is none.
   std::string_view detail(std::string_view key) const;
+  // Whether it tells of something that broke, and so exists only in a run where it did.
+  bool is_breakage() const;
   bool operator==(const Result&) const = default;
 };
 
@@ -100,11 +102,13 @@ public:
   void add(const Pair& pair);
   std::size_t operator[](Verdict verdict) const { return counts_[static_cast<int>(verdict)]; }
   std::size_t operator[](Standing wanted) const;
+  std::size_t unexpected() const { return unexpected_; }
   // The share of the checks that pass, skipped ones aside, rounded down: "99.9%", or "-".
   std::string passing_share() const;
 
 private:
   std::array<std::size_t, verdict_count> counts_{};
+  std::size_t unexpected_ = 0;
 };
 
 template <typename JobOrPair>
@@ -113,6 +117,9 @@ Counts count(const JobOrPair& whole) {
   counts.add(whole);
   return counts;
 }
+
+// Whether the result is a reason for its job to be red.
+bool is_unexpected(const Job& job, const Result& result);
 
 // "JOB: CHECK", as in a .sum file.
 std::string full_name(const Job& job, const Result& result);
@@ -128,6 +135,9 @@ std::vector<PairTitle> pair_titles(const Run& run);
 
 // Every reason why some check has no verdict. None for a complete run.
 std::vector<std::string> gaps(const Run& run);
+
+// Whether some pair has no check that reached its subject.
+bool tested_nothing(const Run& run);
 
 // exit_ok only if the run is complete and green, and every pair tested something.
 int exit_status(const Run& run);

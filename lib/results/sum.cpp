@@ -52,6 +52,8 @@ public:
     const auto colon = line.find(": ");
     if (const auto verdict = colon == none ? std::nullopt : parse_verdict(line.substr(0, colon)))
       read_result(*verdict, trim(line.substr(colon + 2)));
+    else if (consume(line, "DUPLICATE: "))
+      summary_.duplicate = line;
     else if (consume(line, "cldbg: "))
       read_fact(line);
     else if (line.ends_with(" ...") && consume(line, "Running ") && only_job_.empty())

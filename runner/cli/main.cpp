@@ -14,6 +14,9 @@ struct Command {
 
 const std::vector<Command> commands = {
     {"run", run_command, "Launch a kernel and check its results"},
+    {"test", test_command, "Run debugger tests"},
+    {"compare", compare_command, "List how two test runs differ"},
+    {"report", report_command, "Merge test runs into one report"},
 };
 
 void print_usage(std::FILE* stream) {

@@ -1,0 +1,152 @@
+#include "lib/driver/matrix.hpp"
+
+#include "lib/results/merge.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
+#include "lib/support/text.hpp"
+#include "lib/support/utf8.hpp"
+
+#include <cctype>
+#include <cstdlib>
+#include <fstream>
+#include <unistd.h>
+
+namespace cldbg {
+namespace {
+
+using Words = std::vector<std::string>;
+
+fs::path path_in(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+// The runtime's cache tells its versions and devices apart, so all pairs can share one.
+fs::path lasting_kernel_cache() {
+  fs::path cache = path_in("POCL_CACHE_DIR");
+  if (cache.empty() && path_in("XDG_CACHE_HOME").is_absolute())
+    cache = path_in("XDG_CACHE_HOME") / "cldbg/kernels";
+  if (cache.empty() && !path_in("HOME").empty())
+    cache = path_in("HOME") / ".cache/cldbg/kernels";
+  std::error_code unwritable;
+  fs::create_directories(cache, unwritable);
+  return access(cache.c_str(), W_OK) == 0 ? cache : "";
+}
+
+std::string cpu_model() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);)
+    if (line.starts_with("model name") || line.starts_with("CPU part"))
+      return printable(trim(std::string_view(line).substr(line.find(':') + 1)));
+  return "unknown";
+}
+
+std::string folder_name(std::string text) {
+  for (char& letter : text)
+    if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '.' && letter != '+')
+      letter = '-';
+  return text;
+}
+
+// "/opt/pocl-7/etc/OpenCL/vendors" gives "pocl-7".
+std::string runtime_label(const std::string& runtime) {
+  fs::path path = fs::path(runtime).lexically_normal();
+  for (const char* general : {"", "vendors", "OpenCL", "etc"})
+    if (path.filename() == general && path.has_parent_path())
+      path = path.parent_path();
+  return runtime.empty() ? "default" : path.extension() == ".icd" ? path.stem() : path.filename();
+}
+
+// What every pair has in common.
+PairSetup common_setup(const Matrix& matrix) {
+  PairSetup setup{.pair = {.cpu = cpu_model()},
+                  .settings = {.tuning = !matrix.no_tuning,
+                               .reply_timeout = matrix.reply_timeout,
+                               .job_timeout = Seconds(matrix.job_timeout),
+                               .kernel_cache = matrix.cold ? "" : lasting_kernel_cache()}};
+  for (const auto& file : matrix.known_failures) {
+    read_text(file); // Refuses one that is missing now, and not in every job.
+    if (fs::absolute(file).string().find(':') != std::string::npos)
+      throw Error(file + ": the path of a file of known failures cannot hold ':'");
+    setup.settings.known_failures.emplace_back(file);
+    setup.words.insert(setup.words.end(), {"--known-failures", file});
+  }
+  if (matrix.reply_timeout > 0)
+    setup.words.insert(setup.words.end(), {"--timeout", std::to_string(matrix.reply_timeout)});
+  if (matrix.no_tuning)
+    setup.words.emplace_back("--no-tuning");
+  if (matrix.cold)
+    setup.words.emplace_back("--cold");
+  return setup;
+}
+
+void use_gdbserver(PairSetup& setup, const std::string& gdbserver) {
+  const auto program = find_program(gdbserver);
+  if (!program)
+    throw Error("--gdbserver: '" + gdbserver + "' was not found (Debian package: gdbserver)");
+  setup.settings.gdbserver = *program;
+  setup.pair.connection = "gdbserver";
+  setup.pair.name += "+gdbserver";
+  setup.words.insert(setup.words.end(), {"--gdbserver", gdbserver});
+}
+
+std::vector<PairSetup> debugger_setups(const Matrix& matrix) {
+  const PairSetup common = common_setup(matrix);
+  std::vector<PairSetup> setups;
+  const auto add = [&](const std::string& command, bool as_lldb) {
+    PairSetup& setup = setups.emplace_back(common);
+    DebuggerChoice& debugger = setup.settings.debugger = choose_debugger(command);
+    debugger.is_lldb = debugger.is_lldb || as_lldb;
+    setup.pair.name = folder_name(debugger.name);
+    if (command != "gdb")
+      setup.words.insert(setup.words.end(), {debugger.is_lldb ? "--lldb" : "--gdb", command});
+    if (!debugger.is_lldb && !matrix.gdbserver.empty())
+      use_gdbserver(setup, matrix.gdbserver);
+  };
+  const bool wants_gdb = matrix.lldbs.empty() || !matrix.gdbserver.empty();
+  for (const auto& command : matrix.gdbs.empty() && wants_gdb ? Words{"gdb"} : matrix.gdbs)
+    add(command, false);
+  for (const auto& command : matrix.lldbs)
+    add(command, true);
+  return setups;
+}
+
+std::string own_command() {
+  const fs::path self = fs::read_symlink("/proc/self/exe");
+  const auto in_path = find_program("cldbg");
+  std::error_code different;
+  return in_path && fs::equivalent(*in_path, self, different) ? "cldbg" : self.string();
+}
+
+} // namespace
+
+std::vector<PairSetup> make_pairs(const Matrix& matrix) {
+  const auto debuggers = debugger_setups(matrix);
+  std::vector<PairSetup> setups;
+  std::vector<Pair> named;
+  for (const auto& runtime : matrix.runtimes.empty() ? Words{""} : matrix.runtimes) {
+    DeviceChoice device = matrix.device;
+    device.runtime = runtime;
+    const Words device_words = device.words();
+    for (PairSetup setup : debuggers) {
+      setup.settings.environment = device.environment();
+      setup.words.insert(setup.words.end(), device_words.begin(), device_words.end());
+      setup.pair.name =
+          unused_pair_name(named, setup.pair.name + "_" + folder_name(runtime_label(runtime)));
+      named.push_back(setup.pair);
+      setups.push_back(std::move(setup));
+    }
+  }
+  return setups;
+}
+
+std::string repeat_command(const PairSetup& setup, const Test& test) {
+  static const std::string program = own_command();
+  const fs::path nearby = test.file.lexically_proximate(fs::current_path());
+  const bool is_plain = *nearby.begin() != ".." && !nearby.string().starts_with('-');
+  Words words = {program, "test", is_plain ? nearby : test.file};
+  words.insert(words.end(), setup.words.begin(), setup.words.end());
+  return shell_join(words);
+}
+
+} // namespace cldbg

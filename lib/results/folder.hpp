@@ -1,0 +1,41 @@
+#pragma once
+
+#include "lib/process/descriptor.hpp"
+#include "lib/results/compare.hpp"
+
+namespace cldbg {
+
+// A result folder, a results.json, a .sum file, or a folder with one .sum file. Throws Error.
+Run load_run(const std::filesystem::path& path);
+
+// A job's log, or as much of it as can be read.
+std::string read_log(const LogSlice& log);
+
+// A folder of results, which one cldbg at a time may write. Other files in it are left alone.
+class ResultFolder {
+public:
+  // Creates the folder if need be. Gives nothing if another cldbg is writing there.
+  static std::optional<ResultFolder> try_claim(const std::filesystem::path& path);
+  static ResultFolder claim(const std::filesystem::path& path);
+
+  const std::filesystem::path& path() const { return path_; }
+  // Where jobs run.
+  std::filesystem::path work() const { return path_ / "cldbg.work"; }
+
+  // Removes the files of an earlier run, and returns that run if it can be read.
+  Run clear() const;
+  // The .sum files and results.json: cheap enough to write while a run goes on.
+  void save_verdicts(const Run& run) const;
+  // Every file. The jobs' logs are copied, and RUN then points to the copies.
+  void save(Run& run, const Comparison* comparison = nullptr) const;
+
+private:
+  ResultFolder(std::filesystem::path path, Descriptor lock)
+      : path_(std::move(path)), lock_(std::move(lock)) {}
+  std::filesystem::path pair_folder(const Run& run, const Pair& pair) const;
+
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+} // namespace cldbg

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lib/results/run.hpp"
+
+namespace cldbg {
+
+// results.json, as docs/results.md describes it. Logs are named relative to FOLDER.
+std::string format_json(const Run& run, const std::filesystem::path& folder);
+
+// Throws Error, naming FILE, if TEXT is not such a file.
+Run parse_json(std::string_view text, const std::filesystem::path& file);
+
+} // namespace cldbg

@@ -1,0 +1,131 @@
+#include "lib/driver/scheduler.hpp"
+#include "lib/driver/selection.hpp"
+#include "lib/options/parser.hpp"
+#include "lib/process/pool.hpp"
+#include "lib/results/tables.hpp"
+#include "lib/runtime/debuggers.hpp"
+#include "lib/support/files.hpp"
+#include "runner/cli/commands.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+struct TestOptions {
+  Selection selection;
+  Matrix matrix;
+  Shard shard;
+  std::string output;
+  unsigned long long jobs = available_cores();
+  unsigned long long rounds = 1;
+  bool list = false;
+  bool verbose = false;
+};
+
+void add_options(OptionParser& parser, TestOptions& options) {
+  Matrix& matrix = options.matrix;
+  parser.option("path", "PATH", options.selection.paths,
+                "Kernels, .exp scripts and folders (default: cldbg's own suite)");
+  parser.option("-o,--output", "DIR", options.output, "The result folder (default: cldbg-results)");
+  parser.number("-j,--jobs", options.jobs, 1, 1024,
+                "Run this many tests at once (default: all cores)");
+  parser.option("-k,--filter", "PATTERN", options.selection.filters,
+                "Run only tests whose name holds this shell pattern");
+  parser.option("--exclude", "PATTERN", options.selection.excludes, "Leave out such tests");
+  parser.option(
+      "--shard", "I/N", [&](const std::string& text) { options.shard = parse_shard(text); },
+      "Run only part I of N; 'cldbg report' merges the parts");
+  parser.flag("--list", options.list, "Print the tests' names, and run nothing");
+  parser.number("--repeat", options.rounds, 1, 10000,
+                "Run each test N times, and fail the checks whose verdict varies");
+  parser.option("--gdb", "CMD", matrix.gdbs,
+                "A GDB, by name or path, with any flags; may be repeated");
+  parser.option("--lldb", "[CMD]", matrix.lldbs,
+                "An LLDB, which runs kernel files only; may be repeated");
+  parser.option("--gdbserver", "[PROGRAM]", matrix.gdbserver,
+                "Let GDB work through gdbserver, over a pipe");
+  parser.option(
+      "--runtime", "RUNTIME", matrix.runtimes,
+      "A name that 'cldbg doctor' lists, an .icd file or a vendors folder; may be repeated");
+  add_device_options_without_runtime(parser, matrix.device);
+  parser.option("--known-failures", "FILE", matrix.known_failures,
+                "More known failures; may be repeated");
+  parser.number("--timeout", matrix.reply_timeout, 1, 999999,
+                "Seconds to wait for each answer of the debugger");
+  parser.number("--job-timeout", matrix.job_timeout, 1, 999999,
+                "Seconds for each test (default: 900)");
+  parser.flag("--cold", matrix.cold, "Ignore the kernel cache that is kept between runs");
+  parser.flag("--no-tuning", matrix.no_tuning, "Turn off the settings that speed the debugger up");
+  parser.flag("-v,--verbose", options.verbose, "Show every result that is not PASS");
+  parser.examples("  cldbg test my_kernel.cl\n"
+                  "  cldbg test --gdb ~/binutils-gdb/build/gdb/gdb -k vectors\n"
+                  "  cldbg test --gdb gdb --gdb gdb-18.1 --runtime pocl --runtime intel -o matrix\n"
+                  "  cldbg test ~/binutils-gdb/gdb/testsuite/gdb.opencl");
+}
+
+std::string default_lldb() {
+  const auto debuggers = installed_debuggers();
+  const auto found = std::ranges::find_if(debuggers, &Debugger::is_lldb);
+  return found != debuggers.end() ? found->name : "lldb";
+}
+
+// --lldb and --gdbserver need no value: a word after them that names tests is not one.
+Words with_default_programs(const Words& words) {
+  Words full = words;
+  for (std::size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
+    if (words[at] != "--lldb" && words[at] != "--gdbserver")
+      continue;
+    const std::string next = at + 1 < words.size() ? words[at + 1] : "-";
+    if (next.starts_with('-') || (!find_program(next) && names_tests(next)))
+      full[at] += "=" + (words[at] == "--lldb" ? default_lldb() : "gdbserver");
+  }
+  return full;
+}
+
+// A second run beside the first takes the next free name.
+ResultFolder claim_folder(const std::string& wanted) {
+  if (!wanted.empty())
+    return ResultFolder::claim(wanted);
+  auto folder = ResultFolder::try_claim("cldbg-results");
+  for (int number = 2; !folder; ++number)
+    folder = ResultFolder::try_claim(fmt::format("cldbg-results-{}", number));
+  return std::move(*folder);
+}
+
+} // namespace
+
+int test_command(const Words& words) {
+  OptionParser parser("cldbg test", "Runs debugger tests, each debugger on each runtime.");
+  TestOptions options;
+  add_options(parser, options);
+  if (!parser.parse(with_default_programs(words)))
+    return exit_ok;
+
+  Schedule schedule{.tests = select_tests(options.selection),
+                    .shard = options.shard,
+                    .parallel_jobs = options.jobs,
+                    .rounds = options.rounds,
+                    .verbose = options.verbose};
+  keep_shard(schedule.tests, schedule.shard);
+  if (options.list) {
+    for (const auto& test : schedule.tests)
+      fmt::print("{}\n", test.name);
+    return exit_ok;
+  }
+  schedule.pairs = make_pairs(options.matrix);
+
+  const InterruptGuard guard;
+  std::signal(SIGPIPE, SIG_IGN); // "cldbg test | head" still saves its results.
+  const ResultFolder folder = claim_folder(options.output);
+  const Run run = run_schedule(schedule, folder);
+  const fs::path page = folder.path() / "index.html";
+  const std::string place = fs::exists(page) ? page : folder.path();
+  std::fputs(fmt::format("\nResults: {}\n{}", place, format_run_summary(run)).c_str(), stdout);
+  throw_if_interrupted();
+  return exit_status(run);
+}
+
+} // namespace cldbg
