@@ -1,11 +1,18 @@
 # The general runner: the process in which kernels are built and run.
 tools_PROGRAMS += cldbg-runner
-cldbg_runner_SOURCES = \
+cldbg_runner_SOURCES = runner/general/main.cpp $(general_runner_sources)
+cldbg_runner_LDFLAGS = $(general_runner_ldflags)
+
+# A runtime may bring a newer libstdc++, as Intel's does, and then fails to load into a process
+# that already has the system's. Every C++ program that calls OpenCL needs these and own_fmt.cpp.
+general_runner_ldflags = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL
+
+general_runner_sources = \
 	runner/general/arguments.cpp runner/general/arguments.hpp \
 	runner/general/device.cpp runner/general/device.hpp \
 	runner/general/kernel.cpp runner/general/kernel.hpp \
-	runner/general/main.cpp \
 	runner/general/memory.cpp runner/general/memory.hpp \
+	runner/general/own_fmt.cpp \
 	runner/general/program.cpp runner/general/program.hpp \
 	runner/general/range.cpp runner/general/range.hpp \
 	runner/general/show.cpp runner/general/show.hpp \

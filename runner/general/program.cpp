@@ -49,9 +49,18 @@ public:
     for (const auto& [alias, name] : aliases_)
       for (std::size_t at = 0; (at = line.find(alias, at)) != line.npos; at += name.size())
         line.replace(at, alias.size(), name);
+    // Oclgrind ignores #line, and so counts that line and the prelude's.
+    constexpr std::string_view unnamed = "input.cl:";
+    if (const auto at = line.find(unnamed); at == 0 || (at != line.npos && line[at - 1] == ' ')) {
+      char* rest = nullptr;
+      const long number = std::strtol(&line[at + unnamed.size()], &rest, 10);
+      return fmt::format("{}{}:{}{}", line.substr(0, at), source.string(),
+                         number - 1 - std::ranges::count(prelude, '\n'), rest);
+    }
     return line;
   }
 
+  fs::path source;
   std::string options;
   std::string prelude;
 
@@ -113,6 +122,7 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
                       const BuildMode& mode) {
   const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
   CompilerInput input;
+  input.source = path;
   input.options = "-cl-kernel-arg-info";
   input.add_folder(path.parent_path());
   for (const auto& folder : settings.include_folders)

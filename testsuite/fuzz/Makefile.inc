@@ -16,3 +16,14 @@ fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	fuzz/$(fuzz_name) -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=fuzz/$(fuzz_name)- \
 	  $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard $(srcdir)/testsuite/fuzz/$(fuzz_name).dict)) \
 	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/fuzz/$(fuzz_name).seeds)
+
+fuzz_values = $(fuzz_support) lib/launch/data_files.cpp lib/launch/element.cpp lib/launch/npy.cpp \
+	lib/launch/number_list.cpp lib/launch/numbers.cpp lib/launch/scalar.cpp lib/launch/values.cpp
+fuzz-values: testsuite/fuzz/values.cpp lib/launch/argument.cpp lib/launch/compare.cpp \
+		lib/launch/images.cpp $(fuzz_values)
+	$(fuzz)
+fuzz-npy: testsuite/fuzz/npy.cpp $(fuzz_values)
+	$(fuzz)
+fuzz-launches: testsuite/fuzz/launches.cpp lib/launch/comments.cpp lib/launch/images.cpp \
+		lib/launch/piglit.cpp lib/launch/piglit_argument.cpp $(fuzz_values)
+	$(fuzz)
