@@ -2,3 +2,10 @@ libcldbg_a_SOURCES += lib/plan/format.cpp lib/plan/plan.cpp lib/plan/plan.hpp
 
 tools_PROGRAMS += cldbg-plan
 cldbg_plan_SOURCES = runner/plan.cpp
+
+unit_tests_SOURCES += testsuite/unit/plan_test.cpp
+
+# The reader of launch lines, which has fuzz targets of its own, comes from the library.
+fuzz-directives: testsuite/fuzz/directives.cpp lib/plan/plan.cpp lib/plan/format.cpp \
+		lib/launch/comments.cpp lib/support/utf8.cpp $(fuzz_support) libcldbg.a libcldbg-host.a
+	$(fuzz)

@@ -20,19 +20,20 @@ std::string_view name_without_reason(const Result& result) {
   return may_have_one ? name.substr(0, name.rfind(" (")) : name;
 }
 
+using Key = std::string_view (*)(const Result&);
+
 // Matches results that are still alone and have the same key.
-template <typename Key>
-void match_by(Key key, const std::vector<Result>& before, const std::vector<Result>& after,
-              std::vector<bool>& taken, Matches& matches) {
+void match_by(Key old_key, Key new_key, const std::vector<Result>& before,
+              const std::vector<Result>& after, std::vector<bool>& taken, Matches& matches) {
   // Results with one key form a list, from the first to the last.
   std::unordered_map<std::string_view, std::optional<std::size_t>> first;
   first.reserve(std::ranges::count(taken, false));
   Matches next(before.size());
   for (std::size_t at = before.size(); at-- > 0;)
     if (!taken[at])
-      next[at] = std::exchange(first[key(before[at])], at);
+      next[at] = std::exchange(first[old_key(before[at])], at);
   for (std::size_t at = 0; at < after.size(); ++at) {
-    const auto found = matches[at] ? first.end() : first.find(key(after[at]));
+    const auto found = matches[at] ? first.end() : first.find(new_key(after[at]));
     if (found == first.end() || !found->second)
       continue;
     matches[at] = std::exchange(found->second, next[*found->second]);
@@ -125,8 +126,10 @@ Matches match_results(const std::vector<Result>& before, const std::vector<Resul
     taken[same] = true;
   }
   if (same < std::min(before.size(), after.size())) {
-    match_by(whole_name, before, after, taken, matches);
-    match_by(name_without_reason, before, after, taken, matches);
+    match_by(whole_name, whole_name, before, after, taken, matches);
+    // Never from both at once: "sizeof (a)" is not "sizeof (b)".
+    match_by(whole_name, name_without_reason, before, after, taken, matches);
+    match_by(name_without_reason, whole_name, before, after, taken, matches);
   }
   return matches;
 }
