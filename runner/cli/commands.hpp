@@ -12,5 +12,6 @@ int run_command(const Words& words);
 int test_command(const Words& words);
 int compare_command(const Words& words);
 int report_command(const Words& words);
+int crosscheck_command(const Words& words);
 
 } // namespace cldbg

@@ -17,6 +17,7 @@ const std::vector<Command> commands = {
     {"test", test_command, "Run debugger tests"},
     {"compare", compare_command, "List how two test runs differ"},
     {"report", report_command, "Merge test runs into one report"},
+    {"crosscheck", crosscheck_command, "Find expressions that the debugger gets wrong"},
 };
 
 void print_usage(std::FILE* stream) {

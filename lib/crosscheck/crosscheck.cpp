@@ -1,0 +1,268 @@
+#include "lib/crosscheck/crosscheck.hpp"
+
+#include "lib/crosscheck/device.hpp"
+#include "lib/crosscheck/generator.hpp"
+#include "lib/crosscheck/kernel_text.hpp"
+#include "lib/crosscheck/parser.hpp"
+#include "lib/crosscheck/reproducers.hpp"
+#include "lib/launch/numbers.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace cldbg::crosscheck {
+namespace {
+
+// How many new expressions a round takes on. It bounds the memory of a run of any length.
+constexpr std::size_t expressions_per_round = 5000;
+
+// Trees with COUNT counted parts between them.
+Expressions generate(Generator& generator, std::size_t count) {
+  Expressions roots;
+  while (count > 0) {
+    auto root = generator.next();
+    if (const auto parts = counted_parts(root).size(); parts <= count) {
+      count -= parts;
+      roots.push_back(std::move(root));
+    }
+  }
+  return roots;
+}
+
+// Calls TAKE with each round's trees.
+void generate_rounds(const Settings& settings, const Variables& variables,
+                     const std::function<void(const Expressions&)>& take) {
+  Generator generator(variables, settings.seed);
+  for (std::size_t done = 0; done < settings.count; done += expressions_per_round)
+    take(generate(generator, std::min<std::size_t>(expressions_per_round, settings.count - done)));
+}
+
+std::optional<Device> second_device(Workshop& workshop, const Settings& settings) {
+  if (settings.second_runtime.empty())
+    return std::nullopt;
+  Environment environment = DeviceChoice{.runtime = settings.second_runtime}.environment();
+  // The first device's platform and name mean nothing in another runtime.
+  for (const char* variable : {"CLDBG_PLATFORM", "CLDBG_DEVICE", "CLDBG_DEVICE_TYPE"})
+    environment[variable] = "";
+  return Device(workshop, environment);
+}
+
+KnownFaults read_known_faults(const Settings& settings) {
+  KnownFaults known;
+  known.read(data_folder() / "testsuite/known-failures.txt");
+  for (const auto& file : settings.known_failures)
+    known.read(file);
+  return known;
+}
+
+// The devices of a run, and the variables that all of them can hold.
+struct Bench {
+  explicit Bench(const Settings& settings)
+      : workshop(settings.jobs), device(workshop, settings.device.environment()),
+        second(second_device(workshop, settings)),
+        variables({device.features().fp16 && (!second || second->features().fp16),
+                   device.features().fp64 && (!second || second->features().fp64)}) {}
+
+  Workshop workshop;
+  Device device;
+  std::optional<Device> second;
+  Variables variables;
+};
+
+class Crosscheck : Bench {
+public:
+  Crosscheck(const Settings& settings, const Progress& progress)
+      : Bench(settings), settings_(settings), known_(read_known_faults(settings)),
+        debugger_(workshop, job_settings(), variables),
+        findings_(variables, known_, [this](Witness witness) { return versions(witness); }),
+        search_(variables, findings_, ask_debugger(), referees()) {
+    debugger_.on_misread = [this](const ExpressionPtr& reading, const Observation& observation) {
+      record(reading, observation, Witness::debug_information);
+    };
+    workshop.on_tick([this, &progress] { progress(activity()); });
+  }
+
+  Outcome run() {
+    try {
+      search();
+      polish();
+      outcome_.findings = findings_.sorted();
+      describe_run();
+      if (!settings_.output.empty()) {
+        step_ = "trying the reproducers";
+        write_reproducers(outcome_, settings_, variables, debugger_);
+      }
+    } catch (const Interrupted& interrupted) {
+      outcome_.interruption = interrupted.status();
+      outcome_.findings = findings_.sorted();
+    }
+    describe_run();
+    return std::move(outcome_);
+  }
+
+private:
+  JobSettings job_settings() const {
+    return {.debugger = choose_debugger(settings_.debugger),
+            .environment = device.environment(),
+            .known_failures = {settings_.known_failures.begin(), settings_.known_failures.end()},
+            .reply_timeout = settings_.timeout};
+  }
+
+  std::vector<std::string> versions(Witness witness) const {
+    return {debugger_.version(), (witness == Witness::second_device ? *second : device).runtime()};
+  }
+
+  Observer ask_debugger() {
+    return [this](const Expressions& asked) { return debugger_.observe(asked); };
+  }
+
+  std::vector<Search::Referee> referees() const {
+    std::vector<Search::Referee> all = {
+        {Witness::device, [this](const Expressions& asked) { return device.observe(asked); }}};
+    if (second)
+      all.push_back({Witness::second_device,
+                     [this](const Expressions& asked) { return second->observe(asked); }});
+    return all;
+  }
+
+  std::string activity() const {
+    const auto found = fmt::format("{} findings", findings_.size());
+    if (!step_.empty())
+      return found + ", " + step_;
+    return fmt::format("{} of {} expressions, {}", search_.tally().total(), planned_, found);
+  }
+
+  void describe_run() {
+    outcome_.debugger = debugger_.version();
+    outcome_.runtime = device.runtime();
+    outcome_.second_runtime = second ? second->runtime() : "";
+    outcome_.tally = search_.tally();
+    outcome_.kernel_time = workshop.kernel_time;
+    outcome_.debugger_time = workshop.debugger_time;
+  }
+
+  void record(const ExpressionPtr& expression, const Observation& observation, Witness witness) {
+    for (const auto& mismatch : findings_.judge(expression, observation, witness))
+      findings_.add(mismatch);
+  }
+
+  // What the model cannot evaluate, the device can.
+  ExpressionPtr read_expression(const std::string& text) const {
+    const Scope scope = [this](const std::string& name) {
+      const auto variable = variables.find(name);
+      return variable ? make_variable(variable) : nullptr;
+    };
+    try {
+      const auto expression = parse_expression(text, scope);
+      if (!expression->is_number())
+        throw Error("it is not a scalar or a vector");
+      visit(expression, [&](const ExpressionPtr& part) {
+        if (!variables.features().has(part->type()))
+          throw Error("the device has no " + part->type().element().name());
+      });
+      return expression;
+    } catch (const Undefined& undefined) {
+      throw Error(fmt::format("it has no one right answer: {}", undefined.what()));
+    } catch (const Invalid&) {
+      const auto named = named_variables(text, scope);
+      return make_opaque(text, named, device.compute({make_opaque(text, named, {})})[0].value);
+    }
+  }
+
+  void admit_own_expressions() {
+    Expressions roots, wholes;
+    for (const auto& text : settings_.expressions) {
+      try {
+        roots.push_back(read_expression(std::string(trim(text))));
+      } catch (const Interrupted&) {
+        throw;
+      } catch (const Error& error) {
+        throw Error(fmt::format("--expr {}: {}", shell_quote(excerpt(text)), error.what()));
+      }
+      planned_ += counted_parts(roots.back()).size();
+      wholes.insert(wholes.end(), {as_typed(roots.back(), text), roots.back()});
+    }
+    search_.admit(roots);
+    const auto observations = debugger_.observe(wholes);
+    for (std::size_t at = 0; at < wholes.size(); at += 2) {
+      outcome_.own_expressions.push_back({wholes[at], observations[at]});
+      if (observations[at + 1].is_right()) // Then only the user's spelling can be wrong.
+        record(wholes[at], observations[at], Witness::debugger);
+    }
+  }
+
+  static ExpressionPtr as_typed(const ExpressionPtr& expression, const std::string& text) {
+    Expressions named;
+    for (const auto& variable : variables_of(expression))
+      named.push_back(make_variable(variable));
+    auto typed = std::make_shared<Expression>(
+        *make_opaque(std::string(trim(text)), named, expression->value));
+    typed->ulps = expression->ulps;
+    typed->has_fixed_type = expression->has_fixed_type;
+    return typed;
+  }
+
+  void search() {
+    if (settings_.expressions.empty()) {
+      planned_ = settings_.count;
+      generate_rounds(settings_, variables, [&](const Expressions& roots) {
+        search_.admit(roots);
+        search_.run_round();
+      });
+    } else {
+      admit_own_expressions();
+    }
+    while (search_.is_busy())
+      search_.run_round();
+  }
+
+  // Shrinking follows the model, so the devices must confirm what it arrives at.
+  void polish() {
+    step_ = "shrinking";
+    findings_.polish(Witness::debugger, ask_debugger());
+    Expressions examples;
+    for (const Finding& finding : findings_.sorted())
+      if (finding.example.fault.witness == Witness::debugger)
+        examples.push_back(finding.example.expression);
+    for (const auto& [witness, observe] : referees()) {
+      const auto observations = observe(examples);
+      for (std::size_t at = 0; at < examples.size(); ++at)
+        record(examples[at], observations[at], witness);
+      findings_.polish(witness, observe);
+    }
+  }
+
+  const Settings& settings_;
+  KnownFaults known_;
+  DebuggerUnderTest debugger_;
+  Findings findings_;
+  Search search_;
+  Outcome outcome_;
+  std::size_t planned_ = 0;
+  std::string step_;
+};
+
+} // namespace
+
+Outcome run_crosscheck(const Settings& settings, const Progress& progress) {
+  if (!settings.output.empty())
+    prepare_output(settings.output);
+  return Crosscheck(settings, progress).run();
+}
+
+std::string variables_kernel(const Settings& settings) {
+  return KernelText{.variables = Bench(settings).variables.all(), .body = stop_statement}.text();
+}
+
+void list_expressions(const Settings& settings,
+                      const std::function<void(const std::string&)>& show) {
+  const Variables variables = Bench(settings).variables;
+  generate_rounds(settings, variables, [&](const Expressions& roots) {
+    for (const auto& root : roots)
+      for (const auto& part : counted_parts(root))
+        show(part->text);
+  });
+}
+
+} // namespace cldbg::crosscheck

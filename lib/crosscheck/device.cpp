@@ -1,0 +1,139 @@
+#include "lib/crosscheck/device.hpp"
+
+#include "lib/crosscheck/kernel_text.hpp"
+#include "lib/launch/scalar.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/support/text.hpp"
+
+#include <fmt/core.h>
+
+namespace cldbg::crosscheck {
+namespace {
+
+constexpr std::size_t expressions_per_kernel = 2500;
+
+// Each result has a slot of ulongs: its value, then the number of its type, then its size.
+constexpr std::size_t type_field = 16, size_field = 17, slot_fields = 32;
+constexpr std::size_t slot_bytes = slot_fields * sizeof(std::uint64_t);
+
+// The compiler picks the overload of put(), and so tells the type.
+std::string put_functions(const std::vector<Type>& types) {
+  std::string text = fmt::format(
+      "#pragma OPENCL FP_CONTRACT OFF\n"
+      "#define DEFINE_PUT(number, T) __attribute__((overloadable, noinline)) \\\n"
+      "  static void put(__global ulong *out, int at, int size, T *value) {{ \\\n"
+      "    out += at * {}; *(__global T *)out = *value; out[{}] = number; out[{}] = size; }}\n"
+      "#define PUT(at, ...) \\\n"
+      "  {{ __auto_type value = (__VA_ARGS__); put(out, at, sizeof(__VA_ARGS__), &value); }}\n",
+      slot_fields, type_field, size_field);
+  for (std::size_t at = 0; at < types.size(); ++at) {
+    text += fmt::format("DEFINE_PUT({}, {})\n", at + 1, types[at].name());
+    if (types[at] == Type{Element::i8, 1})
+      text += fmt::format("DEFINE_PUT({}, signed char)\n", at + 1);
+  }
+  return text;
+}
+
+std::string oracle_kernel(std::span<const ExpressionPtr> expressions,
+                          const std::vector<Type>& types) {
+  KernelText kernel{.output = "ulong",
+                    .launch = fmt::format("--arg out=zeros:{}", expressions.size() * slot_fields),
+                    .prelude = put_functions(types)};
+  for (std::size_t at = 0; at < expressions.size(); ++at) {
+    for (auto& variable : variables_of(expressions[at]))
+      kernel.variables.push_back(std::move(variable));
+    kernel.body += fmt::format("  PUT({}, {})\n", at, expressions[at]->text);
+  }
+  return kernel.text();
+}
+
+DeviceAnswer read_slot(const char* slot, const std::vector<Type>& types) {
+  const auto field = [&](std::size_t at) {
+    return load<std::uint64_t>(slot + at * sizeof(std::uint64_t));
+  };
+  if (field(type_field) == 0 || field(type_field) > types.size())
+    throw Error("the device left a result unwritten");
+  const Type type = types[field(type_field) - 1];
+  DeviceAnswer answer{{type, {}}, static_cast<int>(field(size_field))};
+  for (std::ptrdiff_t at = 0; at < type.width; ++at) {
+    const char* lane = slot + at * type.element_size();
+    const std::uint64_t bits = type.element_size() == 1   ? load<std::uint8_t>(lane)
+                               : type.element_size() == 2 ? load<std::uint16_t>(lane)
+                               : type.element_size() == 4 ? load<std::uint32_t>(lane)
+                                                          : load<std::uint64_t>(lane);
+    answer.value.lanes.push_back(from_bits(bits, type));
+  }
+  return answer;
+}
+
+} // namespace
+
+Device::Device(Workshop& workshop, Environment environment)
+    : workshop_(workshop), environment_(std::move(environment)) {
+  const ProcessResult probe = run_process({.words = {tools_folder() / "cldbg-probe"},
+                                           .environment = environment_,
+                                           .timeout = Seconds{60}});
+  if (!probe.ok())
+    throw Error(fmt::format("stage platform: {}",
+                            probe.err.empty() ? "the probe " + probe.describe() : trim(probe.err)));
+  for (const auto line : split(probe.out, '\n')) {
+    const auto words = split(line, ' ');
+    if (words.size() > 1 && (words[0] == "name" || words[0] == "version"))
+      runtime_ += (runtime_.empty() ? "" : " ") + std::string(words[1]);
+    for (const auto word : words) {
+      features_.fp16 |= word == "cl_khr_fp16";
+      features_.fp64 |= word == "cl_khr_fp64";
+    }
+  }
+}
+
+std::vector<DeviceAnswer> Device::compute(const Expressions& expressions) const {
+  const auto types = all_types(features_);
+  const fs::path folder = workshop_.fresh_folder("device");
+  const auto results_file = [&](std::size_t part) { return folder / fmt::format("{}.bin", part); };
+  std::vector<Process> runs;
+  for (std::span rest(expressions); !rest.empty();) {
+    const auto part = rest.first(std::min(rest.size(), expressions_per_kernel));
+    rest = rest.subspan(part.size());
+    const fs::path kernel = folder / fmt::format("expressions-{}.cl", runs.size());
+    write_file(kernel, oracle_kernel(part, types));
+    runs.push_back(
+        workshop_.runner(environment_, {kernel, "--build-options=-cl-opt-disable", "--save",
+                                        "out=" + results_file(runs.size()).string()}));
+  }
+
+  const auto results = workshop_.run_all(std::move(runs), workshop_.kernel_time);
+  std::vector<DeviceAnswer> answers;
+  for (std::size_t part = 0; part < results.size(); ++part) {
+    if (!results[part].ok())
+      throw Error(fmt::format("{} could not compute the expressions; its runner {}\n{}", runtime_,
+                              results[part].describe(), trim(results[part].err)));
+    const auto slots = read_bytes(results_file(part), expressions_per_kernel * slot_bytes);
+    for (std::size_t at = 0; at + slot_bytes <= slots.size(); at += slot_bytes)
+      answers.push_back(read_slot(&slots[at], types));
+  }
+  if (answers.size() != expressions.size())
+    throw Error(runtime_ + " returned too few results");
+  return answers;
+}
+
+std::vector<Observation> Device::observe(const Expressions& expressions) const {
+  const auto answers = compute(expressions);
+  std::vector<Observation> observations(answers.size());
+  for (std::size_t at = 0; at < answers.size(); ++at) {
+    const Expression& expression = *expressions[at];
+    const auto& [value, size] = answers[at];
+    const bool same_type = value.type == expression.type();
+    if (same_type ? !same_value(value, expression.value, expression.ulps)
+                  : to_text(value) != to_text(expression.value))
+      observations[at][Aspect::value] = to_text(value);
+    if (expression.has_fixed_type && !same_type)
+      observations[at][Aspect::type] = value.type.name();
+    if (same_type && !value.type.is_bool() && size != value.type.size())
+      observations[at][Aspect::size] = std::to_string(size);
+  }
+  return observations;
+}
+
+} // namespace cldbg::crosscheck

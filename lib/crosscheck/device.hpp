@@ -1,0 +1,35 @@
+#pragma once
+
+#include "lib/crosscheck/observation.hpp"
+#include "lib/crosscheck/workshop.hpp"
+
+namespace cldbg::crosscheck {
+
+struct DeviceAnswer {
+  Value value;
+  int size = 0;
+};
+
+// Computes expressions in kernels.
+class Device {
+public:
+  // Throws Error if ENVIRONMENT leads to no device.
+  Device(Workshop& workshop, Environment environment);
+
+  const Environment& environment() const { return environment_; }
+  const std::string& runtime() const { return runtime_; } // "pocl 3.1"
+  Features features() const { return features_; }
+
+  // Throws Error, with the compiler's words, if it refuses an expression.
+  std::vector<DeviceAnswer> compute(const Expressions& expressions) const;
+  // Where the device departs from the values that the expressions carry.
+  std::vector<Observation> observe(const Expressions& expressions) const;
+
+private:
+  Workshop& workshop_;
+  Environment environment_;
+  std::string runtime_;
+  Features features_;
+};
+
+} // namespace cldbg::crosscheck

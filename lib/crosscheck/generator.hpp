@@ -1,0 +1,58 @@
+#pragma once
+
+#include "lib/crosscheck/expression.hpp"
+
+#include <random>
+
+namespace cldbg::crosscheck {
+
+// Random expressions with a defined value. It knows the language, and nothing of any debugger.
+// One seed gives the same expressions on every machine whose device has the same features.
+class Generator {
+public:
+  Generator(const Variables& variables, std::uint64_t seed);
+
+  // A scalar or a vector.
+  ExpressionPtr next();
+
+private:
+  // These aim at a type, and may throw Invalid. Only expression() is sure to hit it.
+  ExpressionPtr expression(Type type, int depth);
+  ExpressionPtr operation(Type type, int depth);
+  ExpressionPtr leaf(Type type);
+  ExpressionPtr literal(Type type);
+  ExpressionPtr arithmetic(Type type, int depth);
+  ExpressionPtr shift(Type type, int depth);
+  ExpressionPtr unary(Type type, int depth);
+  ExpressionPtr test(Type type, int depth);
+  ExpressionPtr conditional(Type type, int depth);
+  ExpressionPtr cast(Type type, int depth);
+  ExpressionPtr conversion(Type type, int depth);
+  ExpressionPtr comma(Type type, int depth);
+  ExpressionPtr vector_literal(Type type, int depth);
+  ExpressionPtr swizzle(Type type, int depth);
+  ExpressionPtr size_query(Type type, int depth);
+  ExpressionPtr access(Type type, int depth);
+  ExpressionPtr pointer_test(Type type, int depth);
+
+  ExpressionPtr step_into(const ExpressionPtr& compound, int depth);
+  ExpressionPtr move_pointer(const ExpressionPtr& pointer, int depth);
+  ExpressionPtr index(std::ptrdiff_t wanted, int depth);
+  Expressions mixed_operands(Type type, int depth);
+  Type any_type();
+  Type any_scalar();
+  Type any_integer();
+  Type of_element_size(Type like);
+
+  std::size_t below(std::size_t bound) { return random_() % bound; }
+  bool one_in(std::size_t count) { return below(count) == 0; }
+  template <typename Choices>
+  auto pick(const Choices& choices) {
+    return *(std::begin(choices) + below(std::size(choices)));
+  }
+
+  const Variables& variables_;
+  std::mt19937_64 random_; // Its output is fixed by the standard; that of distributions is not.
+};
+
+} // namespace cldbg::crosscheck

@@ -1,0 +1,60 @@
+#include "lib/crosscheck/kernel_text.hpp"
+
+#include <fmt/core.h>
+#include <set>
+
+namespace cldbg::crosscheck {
+namespace {
+
+void add_with_needs(const VariablePtr& variable, std::set<std::string>& names,
+                    std::vector<VariablePtr>& ordered) {
+  if (!names.insert(variable->name()).second)
+    return;
+  for (const auto& needed : variable->needs)
+    add_with_needs(needed, names, ordered);
+  ordered.push_back(variable);
+}
+
+std::string enable_if_present(std::string_view extension) {
+  return fmt::format("#ifdef {0}\n#pragma OPENCL EXTENSION {0} : enable\n#endif\n", extension);
+}
+
+} // namespace
+
+const std::string stop_statement = "  volatile int stop = 1; // cldbg: break\n";
+
+std::vector<VariablePtr> in_declaration_order(const std::vector<VariablePtr>& variables) {
+  std::set<std::string> names;
+  std::vector<VariablePtr> ordered;
+  for (const auto& variable : variables)
+    add_with_needs(variable, names, ordered);
+  return ordered;
+}
+
+std::string KernelText::text() const {
+  std::string arguments, parameters, definitions, declarations;
+  for (const auto& variable : in_declaration_order(variables)) {
+    if (variable->argument.empty()) {
+      declarations += "  " + variable->declaration + "\n";
+    } else {
+      arguments += fmt::format(" --arg {}={}", variable->name(), variable->argument);
+      parameters += ", " + variable->declaration;
+    }
+    if (!variable->definition.empty() &&
+        definitions.find(variable->definition) == std::string::npos)
+      definitions += variable->definition + "\n";
+  }
+  const auto code = fmt::format("{}{}__kernel void testkernel(__global {} *out{})\n{{\n{}{}}}\n",
+                                definitions, prelude, output, parameters, declarations, body);
+
+  // Odd expressions draw warnings, which a debug build takes for errors.
+  std::string pragmas = "#pragma clang diagnostic ignored \"-Weverything\"\n";
+  if (code.find("double") != std::string::npos)
+    pragmas += enable_if_present("cl_khr_fp64");
+  if (code.find("half") != std::string::npos)
+    pragmas += enable_if_present("cl_khr_fp16");
+  return fmt::format("// cldbg: launch --global 1 {}{}\n{}{}{}", launch, arguments, pragmas, code,
+                     checks);
+}
+
+} // namespace cldbg::crosscheck

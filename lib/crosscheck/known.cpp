@@ -1,0 +1,260 @@
+#include "lib/crosscheck/known.hpp"
+
+#include "lib/crosscheck/parser.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
+#include "lib/support/text.hpp"
+
+#include <algorithm>
+#include <fnmatch.h>
+
+namespace cldbg::crosscheck {
+namespace {
+
+using Rule = KnownFaults::Rule;
+
+bool matches(std::string_view pattern, const std::string& text) {
+  return fnmatch(std::string(pattern).c_str(), text.c_str(), 0) == 0;
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words;
+  for (const auto word : split(text, ' '))
+    if (!word.empty())
+      words.emplace_back(word);
+  return words;
+}
+
+// ---- Versions, as "gdb 11..; pocl 3.1, intel".
+
+std::vector<long> version_numbers(std::string_view version) {
+  std::vector<long> numbers;
+  for (const auto part : split(version, '.'))
+    if (!part.empty())
+      numbers.push_back(std::strtol(std::string(part).c_str(), nullptr, 10));
+  return numbers;
+}
+
+// A bound counts only as far as it is spelt: 13.1 lies in 11..13.
+std::strong_ordering compare_with_bound(std::string_view version, std::string_view bound) {
+  auto numbers = version_numbers(version);
+  const auto limit = version_numbers(bound);
+  numbers.resize(limit.size());
+  return numbers <=> limit;
+}
+
+bool is_in_use(std::string_view choice, const std::string& program) {
+  const auto wanted = words_of(choice), used = words_of(program);
+  if (wanted.empty() || used.empty() || wanted[0] != used[0])
+    return false;
+  const std::string range = wanted.size() > 1 ? wanted[1] : "";
+  const auto dots = range.find("..");
+  const auto last = dots == std::string::npos ? range : range.substr(dots + 2);
+  return compare_with_bound(used.back(), range.substr(0, dots)) >= 0 &&
+         compare_with_bound(used.back(), last) <= 0;
+}
+
+bool versions_apply(const std::string& conditions, const std::vector<std::string>& programs) {
+  return std::ranges::all_of(split(conditions, ';'), [&](std::string_view choices) {
+    return std::ranges::any_of(split(choices, ','), [&](std::string_view choice) {
+      return std::ranges::any_of(programs,
+                                 [&](const auto& used) { return is_in_use(choice, used); });
+    });
+  });
+}
+
+// ---- The operation and its operands.
+
+// FAMILY, or FAMILY:PATTERN for the operator, type or selector as it is written.
+bool is_operation(const Expression& node, std::string_view choices) {
+  return std::ranges::any_of(split(choices, ','), [&](std::string_view choice) {
+    const auto colon = choice.find(':');
+    return choice.substr(0, colon) == node.family() &&
+           (colon == choice.npos || matches(choice.substr(colon + 1), node.word));
+  });
+}
+
+bool is_of_kind(const Expression& operand, std::string_view choices) {
+  const Type type = operand.type();
+  return std::ranges::any_of(split(choices, ','), [&](std::string_view kind) {
+    if (kind == "*" || kind == "scalar")
+      return kind == "*" || !type.is_vector();
+    if (!operand.is_number())
+      return kind == "pointer";
+    return kind == "vector" ? type.is_vector() : matches(kind, type.name());
+  });
+}
+
+bool has_form(const Expression& node, const Rule& rule) {
+  if (!is_operation(node, rule.operations) || rule.operands.size() > node.operands.size())
+    return false;
+  for (std::size_t at = 0; at < rule.operands.size(); ++at)
+    if (!is_of_kind(*node.operands[at], rule.operands[at]))
+      return false;
+  return true;
+}
+
+// ---- The wrong answer.
+
+constexpr int all_lanes = -1;
+
+// A rule's expression, over the node's operands or one lane of them. Empty if it has no value.
+std::optional<Value> evaluate(const std::string& text, const ExpressionPtr& node, int lane) {
+  const auto bind = [&](const std::string& name, const ExpressionPtr& operand) {
+    if (lane == all_lanes || !operand->type().is_vector())
+      return operand->is_number() ? make_variable(number_variable(name, operand->value)) : operand;
+    if (operand->type().width != node->type().width)
+      throw Invalid("the operand has no such lane");
+    return make_variable(number_variable(name, operand->value.component(lane)));
+  };
+  const Scope scope = [&](const std::string& name) -> ExpressionPtr {
+    const auto position = name == "last"     ? node->operands.size() - 1
+                          : name.size() == 1 ? std::string_view("abc").find(name)
+                                             : std::string::npos;
+    if (position < node->operands.size())
+      return bind(name, node->operands[position]);
+    return name == "result" ? bind(name, node) : nullptr;
+  };
+  try {
+    const auto result = parse_expression(text, scope);
+    return result->is_number() ? std::optional(result->value) : std::nullopt;
+  } catch (const Invalid&) {
+    return std::nullopt;
+  }
+}
+
+bool holds(const Rule& rule, const ExpressionPtr& node, int lane) {
+  if (rule.condition.empty())
+    return true;
+  const auto truth = evaluate(rule.condition, node, lane);
+  return truth && !truth->type.is_vector() && !truth->lanes[0].is_zero();
+}
+
+bool reads_as(const std::string& seen, const Value& value) {
+  const auto read = from_text(seen, value.type);
+  return read && same_value(*read, value);
+}
+
+bool predicts(const Rule& rule, const ExpressionPtr& node, int lane, const std::string& seen) {
+  if (!holds(rule, node, lane))
+    return false;
+  if (is_refusal(seen) || is_refusal(rule.answer))
+    return is_refusal(rule.answer) && matches(rule.answer, seen);
+  if (rule.answer == "*" || rule.answer == seen)
+    return true;
+  const auto answer = evaluate(rule.answer, node, lane);
+  if (!answer)
+    return false;
+  if (rule.aspect == Aspect::type)
+    return answer->type.name() == seen;
+  try {
+    return reads_as(seen, *answer) ||
+           reads_as(seen, convert(*answer, {node->type().scalar, answer->type.width}));
+  } catch (const Undefined&) {
+    return false;
+  }
+}
+
+// Each wrong lane must be predicted, by one rule of the cause or another.
+bool predicts_lanes(const std::vector<const Rule*>& rules, const ExpressionPtr& node,
+                    const std::string& seen) {
+  const auto read = from_text(seen, node->type());
+  if (!read || read->type != node->type() || !read->type.is_vector())
+    return false;
+  for (int lane = 0; lane < read->type.width; ++lane) {
+    const Value part = read->component(lane);
+    const auto explains = [&](const Rule* rule) {
+      return predicts(*rule, node, lane, to_text(part));
+    };
+    if (!same_value(part, node->value.component(lane), node->ulps) &&
+        std::ranges::none_of(rules, explains))
+      return false;
+  }
+  return true;
+}
+
+// A pointer, array or record has no value to compare, so its faults show in what uses it.
+void add_suspects(const ExpressionPtr& node, Expressions& suspects) {
+  suspects.push_back(node);
+  for (const auto& operand : node->operands)
+    if (!operand->is_number() || (node->form == Form::unary && node->word == "&"))
+      add_suspects(operand, suspects);
+}
+
+// ASPECT OPERATION [KIND...] [if CONDITION] => ANSWER
+void parse_rule(Rule& rule, std::string_view text) {
+  const auto arrow = text.find(" => ");
+  const auto head = text.substr(0, arrow);
+  const auto keyword = head.find(" if ");
+  const auto words = words_of(head.substr(0, keyword));
+  const auto aspect = std::ranges::find(aspects, words.empty() ? "" : words[0], aspect_name);
+  if (arrow == text.npos || words.size() < 2 || aspect == std::end(aspects))
+    throw Error(
+        "expected 'crosscheck: value|type|size OPERATION [KIND...] [if CONDITION] => ANSWER'");
+  rule.aspect = *aspect;
+  rule.operations = words[1];
+  rule.operands.assign(words.begin() + 2, words.end());
+  rule.condition = keyword == head.npos ? "" : head.substr(keyword + 4);
+  rule.answer = trim(text.substr(arrow + 4));
+  const Scope nothing = [](const std::string&) { return nullptr; };
+  for (const auto& expression : {rule.condition, rule.answer})
+    if (!expression.empty() && !is_refusal(expression))
+      named_variables(expression, nothing); // Throws for what is no expression.
+}
+
+} // namespace
+
+void KnownFaults::read(const fs::path& file) {
+  parse(file, read_text(file));
+}
+
+// The DejaGnu library reads the same files, and refuses what is wrong in their other lines.
+void KnownFaults::parse(const std::string& file, std::string_view text) {
+  Rule stanza;
+  std::size_t number = 0;
+  for (const auto line : split(text, '\n')) {
+    ++number;
+    const auto key = trim(line.substr(0, line.find(':')));
+    const std::string rest(trim(line.substr(line.find(':') + 1)));
+    if (key == "cause")
+      stanza = {.cause = rest};
+    else if (key == "owner")
+      stanza.owner = rest == "runtime" ? Owner::runtime : Owner::debugger;
+    else if (key == "versions")
+      stanza.versions = rest;
+    if (key != "crosscheck")
+      continue;
+    if (stanza.cause.empty() || stanza.versions.empty())
+      throw error_at(file, number, "'crosscheck' comes before 'cause' and 'versions'");
+    try {
+      parse_rule(rules_.emplace_back(stanza), rest);
+    } catch (const Error& error) {
+      throw error_at(file, number, error.what());
+    }
+  }
+}
+
+std::string KnownFaults::cause_of(const ExpressionPtr& expression, Aspect aspect,
+                                  const std::string& seen, Owner owner,
+                                  const std::vector<std::string>& versions) const {
+  Expressions suspects{expression};
+  if (is_refusal(seen))
+    add_suspects(expression, suspects = {});
+  for (const auto& suspect : suspects) {
+    std::map<std::string, std::vector<const Rule*>> by_cause;
+    for (const Rule& rule : rules_) {
+      if (rule.aspect != aspect || rule.owner != owner || !has_form(*suspect, rule) ||
+          !versions_apply(rule.versions, versions))
+        continue;
+      if (predicts(rule, suspect, all_lanes, seen))
+        return rule.cause;
+      by_cause[rule.cause].push_back(&rule);
+    }
+    for (const auto& [cause, rules] : by_cause)
+      if (aspect == Aspect::value && predicts_lanes(rules, suspect, seen))
+        return cause;
+  }
+  return "";
+}
+
+} // namespace cldbg::crosscheck

@@ -1,0 +1,180 @@
+#include "lib/crosscheck/reproducers.hpp"
+
+#include "lib/crosscheck/kernel_text.hpp"
+#include "lib/crosscheck/report.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/support/text.hpp"
+#include "lib/support/utf8.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <fstream>
+#include <unistd.h>
+
+namespace cldbg::crosscheck {
+namespace {
+
+constexpr std::string_view first_words = "// Found by cldbg crosscheck";
+
+// What a debugger does with a type's name depends on the types in the program. So there are
+// several ways to write a reproducer, and the first that shows the fault is kept.
+enum class Style {
+  smallest,      // Only the expression's variables, and the device's own result.
+  kept,          // The same with volatile variables, for a runtime that loses the others.
+  as_discovered, // With every type, or with none and no result.
+};
+
+bool involves_debugger(const Finding& finding) {
+  const Witness witness = finding.example.fault.witness;
+  return witness == Witness::debugger || witness == Witness::debug_information;
+}
+
+std::string without(std::string text, std::string_view part) {
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;)
+    text.erase(at, part.size());
+  return text;
+}
+
+KernelText kernel_for(const Finding& finding, Style style, const Variables& variables) {
+  const Expression& expression = *finding.example.expression;
+  KernelText kernel{.variables = variables_of(finding.example.expression)};
+  if (style == Style::smallest && involves_debugger(finding))
+    for (auto& variable : kernel.variables)
+      if (variable->object.shape == Shape::number) {
+        auto plain = std::make_shared<Variable>(*variable);
+        plain->declaration = without(plain->declaration, "volatile ");
+        variable = plain;
+      }
+  if (style == Style::as_discovered && kernel.variables.empty())
+    return {.body = stop_statement};
+  if (style == Style::as_discovered)
+    for (const Type type : variables.types())
+      kernel.variables.push_back(variables.of_type(type).front());
+
+  const Value result =
+      expression.type().is_bool() ? convert(expression.value, int_type) : expression.value;
+  kernel.output = result.type.name();
+  kernel.launch += " --expect out=" + without(without(without(to_text(result), "{"), "}"), " ");
+  if (expression.ulps > 0)
+    kernel.launch += fmt::format(" --ulp {}", expression.ulps);
+  kernel.body = fmt::format("  *out = ({});\n", expression.text);
+  if (involves_debugger(finding))
+    kernel.body += stop_statement;
+  return kernel;
+}
+
+// The commands of a plain gdb, in the reproducer's folder.
+std::string recipe(const Finding& finding, const Settings& settings, std::size_t line) {
+  const std::string file = finding.file.filename();
+  std::vector<std::string> start;
+  for (const auto& [name, value] : settings.device.environment())
+    start.push_back(name + "=" + shell_quote(value));
+  start.push_back(shell_quote(choose_debugger(settings.debugger).program.string()));
+  std::string text =
+      "//\n// With plain gdb (any host that builds with -g -cl-opt-disable will do):\n//  ";
+  for (const auto& word : start)
+    text += " " + printable(word);
+  text += fmt::format(" -nx --args {} --debug {}\n",
+                      printable(shell_quote((tools_folder() / "cldbg-runner").string())), file);
+  for (const std::string& command :
+       {std::string("set breakpoint pending on"), fmt::format("break {}:{}", file, line),
+        std::string("run"), gdb_command(*finding.example.expression, finding.example.fault.aspect)})
+    text += "//   (gdb) " + command + "\n";
+  return text;
+}
+
+std::string reproducer(const Finding& finding, Style style, const Outcome& outcome,
+                       const Settings& settings, const Variables& variables) {
+  const Mismatch& example = finding.example;
+  auto header = fmt::format("{}: {}{}.\n//\n{}", first_words, symptom_of(example),
+                            finding.is_known() ? ", known as " + example.fault.cause : "",
+                            describe(example, outcome, "//   "));
+  KernelText kernel = kernel_for(finding, style, variables);
+  if (!involves_debugger(finding))
+    return header + "\n" + kernel.text();
+
+  if (outcome.debugger.starts_with("gdb 10.") || outcome.debugger.starts_with("gdb 9."))
+    kernel.checks = language_directive;
+  kernel.checks += directive(*example.expression, example.fault.aspect);
+  const auto assemble = [&](std::size_t line) {
+    return header + recipe(finding, settings, line) + "\n" + kernel.text();
+  };
+  const auto draft = assemble(0);
+  return assemble(1 + std::count(draft.begin(), draft.begin() + draft.rfind(stop_statement), '\n'));
+}
+
+void remove_earlier_reproducers(const fs::path& folder) {
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    std::string line;
+    if (entry.path().extension() == ".cl" && entry.is_regular_file() &&
+        std::getline(std::ifstream(entry.path()), line) && line.starts_with(first_words))
+      fs::remove(entry.path());
+  }
+}
+
+fs::path unused_name(const Finding& finding, const fs::path& folder) {
+  const Mismatch& example = finding.example;
+  auto stem = finding.is_known() ? "known-" + example.fault.cause
+                                 : "new-" + example.operation() + "-" + symptom_of(example);
+  std::ranges::replace_if(
+      stem, [](unsigned char letter) { return !std::isalnum(letter); }, '-');
+  fs::path file = folder / (stem + ".cl");
+  for (int number = 2; fs::exists(file); ++number)
+    file = folder / fmt::format("{}-{}.cl", stem, number);
+  return file;
+}
+
+// The kernel computes what is expected of it, and the debugger answers as it did before.
+bool shows_fault(const Job& job, const Mismatch& example) {
+  const Aspect aspect = example.fault.aspect;
+  const auto runs_wrongly = [](const Result& result) {
+    return (result.name == "expect" || result.name.ends_with(": break")) &&
+           result.verdict == Verdict::fail;
+  };
+  if (std::ranges::any_of(job.results, runs_wrongly))
+    return false;
+  const auto seen = observation_in(job, *example.expression, aspect);
+  const std::string& before = example.observation[aspect];
+  // A refusal may quote the text, in which the variables now have shorter names.
+  return seen && !seen->is_right() &&
+         (is_refusal(before) ? (*seen)[aspect].substr(0, 16) == before.substr(0, 16)
+                             : (*seen)[aspect] == before);
+}
+
+} // namespace
+
+void prepare_output(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK | X_OK) != 0)
+    error = {errno, std::generic_category()};
+  if (error)
+    throw Error(fmt::format("cannot write to the folder {}: {}", folder.string(), error.message()));
+}
+
+void write_reproducers(Outcome& outcome, const Settings& settings, const Variables& variables,
+                       DebuggerUnderTest& debugger) {
+  remove_earlier_reproducers(settings.output);
+  for (const Style style : {Style::smallest, Style::kept, Style::as_discovered}) {
+    std::vector<Finding*> tried;
+    std::vector<fs::path> files;
+    for (Finding& finding : outcome.findings) {
+      if (finding.is_reproduced)
+        continue;
+      if (finding.file.empty())
+        finding.file = unused_name(finding, settings.output);
+      write_file(finding.file, reproducer(finding, style, outcome, settings, variables));
+      finding.is_reproduced = !involves_debugger(finding);
+      if (!finding.is_reproduced) {
+        tried.push_back(&finding);
+        files.push_back(fs::absolute(finding.file));
+      }
+    }
+    const auto jobs = debugger.run_kernels(files);
+    for (std::size_t at = 0; at < jobs.size(); ++at)
+      tried[at]->is_reproduced = shows_fault(jobs[at], tried[at]->example);
+  }
+}
+
+} // namespace cldbg::crosscheck
