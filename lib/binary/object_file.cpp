@@ -150,11 +150,6 @@ int find_no_debug_file(Dwfl_Module*, void**, const char*, Dwarf_Addr, const char
 
 } // namespace
 
-std::string_view location_name(Location location) {
-  constexpr std::string_view names[] = {"everywhere", "partly", "constant", "none", "dropped"};
-  return names[static_cast<int>(location)];
-}
-
 // libdwfl applies relocations, without which the DWARF of Intel's objects is wrong.
 ObjectFile read_object_file(const fs::path& file) {
   static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debug_file,

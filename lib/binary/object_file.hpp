@@ -19,7 +19,10 @@ enum class Location {
   dropped,    // The source has it, and the debug information does not.
 };
 
-std::string_view location_name(Location location);
+inline std::string_view location_name(Location location) {
+  constexpr std::string_view names[] = {"everywhere", "partly", "constant", "none", "dropped"};
+  return names[static_cast<int>(location)];
+}
 
 struct DebugVariable {
   std::string function; // Empty at file scope, and for the __local arrays that PoCL moves there.

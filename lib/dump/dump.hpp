@@ -4,26 +4,20 @@
 #include "lib/binary/container.hpp"
 #include "lib/binary/object_file.hpp"
 #include "lib/launch/launch.hpp"
+#include "lib/launch/outcome.hpp"
 #include "lib/source/info.hpp"
 
 namespace cldbg {
 
-struct DeviceIdentity {
-  std::string runtime; // A profile's name, such as "pocl".
-  std::string runtime_version;
-  std::string platform;
-  std::string name;
-  bool operator==(const DeviceIdentity&) const = default;
-
-  // "NAME (pocl 3.1)".
-  std::string describe() const { return name + " (" + runtime + " " + runtime_version + ")"; }
-};
-
 // What a runtime says about a program that it has built for one device.
 struct BuildFacts {
-  DeviceIdentity device;
+  DeviceName device;
   std::string options;
   std::vector<KernelFacts> kernels;
+  std::string source; // Absolute; empty if the program came from a binary.
+  // Those that were stated for this program, each with its kernel's name and its own arguments.
+  std::vector<Launch> launches;
+  std::vector<std::string> notes;
   // The platform's further devices that fit the user's choice, as values for CLDBG_DEVICE.
   std::vector<std::string> other_devices;
 };
@@ -47,7 +41,7 @@ struct DumpedObject {
 };
 
 struct DumpedDevice {
-  std::optional<DeviceIdentity> device; // Unknown for a binary that was saved by another tool.
+  std::optional<DeviceName> device; // Unknown for a binary that was saved by another tool.
   std::optional<std::string> options;
   std::string binary;
   std::string binary_sha256;

@@ -44,15 +44,15 @@ std::string to_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-Json identity_json(const DeviceIdentity& device) {
-  return {{"name", device.name},
+Json identity_json(const DeviceName& device) {
+  return {{"name", device.device},
           {"platform", device.platform},
           {"runtime", device.runtime},
-          {"runtime_version", device.runtime_version}};
+          {"runtime_version", device.version}};
 }
 
-DeviceIdentity read_identity(const Json& json) {
-  return {json.at("runtime"), json.at("runtime_version"), json.at("platform"), json.at("name")};
+DeviceName read_identity(const Json& json) {
+  return {json.at("platform"), json.at("name"), json.at("runtime"), json.at("runtime_version")};
 }
 
 Json argument_json(const KernelArgument& argument) {
@@ -220,6 +220,9 @@ std::string build_facts_to_json(const BuildFacts& facts) {
   return to_text({{"device", identity_json(facts.device)},
                   {"options", facts.options},
                   {"kernels", list_of(facts.kernels, kernel_json)},
+                  {"source", facts.source},
+                  {"launches", list_of(facts.launches, launch_words)},
+                  {"notes", facts.notes},
                   {"other_devices", facts.other_devices}});
 }
 
@@ -227,9 +230,13 @@ BuildFacts build_facts_from_json(std::string_view text) {
   const Json json = Json::parse(text);
   BuildFacts facts{.device = read_identity(json.at("device")),
                    .options = json.at("options"),
+                   .source = json.at("source"),
+                   .notes = json.at("notes"),
                    .other_devices = json.at("other_devices")};
   for (const Json& kernel : json.at("kernels"))
     facts.kernels.push_back(read_kernel(kernel));
+  for (const Json& words : json.at("launches"))
+    facts.launches.push_back(read_launch(words));
   return facts;
 }
 

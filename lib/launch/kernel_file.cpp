@@ -10,15 +10,6 @@
 namespace cldbg {
 namespace {
 
-void anchor_paths(Launch& launch, const fs::path& folder) {
-  for (auto& include : launch.build.include_folders)
-    include = folder / include;
-  for (auto* assignments : {&launch.arguments, &launch.expectations})
-    for (auto& [name, value, from_command_line] : *assignments)
-      if (const auto at = value.find('@'); at != value.npos)
-        value = value.substr(0, at + 1) + (folder / value.substr(at + 1)).string();
-}
-
 template <class List>
 void append(List& list, const List& more) {
   list.insert(list.end(), more.begin(), more.end());
@@ -49,6 +40,15 @@ void lay_over(Launch& launch, Launch over) {
 }
 
 } // namespace
+
+void anchor_paths(Launch& launch, const fs::path& folder) {
+  for (auto& include : launch.build.include_folders)
+    include = folder / include;
+  for (auto* assignments : {&launch.arguments, &launch.expectations})
+    for (auto& [name, value, from_command_line] : *assignments)
+      if (const auto at = value.find('@'); at != value.npos)
+        value = value.substr(0, at + 1) + (folder / value.substr(at + 1)).string();
+}
 
 Launch parse_launch_line(const Directive& directive, const fs::path& file) {
   Launch launch;

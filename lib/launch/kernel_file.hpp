@@ -23,6 +23,9 @@ KernelFile read_kernel_file(const std::filesystem::path& path);
 // The launch that a "launch" directive of FILE states. Throws Error with the file and line.
 Launch parse_launch_line(const Directive& directive, const std::filesystem::path& file);
 
+// Makes the relative paths of -I and @FILE start from FOLDER.
+void anchor_paths(Launch& launch, const std::filesystem::path& folder);
+
 // What to run, at least one launch: the file's, with the command line laid over each. --kernel
 // keeps only the launches of that kernel.
 std::vector<Launch> launches_to_run(const KernelFile& file, const Launch& command_line);

@@ -1,5 +1,6 @@
 #include "lib/launch/launch.hpp"
 
+#include "lib/launch/comments.hpp"
 #include "lib/launch/numbers.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"
@@ -77,6 +78,17 @@ void add_launch_options(OptionParser& parser, Launch& launch) {
       "--tolerance", "X",
       [&](const std::string& text) { tolerance.absolute = parse_distance(text, "--tolerance"); },
       "Accept results this far away");
+}
+
+std::vector<std::string> compiler_words(const BuildSettings& build) {
+  std::vector<std::string> words;
+  for (const auto& define : build.defines)
+    words.push_back("-D" + define);
+  for (const auto& folder : build.include_folders)
+    words.push_back("-I" + folder);
+  for (auto& word : split_words(build.options))
+    words.push_back(std::move(word));
+  return words;
 }
 
 std::vector<std::string> launch_words(const Launch& launch) {

@@ -77,6 +77,9 @@ void add_launch_options(OptionParser& parser, Launch& launch);
 // -D, -I and --build-options.
 void add_build_options(OptionParser& parser, BuildSettings& build);
 
+// The settings as a compiler takes them, one word each.
+std::vector<std::string> compiler_words(const BuildSettings& build);
+
 // The options that give this launch again.
 std::vector<std::string> launch_words(const Launch& launch);
 

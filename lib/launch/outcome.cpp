@@ -65,6 +65,11 @@ Json json_of(const Check& check) {
 
 } // namespace
 
+std::string describe_device(const DeviceName& name) {
+  return name.device + " (" + (name.runtime == "unknown" ? name.platform : name.runtime) + " " +
+         name.version + ")";
+}
+
 void print_failure(const Failure& failure) {
   std::fflush(stdout);
   if (!failure.details.empty())

@@ -42,7 +42,11 @@ struct Outcome {
 
 struct DeviceName {
   std::string platform, device, runtime, version;
+  bool operator==(const DeviceName&) const = default;
 };
+
+// "DEVICE (pocl 3.1)".
+std::string describe_device(const DeviceName& name);
 
 // Each entry reaches the file at once, so that it tells how far a runner got that then crashed.
 class JournalWriter {

@@ -9,6 +9,7 @@ namespace cldbg {
 using Words = std::vector<std::string>;
 
 int run_command(const Words& words);
+int dump_command(const Words& words);
 int test_command(const Words& words);
 int compare_command(const Words& words);
 int report_command(const Words& words);

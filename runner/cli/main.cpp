@@ -14,6 +14,7 @@ struct Command {
 
 const std::vector<Command> commands = {
     {"run", run_command, "Launch a kernel and check its results"},
+    {"dump", dump_command, "Save a program's binary, disassembly and debug information"},
     {"test", test_command, "Run debugger tests"},
     {"compare", compare_command, "List how two test runs differ"},
     {"report", report_command, "Merge test runs into one report"},

@@ -1,3 +1,4 @@
+#include "lib/dump/saved_program.hpp"
 #include "lib/launch/numbers.hpp"
 #include "lib/launch/outcome.hpp"
 #include "lib/launch/run_options.hpp"
@@ -83,6 +84,9 @@ int run_command(const Words& words) {
                  .timeout = timeout};
   runner.words.insert(runner.words.begin(),
                       {tools_folder() / "cldbg-runner", "--journal", journal_file});
+  // PoCL prefers what its cache holds to what a binary holds, and keeps the binary's code there.
+  if (is_saved_program(options.file))
+    runner.environment["POCL_CACHE_DIR"] = folder.path() / "cache";
   if (json)
     runner.words.emplace_back("--quiet");
   const ProcessResult result = run_process(runner);

@@ -47,6 +47,14 @@ bool name_matches(const std::string& name, const std::string& pattern) {
 
 } // namespace
 
+Failure failure_of(const std::string& stage, const std::exception& thrown) {
+  const auto* error = dynamic_cast<const Error*>(&thrown);
+  const auto* detailed = dynamic_cast<const DetailedError*>(&thrown);
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&thrown) != nullptr;
+  return {stage, lacks_memory ? "the host is out of memory" : thrown.what(),
+          detailed ? detailed->details : "", error ? error->status() : exit_cannot_run};
+}
+
 void check(cl_int code, const std::string& call) {
   const char* name = cldbg_error_name(code);
   if (code != CL_SUCCESS)

@@ -21,6 +21,8 @@ public:
   std::string details;
 };
 
+Failure failure_of(const std::string& stage, const std::exception& thrown);
+
 // Throws Error unless CODE is CL_SUCCESS.
 void check(cl_int code, const std::string& call);
 

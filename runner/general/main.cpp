@@ -1,6 +1,7 @@
 // The general runner. "cldbg run" watches over it; a debugger starts it directly.
 #include "lib/launch/piglit.hpp"
 #include "lib/options/parser.hpp"
+#include "runner/general/load.hpp"
 #include "runner/general/show.hpp"
 #include "runner/general/step.hpp"
 
@@ -15,15 +16,8 @@ struct RunnerOptions : RunOptions {
   std::string source_text;
   std::string journal;
   bool quiet = false;
+  bool debug_info = false;
 };
-
-Failure failure_of(const std::string& stage, const std::exception& thrown) {
-  const auto* error = dynamic_cast<const Error*>(&thrown);
-  const auto* detailed = dynamic_cast<const DetailedError*>(&thrown);
-  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&thrown) != nullptr;
-  return {stage, lacks_memory ? "the host is out of memory" : thrown.what(),
-          detailed ? detailed->details : "", error ? error->status() : exit_cannot_run};
-}
 
 // A piglit test stands alone. A launch line may rest on those before it.
 bool stands_alone(const Launch& launch) {
@@ -55,7 +49,9 @@ private:
 
   std::optional<Failure> run_file() {
     enter("build");
-    file_ = read_kernel_file(options_.file);
+    if (is_saved_program(options_.file))
+      saved_.emplace(options_.file);
+    file_ = saved_ ? saved_->kernel_file() : read_kernel_file(options_.file);
     enter("platform");
     if (options_.debug)
       cldbg_serialize_work_items();
@@ -82,8 +78,9 @@ private:
     for (const auto& [built_with, program] : programs_)
       if (built_with == settings)
         return program;
-    Program program =
-        build_program(device_, file_, settings, {options_.debug, options_.source_text});
+    const BuildMode mode = {options_.debug, options_.source_text, options_.debug_info};
+    Program program = saved_ ? load_program(device_, *saved_, settings)
+                             : build_program(device_, file_, settings, mode);
     if (program.log.find("warning") != std::string::npos && !options_.debug)
       fmt::print(stderr, "{}\n", program.log);
     return programs_.emplace_back(settings, std::move(program)).second;
@@ -169,6 +166,7 @@ private:
   const RunnerOptions& options_;
   JournalWriter journal_;
   std::string stage_;
+  std::optional<SavedProgram> saved_;
   KernelFile file_;
   Device device_;
   std::list<std::pair<BuildSettings, Program>> programs_;
@@ -184,6 +182,7 @@ int run_runner(const std::vector<std::string>& words) {
                 "Compile this text under the kernel file's name");
   parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
   parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
+  parser.flag("--debug-info", options.debug_info, "Add debug information to an optimised build");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   if (!parser.parse(words))
     return exit_ok;

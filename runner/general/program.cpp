@@ -99,11 +99,7 @@ std::vector<std::string> inspector_options(const Device& device, const BuildSett
   for (const std::string extension : {"cl_khr_fp16", "cl_khr_fp64"})
     if (!cldbg_device_has_extension(device.id, extension.c_str()))
       words.push_back("-U" + extension);
-  for (const auto& define : settings.defines)
-    words.push_back("-D" + define);
-  for (const auto& folder : settings.include_folders)
-    words.push_back("-I" + folder);
-  for (auto& word : split_words(settings.options))
+  for (auto& word : compiler_words(settings))
     words.push_back(std::move(word));
   return words;
 }
@@ -129,6 +125,8 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
     input.add_folder(folder);
   for (const auto& define : settings.defines)
     input.add_macro(define);
+  if (mode.debug_info && !mode.debug)
+    input.options += std::string(" ") + device.profile->debug_options;
   if (!settings.options.empty())
     input.options += " " + settings.options;
 

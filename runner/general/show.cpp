@@ -45,8 +45,7 @@ void show_values(const Printed& printed) {
 } // namespace
 
 void show_device(const DeviceName& name) {
-  fmt::print("device: {} ({} {})\n", name.device,
-             name.runtime == "unknown" ? name.platform : name.runtime, name.version);
+  fmt::print("device: {}\n", describe_device(name));
 }
 
 void show_outcome(const Outcome& outcome) {

@@ -1,0 +1,94 @@
+#include "lib/dump/saved_program.hpp"
+
+#include "lib/dump/manifest.hpp"
+#include "lib/support/error.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <fstream>
+
+namespace cldbg {
+namespace {
+
+// The profile of the only runtime that writes the format, or "" if several may.
+std::string_view runtime_of(Format format) {
+  return format == Format::pocl    ? "pocl"
+         : format == Format::intel ? "intel"
+         : format == Format::ptx   ? "nvidia"
+                                   : "";
+}
+
+} // namespace
+
+Container read_container_in(const fs::path& file, std::string_view bytes) {
+  try {
+    return read_container(bytes);
+  } catch (const Error& failure) {
+    throw Error(file.string() + ": " + failure.what());
+  }
+}
+
+bool is_binary_file(const fs::path& path) {
+  if (path.extension() == ".cl" || !fs::is_regular_file(path))
+    return false;
+  std::string start(4096, '\0');
+  start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
+  return path.extension() == ".bin" || detect_format(start) != Format::unknown ||
+         start.find('\0') != std::string::npos;
+}
+
+bool is_saved_program(const fs::path& path) {
+  return fs::is_directory(path) ? fs::exists(path / manifest_name) : is_binary_file(path);
+}
+
+SavedProgram::SavedProgram(fs::path path) : path_(std::move(path)) {
+  if (fs::is_directory(path_)) {
+    folder_ = path_;
+    dump_ = read_manifest(folder_);
+    return;
+  }
+  folder_ = fs::weakly_canonical(fs::absolute(path_)).parent_path().parent_path();
+  try {
+    dump_ = read_manifest(folder_);
+  } catch (const Error&) { // It is not in a dump, then.
+  }
+  std::erase_if(dump_.devices, [&](const DumpedDevice& device) {
+    std::error_code missing;
+    return !fs::equivalent(folder_ / device.binary, path_, missing);
+  });
+  if (dump_.devices.empty()) {
+    folder_.clear();
+    dump_ = {.devices = {{.binary = path_}}};
+  }
+}
+
+KernelFile SavedProgram::kernel_file() const {
+  return {.path = path_, .launches = dump_.launches};
+}
+
+SavedProgram::Binary SavedProgram::binary_for(const DeviceName& device) const {
+  const auto saved = std::find_if(dump_.devices.begin(), dump_.devices.end(), [&](const auto& one) {
+    return one.device.value_or(device) == device;
+  });
+  if (saved == dump_.devices.end()) {
+    std::string others;
+    for (const DumpedDevice& other : dump_.devices)
+      others += (others.empty() ? "" : " and ") + describe_device(*other.device);
+    throw Error(fmt::format("{} was built for another device: {}, not {}; choose that one with "
+                            "--runtime and --device, or dump the source again",
+                            path_.string(), others, describe_device(device)));
+  }
+
+  Binary binary{folder_ / saved->binary, read_bytes(folder_ / saved->binary, max_binary_bytes)};
+  const Format format = read_container_in(binary.file, binary.bytes).format;
+  if (!saved->binary_sha256.empty() && sha256_of(binary.file) != saved->binary_sha256)
+    throw Error(binary.file.string() + ": corrupt, or changed since the dump was made; to run it " +
+                "all the same, copy it out of the dump");
+  if (const auto runtime = runtime_of(format); !runtime.empty() && runtime != device.runtime)
+    throw Error(fmt::format("{} was built for another device: it is {}, which {} cannot load; "
+                            "choose its runtime with --runtime",
+                            path_.string(), format_phrase(format), describe_device(device)));
+  return binary;
+}
+
+} // namespace cldbg
