@@ -150,7 +150,8 @@ std::vector<Test> select_tests(const Selection& selection) {
   if (!faults.empty())
     throw Error(faults);
   if (tests.empty())
-    throw Error("the filters leave no test; --list without them shows the names");
+    throw Error(files.empty() ? "cldbg's suite is missing from " + data_folder().string()
+ : "the filters leave no test; --list without them shows the names");
   return tests;
 }
 

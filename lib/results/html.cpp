@@ -20,8 +20,10 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t transcript_budget = std::size_t{16} << 20; // For the whole page.
 constexpr std::size_t lines_before_result = 12;
 
+// In a log, the debugger's prompt may stand before a result.
 std::optional<Verdict> verdict_of(std::string_view line) {
-  return parse_verdict(line.substr(0, line.find(": ")));
+  const auto head = line.substr(0, line.find(": "));
+  return parse_verdict(head.substr(head.rfind(' ') + 1));
 }
 
 // JSON that can stand inside a <script> element whatever its strings hold.

@@ -119,6 +119,7 @@ int test_command(const Words& words) {
 
   const InterruptGuard guard;
   std::signal(SIGPIPE, SIG_IGN); // "cldbg test | head" still saves its results.
+  std::signal(SIGXFSZ, SIG_IGN); // A limit on file sizes is then a full disk like any other.
   const ResultFolder folder = claim_folder(options.output);
   const Run run = run_schedule(schedule, folder);
   const fs::path page = folder.path() / "index.html";

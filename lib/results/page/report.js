@@ -102,8 +102,9 @@ const badge = (check) => check
 // The lines of the transcript that lead up to the check's result.
 function excerpt(check, transcript) {
   const lines = transcript.split("\n");
-  const starts = [`${check.verdict}: ${check.job.name}: ${check.name}`, `${check.verdict}: ${check.name}`];
-  const end = lines.findIndex((line) => starts.includes(line.replace(/\s\(PRMS.*\)$/, "")));
+  const endings = [`${check.verdict}: ${check.job.name}: ${check.name}`, `${check.verdict}: ${check.name}`];
+  const end = lines.map((line) => line.replace(/\s\(PRMS.*\)$/, ""))
+    .findIndex((line) => endings.some((ending) => line.endsWith(ending)));
   return end < 0 ? "" : lines.slice(Math.max(0, end - EXCERPT_LINES), end + 1).join("\n");
 }
 
