@@ -1,1 +1,6 @@
 EXTRA_DIST += bench/timing.sh
+
+BENCHMARKS += bench-gdb-scripts bench-test-scaling
+EXTRA_DIST += bench/gdb-scripts.sh bench/gdb_host_shim.c bench/test-scaling.sh
+bench-gdb-scripts bench-test-scaling: all
+	@$(srcdir)/bench/$(@:bench-%=%).sh .
