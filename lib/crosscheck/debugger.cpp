@@ -62,8 +62,8 @@ public:
     // A type's name means the program's type if it has one, and else the debugger's own. Both are
     // tested: this kernel has every type, or, for expressions with no variables, none.
     if (!kernel.variables.empty())
-      for (const Type type : variables.types())
-        kernel.variables.push_back(variables.of_type(type).front());
+      kernel.variables.insert(kernel.variables.begin(), variables.all().begin(),
+                              variables.all().end());
 
     kernel.checks = language_directive;
     std::set<std::string> asked;
@@ -235,10 +235,14 @@ std::vector<Observation> DebuggerUnderTest::observe(const Expressions& expressio
     auto sittings = seat(pending, expressions);
     const fs::path folder = workshop_.fresh_folder("questions");
     std::vector<fs::path> kernels;
+    std::array<int, 2> made{};
     for (Sitting& sitting : sittings) {
-      // Numbered from the end, the kernel with no variables keeps its name, and so stays cached.
-      kernels.push_back(folder / fmt::format("questions-{}.cl", sittings.size() - kernels.size()));
-      write_file(kernels.back(), sitting.kernel(expressions, variables_));
+      // A kernel that keeps its name and its variables from round to round is built once.
+      const auto text = sitting.kernel(expressions, variables_);
+      const bool is_bare = variables_of(expressions[sitting.members[0]]).empty();
+      kernels.push_back(folder /
+                        fmt::format("{}-{}.cl", is_bare ? "bare" : "full", made[is_bare]++));
+      write_file(kernels.back(), text);
     }
     const auto jobs = run_kernels(kernels);
 

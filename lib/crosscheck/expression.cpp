@@ -300,6 +300,18 @@ std::string Expression::family() const {
   }
 }
 
+std::span<const std::string_view> families() {
+  static constexpr std::string_view names[] = {
+      "address",       "arithmetic",         "bitwise",       "bool-literal",
+      "cast",          "character-literal",  "comma",         "comparison",
+      "conditional",   "conversion",         "dereference",   "expression",
+      "float-literal", "integer-literal",    "logical",       "member",
+      "not",           "pointer-arithmetic", "pointer-cast",  "shift",
+      "sizeof",        "subscript",          "swizzle",       "unary",
+      "variable",      "vec_step",           "vector-literal"};
+  return names;
+}
+
 ExpressionPtr make_variable(const VariablePtr& variable) {
   const auto node = std::make_shared<Expression>();
   node->variable = variable;

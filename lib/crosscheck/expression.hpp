@@ -47,6 +47,9 @@ struct Expression {
   std::string family() const;
 };
 
+// Every name that family() gives.
+std::span<const std::string_view> families();
+
 ExpressionPtr make_variable(const VariablePtr& variable);
 // Throws Invalid or Undefined.
 ExpressionPtr make(Form form, const std::string& word, Expressions operands = {});

@@ -9,7 +9,7 @@
 namespace cldbg::crosscheck {
 namespace {
 
-constexpr int max_polishing_rounds = 4;
+constexpr int max_polishing_rounds = 3;
 
 // A message without what varies with the expression: digits, a selector, and all from the first
 // thing that it quotes.

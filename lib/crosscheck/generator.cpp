@@ -11,9 +11,18 @@ namespace cldbg::crosscheck {
 namespace {
 
 constexpr int max_depth = 3;
+constexpr int max_height = 4; // A way through an array or a pointer counts in this, not in depth.
 constexpr int tries = 6;
 
 using Words = std::initializer_list<const char*>;
+
+// The most operations and literals on any way down. Each costs the search a round.
+int height(const Expression& node) {
+  int below = 0;
+  for (const auto& operand : node.operands)
+    below = std::max(below, height(*operand));
+  return node.variable ? 0 : below + 1;
+}
 
 } // namespace
 
@@ -24,7 +33,10 @@ ExpressionPtr Generator::next() {
   for (;;) {
     try {
       const Type type = any_type();
-      return one_in(20) ? literal(type) : operation(type, 1 + static_cast<int>(below(max_depth)));
+      auto made =
+          one_in(20) ? literal(type) : operation(type, 1 + static_cast<int>(below(max_depth)));
+      if (height(*made) <= max_height)
+        return made;
     } catch (const Invalid&) {
       continue;
     }

@@ -193,6 +193,10 @@ void parse_rule(Rule& rule, std::string_view text) {
         "expected 'crosscheck: value|type|size OPERATION [KIND...] [if CONDITION] => ANSWER'");
   rule.aspect = *aspect;
   rule.operations = words[1];
+  for (const auto choice : split(rule.operations, ','))
+    if (const auto family = choice.substr(0, choice.find(':'));
+        !std::ranges::count(families(), family))
+      throw Error("there is no operation '" + std::string(family) + "'");
   rule.operands.assign(words.begin() + 2, words.end());
   rule.condition = keyword == head.npos ? "" : head.substr(keyword + 4);
   rule.answer = trim(text.substr(arrow + 4));

@@ -179,7 +179,8 @@ private:
   ExpressionPtr unary() {
     if (peek().size() == 1 && peek().find_first_of("+-~!*&") == 0) {
       const auto op = take();
-      return make(Form::unary, op, {nested(unary_precedence)});
+      return make(Form::unary, op,
+                  {unevaluated_if(op == "&", [&] { return nested(unary_precedence); })});
     }
     if (peek() == "sizeof" || peek() == "vec_step") {
       const auto query = take();

@@ -22,7 +22,8 @@ constexpr std::string_view first_words = "// Found by cldbg crosscheck";
 enum class Style {
   smallest,      // Only the expression's variables, and the device's own result.
   kept,          // The same with volatile variables, for a runtime that loses the others.
-  as_discovered, // With every type, or with none and no result.
+  no_result,     // The same without the expression, which may bring a type into the program.
+  as_discovered, // The same with every type.
 };
 
 bool involves_debugger(const Finding& finding) {
@@ -46,11 +47,13 @@ KernelText kernel_for(const Finding& finding, Style style, const Variables& vari
         plain->declaration = without(plain->declaration, "volatile ");
         variable = plain;
       }
-  if (style == Style::as_discovered && kernel.variables.empty())
-    return {.body = stop_statement};
-  if (style == Style::as_discovered)
-    for (const Type type : variables.types())
-      kernel.variables.push_back(variables.of_type(type).front());
+  if (style == Style::as_discovered || style == Style::no_result) {
+    if (style == Style::as_discovered && !kernel.variables.empty())
+      kernel.variables.insert(kernel.variables.end(), variables.all().begin(),
+                              variables.all().end());
+    kernel.body = stop_statement;
+    return kernel;
+  }
 
   const Value result =
       expression.type().is_bool() ? convert(expression.value, int_type) : expression.value;
@@ -156,7 +159,7 @@ void prepare_output(const fs::path& folder) {
 void write_reproducers(Outcome& outcome, const Settings& settings, const Variables& variables,
                        DebuggerUnderTest& debugger) {
   remove_earlier_reproducers(settings.output);
-  for (const Style style : {Style::smallest, Style::kept, Style::as_discovered}) {
+  for (const Style style : {Style::smallest, Style::kept, Style::no_result, Style::as_discovered}) {
     std::vector<Finding*> tried;
     std::vector<fs::path> files;
     for (Finding& finding : outcome.findings) {

@@ -17,7 +17,7 @@ std::size_t cost_of(Type type) {
 
 std::size_t cost_of_node(const Expression& node, const Variables& variables) {
   if (!node.is_number())
-    return 0;
+    return cost_of({Element::i32, 4}) + node.word.size();
   if (!node.variable)
     return cost_of(node.type()) + node.word.size();
   const auto& standard = variables.of_type(node.type());
