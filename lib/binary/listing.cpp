@@ -23,9 +23,10 @@ ProcessResult run_on_file(std::vector<std::string> words, const fs::path& file) 
                       .timeout = tool_timeout});
 }
 
+// These programs start their messages with their own names.
 std::string complaint(const std::string& program, const ProcessResult& result) {
-  const std::string_view message = trim(result.err);
-  return program + " " + result.describe() + ": " + shown(split(message, '\n')[0]);
+  const std::string_view message = split(trim(result.err), '\n')[0];
+  return result.status > 0 && !message.empty() ? shown(message) : program + " " + result.describe();
 }
 
 // NAME in PATH, in Debian's folders for each LLVM, and in the toolchains; newer ones first.
@@ -57,8 +58,9 @@ std::string run_first_that_fits(const std::string& name, const fs::path& file) {
     if (first_complaint.empty())
       first_complaint = complaint(program, result);
   }
-  throw Error(first_complaint.empty() ? name + " is not installed"
-                                      : "no installed " + name + " reads it; " + first_complaint);
+  throw Error(first_complaint.empty()
+                  ? name + " is not installed"
+                  : "no installed " + name + " is new enough; " + first_complaint);
 }
 
 // Instructions are indented and labels end in a colon, so only "FILE:LINE" is left to find.

@@ -15,6 +15,7 @@ struct BuildFacts {
   std::string options;
   std::vector<KernelFacts> kernels;
   std::string source; // Absolute; empty if the program came from a binary.
+  BuildSettings settings;
   // Those that were stated for this program, each with its kernel's name and its own arguments.
   std::vector<Launch> launches;
   std::vector<std::string> notes;
@@ -55,7 +56,8 @@ struct DumpedDevice {
 struct Dump {
   std::string source; // Absolute. Empty for a binary without its source.
   std::string source_sha256;
-  std::string build;                      // "optimised" or "debug"; empty if unknown.
+  std::string build;      // "optimised" or "debug"; empty if unknown.
+  BuildSettings settings; // As the user gave them. Macros need not reach a runtime as options.
   std::vector<Launch> launches;           // Only their words are stored.
   std::vector<SourceFunction> signatures; // The kernels, with only their names and parameters.
   std::vector<DumpedDevice> devices;

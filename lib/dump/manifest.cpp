@@ -156,12 +156,6 @@ Dump read_dump(const Json& json) {
     throw Error("it has version " + json.at("version").dump() + ", and this cldbg reads version " +
                 std::to_string(manifest_version));
   Dump dump;
-  if (const Json& source = json.at("source"); !source.is_null()) {
-    dump.source = source.at("path");
-    dump.source_sha256 = source.at("sha256");
-  }
-  if (!json.at("build").is_null())
-    dump.build = json.at("build");
   for (const Json& words : json.at("launches"))
     dump.launches.push_back(read_launch(words));
   for (const Json& kernel : json.at("signatures"))
@@ -172,7 +166,6 @@ Dump read_dump(const Json& json) {
     DumpedDevice& device = dump.devices.emplace_back();
     if (!entry.at("device").is_null())
       device.device = read_identity(entry.at("device"));
-    read_optional(entry.at("options"), device.options);
     device.binary = read_path(entry.at("binary").at("file"));
     device.binary_sha256 = entry.at("binary").at("sha256");
   }
@@ -192,6 +185,7 @@ std::string format_manifest(const Dump& dump) {
                   {"cldbg", CLDBG_VERSION},
                   {"source", dump.source.empty() ? Json() : source},
                   {"build", unless_empty(dump.build)},
+                  {"build_options", launch_words({.build = dump.settings})},
                   {"launches", list_of(dump.launches, launch_words)},
                   {"files", list_of(dump.files, file_json)},
                   {"devices", list_of(dump.devices, device_json)},
@@ -221,6 +215,7 @@ std::string build_facts_to_json(const BuildFacts& facts) {
                   {"options", facts.options},
                   {"kernels", list_of(facts.kernels, kernel_json)},
                   {"source", facts.source},
+                  {"settings", launch_words({.build = facts.settings})},
                   {"launches", list_of(facts.launches, launch_words)},
                   {"notes", facts.notes},
                   {"other_devices", facts.other_devices}});
@@ -231,6 +226,7 @@ BuildFacts build_facts_from_json(std::string_view text) {
   BuildFacts facts{.device = read_identity(json.at("device")),
                    .options = json.at("options"),
                    .source = json.at("source"),
+                   .settings = read_launch(json.at("settings")).build,
                    .notes = json.at("notes"),
                    .other_devices = json.at("other_devices")};
   for (const Json& kernel : json.at("kernels"))

@@ -9,8 +9,8 @@ constexpr const char* manifest_name = "manifest.json";
 
 std::string format_manifest(const Dump& dump);
 
-// All but what lies inside the binaries (objects, kernels, notes), which only people and their
-// scripts need. Throws Error unless FOLDER holds a manifest of a version that this cldbg reads.
+// What is needed to run or replace a dump: launches, signatures, devices, binaries and files.
+// Throws Error unless FOLDER holds a manifest of a version that this cldbg reads.
 Dump read_manifest(const fs::path& folder);
 
 // The form in which cldbg-build hands its answer over.

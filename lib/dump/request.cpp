@@ -103,6 +103,7 @@ private:
   }
 
   void describe_program(const BuildFacts& facts, const KnownSource* source) {
+    dump_.settings = facts.settings;
     dump_.launches = facts.launches;
     for (Launch& launch : dump_.launches)
       anchor_paths(launch, fs::current_path());

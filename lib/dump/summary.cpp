@@ -9,8 +9,8 @@
 namespace cldbg {
 namespace {
 
-void add_to_list(std::string& list, const std::string& item) {
-  list += (list.empty() ? "" : ", ") + item;
+void add_to_list(std::string& list, const std::string& item, const char* separator = ", ") {
+  list += (list.empty() ? "" : separator) + item;
 }
 
 std::string describe_kernel(const KernelFacts& kernel) {
@@ -30,8 +30,9 @@ std::string describe_kernel(const KernelFacts& kernel) {
                                     {"private memory", kernel.private_memory},
                                     {"code", kernel.code_size}})
     if (bytes)
-      add_to_list(facts, fmt::format("{} {} B", name, *bytes));
-  return fmt::format("  kernel {}({})\n    {}\n", kernel.name, arguments, facts);
+      add_to_list(facts, fmt::format("{} {} B", name, *bytes), "; ");
+  return fmt::format("  kernel {}({})\n{}", kernel.name, arguments,
+                     facts.empty() ? "" : "    " + facts + "\n");
 }
 
 std::string describe_object(const DumpedObject& object) {
@@ -42,12 +43,11 @@ std::string describe_object(const DumpedObject& object) {
                                     : "groups of " + format_sizes(object.group_size));
 }
 
-// The general object of a kernel is not what runs, if a launch has one of its own.
-bool is_superseded(const DumpedObject& object, const DumpedDevice& device) {
-  return object.launches.empty() &&
-         std::any_of(device.objects.begin(), device.objects.end(), [&](const DumpedObject& other) {
-           return other.kernel == object.kernel && !other.launches.empty();
-         });
+// Where launches have objects of their own, the others are of less interest.
+bool is_shown(const DumpedObject& object, const DumpedDevice& device) {
+  const auto is_launched = [](const DumpedObject& one) { return !one.launches.empty(); };
+  return is_launched(object) ||
+         std::none_of(device.objects.begin(), device.objects.end(), is_launched);
 }
 
 std::string describe_binary(const DumpedDevice& device, const Dump& dump, const fs::path& folder) {
@@ -66,7 +66,7 @@ std::string describe_binary(const DumpedDevice& device, const Dump& dump, const 
     text += "  note: " + note + "\n";
 
   for (const DumpedObject& object : device.objects) {
-    if (is_superseded(object, device))
+    if (!is_shown(object, device))
       continue;
     text += fmt::format("\n{}: {}\n", (folder / object.file).string(), describe_object(object));
     for (const std::size_t index : object.launches)

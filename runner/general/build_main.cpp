@@ -95,6 +95,7 @@ public:
                : build_program(device_, file, settings_, {options_.debug, "", options_.debug_info});
     facts_ = {.device = device_.name,
               .options = program_.options,
+              .settings = settings_,
               .other_devices = other_devices(device_)};
     if (!saved_)
       facts_.source = fs::weakly_canonical(fs::absolute(file.source_path));
