@@ -9,105 +9,97 @@
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 
-#include <algorithm>
-
 namespace cldbg {
 namespace {
 
-// A PoCL binary is a copy of the program's folder in the kernel cache. An empty cache keeps the
-// code of earlier runs out of it, and lets one child add to it what the next one saves.
-class DeviceBuild {
+// One run of cldbg-build. A PoCL binary is a copy of the program's folder in the kernel cache, so
+// each run has an empty cache, which keeps the code of earlier launches out of it.
+class BuilderRun {
 public:
-  DeviceBuild(const DumpRequest& request, Environment environment)
-      : request_(request), environment_(std::move(environment)) {
-    environment_["POCL_CACHE_DIR"] = folder_.path() / "cache";
-    environment_["POCL_KERNEL_CACHE"] = "1";
+  BuilderRun(const DumpRequest& request, Environment environment, std::vector<std::string> words) {
+    environment["POCL_CACHE_DIR"] = cache();
+    environment["POCL_KERNEL_CACHE"] = "1";
+    const fs::path journal_file = folder_.path() / "journal";
+    words.insert(words.begin(), {tools_folder() / "cldbg-build", "--folder", folder_.path(),
+                                 "--journal", journal_file});
+    if (!request.no_debug_info)
+      words.emplace_back("--debug-info");
+    for (auto& word :
+         run_words({.file = request.input, .launch = request.launch, .debug = request.debug}))
+      words.push_back(std::move(word));
+    result_ = run_process({.words = std::move(words),
+                           .environment = std::move(environment),
+                           .unset = {"POCL_BINARY_SPECIALIZE_WG"},
+                           .timeout = Seconds(request.timeout),
+                           .capture_limit = 1 << 16});
+    journal_ = read_journal(journal_file);
   }
 
-  BuiltProgram build() {
-    const bool from_source = !is_binary_file(request_.input);
-    run_builder(from_source);
+  bool died_in_launch() const { return !journal_.finished && journal_.stage == "launch"; }
+  std::string launch_note() const {
+    return "the launch of " + journal_.kernel + " " + result_.describe();
+  }
+
+  // The options that ask for the code which the launches had come to.
+  std::vector<std::string> specialisations() const {
+    std::vector<std::string> words;
+    std::error_code no_cache;
+    for (const fs::path& file : fs::recursive_directory_iterator(cache(), no_cache))
+      if (file.extension() == ".so" && !specialisation_of(file).group_size.empty())
+        words.insert(words.end(), {"--specialise", file.parent_path().filename()});
+    return words;
+  }
+
+  BuiltProgram program() const {
+    const auto fail = [](const std::string& cause, std::string_view details, int status) {
+      return Error(cause + (details.empty() ? "" : "\n") + std::string(details), status);
+    };
+    if (!journal_.finished)
+      throw fail("the runtime " + result_.describe(), trim(result_.err), exit_cannot_run);
+    if (const auto& failure = journal_.failure)
+      throw fail(failure->cause, failure->details, failure->status);
     BuiltProgram program{.facts = build_facts_from_json(read("facts.json")),
                          .log = read("build.log")};
-    if (!from_source)
-      return program;
-    program.source = source_info_from_json(read("source.json"));
-    program.binary = read("program.bin");
-    if (detect_format(program.binary) == Format::pocl && !program.facts.launches.empty()) {
-      specialise(program.facts);
+    if (!program.facts.source.empty()) {
+      program.source = source_info_from_json(read("source.json"));
       program.binary = read("program.bin");
     }
     return program;
   }
 
 private:
+  fs::path cache() const { return folder_.path() / "cache"; }
   std::string read(const char* name) const {
     return read_bytes(folder_.path() / name, max_binary_bytes);
   }
 
-  // Returns why the tool failed, if it did.
-  std::optional<Failure> run_tool(const char* tool, std::vector<std::string> words) const {
-    const fs::path journal_file = folder_.path() / "journal";
-    fs::remove(journal_file);
-    words.insert(words.begin(), {tools_folder() / tool, "--journal", journal_file});
-    if (!request_.no_debug_info)
-      words.emplace_back("--debug-info");
-    for (auto& word :
-         run_words({.file = request_.input, .launch = request_.launch, .debug = request_.debug}))
-      words.push_back(std::move(word));
-    const ProcessResult result = run_process({.words = std::move(words),
-                                              .environment = environment_,
-                                              .timeout = Seconds(request_.timeout),
-                                              .capture_limit = 1 << 16});
-    if (const Journal journal = read_journal(journal_file); journal.finished)
-      return journal.failure;
-    return Failure{"", "the runtime " + result.describe(), std::string(trim(result.err)),
-                   exit_cannot_run};
-  }
-
-  void run_builder(bool inspect) const {
-    std::vector<std::string> words = {"--folder", folder_.path()};
-    if (inspect)
-      words.emplace_back("--inspect");
-    if (const auto failure = run_tool("cldbg-build", std::move(words)))
-      throw Error(failure->cause + (failure->details.empty() ? "" : "\n" + failure->details),
-                  failure->status);
-  }
-
-  // PoCL compiles for a group size just before it launches, so even a kernel that crashes leaves
-  // its code. Sizes alone, with no arguments to launch with, are asked for by name.
-  void specialise(BuildFacts& facts) {
-    const auto only_names_sizes = [](const Launch& launch) {
-      return launch.arguments.empty() && !launch.local.empty();
-    };
-    if (!std::all_of(facts.launches.begin(), facts.launches.end(), only_names_sizes)) {
-      const auto failure = run_tool("cldbg-runner", {"--quiet"});
-      if (!failure)
-        return run_builder(false);
-      facts.notes.push_back("the launch failed: " + failure->cause);
-    }
-    std::string& wanted = environment_["POCL_BINARY_SPECIALIZE_WG"];
-    for (const Launch& launch : facts.launches)
-      if (!launch.local.empty())
-        wanted += (wanted.empty() ? "" : ",") + specialisation_name(launch);
-    run_builder(false);
-  }
-
-  const DumpRequest& request_;
-  Environment environment_;
   TemporaryFolder folder_;
+  ProcessResult result_;
+  Journal journal_;
 };
+
+// A kernel that crashes or never ends is one whose code people want to see.
+BuiltProgram build_for_device(const DumpRequest& request, const Environment& environment) {
+  const BuilderRun first(request, environment, {});
+  if (!first.died_in_launch())
+    return first.program();
+  std::vector<std::string> words = first.specialisations();
+  words.emplace_back("--no-launch");
+  BuiltProgram program = BuilderRun(request, environment, words).program();
+  program.facts.notes.push_back(first.launch_note());
+  return program;
+}
 
 } // namespace
 
 std::vector<BuiltProgram> build_for_devices(const DumpRequest& request) {
   Environment environment = request.device.environment();
-  std::vector<BuiltProgram> programs = {DeviceBuild(request, environment).build()};
+  std::vector<BuiltProgram> programs = {build_for_device(request, environment)};
   if (is_binary_file(request.input))
     return programs;
   for (const std::string& index : std::vector(programs[0].facts.other_devices)) {
     environment["CLDBG_DEVICE"] = index;
-    programs.push_back(DeviceBuild(request, environment).build());
+    programs.push_back(build_for_device(request, environment));
   }
   return programs;
 }

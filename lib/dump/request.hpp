@@ -14,7 +14,7 @@ struct DumpRequest {
   bool debug = false;
   bool no_debug_info = false;
   bool replace = false;
-  unsigned long long timeout = 300; // Seconds, for each build and for the launches.
+  unsigned long long timeout = 300; // Seconds, for one device.
 };
 
 // Writes the dump, and returns what it holds. Throws Error, and then has written nothing.

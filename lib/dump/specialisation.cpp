@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <fmt/core.h>
+#include <utility>
 
 namespace cldbg {
 namespace {
@@ -62,12 +63,25 @@ std::string specialisation_name(const Launch& launch) {
                      zero_offset ? "-goffs0" : "", small_grid ? "-smallgrid" : "");
 }
 
+void request_specialisation(const std::string& name) {
+  constexpr const char* variable = "POCL_BINARY_SPECIALIZE_WG";
+  const char* earlier = std::getenv(variable);
+  setenv(variable, (earlier ? earlier + ("," + name) : name).c_str(), 1);
+}
+
 void assign_launches(DumpedDevice& device, const std::vector<Launch>& launches) {
   for (std::size_t index = 0; index < launches.size(); ++index)
     for (DumpedObject& object : device.objects)
       if (object.kernel.empty() || (object.kernel == launches[index].kernel &&
                                     fits(specialisation_of(object.file), launches[index])))
         object.launches.push_back(index);
+
+  // Some launch made each object. If only one can have, that launch runs no other.
+  for (bool narrowed = true; std::exchange(narrowed, false);)
+    for (const DumpedObject& certain : device.objects)
+      for (DumpedObject& other : device.objects)
+        if (certain.launches.size() == 1 && other.launches.size() > 1)
+          narrowed |= std::erase(other.launches, certain.launches[0]) > 0;
 }
 
 } // namespace cldbg

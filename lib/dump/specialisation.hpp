@@ -16,6 +16,9 @@ Specialisation specialisation_of(const std::filesystem::path& object);
 // The name of the folder that PoCL would make for LAUNCH, which must have a local size.
 std::string specialisation_name(const Launch& launch);
 
+// Makes PoCL, in this process, add such code for every kernel to the binaries that it hands out.
+void request_specialisation(const std::string& name);
+
 // Fills in DumpedObject::launches. The launches must name their kernels.
 void assign_launches(DumpedDevice& device, const std::vector<Launch>& launches);
 

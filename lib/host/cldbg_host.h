@@ -66,6 +66,7 @@ typedef struct cldbg_profile {
   const char* serial_environment;
   /* A regular expression for the shared objects whose symbols a debugger needs to see kernels. */
   const char* kernel_objects;
+  bool compiles_at_launch; /* Whether each group size gets code of its own. */
 } cldbg_profile;
 
 /* The table of profiles. The last one, "unknown", fits every platform. */

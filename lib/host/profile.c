@@ -12,7 +12,8 @@ static const cldbg_profile profiles[] = {
      .runs_on_host = true,
      .serial_environment = "POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1",
      /* Its kernel cache has CACHE/AB/HASH/KERNEL/SIZE/KERNEL.so. */
-     .kernel_objects = "/[A-Z][A-Z]/[A-Z][A-Z]*/.*[.]so$"},
+     .kernel_objects = "/[A-Z][A-Z]/[A-Z][A-Z]*/.*[.]so$",
+     .compiles_at_launch = true},
     {.name = "intel",
      .platform_name = "Intel(R) OpenCL",
      .debug_options = "-g",

@@ -23,7 +23,7 @@ int dump_command(const Words& words) {
   add_launch_options(parser, request.launch);
   add_device_options(parser, request.device);
   parser.number("--timeout", request.timeout, 1, 1'000'000,
-                "Give up a build or the launches after N seconds (default: 300)");
+                "Seconds to wait for the build and launches (default: 300)");
   parser.examples("  cldbg dump blur.cl -o blur.dump --local 64\n"
                   "  cldbg dump blur.cl -o blur.dump --force --debug --local 1 --runtime pocl-7.1\n"
                   "  cldbg dump saved.bin --source blur.cl -o saved.dump");

@@ -1,6 +1,7 @@
 // Builds or loads a program as the general runner would, and leaves in a folder what "cldbg dump"
-// needs: program.bin, build.log, facts.json and, if asked, source.json.
+// needs: program.bin, build.log, facts.json and source.json.
 #include "lib/dump/manifest.hpp"
+#include "lib/dump/specialisation.hpp"
 #include "lib/launch/piglit.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/text.hpp"
@@ -19,7 +20,7 @@ struct BuildOptions : RunOptions {
   std::string folder;
   std::string journal;
   bool debug_info = false;
-  bool inspect = false;
+  bool no_launch = false;
 };
 
 // Nothing if the runtime has not kept them, as is usual for a binary.
@@ -102,7 +103,7 @@ public:
   }
 
   void describe() {
-    if (options_.inspect)
+    if (!saved_)
       inspect_once();
     const std::string names =
         query_text(clGetProgramInfo, program_.handle.get(), CL_PROGRAM_KERNEL_NAMES);
@@ -111,6 +112,8 @@ public:
         facts_.kernels.push_back(
             facts_of(device_, create_kernel(device_, program_, std::string(name))));
     settle_launches();
+    if (!saved_ && device_.profile->compiles_at_launch)
+      specialise();
     write("facts.json", build_facts_to_json(facts_));
     write("build.log", program_.log.empty() ? "" : program_.log + "\n");
     if (!saved_)
@@ -134,14 +137,13 @@ private:
   }
 
   void settle_launches() {
-    std::vector<Step> steps;
     std::size_t left_out = 0;
     for (const Launch& launch : launches_) {
       const bool is_stated = launch != Launch{.kernel = launch.kernel, .build = launch.build};
       if (with_language_version(launch, device_.language) != settings_)
         ++left_out;
       else if (is_stated && !launch.only_builds && !launch.check_must_fail)
-        steps.push_back({launch, create_kernel(device_, program_, launch.kernel)});
+        steps_.push_back({launch, create_kernel(device_, program_, launch.kernel)});
       else if (!launch.kernel.empty() && !launch.only_builds)
         create_kernel(device_, program_, launch.kernel); // A misspelt name is still an error.
     }
@@ -149,13 +151,38 @@ private:
       facts_.notes.push_back(fmt::format("{} of the file's {} launches have other build options "
                                          "than the first, and are left out",
                                          left_out, launches_.size()));
-    share_out_command_line(options_, steps);
-    for (Step& step : steps) {
+    share_out_command_line(options_, steps_);
+    for (Step& step : steps_) {
       step.launch.local = settle_range(device_, *step.kernel, step.launch, options_.debug).local;
       step.launch.kernel = step.kernel->signature.name;
       step.launch.build = {};
       facts_.launches.push_back(step.launch);
     }
+  }
+
+  // This must happen in the process that built the program: PoCL 3.1 drops the debug information
+  // of an optimised one when it reads it back from its cache.
+  void specialise() {
+    KeptMemory kept;
+    for (Step& step : steps_) {
+      const bool only_names_sizes = step.launch.arguments.empty() && !step.launch.local.empty();
+      if ((options_.no_launch || only_names_sizes || !launch(step, kept)) &&
+          !step.launch.local.empty())
+        request_specialisation(specialisation_name(step.launch));
+    }
+  }
+
+  bool launch(Step& step, KeptMemory& kept) {
+    const JournalWriter journal(options_.journal);
+    journal.enter("launch", step.launch.kernel);
+    step.launch.expectations.clear();
+    try {
+      run_step(device_, options_, step, kept);
+    } catch (const Error& failure) {
+      facts_.notes.push_back("the launch of " + step.launch.kernel + " failed: " + failure.what());
+    }
+    journal.enter("build");
+    return !step.outcome.milliseconds.empty();
   }
 
   void save_binary() const {
@@ -176,6 +203,7 @@ private:
   std::vector<Launch> launches_;
   BuildSettings settings_;
   Program program_;
+  std::vector<Step> steps_;
   BuildFacts facts_;
 };
 
@@ -184,9 +212,10 @@ int run_builder(const std::vector<std::string>& words) {
   OptionParser parser("cldbg-build", "Builds a program in this process, and saves its binary.");
   add_run_options(parser, options);
   parser.option("--folder", "DIR", options.folder, "Leave the files here");
-  parser.option("--journal", "FILE", options.journal, "Record a failure here");
+  parser.option("--journal", "FILE", options.journal, "Record progress and a failure here");
   parser.flag("--debug-info", options.debug_info, "Add debug information to an optimised build");
-  parser.flag("--inspect", options.inspect, "Also save what libclang sees in the source");
+  parser.flag("--no-launch", options.no_launch, "Get the launches' code without running it");
+  parser.option("--specialise", "NAME", request_specialisation, "Also get this code of PoCL's");
   if (!parser.parse(words))
     return exit_ok;
   std::optional<Failure> failure;

@@ -16,7 +16,6 @@ struct RunnerOptions : RunOptions {
   std::string source_text;
   std::string journal;
   bool quiet = false;
-  bool debug_info = false;
 };
 
 // A piglit test stands alone. A launch line may rest on those before it.
@@ -78,7 +77,7 @@ private:
     for (const auto& [built_with, program] : programs_)
       if (built_with == settings)
         return program;
-    const BuildMode mode = {options_.debug, options_.source_text, options_.debug_info};
+    const BuildMode mode = {options_.debug, options_.source_text};
     Program program = saved_ ? load_program(device_, *saved_, settings)
                              : build_program(device_, file_, settings, mode);
     if (program.log.find("warning") != std::string::npos && !options_.debug)
@@ -182,7 +181,6 @@ int run_runner(const std::vector<std::string>& words) {
                 "Compile this text under the kernel file's name");
   parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
   parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
-  parser.flag("--debug-info", options.debug_info, "Add debug information to an optimised build");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   if (!parser.parse(words))
     return exit_ok;

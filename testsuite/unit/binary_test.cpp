@@ -221,5 +221,13 @@ TEST(Specialisation, GivesEachLaunchItsOwnObject) {
   EXPECT_EQ(launches, (decltype(launches){{}, {0}, {1}, {2}, {3}}));
 }
 
+TEST(Specialisation, WorksOutTheSizesThatTheRuntimeChose) {
+  DumpedDevice device{.objects = {{.file = "k/16-1-1-goffs0-smallgrid/k.so", .kernel = "k"},
+                                  {.file = "k/512-1-1-goffs0-smallgrid/k.so", .kernel = "k"}}};
+  assign_launches(device, {{.kernel = "k", .global = {1024}}, {.kernel = "k", .global = {16}}});
+  EXPECT_THAT(device.objects[0].launches, ElementsAre(1));
+  EXPECT_THAT(device.objects[1].launches, ElementsAre(0));
+}
+
 } // namespace
 } // namespace cldbg
