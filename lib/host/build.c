@@ -72,6 +72,22 @@ cl_program cldbg_create_program(cl_context context, const char* path, cldbg_erro
   return program;
 }
 
+/* Takes OPTIONS, and returns those to build with. */
+static char* against_stale_lines(cl_program program, char* options, cldbg_error* error) {
+  size_t size = 0;
+  if (!options || !(strncmp(options, "-g", 2) == 0 || strstr(options, " -g")) ||
+      clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size) != CL_SUCCESS || size <= 1)
+    return options;
+  char* source = cldbg_allocate(size, 1, error);
+  const bool has_source =
+      source && cldbg_succeeded(clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL),
+                                "clGetProgramInfo", error);
+  char* extended = has_source ? cldbg_options_with_digest(source, options, error) : NULL;
+  free(source);
+  free(options);
+  return extended;
+}
+
 bool cldbg_build_program(cl_program program, cl_device_id device, const char* options,
                          const char* include_folder, cldbg_error* error) {
   if (!options)
@@ -89,6 +105,7 @@ bool cldbg_build_program(cl_program program, cl_device_id device, const char* op
       return cldbg_fail(error, CL_INVALID_VALUE, "%s: %s", include_folder, strerror(errno));
     all_options = cldbg_format(error, "%s -I /proc/self/fd/%d", options, folder);
   }
+  all_options = against_stale_lines(program, all_options, error);
   const bool built =
       all_options && cldbg_succeeded(clBuildProgram(program, 1, &device, all_options, NULL, NULL),
                                      "clBuildProgram", error);

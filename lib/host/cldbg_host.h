@@ -94,6 +94,10 @@ char* cldbg_build_options(cl_device_id device, unsigned flags, const char* extra
 /* A program from the file, not yet built, whose lines carry the file's real path. */
 cl_program cldbg_create_program(cl_context context, const char* path, cldbg_error* error);
 
+/* OPTIONS and a macro that changes with any edit of SOURCE or its headers, so that a runtime's
+   cache cannot return stale file names and lines. cldbg_build_program adds it where there is -g. */
+char* cldbg_options_with_digest(const char* source, const char* options, cldbg_error* error);
+
 /* Builds PROGRAM for DEVICE. Files in INCLUDE_FOLDER (may be NULL) can be included, whatever
    characters its name has. After CL_BUILD_PROGRAM_FAILURE, cldbg_build_log says why. */
 bool cldbg_build_program(cl_program program, cl_device_id device, const char* options,
