@@ -50,6 +50,7 @@ include lib/layer/Makefile.inc
 include lib/gdb/Makefile.inc
 include runner/Makefile.inc
 include runner/general/Makefile.inc
+include runner/doctor/Makefile.inc
 include kernels/Makefile.inc
 include testsuite/Makefile.inc
 include testsuite/fuzz/Makefile.inc

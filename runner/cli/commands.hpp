@@ -8,6 +8,7 @@ namespace cldbg {
 // Each command takes the words after its name, and returns the exit status or throws Error.
 using Words = std::vector<std::string>;
 
+int doctor_command(const Words& words);
 int run_command(const Words& words);
 int dump_command(const Words& words);
 int test_command(const Words& words);

@@ -13,6 +13,7 @@ struct Command {
 };
 
 const std::vector<Command> commands = {
+    {"doctor", doctor_command, "Show what is installed, what works, and what to do"},
     {"run", run_command, "Launch a kernel and check its results"},
     {"dump", dump_command, "Save a program's binary, disassembly and debug information"},
     {"test", test_command, "Run debugger tests"},

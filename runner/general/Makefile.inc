@@ -24,3 +24,10 @@ general_runner_sources = \
 	runner/general/range.cpp runner/general/range.hpp \
 	runner/general/show.cpp runner/general/show.hpp \
 	runner/general/step.cpp runner/general/step.hpp
+
+# Not part of "make check": it needs piglit, and takes minutes.
+PIGLIT = $(firstword $(wildcard /usr/lib/*/piglit /usr/lib64/piglit) /usr/lib/piglit)
+check-piglit: all
+	$(srcdir)/testsuite/piglit-verdicts ./cldbg $(PIGLIT) $(PIGLIT_FILES)
+.PHONY: check-piglit
+EXTRA_DIST += testsuite/piglit-verdicts

@@ -36,6 +36,27 @@ unsigned language_of(const cl::Device& device) {
   return dot == text.npos || dot == 0 ? 10 : (text[dot - 1] - '0') * 10 + text[dot + 1] - '0';
 }
 
+DeviceName name_of(const cl::Device& device) {
+  return {cl::Platform(cldbg_device_platform(device(), nullptr)).getInfo<CL_PLATFORM_NAME>(),
+          device.getInfo<CL_DEVICE_NAME>(), cldbg_device_profile(device())->name,
+          take_string(cldbg_runtime_version(device(), nullptr))};
+}
+
+cldbg_device_choice choice_of_environment() {
+  cldbg_error error;
+  cldbg_device_choice choice;
+  if (!cldbg_choice_from_environment(&choice, &error))
+    throw Error(error.message);
+  return choice;
+}
+
+cl_device_id required_device(const cldbg_device_choice& choice) {
+  cldbg_error error;
+  if (cl_device_id id = cldbg_choose_device(&choice, &error))
+    return id;
+  throw Error(error.message);
+}
+
 bool name_matches(const std::string& name, const std::string& pattern) {
   regex_t compiled;
   if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0)
@@ -68,22 +89,9 @@ std::string take_string(char* text) {
 }
 
 Device open_device() {
-  cldbg_error error;
-  cldbg_device_choice choice;
-  cl_device_id id = cldbg_choice_from_environment(&choice, &error)
-                        ? cldbg_choose_device(&choice, &error)
-                        : nullptr;
-  if (!id)
-    throw Error(error.message);
+  cl_device_id id = required_device(choice_of_environment());
   const cl::Device facts(id, true);
-  const cldbg_profile* profile = cldbg_device_profile(id);
-  Device device{id,
-                profile,
-                {cl::Platform(cldbg_device_platform(id, nullptr)).getInfo<CL_PLATFORM_NAME>(),
-                 facts.getInfo<CL_DEVICE_NAME>(), profile->name,
-                 take_string(cldbg_runtime_version(id, nullptr))},
-                limits_of(facts),
-                language_of(facts)};
+  Device device{id, cldbg_device_profile(id), name_of(facts), limits_of(facts), language_of(facts)};
   cl_int code = CL_SUCCESS;
   cl_context context = clCreateContext(nullptr, 1, &id, nullptr, nullptr, &code);
   check(code, "clCreateContext");
@@ -92,6 +100,31 @@ Device open_device() {
   check(code, "clCreateCommandQueue");
   device.queue.reset(queue, clReleaseCommandQueue);
   return device;
+}
+
+std::string list_devices() {
+  const cldbg_device_choice wanted = choice_of_environment();
+  cl_device_id first = required_device(wanted);
+  std::string lines;
+  for (std::size_t index = 0;; ++index) {
+    const std::string number = std::to_string(index);
+    const cldbg_device_choice numbered = {wanted.platform, number.c_str(), wanted.type};
+    cl_device_id id = cldbg_choose_device(&numbered, nullptr);
+    if (!id)
+      return lines;
+    if (wanted.device && id != first)
+      continue;
+    const cl::Device device(id, true);
+    const DeviceName name = name_of(device);
+    const auto type = device.getInfo<CL_DEVICE_TYPE>();
+    const bool is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    lines +=
+        fmt::format("device\t{}\t{}\t{}\t{}\t{}\t{}\n", index, name.device,
+                    is_cpu                      ? "cpu"
+                    : type & CL_DEVICE_TYPE_GPU ? "gpu"
+                                                : "other",
+                    name.platform, name.version, is_cpu && cldbg_device_profile(id)->runs_on_host);
+  }
 }
 
 std::string unmet_requirement(const Device& device, const Launch& launch) {

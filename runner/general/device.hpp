@@ -49,6 +49,10 @@ struct Device {
 // The device that the environment chooses. Throws Error.
 Device open_device();
 
+// A line for each device that the environment allows, with tabs between: "device", its index, name,
+// type, platform, the runtime's version, and whether a host debugger can stop in it.
+std::string list_devices();
+
 // Why the device cannot run the launch's test, or nothing.
 std::string unmet_requirement(const Device& device, const Launch& launch);
 

@@ -16,6 +16,7 @@ struct RunnerOptions : RunOptions {
   std::string source_text;
   std::string journal;
   bool quiet = false;
+  bool lists_devices = false;
 };
 
 // A piglit test stands alone. A launch line may rest on those before it.
@@ -181,9 +182,14 @@ int run_runner(const std::vector<std::string>& words) {
                 "Compile this text under the kernel file's name");
   parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
   parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
+  parser.flag("--list-devices", options.lists_devices, "Only list the devices");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   if (!parser.parse(words))
     return exit_ok;
+  if (options.lists_devices) {
+    fmt::print("{}", list_devices());
+    return exit_ok;
+  }
   if (options.file.empty())
     throw Error("name a kernel file");
   return Runner(options).run();

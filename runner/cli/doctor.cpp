@@ -1,0 +1,34 @@
+#include "lib/options/parser.hpp"
+#include "lib/support/error.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/doctor/survey.hpp"
+
+#include <fmt/core.h>
+
+namespace cldbg {
+
+int doctor_command(const Words& words) {
+  SurveyRequest request;
+  unsigned long long seconds = 60;
+  bool json = false;
+  OptionParser parser("cldbg doctor",
+                      "Lists runtimes, devices and debuggers, tries them, and says what to do "
+                      "about what does not work.");
+  parser.option("--runtime", "RUNTIME", request.runtimes,
+                "Only this one: a name, an .icd file or a vendors folder; may be repeated");
+  add_device_options_without_runtime(parser, request.device);
+  parser.option("--gdb", "DEBUGGER", request.debuggers,
+                "Only this gdb or lldb, on every device; may be repeated");
+  parser.number("--timeout", seconds, 1, 86'400, "Seconds that each try may take (default: 60)");
+  parser.flag("--json", json, "Print one JSON document in place of the text");
+  parser.examples(
+      "  cldbg doctor\n  cldbg doctor --runtime pocl --gdb ~/binutils-gdb/build/gdb/gdb");
+  if (!parser.parse(words))
+    return exit_ok;
+  request.timeout = Seconds(seconds);
+  const Findings findings = survey(request);
+  fmt::print("{}", json ? findings_as_json(findings) : findings_as_text(findings));
+  return status_of(findings);
+}
+
+} // namespace cldbg
