@@ -55,3 +55,4 @@ include kernels/Makefile.inc
 include testsuite/Makefile.inc
 include testsuite/fuzz/Makefile.inc
 include bench/Makefile.inc
+include tools/Makefile.inc

@@ -1,0 +1,24 @@
+# What an installation has beside the programs, and what checks it.
+
+man1_MANS = cldbg.1
+cldbg.1: cldbg$(EXEEXT) tools/write-manual
+	$(AM_V_GEN)$(srcdir)/tools/write-manual ./cldbg$(EXEEXT) "$(topicsdir)" >$@.tmp && mv $@.tmp $@
+CLEANFILES += cldbg.1
+EXTRA_DIST += tools/write-manual tools/check-install
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = tools/cldbg.bash
+
+doc_DATA = README.md
+topicsdir = $(docdir)/docs
+topics_DATA = $(wildcard $(srcdir)/docs/*.*)
+
+installcheck-local:
+	@$(srcdir)/tools/check-install "$(DESTDIR)$(bindir)/cldbg$(EXEEXT)"
+
+# Folders that others share stay, and so does whatever a user has put into ours.
+uninstall-hook:
+	@for folder in "$(pkgdatadir)" "$(pkglibdir)" "$(pkgincludedir)" "$(docdir)"; do \
+	  case $$folder in */$(PACKAGE)*) ;; *) continue ;; esac; \
+	  test ! -d "$(DESTDIR)$$folder" || find "$(DESTDIR)$$folder" -depth -type d -empty -delete; \
+	done
