@@ -31,15 +31,6 @@ SourceVariable read_variable(CXCursor cursor, const CursorSet& used) {
           .used = used.contains(cursor)};
 }
 
-// libclang does not expose the attribute, but it prints it, however the source spelt it.
-bool is_kernel(CXCursor function) {
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  const std::string head = " " + take(clang_getCursorPrettyPrinted(function, policy)) + " ";
-  clang_PrintingPolicy_dispose(policy);
-  return head.find(" __kernel ") != std::string::npos || head.find(" kernel ") != std::string::npos;
-}
-
 SourceFunction read_function(CXCursor cursor, const CursorSet& used) {
   const CXSourceRange extent = clang_getCursorExtent(cursor);
   const Place start = place_of(clang_getRangeStart(extent));
@@ -67,6 +58,15 @@ SourceFunction read_function(CXCursor cursor, const CursorSet& used) {
 }
 
 } // namespace
+
+// libclang does not expose the attribute, but it prints it, however the source spelt it.
+bool is_kernel(CXCursor function) {
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  const std::string head = " " + take(clang_getCursorPrettyPrinted(function, policy)) + " ";
+  clang_PrintingPolicy_dispose(policy);
+  return head.find(" __kernel ") != std::string::npos || head.find(" kernel ") != std::string::npos;
+}
 
 SourceInfo read_declarations(const TranslationUnit& unit) {
   std::vector<CXCursor> declarations = children_of(unit.root());

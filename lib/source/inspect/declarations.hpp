@@ -5,6 +5,8 @@
 
 namespace cldbg {
 
+bool is_kernel(CXCursor function);
+
 // The functions and variables that the user's files define.
 SourceInfo read_declarations(const TranslationUnit& unit);
 

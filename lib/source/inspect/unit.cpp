@@ -19,6 +19,8 @@ std::vector<std::string> front_end_options(const std::vector<std::string>& optio
     } else if (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I") ||
                word.starts_with("-cl-std=") || word == "-cl-fast-relaxed-math") {
       kept.push_back(word);
+    } else if (word.starts_with("-cl-ext=")) {
+      kept.insert(kept.end(), {"-Xclang", word});
     }
   }
   return kept;
@@ -80,9 +82,9 @@ void TranslationUnit::parse(const fs::path& file, const std::string& text,
   for (const auto& word : words)
     arguments.push_back(word.c_str());
   CXUnsavedFile content = {file.c_str(), text.data(), text.size()};
-  unit_.reset(clang_parseTranslationUnit(index_.get(), file.c_str(), arguments.data(),
-                                         static_cast<int>(arguments.size()), &content, 1,
-                                         CXTranslationUnit_KeepGoing));
+  unit_.reset(clang_parseTranslationUnit(
+      index_.get(), file.c_str(), arguments.data(), static_cast<int>(arguments.size()), &content, 1,
+      CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord));
   if (!unit_)
     throw Error(file.string() + ": libclang cannot parse it with these build options");
 }

@@ -1,0 +1,193 @@
+/* Put before each program that is debugged. The calls that cldbg-inspect adds to the program tell
+   the GDB extension which work-item runs, which statement comes next and where its variables lie.
+   They do nothing until a debugger has filled in __cldbg_unit, so a binary that an application
+   keeps in a cache of its own stays harmless. */
+
+#if __OPENCL_C_VERSION__ >= 120
+#define __cldbg_static static /* Several programs may be linked. */
+#else
+#define __cldbg_static
+#endif
+#pragma clang diagnostic ignored "-Wdangling-else"
+#pragma clang diagnostic ignored "-Wmisleading-indentation"
+
+/* One for the process, in the layer's memory. state.py takes the layout from debug information. */
+struct __cldbg_state {
+  /* Written by the debugger. */
+  ulong follows_all, followed[3];
+  ulong reported; /* The events, as bits, for which to call the debugger. */
+  uchar wanted_sites[1 << 20];
+
+  ulong event, is_followed, is_running, site;
+  ulong group_origin[3], group_id[3], local_size[3], global_size[3], dimensions;
+  ulong row, row_count; /* A row is a work-item's place in its group. */
+  ulong serial, first_serial_of_group;
+  struct {
+    ulong serial, site, global_id[3];
+  } rows[1 << 14];
+  struct __cldbg_variable {
+    ulong address, size, serial, number;
+  } variables[1 << 21];
+};
+
+enum {
+  __cldbg_on_site = 2,    /* The followed work-item is at a wanted site. */
+  __cldbg_on_enter = 4,   /* It starts, or gets its turn again. */
+  __cldbg_on_leave = 8,   /* Another one runs now. */
+  __cldbg_on_yield = 16,  /* Another one may run before its next statement. */
+  __cldbg_on_finish = 32, /* It has reached the kernel's end. */
+  __cldbg_on_call = 64,   /* Its statement calls one of the program's functions. */
+};
+
+/* The state's address, and the numbers of this program's first site and first variable. */
+__cldbg_static __constant volatile ulong __cldbg_unit[3] = {0, 0, 0};
+
+#define __cldbg_marker __cldbg_static __attribute__((noinline, nodebug, unused)) void
+#define __cldbg_get_state \
+  volatile __global struct __cldbg_state* const state = \
+      (volatile __global struct __cldbg_state*)(size_t)__cldbg_unit[0]
+#define __cldbg_report(what) \
+  if (state->reported & (what)) { \
+    state->event = (what); \
+    __cldbg_event(); \
+  }
+
+/* The debugger has a breakpoint here. */
+__cldbg_marker __cldbg_event(void) {
+  (void)__cldbg_unit[0];
+}
+
+/* Introduces this copy of the code to the debugger.
+   Defined after the program, as it also keeps the types of its variables for the debugger. */
+__cldbg_static __attribute__((noinline, unused)) void __cldbg_hello(void);
+
+__cldbg_marker __cldbg_switch_to(ulong row) {
+  __cldbg_get_state;
+  state->row = row;
+  state->is_running = 1;
+  const ulong was_followed = state->is_followed;
+  state->is_followed = state->follows_all || (state->rows[row].global_id[0] == state->followed[0] &&
+                                              state->rows[row].global_id[1] == state->followed[1] &&
+                                              state->rows[row].global_id[2] == state->followed[2]);
+  if (state->is_followed != was_followed)
+    __cldbg_report(was_followed ? __cldbg_on_leave : __cldbg_on_enter)
+}
+
+/* In a function where work-items take turns, each keeps its row in a private variable, and passes
+   it to every marker: PoCL 5 and 6 may change over even between two markers. Elsewhere ROW is 0. */
+typedef __private volatile ulong* __cldbg_own_row;
+#define __cldbg_take_turn(row) \
+  if (row && *row != state->row) \
+    __cldbg_switch_to(*row & ((1 << 14) - 1));
+
+__cldbg_marker __cldbg_resume(__cldbg_own_row row) {
+  __cldbg_get_state;
+  if (state)
+    __cldbg_take_turn(row)
+}
+
+__cldbg_marker __cldbg_remember_in(__cldbg_own_row row, int knows_id, ulong x, ulong y, ulong z) {
+  if (!__cldbg_unit[0])
+    __cldbg_hello();
+  __cldbg_get_state;
+  if (state)
+    *row = knows_id ? x + state->local_size[0] * (y + state->local_size[1] * z) : state->row;
+}
+
+/* Intel's runtime changes over on entering a function that has a barrier, so that one must ask. */
+#define __cldbg_three(ask) ask(0), ask(1), ask(2)
+#define __cldbg_declare_row __attribute__((nodebug)) volatile ulong __cldbg_row
+#define __cldbg_ask_for_row() \
+  __cldbg_declare_row; \
+  __cldbg_remember_in(&__cldbg_row, 1, __cldbg_three(get_local_id))
+#define __cldbg_inherit_row() \
+  __cldbg_declare_row; \
+  __cldbg_remember_in(&__cldbg_row, 0, 0, 0, 0)
+
+__cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ulong y, ulong z,
+                                ulong local_x, ulong local_y, ulong local_z, ulong group_x,
+                                ulong group_y, ulong group_z, ulong width, ulong height,
+                                ulong depth, ulong size_x, ulong size_y, ulong size_z) {
+  if (!__cldbg_unit[0])
+    __cldbg_hello();
+  __cldbg_get_state;
+  if (!state)
+    return;
+  if (may_be_called && state->is_running && x == state->rows[state->row].global_id[0] &&
+      y == state->rows[state->row].global_id[1] && z == state->rows[state->row].global_id[2])
+    return;
+  const ulong row = (local_x + width * (local_y + height * local_z)) & ((1 << 14) - 1);
+  if (state->rows[row].serial >= state->first_serial_of_group ||
+      x - local_x != state->group_origin[0] || y - local_y != state->group_origin[1] ||
+      z - local_z != state->group_origin[2]) {
+    state->first_serial_of_group = state->serial + 1;
+    state->dimensions = dimensions;
+    state->row_count = width * height * depth;
+#define __cldbg_store(to, a, b, c) state->to[0] = a, state->to[1] = b, state->to[2] = c
+    __cldbg_store(group_origin, x - local_x, y - local_y, z - local_z);
+    __cldbg_store(group_id, group_x, group_y, group_z);
+    __cldbg_store(local_size, width, height, depth);
+    __cldbg_store(global_size, size_x, size_y, size_z);
+  }
+  state->rows[row].serial = ++state->serial;
+  __cldbg_store(rows[row].global_id, x, y, z);
+  __cldbg_switch_to(row);
+}
+
+#define __cldbg_start(may_be_called) \
+  __cldbg_start_as(may_be_called, get_work_dim(), __cldbg_three(get_global_id), \
+                   __cldbg_three(get_local_id), __cldbg_three(get_group_id), \
+                   __cldbg_three(get_local_size), __cldbg_three(get_global_size))
+
+__cldbg_marker __cldbg_finish(void) {
+  __cldbg_get_state;
+  if (!state)
+    return;
+  if (state->is_followed)
+    __cldbg_report(__cldbg_on_finish)
+  state->is_followed = state->follows_all;
+  state->is_running = 0;
+}
+
+__cldbg_marker __cldbg_announce(ulong what) {
+  __cldbg_get_state;
+  if (state && state->is_followed)
+    __cldbg_report(what)
+}
+
+/* A site is the start of a statement. */
+__cldbg_marker __cldbg_site(__cldbg_own_row row, ulong site) {
+  if (!__cldbg_unit[0])
+    __cldbg_hello();
+  __cldbg_get_state;
+  if (!state)
+    return;
+  __cldbg_take_turn(row)
+  site += __cldbg_unit[1];
+  state->rows[state->row].site = state->site = site;
+  if (state->is_followed && state->wanted_sites[site & ((1 << 20) - 1)])
+    __cldbg_report(__cldbg_on_site)
+}
+
+/* Gives a statement an instruction on its first line, whatever the compiler does with the rest. */
+#define __cldbg_land() ((void)__cldbg_unit[0])
+
+/* Taking a variable's address also makes every runtime keep it, one for each work-item. */
+__cldbg_marker __cldbg_publish_at(__cldbg_own_row row, ulong number, ulong address, ulong size) {
+  if (!__cldbg_unit[0])
+    __cldbg_hello();
+  __cldbg_get_state;
+  if (!state)
+    return;
+  __cldbg_take_turn(row)
+  number += __cldbg_unit[2];
+  volatile __global struct __cldbg_variable* const variable =
+      &state->variables[(number * state->row_count + state->row) & ((1 << 21) - 1)];
+  variable->address = address;
+  variable->size = size;
+  variable->serial = state->rows[state->row].serial;
+  variable->number = number;
+}
+
+#define __cldbg_publish(row, number, name) \
+  __cldbg_publish_at(row, number, (size_t)&(name), sizeof(__typeof__(name)))

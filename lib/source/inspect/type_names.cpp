@@ -1,0 +1,109 @@
+#include "lib/source/inspect/type_names.hpp"
+
+namespace cldbg {
+namespace {
+
+bool is_known_at_file_scope(CXCursor declaration) {
+  if (clang_Cursor_isAnonymous(declaration))
+    return false;
+  for (CXCursor scope = declaration; clang_isDeclaration(scope.kind);
+       scope = clang_getCursorSemanticParent(scope))
+    if (scope.kind == CXCursor_FunctionDecl)
+      return false;
+  return true;
+}
+
+// On a CPU all address spaces are one, and a runtime need not have the same ones as libclang.
+std::string plain_spelling(CXType type) {
+  std::string text = take(clang_getTypeSpelling(type));
+  for (const std::string_view space :
+       {"__private ", "__generic ", "__global ", "__local ", "__constant "})
+    for (std::size_t at = 0; (at = text.find(space)) != text.npos;)
+      text.erase(at, space.size());
+  return text;
+}
+
+std::string spell(CXType type, int depth);
+
+std::string pointer_to(CXType target, int depth) {
+  const std::string name = spell(target, depth + 1);
+  return name.empty() ? "void*" : "__typeof__(" + name + ")*";
+}
+
+std::string spell_record(CXCursor record, int depth) {
+  if (clang_Cursor_hasAttrs(record))
+    return "";
+  std::string text = record.kind == CXCursor_UnionDecl ? "union {" : "struct {";
+  for (const CXCursor member : children_of(record)) {
+    if (clang_Cursor_isAnonymousRecordDecl(member))
+      return "";
+    if (member.kind != CXCursor_FieldDecl)
+      continue;
+    const std::string type = spell(clang_getCursorType(member), depth + 1);
+    if (type.empty() || clang_Cursor_hasAttrs(member))
+      return "";
+    text += "__typeof__(" + type + ") " + name_of(member) + ";";
+  }
+  return text + "}";
+}
+
+std::string spell(CXType type, int depth) {
+  constexpr int max_depth = 8; // A struct may point to itself.
+  if (depth > max_depth)
+    return "";
+  const CXCursor declaration = clang_getTypeDeclaration(type);
+  switch (type.kind) {
+  case CXType_Pointer:
+    return pointer_to(clang_getPointeeType(type), depth);
+  case CXType_ConstantArray: {
+    const std::string element = spell(clang_getArrayElementType(type), depth + 1);
+    const std::string count = std::to_string(clang_getArraySize(type));
+    return element.empty() ? "" : "__typeof__(" + element + ")[" + count + "]";
+  }
+  case CXType_Typedef:
+  case CXType_Elaborated:
+  case CXType_Record:
+  case CXType_Enum:
+    if (is_known_at_file_scope(declaration))
+      return plain_spelling(type);
+    if (declaration.kind == CXCursor_TypedefDecl)
+      return spell(clang_getTypedefDeclUnderlyingType(declaration), depth + 1);
+    if (declaration.kind == CXCursor_EnumDecl)
+      return spell(clang_getEnumDeclIntegerType(declaration), depth + 1);
+    return spell_record(declaration, depth);
+  case CXType_Unexposed:
+  case CXType_Auto: {
+    const CXType canonical = clang_getCanonicalType(type);
+    return canonical.kind == type.kind ? "" : spell(canonical, depth + 1);
+  }
+  default:
+    return plain_spelling(type);
+  }
+}
+
+} // namespace
+
+bool is_addressable(CXCursor variable) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+  while (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
+    type = clang_getArrayElementType(type);
+  const bool is_data = (type.kind >= CXType_Bool && type.kind <= CXType_Double) ||
+                       type.kind == CXType_Half || type.kind == CXType_Pointer ||
+                       type.kind == CXType_Record || type.kind == CXType_Enum ||
+                       type.kind == CXType_Vector || type.kind == CXType_ExtVector;
+  return is_data && !clang_isInvalidDeclaration(variable) && !name_of(variable).empty() &&
+         clang_Cursor_getStorageClass(variable) != CX_SC_Extern;
+}
+
+std::string file_scope_type_name(CXCursor variable) {
+  const CXType type = clang_getCursorType(variable);
+  // libclang gives a parameter's type as it was written, before an array became a pointer.
+  CXType element = clang_getArrayElementType(type);
+  if (element.kind == CXType_Invalid)
+    element = clang_getArrayElementType(clang_getCanonicalType(type));
+  if (variable.kind == CXCursor_ParmDecl && element.kind != CXType_Invalid)
+    return pointer_to(element, 0);
+  return spell(type, 0);
+}
+
+} // namespace cldbg

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lib/source/inspect/unit.hpp"
+
+namespace cldbg {
+
+// Whether OpenCL C lets a program take this variable's address.
+bool is_addressable(CXCursor variable);
+
+// The variable's type as it can be written at file scope: a type that only its function knows is
+// spelled out. Empty if that cannot be done exactly.
+std::string file_scope_type_name(CXCursor variable);
+
+} // namespace cldbg
