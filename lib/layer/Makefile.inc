@@ -1,0 +1,16 @@
+libcldbg_a_SOURCES += \
+	lib/layer/guest.cpp lib/layer/guest.hpp \
+	lib/layer/source_text.cpp lib/layer/source_text.hpp
+
+layer_sources = \
+	lib/layer/inspector.cpp lib/layer/inspector.hpp lib/layer/layer.cpp lib/layer/layer.hpp
+# With its own libstdc++, as a runtime may need a newer one than the system has.
+layer_flags = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs -Wl,-z,nodelete \
+	-Wl,--version-script=$(top_srcdir)/lib/layer/exports.map
+layer_libraries = libcldbg.a libcldbg-host.a
+EXTRA_DIST += lib/layer/exports.map
+
+tools_PROGRAMS += cldbg-debug-layer.so
+cldbg_debug_layer_so_SOURCES = $(layer_sources) lib/layer/debug_layer.cpp
+cldbg_debug_layer_so_LDFLAGS = $(layer_flags)
+cldbg_debug_layer_so_LDADD = $(layer_libraries)

@@ -16,6 +16,7 @@ const std::vector<Command> commands = {
     {"doctor", doctor_command, "Show what is installed, what works, and what to do"},
     {"run", run_command, "Launch a kernel and check its results"},
     {"dump", dump_command, "Save a program's binary, disassembly and debug information"},
+    {"debug", debug_command, "Stop in a kernel under gdb, at one work-item"},
     {"test", test_command, "Run debugger tests"},
     {"compare", compare_command, "List how two test runs differ"},
     {"report", report_command, "Merge test runs into one report"},

@@ -1,0 +1,48 @@
+"""Small conveniences over gdb's API, and the parts of it that its type stubs lack."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any, Iterator
+
+import gdb
+
+untyped: Any = gdb
+
+
+def execute(command: str) -> None:
+    """Lets gdb's errors through as they are, not as Python's."""
+    try:
+        gdb.execute(command)
+    except gdb.error as failure:
+        raise gdb.GdbError(str(failure)) from None
+
+
+def output_of(command: str) -> str:
+    return gdb.execute(command, to_string=True) or ""
+
+
+def frames_from(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
+    with contextlib.suppress(gdb.error):
+        while frame:
+            yield frame
+            frame = frame.older()
+
+
+def selected_frame() -> gdb.Frame | None:
+    try:
+        return gdb.selected_frame()
+    except gdb.error:
+        return None
+
+
+def is_running() -> bool:
+    return any(thread.is_running() for thread in gdb.selected_inferior().threads())
+
+
+def symbols_in(block: Any) -> list[gdb.Symbol]:
+    return list(block or ())
+
+
+def has_markers(symtab: Any) -> bool:
+    return bool(symtab and symtab.objfile.lookup_static_symbol("__cldbg_hello"))

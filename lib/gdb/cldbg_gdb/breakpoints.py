@@ -1,0 +1,116 @@
+"""The user's breakpoints in kernels, and the hidden ones that stand in for them.
+
+While the program runs, a breakpoint in a kernel is disabled. Its statement's marker calls the
+debugger instead, for the chosen work-item only, and a Landing then stops at the statement. That is
+fast, and also finds each copy that a runtime has made of the statement, where gdb knows only one.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Callable
+
+import gdb
+
+from .api import has_markers, output_of
+from .programs import Programs, Site
+
+
+class Hook(gdb.Breakpoint):
+    """A hidden, silent breakpoint. It stops if HANDLER returns true."""
+
+    def __init__(self, location: str, handler: Callable[[], bool]) -> None:
+        super().__init__(location, internal=True)
+        self.silent = True
+        self.handler = handler
+
+    def stop(self) -> bool:
+        return self.handler()
+
+
+_actions: list[Callable[[], object]] = []
+
+
+def quietly(action: Callable[[], object]) -> None:
+    """Only gdb.execute can keep gdb from saying that a breakpoint is pending."""
+    _actions.append(action)
+    gdb.execute(f"python import {__name__}; {__name__}._actions.pop()()", to_string=True)
+
+
+def user_breakpoints() -> list[gdb.Breakpoint]:
+    return [it for it in gdb.breakpoints() if it.visible and it.type == gdb.BP_BREAKPOINT]
+
+
+def addresses(breakpoint: gdb.Breakpoint) -> list[int]:
+    listing = output_of(f"info breakpoints {breakpoint.number}")
+    return [int(it, 16) for it in re.findall(r"^[\d.]+ .*?\b0x([0-9a-f]+)", listing, re.MULTILINE)]
+
+
+def is_in_marked_code(address: int) -> bool:
+    return has_markers(gdb.find_pc_line(address).symtab)
+
+
+def statement_start(return_address: int, site: Site) -> int:
+    """The first instruction on the site's line after its marker has returned."""
+    address = return_address
+    for _ in range(8):
+        entry = gdb.find_pc_line(address)
+        if entry.line == site.first_line:
+            return address
+        if not entry.last:
+            break
+        address = entry.last + 1
+    return return_address
+
+
+class Breakpoints:
+    def __init__(self) -> None:
+        self.by_site: dict[Site, list[gdb.Breakpoint]] = {}
+        # In kernel code but at no site. They are enabled only while the followed work-item runs.
+        self.gated: list[gdb.Breakpoint] = []
+        self._held: list[gdb.Breakpoint] = []
+        self._landings: dict[int, Hook] = {}
+
+    def hold(self, programs: Programs, gate: bool) -> None:
+        self.release()
+        self.by_site, self.gated = {}, []
+        for breakpoint in user_breakpoints():
+            if not breakpoint.enabled:
+                continue
+            sites = programs.sites_at(breakpoint.location or "")
+            for site in sites:
+                self.by_site.setdefault(site, []).append(breakpoint)
+            if not sites and gate and any(map(is_in_marked_code, addresses(breakpoint))):
+                self.gated.append(breakpoint)
+            elif not sites:
+                continue
+            breakpoint.enabled = False
+            self._held.append(breakpoint)
+
+    def open_gate(self, is_open: bool) -> None:
+        for breakpoint in self.gated:
+            if breakpoint.is_valid():
+                breakpoint.enabled = is_open
+
+    def release(self) -> None:
+        while self._held:
+            breakpoint = self._held.pop()
+            if breakpoint.is_valid():
+                breakpoint.enabled = True
+
+    def land(self, address: int, handler: Callable[[Hook], bool]) -> None:
+        """Calls HANDLER once, when the program gets to ADDRESS."""
+
+        def arrive() -> bool:
+            landing.enabled = False
+            return handler(landing)
+
+        if address not in self._landings:
+            self._landings[address] = Hook(f"*{address:#x}", arrive)
+        landing = self._landings[address]
+        landing.handler, landing.enabled = arrive, True
+
+    def delete_landings(self) -> None:
+        """Not from within a breakpoint's stop(): gdb would crash."""
+        while self._landings:
+            self._landings.popitem()[1].delete()

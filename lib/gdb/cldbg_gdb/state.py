@@ -1,0 +1,122 @@
+"""The memory through which the markers of ../markers.cl and the debugger talk."""
+
+from __future__ import annotations
+
+import enum
+import struct
+from dataclasses import dataclass
+from typing import Iterable, Tuple
+
+import gdb
+
+Id = Tuple[int, ...]
+WORD = 8
+ROW_WORDS = 5
+VARIABLE_WORDS = 4
+
+
+class Event(enum.IntFlag):
+    NONE = 0
+    SITE = 2
+    ENTER = 4
+    LEAVE = 8
+    YIELD = 16
+    FINISH = 32
+    CALL = 64
+
+
+def read_words(address: int, count: int) -> tuple[int, ...]:
+    memory = gdb.selected_inferior().read_memory(address, count * WORD)
+    return struct.unpack(f"={count}Q", bytes(memory))
+
+
+def write_words(address: int, *words: int) -> None:
+    gdb.selected_inferior().write_memory(address, struct.pack(f"={len(words)}Q", *words))
+
+
+def format_id(numbers: Id, dimensions: int = 0) -> str:
+    """Without DIMENSIONS, as many as it takes."""
+    needed = max([1, dimensions] + [at + 1 for at, number in enumerate(numbers) if number])
+    return ",".join(str(number) for number in numbers[:needed])
+
+
+@dataclass
+class WorkItem:
+    global_id: Id
+    local_id: Id
+    group_id: Id
+    local_size: Id
+    global_size: Id
+    dimensions: int
+    row: int
+
+    def __str__(self) -> str:
+        own, local, group = (
+            format_id(it, self.dimensions) for it in (self.global_id, self.local_id, self.group_id)
+        )
+        return f"{own} (local {local} in group {group})"
+
+
+class State:
+    def __init__(self, address: int, layout: gdb.Type) -> None:
+        self._address = address
+        self._fields = {
+            field.name: (address + field.bitpos // 8, field.type.sizeof)
+            for field in layout.fields()
+            if field.type
+        }
+        self._wanted: set[int] = set()
+
+    @property
+    def address(self) -> int:
+        return self._address
+
+    def get(self, name: str) -> int:
+        return read_words(self._fields[name][0], 1)[0]
+
+    def set(self, name: str, *words: int) -> None:
+        write_words(self._fields[name][0], *words)
+
+    def _three(self, name: str) -> Id:
+        return read_words(self._fields[name][0], 3)
+
+    def _entry(self, table: str, index: int, words: int) -> tuple[int, ...]:
+        start, size = self._fields[table]
+        return read_words(start + index * words * WORD % size, words)
+
+    def follow(self, work_item: Id | None) -> None:
+        """None follows them all."""
+        self.set("follows_all", work_item is None)
+        self.set("followed", *(work_item or (0, 0, 0)))
+        is_current = self.get("is_running") and work_item == self.work_item().global_id
+        self.set("is_followed", work_item is None or is_current)
+
+    def want(self, sites: Iterable[int]) -> None:
+        start, size = self._fields["wanted_sites"]
+        wanted = {site % size for site in sites}
+        changed = wanted ^ self._wanted
+        if changed:
+            marks = bytes(site in wanted for site in range(min(changed), max(changed) + 1))
+            gdb.selected_inferior().write_memory(start + min(changed), marks)
+        self._wanted = wanted
+
+    def work_item(self, row: int | None = None) -> WorkItem:
+        """The current one, or the one in another ROW of its group."""
+        row = self.get("row") if row is None else row
+        size = self._three("local_size")
+        local = (row % size[0], row // size[0] % size[1], row // (size[0] * size[1]))
+        own = tuple(origin + at for origin, at in zip(self._three("group_origin"), local))
+        group, whole = self._three("group_id"), self._three("global_size")
+        return WorkItem(own, local, group, size, whole, self.get("dimensions"), row)
+
+    def last_site(self, row: int) -> int | None:
+        """None if that work-item of the current group has not started."""
+        serial, site, *_ = self._entry("rows", row, ROW_WORDS)
+        return site if serial >= self.get("first_serial_of_group") else None
+
+    def variable(self, number: int, row: int) -> tuple[int, int] | None:
+        """The address and size that the work-item has published, if it has."""
+        index = number * self.get("row_count") + row
+        address, size, serial, owner = self._entry("variables", index, VARIABLE_WORDS)
+        is_current = (serial, owner) == (self._entry("rows", row, ROW_WORDS)[0], number)
+        return (address, size) if is_current and serial else None

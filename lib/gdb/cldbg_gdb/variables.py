@@ -1,0 +1,144 @@
+"""A work-item's variables, read at the addresses that it has published.
+
+A runtime's own debug information is not trusted: it may describe a whole group's copies as one
+array, show another work-item's copy, or leave the variable out.
+"""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+import gdb
+
+from .api import frames_from, selected_frame, symbols_in
+from .expressions import replace_names
+from .programs import Function, Programs, Site, Variable
+from .state import State, WorkItem
+
+
+class Unavailable(gdb.GdbError):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f'"{name}" is {cause}.')
+        self.cause = cause
+
+
+def own_symbols(frame: gdb.Frame) -> Iterator[gdb.Symbol]:
+    """What the debug information declares in the frame, innermost first."""
+    try:
+        block: gdb.Block | None = frame.block()
+    except RuntimeError:
+        return
+    while block and not block.is_static and not block.is_global:
+        for symbol in symbols_in(block):
+            if symbol.is_argument or symbol.is_variable or symbol.is_constant:
+                yield symbol
+        block = None if block.function else block.superblock
+
+
+class Variables:
+    """It also holds what the session knows of the running process."""
+
+    def __init__(self) -> None:
+        self.programs = Programs()
+        self.state: State | None = None
+
+    def running_site(self) -> Site | None:
+        return self.programs.site(self.state.get("site")) if self.state else None
+
+    def function_of(self, frame: gdb.Frame | None) -> Function | None:
+        if not frame or not self.state:
+            return None
+        return self.programs.function_of(frame, self.running_site())
+
+    def kernel_frame(self) -> gdb.Frame | None:
+        """The selected thread's innermost frame in a function with markers."""
+        if not self.state or not selected_frame():
+            return None
+        return next((it for it in frames_from(gdb.newest_frame()) if self.function_of(it)), None)
+
+    def work_item(self) -> WorkItem | None:
+        frame = self.kernel_frame()
+        if not self.state or not frame or not self.state.get("serial"):
+            return None
+        # The kernel's first instructions run before a work-item has said who it is.
+        site = self.running_site()
+        has_just_finished = (
+            site
+            and (site.function, site.first_line) == (self.function_of(frame), frame.find_sal().line)
+            and site.function.is_kernel
+        )
+        return self.state.work_item() if self.state.get("is_running") or has_just_finished else None
+
+    def visible(self, frame: gdb.Frame) -> list[Variable]:
+        """Those whose declaration has run, innermost first."""
+        function = self.function_of(frame)
+        if not function or not self.state or not self.work_item():
+            return []
+        line, row = frame.find_sal().line, self.state.get("row")
+        return [
+            variable
+            for variable in reversed(function.variables)
+            if variable.first_line <= line <= variable.last_line
+            and self.state.variable(variable.number, row)
+        ]
+
+    def find(self, name: str, frame: gdb.Frame | None) -> Variable | None:
+        """None if the name is gdb's to look up."""
+        function = self.function_of(frame)
+        if not frame or not function or all(it.name != name for it in function.variables):
+            return None
+        if not self.work_item():
+            return None
+        for variable in self.visible(frame):
+            if variable.name == name:
+                return variable
+        # Left to itself, gdb would show rubbish, or a namesake from the C library.
+        outer = symbols_in(frame.block().static_block) + symbols_in(frame.block().global_block)
+        if any(symbol.name == name for symbol in outer):
+            return None
+        raise Unavailable(name, "not declared at this point")
+
+    def pointer(self, variable: Variable, frame: gdb.Frame, row: int | None = None) -> gdb.Value:
+        """ROW names another work-item of the group."""
+        assert self.state
+        published = self.state.variable(
+            variable.number, self.state.get("row") if row is None else row
+        )
+        if not published:
+            raise Unavailable(variable.name, "not declared at this point")
+        address, size = published
+        try:
+            kind = gdb.lookup_type(variable.type_name, frame.block()).target()
+        except gdb.error:
+            kinds = [it.type for it in own_symbols(frame) if it.name == variable.name]
+            kind = kinds[0] if kinds and kinds[0] else gdb.lookup_type("void")
+        if kind.sizeof != size or kind.code == gdb.TYPE_CODE_VOID:
+            raise Unavailable(variable.name, f"of a type that gdb lacks, at {address:#x}")
+        return gdb.Value(address).cast(kind.pointer())
+
+    def bind(self, expression: str) -> str:
+        """The expression with the selected frame's variables replaced by this work-item's."""
+        frame = selected_frame()
+
+        def replace(name: str) -> str | None:
+            variable = self.find(name, frame)
+            return bind_pointer(name, self.pointer(variable, frame)) if variable and frame else None
+
+        return replace_names(expression, replace) if self.function_of(frame) else expression
+
+    def differs_from_own_view(self, frame: gdb.Frame) -> bool:
+        """Whether gdb, left to itself, would get one of the frame's variables wrong."""
+        for variable in {it.name: it for it in reversed(self.visible(frame))}.values():
+            try:
+                own, right = frame.read_var(variable.name), self.pointer(variable, frame)
+                if str(own.address) != str(right) or own.type.sizeof != right.type.target().sizeof:
+                    return True
+            except (gdb.error, gdb.GdbError, ValueError):
+                return True
+        return False
+
+
+def bind_pointer(name: str, pointer: gdb.Value) -> str:
+    """An expression for what POINTER points to. Unlike a call, it has a type in "sizeof"."""
+    gdb.set_convenience_variable(f"_cldbg_{name}", pointer)
+    return f"(*$_cldbg_{name})"

@@ -1,0 +1,14 @@
+// The user's own program, which "cldbg debug" and "cldbg capture" run under a layer.
+#pragma once
+
+#include "lib/process/process.hpp"
+
+namespace cldbg {
+
+// Removes "--" and what follows from WORDS, and returns the latter.
+std::vector<std::string> take_guest(std::vector<std::string>& words);
+
+// The same command with a binary first, which gdb needs: a script's interpreter comes before it.
+std::vector<std::string> executable_words(std::vector<std::string> words);
+
+} // namespace cldbg

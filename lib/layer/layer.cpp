@@ -1,0 +1,153 @@
+#include "lib/layer/layer.hpp"
+
+#include <CL/cl_layer.h>
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+
+namespace cldbg::layer {
+namespace {
+
+std::atomic<long> pending; // User events to be completed, and callbacks to be run.
+
+cl_event create_user_event(cl_context context, cl_int* code) {
+  cl_event event = next.clCreateUserEvent(context, code);
+  pending += event != nullptr;
+  return event;
+}
+
+cl_int set_user_event_status(cl_event event, cl_int status) {
+  const cl_int code = next.clSetUserEventStatus(event, status);
+  pending -= code == CL_SUCCESS;
+  return code;
+}
+
+using EventCallback = void(CL_CALLBACK*)(cl_event, cl_int, void*);
+
+cl_int set_event_callback(cl_event event, cl_int when, EventCallback callback, void* data) {
+  if (!callback)
+    return next.clSetEventCallback(event, when, callback, data);
+  using Call = std::pair<EventCallback, void*>;
+  const EventCallback forward = [](cl_event subject, cl_int status, void* stored) {
+    const std::unique_ptr<Call> call(static_cast<Call*>(stored));
+    call->first(subject, status, call->second);
+    --pending;
+  };
+  auto* call = new Call(callback, data);
+  ++pending;
+  const cl_int code = next.clSetEventCallback(event, when, forward, call);
+  if (code != CL_SUCCESS) {
+    delete call;
+    --pending;
+  }
+  return code;
+}
+
+cl_icd_dispatch table;
+
+cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* after,
+                    cl_event* event) {
+  const std::size_t one = 1;
+  return table.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, count, after, event);
+}
+
+} // namespace
+
+cl_icd_dispatch next;
+
+std::string own(char* text) {
+  const std::unique_ptr<char, void (*)(void*)> owner(text, std::free);
+  return text ? text : "";
+}
+
+std::vector<cl_device_id> devices_to_build(cl_program program, cl_uint count,
+                                           const cl_device_id* devices) {
+  if (devices && count > 0)
+    return {devices, devices + count};
+  return ask_list<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+}
+
+bool waiting_may_deadlock() {
+  return pending > 0;
+}
+
+void flush_queues_of(cl_uint count, const cl_event* events) {
+  for (cl_uint at = 0; events && at < count; ++at)
+    if (auto* queue =
+            ask<cl_command_queue>(next.clGetEventInfo, events[at], CL_EVENT_COMMAND_QUEUE))
+      next.clFlush(queue);
+}
+
+} // namespace cldbg::layer
+
+using cldbg::layer::next;
+
+extern "C" {
+
+[[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info what, size_t size, void* value,
+                                                     size_t* needed) {
+  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+  if (what != CL_LAYER_API_VERSION || (value && size < sizeof version))
+    return CL_INVALID_VALUE;
+  if (value)
+    std::memcpy(value, &version, sizeof version);
+  if (needed)
+    *needed = sizeof version;
+  return CL_SUCCESS;
+}
+
+[[gnu::visibility("default")]] cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* below,
+                                                  cl_uint* own_count,
+                                                  const cl_icd_dispatch** own_table) {
+  using namespace cldbg::layer;
+  // Named twice in OPENCL_LAYERS, it would call itself without end.
+  if (!below || !own_count || !own_table || next.clBuildProgram)
+    return CL_INVALID_VALUE;
+  *own_count = std::min<cl_uint>(count, sizeof table / sizeof(void*));
+  std::memcpy(&next, below, *own_count * sizeof(void*));
+  table = next;
+  table.clCreateUserEvent = create_user_event;
+  table.clSetUserEventStatus = set_user_event_status;
+  table.clSetEventCallback = set_event_callback;
+  table.clEnqueueTask = enqueue_task;
+  install(table);
+  *own_table = &table;
+  return CL_SUCCESS;
+}
+
+// A layer must not link the loader. These let the host library call what lies below it instead.
+
+cl_int clGetPlatformIDs(cl_uint count, cl_platform_id* ids, cl_uint* found) {
+  return next.clGetPlatformIDs(count, ids, found);
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint count,
+                      cl_device_id* ids, cl_uint* found) {
+  return next.clGetDeviceIDs(platform, type, count, ids, found);
+}
+
+#define CLDBG_FORWARD_QUERY(name, Subject)                                                         \
+  cl_int name(Subject subject, cl_uint what, size_t size, void* value, size_t* needed) {           \
+    return next.name(subject, what, size, value, needed);                                          \
+  }
+CLDBG_FORWARD_QUERY(clGetPlatformInfo, cl_platform_id)
+CLDBG_FORWARD_QUERY(clGetDeviceInfo, cl_device_id)
+CLDBG_FORWARD_QUERY(clGetProgramInfo, cl_program)
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint what, size_t size,
+                             void* value, size_t* needed) {
+  return next.clGetProgramBuildInfo(program, device, what, size, value, needed);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
+                                     const size_t* lengths, cl_int* code) {
+  return next.clCreateProgramWithSource(context, count, texts, lengths, code);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, cldbg::layer::BuildCallback callback, void* data) {
+  return next.clBuildProgram(program, count, devices, options, callback, data);
+}
+
+} // extern "C"

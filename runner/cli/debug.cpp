@@ -1,0 +1,163 @@
+#include "lib/launch/kernel_file.hpp"
+#include "lib/launch/run_options.hpp"
+#include "lib/layer/guest.hpp"
+#include "lib/options/parser.hpp"
+#include "lib/runtime/debuggers.hpp"
+#include "lib/runtime/runtimes.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/support/text.hpp"
+#include "runner/cli/commands.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+constexpr const char* examples =
+    R"(  cldbg debug blur.cl --global 1Mi --arg in=random:1Mi --arg out=zeros:1Mi \
+      --break blur.cl:14 --work-item 100001
+  cldbg debug blur.cl --break 14 --work-item 3,4 --batch -ex 'info locals' -ex next
+  cldbg debug --break reduce -- ./app --size 512
+  gdb -x $(cldbg debug --extension) ./app)";
+
+struct DebugOptions {
+  RunOptions run;
+  DeviceChoice device;
+  Words program;
+  Words breakpoints;
+  Sizes work_item;
+  Words commands;
+  Words source_folders;
+  std::string gdb = "gdb";
+  bool batch = false;
+  bool show_extension = false;
+};
+
+std::filesystem::path extension() {
+  return tools_folder() / "cldbg-gdb.py";
+}
+
+bool parse(Words words, DebugOptions& options) {
+  options.program = take_guest(words);
+  std::replace(words.begin(), words.end(), std::string("-ex"), std::string("--ex"));
+  OptionParser parser("cldbg debug", "Opens gdb at a line of a kernel, in one work-item. The "
+                                     "kernel is a file, or is run by the PROGRAM after \"--\".");
+  add_run_options(parser, options.run);
+  parser.option("--break", "WHERE", options.breakpoints,
+                "FILE:LINE, a line or a function, and \"if CONDITION\" (the first statement)");
+  parser.option(
+      "--work-item", "X[,Y[,Z]]",
+      [&](const std::string& text) { options.work_item = parse_sizes(text, 0, "--work-item"); },
+      "The global id of the work-item to stop in (any)");
+  parser.flag("--batch", options.batch, "Leave gdb after the -ex commands");
+  parser.option("--ex", "COMMAND", options.commands, "A gdb command for the stop; also -ex");
+  parser.option("--gdb", "CMD", options.gdb, "The debugger: GDB 11 or later, with Python");
+  parser.option("--source-dir", "DIR", options.source_folders,
+                "Also look here for the files that hold a PROGRAM's kernels");
+  parser.flag("--extension", options.show_extension,
+              "Print the file that loads the extension into plain gdb");
+  add_device_options(parser, options.device);
+  parser.examples(examples);
+  return parser.parse(words);
+}
+
+bool holds(const Launch& launch, const Sizes& work_item) {
+  const Sizes global = launch.global.empty() ? Sizes{default_global_size} : launch.global;
+  const auto at = [](const Sizes& sizes, std::size_t index, std::size_t otherwise) {
+    return index < sizes.size() ? sizes[index] : otherwise;
+  };
+  for (std::size_t index = 0; index < 3; ++index) {
+    const std::size_t id = at(work_item, index, 0);
+    const std::size_t first = at(launch.offset, index, 0);
+    if (id < first || id - first >= at(global, index, 1))
+      return false;
+  }
+  return true;
+}
+
+void check_work_item(const Sizes& work_item, const std::vector<Launch>& launches) {
+  if (work_item.empty() ||
+      std::ranges::any_of(launches, [&](const Launch& it) { return holds(it, work_item); }))
+    return;
+  const Launch& launch = launches.front();
+  throw Error(fmt::format(
+      "work-item {} is outside the launch: its global size is {}{}", format_sizes(work_item),
+      launch.global.empty() ? std::to_string(default_global_size) : format_sizes(launch.global),
+      launch.offset.empty() ? "" : ", from offset " + format_sizes(launch.offset)));
+}
+
+// Checks the options against the kernel file, and returns the command that runs it.
+Words prepare_kernel(DebugOptions& options) {
+  const KernelFile file = read_kernel_file(options.run.file);
+  check_work_item(options.work_item, launches_to_run(file, options.run.launch));
+  for (std::string& where : options.breakpoints)
+    if (std::isdigit(static_cast<unsigned char>(where[0])) &&
+        where.find_first_not_of("0123456789") == where.find(' '))
+      where = fmt::format("\"{}\":{}", file.source_path.filename().string(), where);
+  Words words = run_words(options.run);
+  words.insert(words.begin(), tools_folder() / "cldbg-runner");
+  return words;
+}
+
+Words gdb_words(const DebugOptions& options, const Words& program, bool is_kernel_file) {
+  const Debugger debugger = find_debugger(options.gdb);
+  if (debugger.is_lldb)
+    throw Error("cldbg debug needs GDB, and " + options.gdb + " is LLDB");
+  Words words = {debugger.program, "-q", "-ix", extension()};
+  const auto add = [&words](const std::string& command) {
+    words.insert(words.end(), {"-ex", command});
+  };
+  if (options.batch)
+    words.emplace_back("-batch");
+  add(is_kernel_file ? "cldbg-internal prepare kernel" : "cldbg-internal prepare program");
+  if (!options.work_item.empty())
+    add("cldbg-internal choose " + format_sizes(options.work_item));
+  for (const std::string& where : options.breakpoints.empty() ? Words{""} : options.breakpoints)
+    add("cldbg-internal break " + where);
+  add("run");
+  if (options.batch)
+    add(is_kernel_file ? "cldbg-internal require-stop 1" : "cldbg-internal require-stop 0");
+  for (const std::string& command : options.commands)
+    add(command);
+  if (options.batch && !is_kernel_file)
+    add("cldbg-internal run-to-end");
+  // Unless it has the program's status to pass on, gdb reports whether the last command worked.
+  if (options.batch && !is_kernel_file)
+    add("quit");
+  words.emplace_back("--args");
+  words.insert(words.end(), program.begin(), program.end());
+  return words;
+}
+
+} // namespace
+
+int debug_command(const Words& words) {
+  DebugOptions options;
+  if (!parse(words, options))
+    return exit_ok;
+  if (options.show_extension) {
+    fmt::print("{}\n", extension().string());
+    return exit_ok;
+  }
+  const bool is_kernel_file = options.program.empty();
+  if (is_kernel_file && options.run.file.empty())
+    throw Error("name a kernel file, or a program after \"--\"; 'cldbg debug --help' has examples");
+  if (!is_kernel_file && run_words(options.run) != run_words({}))
+    throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
+
+  const Words program =
+      is_kernel_file ? prepare_kernel(options) : executable_words(options.program);
+  Process gdb = interactive_process(gdb_words(options, program, is_kernel_file));
+  gdb.environment = options.device.environment();
+  for (const std::string& folder : options.source_folders) {
+    if (!std::filesystem::is_directory(folder))
+      throw Error("--source-dir " + folder + ": no such folder");
+    gdb.environment["CLDBG_SOURCE_PATH"] += std::filesystem::absolute(folder).string() + ":";
+  }
+  return run_process(gdb).shell_status();
+}
+
+} // namespace cldbg
