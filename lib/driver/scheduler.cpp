@@ -157,15 +157,14 @@ private:
         record(task);
   }
 
-  // If cldbg is killed, the folder holds the last of these. They take a twentieth of the time at
-  // most.
+  // If cldbg is killed, the folder holds the last of these. They take 2% of the time at most.
   void save_checkpoint() {
     const auto start = Clock::now();
     run_.stopped = {count_unfinished("still running, or killed")};
     folder_.save_verdicts(run_);
     run_.stopped.clear();
     saved_tasks_ = finished_tasks_;
-    next_checkpoint_ = Clock::now() + 20 * (Clock::now() - start);
+    next_checkpoint_ = Clock::now() + 50 * (Clock::now() - start);
   }
 
   void save() {

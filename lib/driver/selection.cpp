@@ -151,7 +151,7 @@ std::vector<Test> select_tests(const Selection& selection) {
     throw Error(faults);
   if (tests.empty())
     throw Error(files.empty() ? "cldbg's suite is missing from " + data_folder().string()
- : "the filters leave no test; --list without them shows the names");
+                              : "the filters leave no test; --list without them shows the names");
   return tests;
 }
 

@@ -104,7 +104,8 @@ fs::path ResultFolder::pair_folder(const Run& run, const Pair& pair) const {
 Run ResultFolder::clear() const {
   Run earlier;
   try {
-    earlier = load_run(path_ / "results.json");
+    const fs::path file = path_ / "results.json";
+    earlier = parse_json_outline(read_bytes(file, max_sum_bytes), file);
   } catch (const Error&) { // There was none, or nothing is known about its pairs.
   }
   for (const auto& pair : earlier.pairs) {

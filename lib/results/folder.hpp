@@ -22,7 +22,7 @@ public:
   // Where jobs run.
   std::filesystem::path work() const { return path_ / "cldbg.work"; }
 
-  // Removes the files of an earlier run, and returns that run if it can be read.
+  // Removes the files of an earlier run, and returns its pairs and jobs, without results.
   Run clear() const;
   // The .sum files and results.json: cheap enough to write while a run goes on.
   void save_verdicts(const Run& run) const;

@@ -1,6 +1,7 @@
 #include "lib/results/json.hpp"
 
 #include "lib/support/error.hpp"
+#include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
 
 #include <algorithm>
@@ -209,6 +210,14 @@ Run parse_json(std::string_view text, const fs::path& file) {
     throw Error(fmt::format("{}: cannot read these results: {}", file.string(),
                             printable(cause.substr(0, 300))));
   }
+}
+
+Run parse_json_outline(std::string_view text, const fs::path& file) {
+  std::string outline;
+  for (const auto line : split(text, '\n'))
+    if (!line.starts_with(R"({"verdict":)"))
+      outline += line;
+  return parse_json(outline, file);
 }
 
 } // namespace cldbg
