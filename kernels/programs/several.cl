@@ -20,12 +20,12 @@ __kernel void fill(__global int* data) {
   data[0] = apply(0, 5);
 }
 
-// cldbg: launch --kernel raise_all --global 1
+// cldbg: launch --kernel raise_all --global 1 --arg data=same:data
 __kernel void raise_all(__global int* data) {
   data[0] = apply(data[0], 20);
 }
 
-// cldbg: launch --kernel last --global 1 --expect data=125
+// cldbg: launch --kernel last --global 1 --arg data=same:data --expect data=125
 __kernel void last(__global int* data) {
   data[0] = apply(data[0], 100);
 }
