@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 namespace cldbg {
 namespace {
@@ -156,6 +157,8 @@ PtxModule read_ptx(std::string_view text) {
     } else if (word == ".file") {
       const std::uint64_t index = tokens.number();
       module.files[index] = unquote(tokens.next());
+      if (tokens.peek().starts_with('"')) // Clang writes the folder and the name apart.
+        module.files[index] = std::filesystem::path(module.files[index]) / unquote(tokens.next());
     } else if (word == ".loc") {
       module.locations.push_back({tokens.line(), tokens.number(), tokens.number()});
     } else if (word == ".entry") {

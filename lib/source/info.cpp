@@ -19,9 +19,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(SourceType::Kind, {{SourceType::Kind::other, "other
                                                 {SourceType::Kind::sampler, "sampler"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceType, kind, name, size, alignment, count, parts,
                                    member_name, member_offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceVariable, name, spelling, line, used)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceParameter, name, spelling, line, used, is_pointer, type,
-                                   space, is_const, access)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceVariable, name, spelling, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceParameter, name, spelling, line, is_pointer, type, space,
+                                   is_const, access)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFunction, name, file, first_line, last_line, is_kernel,
                                    parameters, locals, references)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, functions, globals, errors)

@@ -31,7 +31,6 @@ struct SourceVariable {
   std::string name;
   std::string spelling; // Its type as written: "const __global real *".
   std::size_t line = 0;
-  bool used = false; // Whether any expression names it.
 };
 
 struct SourceParameter : SourceVariable {

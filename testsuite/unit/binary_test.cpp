@@ -173,10 +173,12 @@ TEST(Ptx, RefusesEveryCutInsideAKernel) {
     EXPECT_THAT(refusal(text.substr(0, end)), HasSubstr("truncated")) << end;
 }
 
-TEST(Ptx, ReadsEscapesInFileNames) {
+TEST(Ptx, ReadsFileNames) {
   const PtxModule module =
       read_ptx(R"(.version 8.0 .target sm_90 .file 2 "/\303\251 \"a\".cl", 1, 2)");
   EXPECT_EQ(module.files.at(2), "/\303\251 \"a\".cl");
+  EXPECT_EQ(read_ptx(R"(.version 3.2 .target sm_20 .file 1 "/src" "a.cl")").files.at(1),
+            "/src/a.cl");
 }
 
 TEST(DebugReport, TellsDroppedFromMovedAndUnrelated) {

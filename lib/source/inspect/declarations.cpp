@@ -3,16 +3,9 @@
 #include "lib/source/inspect/types.hpp"
 
 #include <set>
-#include <unordered_set>
 
 namespace cldbg {
 namespace {
-
-struct CursorTraits {
-  std::size_t operator()(CXCursor cursor) const { return clang_hashCursor(cursor); }
-  bool operator()(CXCursor one, CXCursor other) const { return clang_equalCursors(one, other); }
-};
-using CursorSet = std::unordered_set<CXCursor, CursorTraits, CursorTraits>;
 
 bool is_users(CXCursor cursor) {
   const CXSourceLocation location = clang_getCursorLocation(cursor);
@@ -24,14 +17,13 @@ bool is_at_file_scope(CXCursor declaration) {
          is_users(declaration);
 }
 
-SourceVariable read_variable(CXCursor cursor, const CursorSet& used) {
+SourceVariable read_variable(CXCursor cursor) {
   return {.name = name_of(cursor),
           .spelling = spelling_of(clang_getCursorType(cursor)),
-          .line = place_of(clang_getCursorLocation(cursor)).line,
-          .used = used.contains(cursor)};
+          .line = place_of(clang_getCursorLocation(cursor)).line};
 }
 
-SourceFunction read_function(CXCursor cursor, const CursorSet& used) {
+SourceFunction read_function(CXCursor cursor) {
   const CXSourceRange extent = clang_getCursorExtent(cursor);
   const Place start = place_of(clang_getRangeStart(extent));
   SourceFunction function = {.name = name_of(cursor),
@@ -41,14 +33,14 @@ SourceFunction read_function(CXCursor cursor, const CursorSet& used) {
                              .is_kernel = is_kernel(cursor)};
   for (int at = 0; at < clang_Cursor_getNumArguments(cursor); ++at) {
     const CXCursor argument = clang_Cursor_getArgument(cursor, at);
-    SourceParameter parameter{read_variable(argument, used)};
+    SourceParameter parameter{read_variable(argument)};
     read_parameter_type(argument, parameter);
     function.parameters.push_back(std::move(parameter));
   }
   std::set<std::string> references;
   for_each_descendant(cursor, [&](CXCursor inner) {
     if (inner.kind == CXCursor_VarDecl)
-      function.locals.push_back(read_variable(inner, used));
+      function.locals.push_back(read_variable(inner));
     else if (inner.kind == CXCursor_DeclRefExpr &&
              is_at_file_scope(clang_getCursorReferenced(inner)))
       references.insert(name_of(inner));
@@ -74,19 +66,12 @@ SourceInfo read_declarations(const TranslationUnit& unit) {
     return !clang_isCursorDefinition(cursor) || !is_users(cursor);
   });
 
-  CursorSet used;
-  for (const CXCursor& declaration : declarations)
-    for_each_descendant(declaration, [&](CXCursor inner) {
-      if (inner.kind == CXCursor_DeclRefExpr)
-        used.insert(clang_getCursorReferenced(inner));
-    });
-
   SourceInfo info{.errors = unit.errors()};
   for (const CXCursor& declaration : declarations) {
     if (declaration.kind == CXCursor_FunctionDecl)
-      info.functions.push_back(read_function(declaration, used));
+      info.functions.push_back(read_function(declaration));
     else if (declaration.kind == CXCursor_VarDecl)
-      info.globals.push_back(read_variable(declaration, used));
+      info.globals.push_back(read_variable(declaration));
   }
   return info;
 }
