@@ -96,8 +96,12 @@ private:
         const fs::path place = job_folder(task, round);
         pool.start(prepare_job(*task.test, settings(task, round), place),
                    [this, &task, &progress, place](const ProcessResult& process) {
+                     JobOutcome outcome = collect_job(*task.test, place, process);
                      if (process.ending != ProcessResult::Ending::interrupted)
-                       finish_round(task, collect_job(*task.test, place, process), progress);
+                       finish_round(task, std::move(outcome), progress);
+                     else if (schedule_.rounds ==
+                              1) // Half a round would make its checks look flaky.
+                       add_round(task, std::move(outcome));
                    });
       }
     pool.wait();
@@ -123,11 +127,15 @@ private:
     return chosen;
   }
 
+  void add_round(Task& task, JobOutcome outcome) {
+    run_.pairs[task.pair].versions.fill_from(outcome.versions);
+    task.rounds.push_back(std::move(outcome.job));
+  }
+
   void finish_round(Task& task, JobOutcome outcome, Progress& progress) {
     if (!outcome.job.green && is_disk_full(folder_.path()))
       throw Error("the disk is full"); // What this job says is not to be trusted.
-    run_.pairs[task.pair].versions.fill_from(outcome.versions);
-    task.rounds.push_back(std::move(outcome.job));
+    add_round(task, std::move(outcome));
     if (task.rounds.size() < schedule_.rounds)
       return;
     const Job& job = record(task);

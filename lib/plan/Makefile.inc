@@ -1,4 +1,7 @@
-libcldbg_a_SOURCES += lib/plan/format.cpp lib/plan/plan.cpp lib/plan/plan.hpp
+libcldbg_a_SOURCES += \
+	lib/plan/format.cpp \
+	lib/plan/plan.cpp lib/plan/plan.hpp \
+	lib/plan/spelling.cpp lib/plan/spelling.hpp
 
 tools_PROGRAMS += cldbg-plan
 cldbg_plan_SOURCES = runner/plan.cpp
@@ -7,5 +10,6 @@ unit_tests_SOURCES += testsuite/unit/plan_test.cpp
 
 # The reader of launch lines, which has fuzz targets of its own, comes from the library.
 fuzz-directives: testsuite/fuzz/directives.cpp lib/plan/plan.cpp lib/plan/format.cpp \
-		lib/launch/comments.cpp lib/support/utf8.cpp $(fuzz_support) libcldbg.a libcldbg-host.a
+		lib/plan/spelling.cpp lib/launch/comments.cpp lib/support/utf8.cpp $(fuzz_support) \
+		libcldbg.a libcldbg-host.a
 	$(fuzz)

@@ -2,6 +2,7 @@
 
 #include "lib/launch/kernel_file.hpp"
 #include "lib/launch/numbers.hpp"
+#include "lib/plan/spelling.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
@@ -9,7 +10,6 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <strings.h>
 #include <unordered_map>
 #include <utility>
 
@@ -17,8 +17,6 @@ namespace cldbg {
 namespace {
 
 constexpr std::size_t max_check_bytes = 65536;
-constexpr std::string_view verbs[] = {"backtrace", "break", "finish",  "gdb",  "label", "launch",
-                                      "next",      "print", "require", "step", "type"};
 
 bool is_identifier(std::string_view word) {
   const auto is_letter = [](char c) {
@@ -53,32 +51,6 @@ std::vector<std::size_t> code_lines(std::string_view source) {
   return numbers;
 }
 
-// A comment such as "// cldbg print x => 1" or "/* cldbg: break */" would be a check that is
-// silently never made. Returns the line of the first, or 0.
-std::size_t misspelt_marker(std::string_view source, const std::vector<Directive>& directives) {
-  constexpr std::string_view name = "cldbg";
-  std::size_t number = 0;
-  for (const auto text : split(source, '\n')) {
-    if (std::ranges::binary_search(directives, ++number, {}, &Directive::line))
-      continue;
-    const auto start = std::min(text.find("//"), text.find("/*"));
-    if (start == std::string_view::npos || std::ranges::count(text.substr(0, start), '"') % 2 == 1)
-      continue;
-    auto comment = trim(text.substr(start + 2));
-    if (comment.size() <= name.size() || strncasecmp(comment.data(), name.data(), name.size()) != 0)
-      continue;
-    const auto word = comment.find_first_not_of(" \t:;", name.size());
-    if (word == name.size() || word == std::string_view::npos)
-      continue;
-    const bool switched_off = text[start + 1] == '/' && comment.starts_with("cldbg:"); // In /* */.
-    comment.remove_prefix(word);
-    if (!switched_off &&
-        std::ranges::count(verbs, comment.substr(0, comment.find_first_of(" \t*"))) > 0)
-      return number;
-  }
-  return 0;
-}
-
 // Hands out "NAME", then "NAME #2", and so on.
 class UniqueNames {
 public:
@@ -101,7 +73,8 @@ public:
       : kernel_(std::move(kernel)), directives_(scan_directives(source)),
         code_lines_(code_lines(source)) {
     if (const std::size_t line = misspelt_marker(source, directives_))
-      throw error_at(kernel_, line, "this is not a directive; write '// cldbg: ' exactly so");
+      throw error_at(kernel_, line,
+                     "this is not a directive; start the comment with exactly '// cldbg: '");
   }
 
   Plan plan() && {
@@ -208,7 +181,7 @@ private:
 
   [[noreturn]] void refuse_verb() const {
     std::string known;
-    for (const auto verb : verbs)
+    for (const auto verb : directive_verbs)
       known.append(known.empty() ? "" : ", ").append(verb);
     refuse(fmt::format("unknown directive '{}'; the directives are {}", excerpt(at_->verb), known));
   }

@@ -57,6 +57,17 @@ void gather_logs(Pair& pair, const fs::path& file) {
     pair.jobs[at].log = copies[at];
 }
 
+// These names are common, so such a file is replaced only beside a results.json of cldbg's.
+void refuse_foreign_files(const fs::path& folder) {
+  constexpr std::size_t head_bytes = 200;
+  if (read_log({folder / "results.json", 0, head_bytes}).find(results_format) != std::string::npos)
+    return;
+  for (const char* name : {"index.html", "junit.xml", "results.json"})
+    if (fs::exists(folder / name))
+      throw Error((folder / name).string() +
+                  ": cldbg did not write this file, and will not replace it; choose another -o");
+}
+
 } // namespace
 
 Run load_run(const fs::path& path) {
@@ -87,6 +98,7 @@ std::optional<ResultFolder> ResultFolder::try_claim(const fs::path& path) {
   // A file system that has no locks gives another error, and is used without one.
   if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     return std::nullopt;
+  refuse_foreign_files(path);
   return ResultFolder(path.lexically_normal(), std::move(lock));
 }
 
@@ -115,7 +127,7 @@ Run ResultFolder::clear() const {
     if (earlier.pairs.size() > 1)
       fs::remove(pair_folder(earlier, pair), holds_other_files);
   }
-  for (const char* name : {"cldbg.sum", "cldbg.log", "results.json", "junit.xml", "index.html"})
+  for (const char* name : {"cldbg.sum", "cldbg.log", "junit.xml", "index.html", "results.json"})
     fs::remove(path_ / name);
   fs::remove_all(work());
   return earlier;

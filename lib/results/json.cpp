@@ -15,7 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr std::string_view format_name = "cldbg-results";
 constexpr int format_version = 1;
 
 Json counts_json(const Counts& counts) {
@@ -162,7 +161,8 @@ Pair read_pair(const Json& json, const fs::path& folder) {
 }
 
 Run read_run(const Json& json, const fs::path& folder) {
-  require(json.is_object() && json.contains("format") && line_of(json.at("format")) == format_name,
+  require(json.is_object() && json.contains("format") &&
+              line_of(json.at("format")) == results_format,
           "it has no \"format\": \"cldbg-results\"");
   const auto version = whole_number(json.at("version"));
   require(
@@ -181,7 +181,7 @@ Run read_run(const Json& json, const fs::path& folder) {
 } // namespace
 
 std::string format_json(const Run& run, const fs::path& folder) {
-  const Json head = {{"format", format_name},
+  const Json head = {{"format", results_format},
                      {"version", format_version},
                      {"cldbg", CLDBG_VERSION},
                      {"started", run.started},

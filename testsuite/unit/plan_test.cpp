@@ -65,6 +65,8 @@ TEST(Plan, RefusesWithLineAndCause) {
       {stop + "// cldbg: prnt x => 1", "k.cl:2: unknown directive 'prnt'"},
       {stop + "// cldbg:", "k.cl:2: unknown directive ''"},
       {stop + "// cldbg print x => 1", "k.cl:2: this is not a directive"},
+      {stop + "//\u00a0cldbg: print x => 1", "k.cl:2: this is not a directive"},
+      {stop + "y; // Then y. // cldbg: break", "k.cl:2: this is not a directive"},
       {stop + "// CLDBG: print x => 1", "k.cl:2: this is not a directive"},
       {stop + "/* cldbg: print x => 1 */", "k.cl:2: this is not a directive"},
       {stop + "// cldbg: print x = 1", "k.cl:2: '=>' is missing"},
@@ -89,6 +91,7 @@ TEST(Plan, RefusesWithLineAndCause) {
 
 TEST(Plan, LeavesProseAndSwitchedOffChecksAlone) {
   EXPECT_EQ(parse_plan("k.cl", stop + "// cldbg test k.cl runs this.\n"
+                                      "// // cldbg: print x => 1\n"
                                       "/*\n// cldbg: print x => 1\n*/\n"
                                       "printf(\"// cldbg print\");\n")
                 .size(),
