@@ -4,3 +4,8 @@ BENCHMARKS += bench-gdb-scripts bench-test-scaling
 EXTRA_DIST += bench/gdb-scripts.sh bench/gdb_host_shim.c bench/test-scaling.sh
 bench-gdb-scripts bench-test-scaling: all
 	@$(srcdir)/bench/$(@:bench-%=%).sh .
+
+BENCHMARKS += bench-crosscheck
+EXTRA_DIST += bench/crosscheck.sh
+bench-crosscheck: all
+	@$(srcdir)/bench/crosscheck.sh .

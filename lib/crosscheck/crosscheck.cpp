@@ -93,8 +93,10 @@ public:
         step_ = "trying the reproducers";
         write_reproducers(outcome_, settings_, variables, debugger_);
       }
-    } catch (const Interrupted& interrupted) {
-      outcome_.interruption = interrupted.status();
+    } catch (const Error& failure) {
+      if (search_.tally().total() == 0)
+        throw;
+      outcome_.failure = failure;
       outcome_.findings = findings_.sorted();
     }
     describe_run();
@@ -127,10 +129,8 @@ private:
   }
 
   std::string activity() const {
-    const auto found = fmt::format("{} findings", findings_.size());
-    if (!step_.empty())
-      return found + ", " + step_;
-    return fmt::format("{} of {} expressions, {}", search_.tally().total(), planned_, found);
+    return fmt::format("{} of {} expressions, findings: {}{}", search_.tally().total(), planned_,
+                       findings_.size(), step_.empty() ? "" : ", " + step_);
   }
 
   void describe_run() {

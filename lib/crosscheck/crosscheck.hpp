@@ -2,6 +2,7 @@
 
 #include "lib/crosscheck/search.hpp"
 #include "lib/runtime/runtimes.hpp"
+#include "lib/support/error.hpp"
 
 #include <chrono>
 
@@ -32,13 +33,13 @@ struct Outcome {
   Search::Tally tally;
   std::vector<Finding> findings;
   std::chrono::duration<double> kernel_time{0}, debugger_time{0};
-  int interruption = 0; // The exit status, if Ctrl-C ended the run early.
+  std::optional<Error> failure; // What ended the run early, such as Ctrl-C.
 };
 
 // Told what is being done, a few times a second.
 using Progress = std::function<void(const std::string&)>;
 
-// Throws Error if it cannot run.
+// Throws Error if it cannot start. A later failure keeps the findings so far.
 Outcome run_crosscheck(const Settings& settings, const Progress& progress);
 
 // A kernel that declares every variable and has a stop.

@@ -112,12 +112,12 @@ std::string format_report(const Outcome& outcome) {
                   unchecked ? fmt::format(", {} left out for a runtime's fault", unchecked) : "");
   return text + fmt::format("{}: {} new, {} known{}\n", plural(outcome.findings.size(), "finding"),
                             outcome.findings.size() - known, known,
-                            outcome.interruption ? " (interrupted)" : "");
+                            outcome.failure ? " (incomplete)" : "");
 }
 
 int exit_status(const Outcome& outcome, bool strict) {
-  if (outcome.interruption)
-    return outcome.interruption;
+  if (outcome.failure)
+    return outcome.failure->status();
   if (std::ranges::any_of(outcome.findings,
                           [&](const auto& one) { return strict || !one.is_known(); }))
     return exit_failed;

@@ -79,6 +79,8 @@ int crosscheck_command(const Words& words) {
   fmt::print(stderr, "{:.2f} s, of which {:.2f} s building kernels and {:.2f} s in the debugger\n",
              Seconds(std::chrono::steady_clock::now() - start).count(), outcome.kernel_time.count(),
              outcome.debugger_time.count());
+  if (outcome.failure)
+    fmt::print(stderr, "cldbg: {}\n", outcome.failure->what());
   return crosscheck::exit_status(outcome, strict);
 }
 
