@@ -39,7 +39,8 @@ std::string oracle_kernel(std::span<const ExpressionPtr> expressions,
                           const std::vector<Type>& types) {
   KernelText kernel{.output = "ulong",
                     .launch = fmt::format("--arg out=zeros:{}", expressions.size() * slot_fields),
-                    .prelude = put_functions(types)};
+                    .prelude = put_functions(types),
+                    .keeps_variables = false};
   for (std::size_t at = 0; at < expressions.size(); ++at) {
     for (auto& variable : variables_of(expressions[at]))
       kernel.variables.push_back(std::move(variable));

@@ -32,20 +32,29 @@ std::vector<VariablePtr> in_declaration_order(const std::vector<VariablePtr>& va
 }
 
 std::string KernelText::text() const {
-  std::string arguments, parameters, definitions, declarations;
+  std::string arguments, definitions, declarations;
+  std::string parameters = "__global " + output + " *out", names = "out";
   for (const auto& variable : in_declaration_order(variables)) {
     if (variable->argument.empty()) {
       declarations += "  " + variable->declaration + "\n";
+      if (keeps_variables && !variable->object.parts.empty())
+        declarations +=
+            fmt::format("  volatile void *volatile {0}_kept = &{0};\n", variable->name());
     } else {
       arguments += fmt::format(" --arg {}={}", variable->name(), variable->argument);
       parameters += ", " + variable->declaration;
+      names += ", " + variable->name();
     }
     if (!variable->definition.empty() &&
         definitions.find(variable->definition) == std::string::npos)
       definitions += variable->definition + "\n";
   }
-  const auto code = fmt::format("{}{}__kernel void testkernel(__global {} *out{})\n{{\n{}{}}}\n",
-                                definitions, prelude, output, parameters, declarations, body);
+  auto code = definitions + prelude;
+  if (keeps_variables)
+    code += fmt::format("__attribute__((noinline, used)) void evaluate({})\n{{\n{}{}}}\n\n",
+                        parameters, declarations, body);
+  code += fmt::format("__kernel void testkernel({})\n{{\n{}}}\n", parameters,
+                      keeps_variables ? "  evaluate(" + names + ");\n" : declarations + body);
 
   // Odd expressions draw warnings, which a debug build takes for errors.
   std::string pragmas = "#pragma clang diagnostic ignored \"-Weverything\"\n";

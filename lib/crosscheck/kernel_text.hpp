@@ -12,6 +12,8 @@ struct KernelText {
   std::string prelude;                      // Before the kernel.
   std::string body;                         // After the declarations.
   std::string checks;                       // Directives, after the kernel.
+  // Newer runtimes lose variables that are not in a helper, and arrays whose address stays unused.
+  bool keeps_variables = true;
 
   std::string text() const;
 };

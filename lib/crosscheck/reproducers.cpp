@@ -21,7 +21,7 @@ constexpr std::string_view first_words = "// Found by cldbg crosscheck";
 // several ways to write a reproducer, and the first that shows the fault is kept.
 enum class Style {
   smallest,      // Only the expression's variables, and the device's own result.
-  kept,          // The same with volatile variables, for a runtime that loses the others.
+  kept,          // The same for a runtime that loses plain variables.
   no_result,     // The same without the expression, which may bring a type into the program.
   as_discovered, // The same with every type.
 };
@@ -39,7 +39,8 @@ std::string without(std::string text, std::string_view part) {
 
 KernelText kernel_for(const Finding& finding, Style style, const Variables& variables) {
   const Expression& expression = *finding.example.expression;
-  KernelText kernel{.variables = variables_of(finding.example.expression)};
+  KernelText kernel{.variables = variables_of(finding.example.expression),
+                    .keeps_variables = style != Style::smallest};
   if (style == Style::smallest && involves_debugger(finding))
     for (auto& variable : kernel.variables)
       if (variable->object.shape == Shape::number) {
