@@ -10,6 +10,7 @@
 #include "lib/support/text.hpp"
 
 #include <fmt/core.h>
+#include <sys/utsname.h>
 
 namespace cldbg::crosscheck {
 namespace {
@@ -112,7 +113,10 @@ private:
   }
 
   std::vector<std::string> versions(Witness witness) const {
-    return {debugger_.version(), (witness == Witness::second_device ? *second : device).runtime()};
+    utsname host{};
+    uname(&host);
+    return {debugger_.version(), (witness == Witness::second_device ? *second : device).runtime(),
+            host.machine};
   }
 
   Observer ask_debugger() {
