@@ -2,7 +2,7 @@ bin_PROGRAMS += cldbg
 cldbg_SOURCES = runner/cli/main.cpp runner/cli/commands.hpp
 cldbg_SOURCES += runner/cli/run.cpp
 cldbg_SOURCES += runner/cli/dump.cpp
-cldbg_SOURCES += runner/cli/debug.cpp
+cldbg_SOURCES += runner/cli/capture.cpp runner/cli/debug.cpp
 cldbg_SOURCES += runner/cli/compare.cpp runner/cli/report.cpp runner/cli/test.cpp
 cldbg_SOURCES += runner/cli/crosscheck.cpp
 

@@ -52,8 +52,8 @@ __cldbg_static __constant volatile ulong __cldbg_unit[3] = {0, 0, 0};
     __cldbg_event(); \
   }
 
-/* The debugger has a breakpoint here. */
-__cldbg_marker __cldbg_event(void) {
+/* The debugger has a breakpoint here. Linking renames it, so it needs debug information. */
+__cldbg_static __attribute__((noinline, unused)) void __cldbg_event(void) {
   (void)__cldbg_unit[0];
 }
 

@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/layer/capture_log.cpp lib/layer/capture_log.hpp \
 	lib/layer/guest.cpp lib/layer/guest.hpp \
 	lib/layer/source_text.cpp lib/layer/source_text.hpp
 
@@ -14,3 +15,11 @@ tools_PROGRAMS += cldbg-debug-layer.so
 cldbg_debug_layer_so_SOURCES = $(layer_sources) lib/layer/debug_layer.cpp
 cldbg_debug_layer_so_LDFLAGS = $(layer_flags)
 cldbg_debug_layer_so_LDADD = $(layer_libraries)
+
+tools_PROGRAMS += cldbg-capture-layer.so
+cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/layer/capture_layer.cpp \
+	lib/layer/captured_argument.cpp lib/layer/captured_argument.hpp \
+	lib/layer/replay_source.cpp lib/layer/replay_source.hpp \
+	runner/general/own_fmt.cpp
+cldbg_capture_layer_so_LDFLAGS = $(layer_flags)
+cldbg_capture_layer_so_LDADD = $(layer_libraries)

@@ -146,8 +146,9 @@ using Compile = std::function<cl_int(const char* options)>;
 cl_int compile_with_markers(Program& program, const Compilation& compilation,
                             const Compile& compile) {
   const auto compile_text = [&](const std::string& text) {
-    return program.show_compiler(text) ? compile(compilation.options.c_str())
-                                       : CL_OUT_OF_HOST_MEMORY;
+    const std::string options =
+        own(cldbg_options_with_digest(text.c_str(), compilation.options.c_str(), nullptr));
+    return program.show_compiler(text) ? compile(options.c_str()) : CL_OUT_OF_HOST_MEMORY;
   };
   std::string cause;
   try {
@@ -198,14 +199,6 @@ cl_int compile_for_debugging(cl_program handle, const std::vector<cl_device_id>&
   }
   const std::string all = own(cldbg_build_options(device, CLDBG_BUILD_DEBUG, options, nullptr));
   return compile_with_markers(*program, {program->named, all, std::move(headers), device}, compile);
-}
-
-// The layer may build twice, so it waits for each build and calls back itself.
-cl_int call_back(cl_int code, cl_program program, BuildCallback callback, void* data) {
-  if (callback && (code == CL_SUCCESS || code == CL_BUILD_PROGRAM_FAILURE ||
-                   code == CL_COMPILE_PROGRAM_FAILURE))
-    callback(program, data);
-  return code;
 }
 
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,

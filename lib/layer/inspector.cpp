@@ -113,6 +113,7 @@ Inspection inspect(const std::string& mode, const Compilation& compilation) {
   }
 
   std::vector<std::string> words = {inspector, mode, main_file};
+  std::erase(words, "");
   for (std::string& word : device_words(compilation.device))
     words.push_back(std::move(word));
   for (std::string& word : split_options(compilation.options)) {

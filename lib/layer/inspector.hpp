@@ -19,7 +19,7 @@ struct Inspection {
   bool saw_errors = false;
 };
 
-// Runs cldbg-inspect with MODE, --mark or --flatten. Throws Error.
+// Runs cldbg-inspect with MODE, --mark or --flatten, or "" for a SourceInfo. Throws Error.
 Inspection inspect(const std::string& mode, const Compilation& compilation);
 
 // Build options as runtimes read them: words between spaces, which double quotes may hold together.

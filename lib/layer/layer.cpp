@@ -5,21 +5,23 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
 namespace cldbg::layer {
 namespace {
 
-std::atomic<long> pending; // User events to be completed, and callbacks to be run.
+std::atomic<long> pending_user_events;
+std::atomic<long> pending_callbacks;
 
 cl_event create_user_event(cl_context context, cl_int* code) {
   cl_event event = next.clCreateUserEvent(context, code);
-  pending += event != nullptr;
+  pending_user_events += event != nullptr;
   return event;
 }
 
 cl_int set_user_event_status(cl_event event, cl_int status) {
   const cl_int code = next.clSetUserEventStatus(event, status);
-  pending -= code == CL_SUCCESS;
+  pending_user_events -= code == CL_SUCCESS;
   return code;
 }
 
@@ -32,14 +34,14 @@ cl_int set_event_callback(cl_event event, cl_int when, EventCallback callback, v
   const EventCallback forward = [](cl_event subject, cl_int status, void* stored) {
     const std::unique_ptr<Call> call(static_cast<Call*>(stored));
     call->first(subject, status, call->second);
-    --pending;
+    --pending_callbacks;
   };
   auto* call = new Call(callback, data);
-  ++pending;
+  ++pending_callbacks;
   const cl_int code = next.clSetEventCallback(event, when, forward, call);
   if (code != CL_SUCCESS) {
     delete call;
-    --pending;
+    --pending_callbacks;
   }
   return code;
 }
@@ -68,8 +70,29 @@ std::vector<cl_device_id> devices_to_build(cl_program program, cl_uint count,
   return ask_list<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
 }
 
+bool has_compiled(cl_int code) {
+  return code == CL_SUCCESS || code == CL_BUILD_PROGRAM_FAILURE ||
+         code == CL_COMPILE_PROGRAM_FAILURE || code == CL_LINK_PROGRAM_FAILURE;
+}
+
+cl_int call_back(cl_int code, cl_program program, BuildCallback callback, void* data) {
+  if (callback && has_compiled(code))
+    callback(program, data);
+  return code;
+}
+
 bool waiting_may_deadlock() {
-  return pending > 0;
+  return pending_user_events > 0 || pending_callbacks > 0;
+}
+
+bool becomes_safe_to_wait(cl_command_queue queue) {
+  constexpr int milliseconds = 200;
+  for (int waited = 0; waited < milliseconds && pending_callbacks > 0 && pending_user_events == 0;
+       ++waited) {
+    next.clFlush(queue);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return !waiting_may_deadlock();
 }
 
 void flush_queues_of(cl_uint count, const cl_event* events) {

@@ -53,9 +53,18 @@ std::vector<cl_device_id> devices_to_build(cl_program program, cl_uint count,
 
 using BuildCallback = void(CL_CALLBACK*)(cl_program, void*);
 
+// Whether a build call got as far as the compiler, which may have refused the source.
+bool has_compiled(cl_int code);
+
+// A layer waits for each build, and then calls back itself. Returns CODE.
+cl_int call_back(cl_int code, cl_program program, BuildCallback callback, void* data);
+
 // Whether waiting for a launch could block for ever, as it may depend on a user event that the
 // program has yet to complete, or on the return of one of its event callbacks.
 bool waiting_may_deadlock();
+
+// The opposite, after giving the callbacks of earlier commands some time to run.
+bool becomes_safe_to_wait(cl_command_queue queue);
 
 // Submits the commands of other queues that a command waits for.
 void flush_queues_of(cl_uint count, const cl_event* events);

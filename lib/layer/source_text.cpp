@@ -43,7 +43,8 @@ void add_opencl_files(std::deque<fs::path> folders, std::vector<fs::path>& files
   std::set<fs::path> seen;
   std::error_code ignored;
   for (std::size_t entries = 0; !folders.empty(); folders.pop_front()) {
-    if (!seen.insert(fs::canonical(folders.front(), ignored)).second)
+    if (!seen.insert(fs::canonical(folders.front(), ignored)).second ||
+        fs::exists(folders.front() / "capture.log", ignored)) // Its files are copies.
       continue;
     std::set<fs::directory_entry> sorted;
     for (fs::directory_iterator entry(folders.front(), ignored);

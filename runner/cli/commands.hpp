@@ -11,6 +11,7 @@ using Words = std::vector<std::string>;
 int doctor_command(const Words& words);
 int run_command(const Words& words);
 int dump_command(const Words& words);
+int capture_command(const Words& words);
 int debug_command(const Words& words);
 int test_command(const Words& words);
 int compare_command(const Words& words);

@@ -1,4 +1,4 @@
-#include "lib/launch/kernel_file.hpp"
+#include "lib/dump/saved_program.hpp"
 #include "lib/launch/run_options.hpp"
 #include "lib/layer/guest.hpp"
 #include "lib/options/parser.hpp"
@@ -10,7 +10,6 @@
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -89,14 +88,48 @@ void check_work_item(const Sizes& work_item, const std::vector<Launch>& launches
       launch.offset.empty() ? "" : ", from offset " + format_sizes(launch.offset)));
 }
 
-// Checks the options against the kernel file, and returns the command that runs it.
-Words prepare_kernel(DebugOptions& options) {
+bool names_line(const std::string& where) {
+  return !where.empty() && where.find_first_not_of("0123456789") == where.find(' ');
+}
+
+void name_file_of_lines(Words& breakpoints, const std::filesystem::path& file) {
+  const std::string name = file.filename();
+  for (std::string& where : breakpoints) {
+    if (!names_line(where))
+      continue;
+    if (name.empty())
+      throw Error("--break " + where + ": the binary's source is unknown; give FILE:LINE");
+    where = fmt::format("{0}{1}{0}:{2}", name.find('"') == name.npos ? '"' : '\'', name, where);
+  }
+}
+
+void prepare_source(DebugOptions& options) {
   const KernelFile file = read_kernel_file(options.run.file);
   check_work_item(options.work_item, launches_to_run(file, options.run.launch));
+  name_file_of_lines(options.breakpoints, std::filesystem::weakly_canonical(file.source_path));
+}
+
+// It has no markers, so its breakpoints are gdb's own.
+void prepare_binary(DebugOptions& options) {
+  if (!options.work_item.empty())
+    throw Error("--work-item needs the source, and " + options.run.file + " is a binary or a dump");
+  const SavedProgram saved(options.run.file);
+  if (options.breakpoints.empty())
+    for (const Launch& launch : launches_to_run(saved.kernel_file(), options.run.launch))
+      options.breakpoints.push_back(launch.kernel);
+  if (options.breakpoints.front().empty())
+    throw Error("name the kernel with --kernel, or a place with --break");
+  name_file_of_lines(options.breakpoints, saved.dump().source);
   for (std::string& where : options.breakpoints)
-    if (std::isdigit(static_cast<unsigned char>(where[0])) &&
-        where.find_first_not_of("0123456789") == where.find(' '))
-      where = fmt::format("\"{}\":{}", file.source_path.filename().string(), where);
+    where.insert(0, "-qualified ");
+}
+
+// Checks the options against the kernel file, and returns the command that runs it.
+Words prepare_kernel(DebugOptions& options) {
+  if (is_saved_program(options.run.file))
+    prepare_binary(options);
+  else
+    prepare_source(options);
   Words words = run_words(options.run);
   words.insert(words.begin(), tools_folder() / "cldbg-runner");
   return words;

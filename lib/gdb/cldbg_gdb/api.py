@@ -45,4 +45,6 @@ def symbols_in(block: Any) -> list[gdb.Symbol]:
 
 
 def has_markers(symtab: Any) -> bool:
-    return bool(symtab and symtab.objfile.lookup_static_symbol("__cldbg_hello"))
+    name = "__cldbg_hello"  # It is global in OpenCL C 1.1, which has no "static".
+    code = symtab and symtab.objfile
+    return bool(code and (code.lookup_static_symbol(name) or code.lookup_global_symbol(name)))

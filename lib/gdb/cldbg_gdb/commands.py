@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from itertools import groupby
@@ -235,8 +236,8 @@ class Internal(gdb.Command):
     def _break(self, where: str) -> None:
         if not where:
             self._session.control.stops_at_start = True
-        elif where.split()[0].isdigit():
-            self._session.kernel_lines.append(where)
+        elif re.fullmatch(r"\w+", where.split()[0]):
+            self._session.awaited.append(where)
         else:
             gdb.execute(f"break {where}", to_string=True)
 
@@ -251,7 +252,12 @@ class Internal(gdb.Command):
         self._session.control.has_stopped = True
         gdb.execute("delete")
         while gdb.selected_thread():
-            gdb.execute("continue")
+            try:
+                gdb.execute("continue")
+            except gdb.error:
+                # gdb may lose track of threads that a signal is killing, and then cannot quit.
+                gdb.flush()
+                os._exit(128 + self._session.last_signal)
 
     def _quit(self, _: str) -> None:
         """With the program's status, if it has ended."""

@@ -91,6 +91,11 @@ def parse_location(location: str) -> tuple[str, str, int]:
     return _unquote(file), last, 0
 
 
+def quote_file(file: str) -> str:
+    """gdb has no escapes in a location, but the end of a name is enough to find the file."""
+    return f'"{file}"' if '"' not in file else f"'{file.rpartition('/')[2]}'"
+
+
 def _unquote(text: str) -> str:
     try:
         words = shlex.split(text) if text[:1] in "'\"" else []

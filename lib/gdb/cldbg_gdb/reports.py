@@ -82,36 +82,39 @@ def brief(value: gdb.Value | str) -> str:
     return "..." if kind.code in whole else str(value)
 
 
-def explain_no_stop(control: Control, layer_has_loaded: bool) -> str:
-    programs = control.variables.programs
+def missed_stops(control: Control, layer_has_loaded: bool, unplaced: list[str]) -> list[str]:
+    """Why the program has ended without a stop that the user asked for."""
     if not layer_has_loaded:
-        return (
+        return [
             "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow "
             "its children), or its OpenCL loader has no layers (ocl-icd has them from 2.3)."
-        )
+        ]
+    if control.has_stopped:
+        return []
     if not control.variables.state:
-        return "no kernel with markers ran."
-    causes = []
-    places = [
-        f"{site.function.file.rpartition('/')[2]}:{site.first_line}"
-        for site in [*control.goals, *control.breakpoints.by_site]
-    ]
-    lines = " or ".join(dict.fromkeys(places))
-    if control.chosen is None:
-        causes += [f"no work-item reached {lines}."] if places else []
-    elif not control.has_run:
-        causes.append(f"work-item {format_id(control.chosen)} did not run" + after(control))
-    elif places:
-        causes.append(
-            f"work-item {format_id(control.chosen)} did not reach {lines}" + after(control)
-        )
-    causes += [
+        return ["no kernel with markers ran."]
+    causes = [
+        f"no kernel that was built has {'line' if it.isdigit() else 'a function'} {it}."
+        for it in unplaced
+    ] + [
         f"breakpoint {it.number} ({it.location}) is at no statement of a kernel that was built."
         for it in user_breakpoints()
-        if it.enabled and it.hit_count == 0 and not programs.sites_at(it.location or "")
+        if it.enabled
+        and it.hit_count == 0
+        and not control.variables.programs.sites_at(it.location or "")
     ]
-    return "\ncldbg: ".join(causes)
-
-
-def after(control: Control) -> str:
-    return ' after that point. "run" starts again, with it chosen.' if control.goals else "."
+    places = dict.fromkeys(
+        f"{site.function.file.rpartition('/')[2]}:{site.first_line}"
+        + (f" with {breakpoints[0].condition}" if breakpoints and breakpoints[0].condition else "")
+        for site, breakpoints in {
+            **dict.fromkeys(control.goals),
+            **control.breakpoints.by_site,
+        }.items()
+    )
+    ending = ' after that point. "run" starts again, with it chosen.' if control.goals else "."
+    if control.chosen and not control.has_run:
+        causes.append(f"work-item {format_id(control.chosen)} did not run{ending}")
+    elif places:
+        who = f"work-item {format_id(control.chosen)} never" if control.chosen else "no work-item"
+        causes.append(f"{who} reached {' or '.join(places)}{ending}")
+    return causes

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import signal
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,9 @@ import gdb
 
 from . import reports
 from .api import is_running, selected_frame, untyped
-from .breakpoints import Hook, quietly, user_breakpoints
+from .breakpoints import Hook, quietly
 from .control import STEPPING_COMMANDS, Control
-from .programs import Programs
+from .programs import Programs, quote_file
 from .state import Event, State, WorkItem, write_words
 from .variables import Variables
 
@@ -25,13 +26,15 @@ class Session:
     def __init__(self, layer: Path) -> None:
         self.variables = Variables()
         self.control = Control(self.variables)
-        self.kernel_lines: list[str] = []  # Breakpoints that wait for a kernel file with that line.
+        # Lines and functions that wait for a kernel to have them: the host and LLVM have many too.
+        self.awaited: list[str] = []
         self.exit_status: int | None = None
+        self.last_signal = 0
         self._memory = (0, 0)  # The address and size that the layer has set aside.
         self._runtime = ""
         self._announced: WorkItem | None = None
         self._notes: set[str] = set()
-        self._placed: set[str] = set()
+        self._placed: dict[str, set[str]] = {}
         self._hooks: dict[str, Hook] = {}
 
         layers = [it for it in os.environ.get("OPENCL_LAYERS", "").split(":") if it]
@@ -76,7 +79,7 @@ class Session:
                 quietly(self._watch_markers)
         elif kind == "program":
             self.variables.programs.add(text)
-            self._place_kernel_lines()
+            self._place_awaited()
         elif kind == "withdrawn":
             self.variables.programs.withdraw(text)
         else:
@@ -84,12 +87,14 @@ class Session:
         self.control.arm()
         return False
 
-    def _place_kernel_lines(self) -> None:
-        for line, _, rest in (it.partition(" ") for it in self.kernel_lines):
+    def _place_awaited(self) -> None:
+        for wanted in self.awaited:
+            place, _, condition = wanted.partition(" ")
             for function in self.variables.programs.functions():
-                command = f"break '{function.file}':{line} {rest}"
-                if function.spans(int(line)) and command not in self._placed:
-                    self._placed.add(command)
+                command = f"break {quote_file(function.file)}:{place} {condition}"
+                fits = function.spans(int(place)) if place.isdigit() else function.name == place
+                if fits and command not in self._placed.setdefault(wanted, set()):
+                    self._placed[wanted].add(command)
                     gdb.execute(command, to_string=True)
 
     def _on_marker(self) -> bool:
@@ -124,6 +129,7 @@ class Session:
         control.disarm()
         is_signal = isinstance(event, untyped.SignalEvent)
         if is_signal:
+            self.last_signal = getattr(signal, event.stop_signal, 0)
             self._select_kernel()
         arrival, work_item = control.arrival, self.variables.work_item()
         is_shown = reports.show_arrival(arrival, self.variables) if arrival else True
@@ -154,7 +160,7 @@ class Session:
     def _select_kernel(self) -> None:
         """Ctrl-C stops the program's main thread, which only waits for the kernel."""
         original = gdb.selected_thread()
-        is_interrupt = str(gdb.parse_and_eval("$_siginfo.si_signo")) == "2"
+        is_interrupt = self.last_signal == signal.SIGINT
         for thread in [original, *(gdb.selected_inferior().threads() if is_interrupt else ())]:
             thread.switch()
             frame = self.variables.kernel_frame()
@@ -168,18 +174,14 @@ class Session:
     def _on_exit(self, event: Any) -> None:
         self.control.breakpoints.release()
         self.control.breakpoints.delete_landings()
-        signal = gdb.convenience_variable("_exitsignal")
+        fatal = gdb.convenience_variable("_exitsignal")
         self.exit_status = getattr(event, "exit_code", None)
-        if self.exit_status is None and signal is not None:
-            self.exit_status = 128 + int(signal)
-        expected_stop = self.control.stops_at_start or self.control.chosen or user_breakpoints()
-        is_missing = not self.control.has_stopped and (expected_stop or self.kernel_lines)
-        if self.exit_status is not None and (is_missing or not self._memory[0]):
-            causes = reports.explain_no_stop(self.control, self._memory[0] != 0)
-            if self.kernel_lines and not self._placed and self._memory[0]:
-                causes = f"no kernel that was built has line {self.kernel_lines[0].split()[0]}."
-            if causes:
-                reports.note(causes)
+        if self.exit_status is None and fatal is not None:
+            self.exit_status = 128 + int(fatal)
+        if self.exit_status is not None:
+            unplaced = [it.split()[0] for it in self.awaited if it not in self._placed]
+            for cause in reports.missed_stops(self.control, self._memory[0] != 0, unplaced):
+                reports.note(cause)
         self._forget_process()
 
     def _forget_process(self) -> None:

@@ -1,0 +1,106 @@
+#include "lib/launch/numbers.hpp"
+#include "lib/layer/capture_log.hpp"
+#include "lib/layer/guest.hpp"
+#include "lib/options/parser.hpp"
+#include "lib/runtime/runtimes.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/support/text.hpp"
+#include "runner/cli/commands.hpp"
+
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+constexpr const char* examples = R"(  cldbg capture -o captured -- ./app --size 512
+  cldbg capture -o captured --kernel reduce --skip 99 --count 1 -- python3 train.py
+  cldbg run captured/launches/0001/reduce.cl)";
+
+void make_empty_folder(const fs::path& folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure)
+    throw Error(fmt::format("-o {}: {}", folder.string(), failure.message()));
+  if (!fs::is_empty(folder))
+    throw Error(fmt::format("-o {}: it is not empty; name a new folder", folder.string()));
+}
+
+// On standard error, as standard output is the program's.
+void summarize(const CaptureLog& log, const fs::path& folder, const CaptureSettings& settings) {
+  std::map<std::string, std::size_t> counts;
+  std::map<std::pair<std::string, std::string>, std::size_t> missed;
+  fs::path last_launch;
+  for (const auto& [kind, subject, detail] : log.entries()) {
+    ++counts[kind];
+    if (kind == "missed")
+      ++missed[{subject, detail}];
+    if (kind == "launch")
+      last_launch = folder / subject;
+  }
+  if (counts["loaded"] == 0) {
+    fmt::print(stderr, "cldbg: the OpenCL layer did not load. The program made no OpenCL call, or "
+                       "its OpenCL loader has no layers (ocl-icd has them from 2.3).\n");
+    return;
+  }
+  for (const auto& [what, count] : missed)
+    fmt::print(stderr, "cldbg: not captured: {}{}: {}\n", what.first,
+               count > 1 ? fmt::format(" ({} times)", count) : "", what.second);
+  fmt::print(stderr, "cldbg: saved {} program{} and {} launch{} in {}\n", counts["program"],
+             counts["program"] == 1 ? "" : "s", counts["launch"], counts["launch"] == 1 ? "" : "es",
+             folder.string());
+  if (!last_launch.empty())
+    fmt::print(stderr, "cldbg: to repeat the last: cldbg run {}\n",
+               shell_quote(last_launch.string()));
+  else if (missed.empty() && (!settings.kernels.empty() || settings.skip > 0))
+    fmt::print(stderr, "cldbg: no launch was left by --kernel and --skip\n");
+}
+
+} // namespace
+
+int capture_command(const Words& all_words) {
+  Words words = all_words;
+  const Words program = take_guest(words);
+  std::string folder;
+  CaptureSettings settings;
+  DeviceChoice choice;
+  OptionParser parser("cldbg capture", "Runs the PROGRAM after \"--\", and saves its OpenCL "
+                                       "programs and launches so that cldbg can repeat them.");
+  const auto number = [&parser](const char* option, const char* unit, std::uint64_t& target,
+                                const char* help) {
+    parser.option(
+        option, unit,
+        [=, &target](const std::string& text) { target = parse_count(text, 0, option); }, help);
+  };
+  parser.option("-o,--output", "DIR", folder, "A new or empty folder");
+  parser.option("--kernel", "NAME", settings.kernels, "Save only this kernel's launches");
+  number("--skip", "N", settings.skip, "Pass over each kernel's first N launches");
+  number("--count", "N", settings.count, "Then save at most N launches of each kernel");
+  number("--max-size", "BYTES", settings.max_bytes, "Save no more than this in all (1Gi)");
+  parser.option("--runtime", "R", choice.runtime, "The only runtime that the program sees");
+  parser.examples(examples);
+  if (!parser.parse(words))
+    return exit_ok;
+  if (folder.empty() || program.empty())
+    throw Error("give -o DIR, and a program after \"--\"; 'cldbg capture --help' has examples");
+
+  Process guest = interactive_process(executable_words(program));
+  guest.environment = choice.environment();
+  make_empty_folder(folder);
+  settings.folder = fs::absolute(folder);
+  const CaptureLog log(settings.folder);
+  log.create();
+  const char* layers = std::getenv("OPENCL_LAYERS");
+  guest.environment["OPENCL_LAYERS"] = (layers && *layers ? layers + std::string(":") : "") +
+                                       (tools_folder() / "cldbg-capture-layer.so").string();
+  guest.environment[CaptureSettings::variable] = settings.encode();
+  // It would hand the runtime a binary from an earlier run, and no source.
+  guest.environment["PYOPENCL_NO_CACHE"] = "1";
+  const ProcessResult result = run_process(guest);
+  if (result.signal != 0)
+    fmt::print(stderr, "cldbg: {} {}\n", program[0], result.describe());
+  summarize(log, folder, settings);
+  return result.shell_status();
+}
+
+} // namespace cldbg
