@@ -41,6 +41,7 @@ CLDBG_LIBCLANG
 CLDBG_FOR_TESTS([
   CLDBG_MODULE([GTEST], [gtest_main gmock], [libgtest-dev libgmock-dev])
   CLDBG_HEADER([rapidcheck.h], [librapidcheck-dev])
+  CLDBG_SANITIZERS
   CLDBG_PROGRAM([runtest], [dejagnu])
   CLDBG_PROGRAM([gdb], [gdb])
 ])

@@ -48,6 +48,16 @@ AS_IF([test -z "$LIBCLANG_LIBS"], [
 AC_MSG_RESULT([${LIBCLANG_LIBS:-no}])
 AS_IF([test -z "$LIBCLANG_LIBS"], [CLDBG_MISSING([libclang], [libclang-dev])])])
 
+AC_DEFUN([CLDBG_SANITIZERS], [
+AC_SUBST([SANITIZER_FLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AC_MSG_CHECKING([for AddressSanitizer and UBSan])
+cldbg_flags=$CXXFLAGS
+CXXFLAGS="$CXXFLAGS $SANITIZER_FLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   CLDBG_MISSING([the compiler's sanitizers], [libclang-rt-dev, for clang])])
+CXXFLAGS=$cldbg_flags])
+
 # CLDBG_FOR_TESTS(CHECKS) turns what CHECKS miss into a warning.
 AC_DEFUN([CLDBG_FOR_TESTS], [
 cldbg_missing_for_build=$cldbg_missing

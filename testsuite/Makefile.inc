@@ -1,7 +1,13 @@
 unit_tests_SOURCES += testsuite/unit/support_test.cpp
 
+EXTRA_PROGRAMS += host-tests
+host_tests_SOURCES = testsuite/unit/host_test.cpp $(host_sources)
+host_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
+host_tests_LDFLAGS = $(AM_LDFLAGS) $(SANITIZER_FLAGS)
+host_tests_LDADD = $(GTEST_LIBS) $(OPENCL_LIBS)
+
 # RUNTESTFLAGS='GDB=/path/gdb cldbg.types/vectors.exp' chooses the debugger and the tests.
-check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT))
+check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT) host-tests$(EXEEXT))
 	@$(srcdir)/testsuite/check-all $(RUNTESTFLAGS)
 
 # A test is added by adding its file: these folders are distributed and installed whole.
