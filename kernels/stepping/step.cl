@@ -11,8 +11,7 @@ HELPER int outer(int x) {
   return result + 1;                  // cldbg: label outer-end
 }
 
-// cldbg: launch --arg data=zeros:16 --expect data=fill:16:17
-__kernel void testkernel(__global int* data) {
+HELPER int start(void) {
   volatile int seed = 3;
   // cldbg: label call
   volatile int answer = outer(seed); // cldbg: break
@@ -26,5 +25,10 @@ __kernel void testkernel(__global int* data) {
   // cldbg: finish => call
   // cldbg: next => store
   // cldbg: print answer => 17
-  data[get_global_id(0)] = answer; // cldbg: label store
+  return answer; // cldbg: label store
+}
+
+// cldbg: launch --arg data=zeros:16 --expect data=fill:16:17
+__kernel void testkernel(__global int* data) {
+  data[get_global_id(0)] = start();
 }

@@ -3,21 +3,23 @@
 
 HELPER int cell_2d(int2 id, int2 size) {
   KEEP(id); KEEP(size);
+  volatile int found = 0;
   if (id.x == 12 && id.y == 21)
-    return 1; // cldbg: break
+    found = 1; // cldbg: break
   // cldbg: print id => {12, 21}
   // cldbg: print size => {4, 2}
-  return 0;
+  return found;
 }
 
 HELPER int cell_3d(int3 id, int3 local_id, int3 group) {
   KEEP(id); KEEP(local_id); KEEP(group);
+  volatile int found = 0;
   if (id.x == 3 && id.y == 0 && id.z == 1)
-    return 1; // cldbg: break
+    found = 1; // cldbg: break
   // cldbg: print id => {3, 0, 1}
   // cldbg: print local_id => {1, 0, 1}
   // cldbg: print group => {1, 0, 0}
-  return 0;
+  return found;
 }
 
 #define EACH(function) (int3)(function(0), function(1), function(2))
