@@ -35,6 +35,7 @@ prepare_baseline() {
 set srcdir $suite
 set build_triplet $(uname -m)-pc-linux-gnu
 set GDB $(command -v gdb)
+set timeout 120
 set INTERNAL_GDBFLAGS {-nw -nx -iex "set height 0" -iex "set width 0"}
 set CFLAGS_FOR_TARGET -DCL_TARGET_OPENCL_VERSION=120
 set LDFLAGS_FOR_TARGET "$PWD/shim.c\

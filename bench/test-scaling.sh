@@ -15,7 +15,7 @@ kernel_with_checks() {
     for (at = 0; at < checks; ++at) printf "  // cldbg: print one + %d => %d\n", at, at + 1
     print "}"
   }' >"checks-$1.cl"
-  "$tools/cldbg-runner" --debug "$PWD/checks-$1.cl" # Warms the kernel cache.
+  "$tools/cldbg-runner" --debug "$PWD/checks-$1.cl" >/dev/null 2>&1 # Warms the kernel cache.
 }
 
 # A run of 100 scripts. With a STRIDE above 1, the checks come in another order and some fail.
