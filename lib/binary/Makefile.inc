@@ -11,6 +11,5 @@ libcldbg_a_SOURCES += $(container_readers) \
 
 unit_tests_SOURCES += testsuite/unit/binary_test.cpp
 
-EXTRA_DIST += testsuite/fuzz/binary.cpp testsuite/fuzz/binary.dict testsuite/fuzz/binary.seeds
 fuzz-binary: testsuite/fuzz/binary.cpp $(container_readers) lib/support/utf8.cpp $(fuzz_support)
 	$(fuzz)

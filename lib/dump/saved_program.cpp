@@ -33,8 +33,8 @@ bool is_binary_file(const fs::path& path) {
     return false;
   std::string start(4096, '\0');
   start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
-  return path.extension() == ".bin" || detect_format(start) != Format::unknown ||
-         start.find('\0') != std::string::npos;
+  return path.extension() == ".bin" || path.extension() == ".ptx" ||
+         detect_format(start) != Format::unknown || start.find('\0') != std::string::npos;
 }
 
 bool is_saved_program(const fs::path& path) {

@@ -49,6 +49,7 @@ public:
 
   DumpedDevice unpack(std::string_view binary, std::vector<KernelFacts> kernels) {
     container_ = read_container(binary);
+    from_runtime_ = !kernels.empty();
     device_ = {.binary = folder_ + "/program.bin",
                .format = container_.format,
                .format_version = container_.version,
@@ -94,12 +95,11 @@ private:
   }
 
   void add_kernels_of_source() {
-    const bool runtime_was_asked = !device_.kernels.empty();
     for (const SourceFunction& function : source_->info.functions) {
       const auto is_this = [&](const KernelFacts& kernel) { return kernel.name == function.name; };
       // Macros may hide a kernel from the runtime, but not from libclang.
       const bool in_binary = std::any_of(device_.kernels.begin(), device_.kernels.end(), is_this);
-      if (function.is_kernel && (in_binary || !runtime_was_asked))
+      if (function.is_kernel && (in_binary || !from_runtime_))
         add_kernel({function.name, arguments_of(function)});
     }
   }
@@ -137,7 +137,10 @@ private:
     try {
       content = read_object_file(file);
     } catch (const Error& failure) {
-      throw Error(member.path + ": " + failure.what());
+      if (!from_runtime_)
+        throw Error(member.path + ": " + failure.what());
+      // A compiler that writes such DWARF is just what its developer wants to look at.
+      device_.notes.push_back(path + ": " + failure.what());
     }
     DumpedObject object{
         .file = path, .kernel = member.kernel, .group_size = specialisation_of(path).group_size};
@@ -188,6 +191,7 @@ private:
   std::string folder_;
   Staging& staging_;
   Container container_;
+  bool from_runtime_ = false; // Whether a runtime has built or loaded the binary.
   DumpedDevice device_;
 };
 

@@ -99,6 +99,10 @@ std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
                                      const Launch& launch, const Range& range,
                                      const KeptMemory& kept, const std::string& file) {
   const SourceFunction& signature = kernel.signature;
+  if (!signature.parameters.empty() && signature.parameters[0].type.name.empty())
+    throw Error(fmt::format("the runtime does not tell the arguments of {}; for a binary, run the "
+                            "folder that 'cldbg dump BINARY --source KERNEL.cl -o DIR' makes",
+                            signature.name));
   GivenValues values = values_by_parameter(signature, launch.arguments, "--arg");
   if (takes_default_buffer(signature) && !values[0])
     values[0] = example_value(signature.parameters[0], range.global, range.local);

@@ -107,10 +107,11 @@ public:
       inspect_once();
     const std::string names =
         query_text(clGetProgramInfo, program_.handle.get(), CL_PROGRAM_KERNEL_NAMES);
+    if (names.empty())
+      throw Error(options_.file + " has no __kernel function");
     for (const std::string_view name : split(names, ';'))
-      if (!name.empty())
-        facts_.kernels.push_back(
-            facts_of(device_, create_kernel(device_, program_, std::string(name))));
+      facts_.kernels.push_back(
+          facts_of(device_, create_kernel(device_, program_, std::string(name))));
     settle_launches();
     if (!saved_ && device_.profile->compiles_at_launch)
       specialise();

@@ -15,7 +15,8 @@ Program load_program(const Device& device, const SavedProgram& saved,
   cl_program handle =
       clCreateProgramWithBinary(device.context.get(), 1, &device.id, &size, &start, nullptr, &code);
 
-  Program program{.options = settings.options};
+  // Newer PoCL hides the arguments that a binary records unless this is given again.
+  Program program{.options = "-cl-kernel-arg-info " + settings.options};
   program.inspect = [&saved] { return SourceInfo{.functions = saved.dump().signatures}; };
   if (code == CL_SUCCESS) {
     program.handle.reset(handle, clReleaseProgram);

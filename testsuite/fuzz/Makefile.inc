@@ -5,6 +5,7 @@
 #
 # "make fuzz-NAME FUZZ_SECONDS=600" builds it with sanitizers and runs it. What it learns stays in
 # fuzz/NAME.corpus/. Files in testsuite/fuzz/NAME.seeds/ and words in NAME.dict start it off.
+EXTRA_DIST += testsuite/fuzz
 FUZZ_CXX = clang++
 FUZZ_SECONDS = 60
 FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
