@@ -40,8 +40,8 @@ std::string describe_failures(const Job& job, bool all) {
   for (const auto& result : job.results)
     if (all ? result.verdict != Verdict::pass : is_unexpected(job, result))
       results.push_back(&result);
-  std::ranges::stable_partition(
-      results, [](auto* result) { return result->verdict != Verdict::unresolved; });
+  std::stable_partition(results.begin(), results.end(),
+                        [](auto* result) { return result->verdict != Verdict::unresolved; });
   std::string text;
   std::size_t hidden = 0;
   for (std::size_t at = 0; at < results.size(); ++at) {
