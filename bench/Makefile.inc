@@ -9,3 +9,10 @@ BENCHMARKS += bench-crosscheck
 EXTRA_DIST += bench/crosscheck.sh
 bench-crosscheck: all
 	@$(srcdir)/bench/crosscheck.sh .
+
+BENCHMARKS += bench-run
+EXTRA_PROGRAMS += vector-add-host
+vector_add_host_SOURCES = bench/vector_add_host.c
+EXTRA_DIST += bench/run.sh
+bench-run: all vector-add-host$(EXEEXT)
+	$(srcdir)/bench/run.sh

@@ -1,4 +1,6 @@
 unit_tests_SOURCES += testsuite/unit/support_test.cpp
+unit_tests_SOURCES += testsuite/unit/launch_readers_test.cpp testsuite/unit/launch_types.hpp \
+	testsuite/unit/launch_values_test.cpp
 
 EXTRA_PROGRAMS += host-tests
 host_tests_SOURCES = testsuite/unit/host_test.cpp $(host_sources)

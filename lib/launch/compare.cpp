@@ -22,21 +22,24 @@ std::optional<std::uint64_t> ulp_distance(Scalar scalar, const char* left, const
 }
 
 void compare_element(const ElementType& type, std::size_t index, const char* expected,
-                     const char* seen, const Tolerance& tolerance, Comparison& result) {
+                     const char* seen, const Tolerance& tolerance, ValueComparison& result) {
   bool is_wrong = false;
+  bool misses_only_nans = true;
   for (const auto& leaf : type.leaves) {
     const char* wanted = expected + leaf.offset;
     const char* found = seen + leaf.offset;
     if (scalars_match(leaf.scalar, wanted, found, tolerance))
       continue;
     is_wrong = true;
+    misses_only_nans &= std::isnan(load_number(leaf.scalar, wanted));
     if (result.first.size() == mismatches_shown)
-      break;
+      continue;
     result.first.push_back({index, leaf.path, format_scalar(leaf.scalar, wanted),
                             format_scalar(leaf.scalar, found),
                             ulp_distance(leaf.scalar, wanted, found)});
   }
   result.mismatches += is_wrong;
+  result.missed_nans += is_wrong && misses_only_nans;
 }
 
 } // namespace
@@ -55,8 +58,8 @@ bool scalars_match(Scalar scalar, const char* expected, const char* seen,
          *ulp_distance(scalar, expected, seen) <= *tolerance.ulp;
 }
 
-Comparison compare(const Values& expected, const char* seen, const Tolerance& tolerance) {
-  Comparison result{expected.count};
+ValueComparison compare(const Values& expected, const char* seen, const Tolerance& tolerance) {
+  ValueComparison result{expected.count};
   const std::size_t size = expected.type.size;
   std::string wanted(expected.batch() * size, '\0');
   for (std::size_t first = 0; first < expected.count; first += expected.batch()) {

@@ -13,9 +13,10 @@ struct Mismatch {
   std::optional<std::uint64_t> ulp; // Between finite floating-point values.
 };
 
-struct Comparison {
-  std::size_t count = 0;      // Elements compared.
-  std::size_t mismatches = 0; // Elements with a wrong scalar.
+struct ValueComparison {
+  std::size_t count = 0;       // Elements compared.
+  std::size_t mismatches = 0;  // Elements with a wrong scalar.
+  std::size_t missed_nans = 0; // Those of them where only an expected NaN is missing.
   std::vector<Mismatch> first;
 };
 
@@ -27,6 +28,6 @@ bool scalars_match(Scalar scalar, const char* expected, const char* seen,
                    const Tolerance& tolerance);
 
 // SEEN has expected.bytes() bytes. Padding is ignored.
-Comparison compare(const Values& expected, const char* seen, const Tolerance& tolerance);
+ValueComparison compare(const Values& expected, const char* seen, const Tolerance& tolerance);
 
 } // namespace cldbg

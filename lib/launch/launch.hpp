@@ -59,6 +59,7 @@ struct Launch {
 
   // These have no words.
   std::size_t line = 0; // Where the kernel file states the launch, if it does.
+  bool is_piglit_test = false;
   std::string title;
   Requirements requirements;
   bool only_builds = false;

@@ -108,6 +108,7 @@ void JournalWriter::add(const Outcome& outcome) const {
                                        : ran           ? "pass"
                                                        : "skip"},
                            {"reason", outcome.failure ? outcome.failure->cause : outcome.skipped},
+                           {"notes", outcome.notes},
                            {"global", outcome.global},
                            {"local", outcome.local},
                            {"offset", outcome.offset},

@@ -19,7 +19,7 @@ void print_failure(const Failure& failure);
 
 struct Check {
   std::string name;
-  Comparison comparison;
+  ValueComparison comparison;
 };
 
 struct Printed {
@@ -36,7 +36,8 @@ struct Outcome {
   std::vector<double> milliseconds; // Of each repetition.
   std::vector<Check> checks;
   std::vector<Printed> printed;
-  std::string skipped; // The reason, if it did not run.
+  std::vector<std::string> notes; // Faults that do not count.
+  std::string skipped;            // The reason, if it did not run.
   std::optional<Failure> failure;
 };
 

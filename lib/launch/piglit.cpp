@@ -21,6 +21,7 @@ class HeaderReader {
 public:
   explicit HeaderReader(const std::string& file) : file_(file) {
     config_.launch.title = file.substr(file.rfind('/') + 1);
+    config_.launch.is_piglit_test = true;
     config_.launch.global = {1};
     config_.launch.requirements = {.most_language = newest_language, .local_size_fits = true};
   }

@@ -91,6 +91,9 @@ int run_command(const Words& words) {
     runner.words.emplace_back("--quiet");
   const ProcessResult result = run_process(runner);
 
+  if (result.signal == SIGPIPE) // Whoever read the output has seen enough.
+    return result.shell_status();
+
   Journal journal = read_journal(journal_file);
   if (!journal.finished || (!journal.failure && !result.ok())) {
     journal.failure = abrupt_end(journal, result);

@@ -13,7 +13,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int report_version = 1;
 
-const char* name_of(Verdict verdict) {
+const char* name_of(StageVerdict verdict) {
   constexpr const char* names[] = {"works", "partly", "fails", "untried"};
   return names[static_cast<int>(verdict)];
 }
@@ -148,7 +148,7 @@ Json json_of(const FoundRuntime& found) {
 int status_of(const Findings& findings) {
   for (const auto& trial : findings.trials)
     for (const auto& result : trial.stages)
-      if (result.stage == "line" && result.verdict == Verdict::works)
+      if (result.stage == "line" && result.verdict == StageVerdict::works)
         return exit_ok;
   return has_device(findings) ? exit_failed : exit_cannot_run;
 }

@@ -7,11 +7,11 @@
 
 namespace cldbg {
 
-enum class Verdict { works, partly, fails, untried };
+enum class StageVerdict { works, partly, fails, untried };
 
 struct StageResult {
   std::string stage;
-  Verdict verdict = Verdict::untried;
+  StageVerdict verdict = StageVerdict::untried;
   std::string seen; // These two are empty if it works.
   std::string advice;
 };

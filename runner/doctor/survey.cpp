@@ -75,7 +75,7 @@ void read_version(const ProcessResult& result, FoundDebugger& found) {
 
 Stages judge_launch(const ProcessResult& result, const Journal& journal) {
   if (result.ok())
-    return {{"build", Verdict::works}, {"run", Verdict::works}};
+    return {{"build", StageVerdict::works}, {"run", StageVerdict::works}};
   const std::string seen =
       journal.failure
           ? std::string(trim(journal.failure->cause + " " + last_line(journal.failure->details)))
@@ -84,8 +84,8 @@ Stages judge_launch(const ProcessResult& result, const Journal& journal) {
                              "'cldbg run --debug " +
                              shell_quote(doctor_kernel().string()) + "' shows more.";
   if (journal.stage == "launch")
-    return {{"build", Verdict::works}, {"run", Verdict::fails, seen, advice}};
-  return {{"build", Verdict::fails, seen, advice}, {"run"}};
+    return {{"build", StageVerdict::works}, {"run", StageVerdict::fails, seen, advice}};
+  return {{"build", StageVerdict::fails, seen, advice}, {"run"}};
 }
 
 class Surveyor {
@@ -172,7 +172,7 @@ private:
     bool is_first_device = true;
     for (const auto& found : findings_.runtimes)
       for (const auto& device : found.devices) {
-        if (!device.runs_on_host || device.stages.back().verdict != Verdict::works)
+        if (!device.runs_on_host || device.stages.back().verdict != StageVerdict::works)
           continue;
         for (const auto& debugger : findings_.debuggers) {
           if (debugger.version.empty())

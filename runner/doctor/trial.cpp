@@ -144,11 +144,11 @@ StageResult judge_breakpoint(const Replies& replies) {
   const std::string run = replies.first("run");
   const auto says = [&](const char* text) { return run.find(text) != run.npos; };
   if ((says("Breakpoint 1") || says("= breakpoint 1")) && says("doctor_single"))
-    return {"breakpoint", Verdict::works};
+    return {"breakpoint", StageVerdict::works};
   if (says("doctor_single"))
-    return {"breakpoint", Verdict::fails, "it did not stop at the kernel's name",
+    return {"breakpoint", StageVerdict::fails, "it did not stop at the kernel's name",
             "Set breakpoints by file and line."};
-  return {"breakpoint", Verdict::fails, "it did not stop in the kernel: " + last_line(run),
+  return {"breakpoint", StageVerdict::fails, "it did not stop in the kernel: " + last_line(run),
           says("ptrace") || says("not permitted")
               ? "Allow ptrace; in a container, add the capability SYS_PTRACE."
               : "Check that 'cldbg run --debug' works, then try another debugger."};
@@ -157,8 +157,8 @@ StageResult judge_breakpoint(const Replies& replies) {
 StageResult judge_line(const Replies& replies) {
   const std::string place = "doctor.cl:" + line_of("// single stop");
   if (replies.first("line").find(place) != std::string::npos)
-    return {"line", Verdict::works};
-  return {"line", Verdict::fails,
+    return {"line", StageVerdict::works};
+  return {"line", StageVerdict::fails,
           fmt::format("it did not stop at {}: {}", place, last_line(replies.first("line"))),
           "See with 'cldbg dump' whether the runtime writes line tables."};
 }
@@ -168,13 +168,13 @@ StageResult judge_locals(const Replies& replies, const Debugger& debugger) {
     return numbers_in(replies.first(local.first)) != local.second;
   });
   if (wrong == plain_locals.end())
-    return {"locals", Verdict::works};
+    return {"locals", StageVerdict::works};
   const std::string seen = gave(wrong->first, replies.first(wrong->first));
   if (numbers_in(replies.first("doctor_volatile")) == Numbers{seed + 2})
-    return {"locals", Verdict::partly, seen,
+    return {"locals", StageVerdict::partly, seen,
             "Declare a scalar volatile to keep it. Beware: the name of a lost one may find a "
             "global of libc."};
-  return {"locals", Verdict::fails, seen,
+  return {"locals", StageVerdict::fails, seen,
           debugger.is_lldb ? "LLDB does not read the variables of OpenCL C; use gdb."
                            : other_runtime};
 }
@@ -190,11 +190,11 @@ StageResult judge_group_variable(const Replies& replies, const std::string& name
   }
   if (numbers_in(replies.first(name)) == group_values)
     return {
-        "groups", Verdict::partly, gave(name, replies.first(name)),
+        "groups", StageVerdict::partly, gave(name, replies.first(name)),
         "A variable is an array [z][y][x] over the group; 'cldbg debug' picks one work-item's."};
   if (std::ranges::is_permutation(shown, group_values))
-    return {"groups", Verdict::works};
-  return {"groups", Verdict::fails,
+    return {"groups", StageVerdict::works};
+  return {"groups", StageVerdict::fails,
           shown.empty() ? gave(name, replies.first(name))
                         : fmt::format("after a barrier, four stops showed {} for {}", values, name),
           "Do not trust variables in groups of more than one work-item; use --local 1 if you can."};
@@ -202,12 +202,12 @@ StageResult judge_group_variable(const Replies& replies, const std::string& name
 
 StageResult judge_groups(const Replies& replies) {
   StageResult plain = judge_group_variable(replies, "doctor_own");
-  if (plain.verdict != Verdict::fails)
+  if (plain.verdict != StageVerdict::fails)
     return plain;
   StageResult kept = judge_group_variable(replies, "doctor_own_volatile");
-  if (kept.verdict == Verdict::fails)
+  if (kept.verdict == StageVerdict::fails)
     return kept;
-  return {"groups", Verdict::partly, plain.seen,
+  return {"groups", StageVerdict::partly, plain.seen,
           "Declare the variable volatile." + (kept.advice.empty() ? "" : " " + kept.advice)};
 }
 
@@ -216,11 +216,12 @@ StageResult judge_calls(const Replies& replies) {
     return numbers_in(replies.first(helper)) == Numbers{seed};
   };
   if (answers("doctor_helper"))
-    return {"calls", Verdict::works};
+    return {"calls", StageVerdict::works};
   const std::string seen = gave("doctor_helper(3000, 1100)", replies.first("doctor_helper"));
   if (answers("doctor_used_helper"))
-    return {"calls", Verdict::partly, seen, "Mark a function __attribute__((used)) to call it."};
-  return {"calls", Verdict::fails, seen,
+    return {"calls", StageVerdict::partly, seen,
+            "Mark a function __attribute__((used)) to call it."};
+  return {"calls", StageVerdict::fails, seen,
           "Step into the function instead, or use gdb with Intel's CPU runtime."};
 }
 
@@ -256,10 +257,10 @@ Stages judge_trial(const Debugger& debugger, const ProcessResult& result) {
   const Replies replies(debugger, result);
   const StageResult breakpoint = judge_breakpoint(replies);
   const StageResult line = judge_line(replies);
-  if (line.verdict != Verdict::works)
+  if (line.verdict != StageVerdict::works)
     return {breakpoint, line, {"locals"}, {"groups"}, {"calls"}};
   const StageResult locals = judge_locals(replies, debugger);
-  if (locals.verdict == Verdict::fails)
+  if (locals.verdict == StageVerdict::fails)
     return {breakpoint, line, locals, {"groups"}, judge_calls(replies)};
   return {breakpoint, line, locals, judge_groups(replies), judge_calls(replies)};
 }

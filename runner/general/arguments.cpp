@@ -3,7 +3,9 @@
 #include "lib/launch/numbers.hpp"
 #include "lib/support/text.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace cldbg {
 namespace {
@@ -56,11 +58,18 @@ std::string working_command(const SourceFunction& signature, Launch launch, cons
   launch.global = range.global;
   launch.arguments.clear();
   launch.expectations.clear();
+  launch.local = range.local;
+  // The size of __local memory depends on the group's, so the runtime must not choose that.
+  if (launch.local.empty() &&
+      std::ranges::count(signature.parameters, AddressSpace::local, &SourceParameter::space) > 0) {
+    launch.local.assign(range.global.size(), 1);
+    launch.local[0] = std::gcd(range.global[0], 64);
+  }
   for (std::size_t at = 0; at < values.size(); ++at) {
     const SourceParameter& parameter = signature.parameters[at];
     launch.arguments.push_back(
         {parameter.name.empty() ? std::to_string(at) : parameter.name,
-         values[at].value_or(example_value(parameter, range.global, range.local))});
+         values[at].value_or(example_value(parameter, range.global, launch.local))});
   }
   return "cldbg run " + shell_quote(file) + " " + shell_join(launch_words(launch));
 }

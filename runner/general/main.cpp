@@ -19,11 +19,6 @@ struct RunnerOptions : RunOptions {
   bool lists_devices = false;
 };
 
-// A piglit test stands alone. A launch line may rest on those before it.
-bool stands_alone(const Launch& launch) {
-  return !launch.title.empty();
-}
-
 class Runner {
 public:
   explicit Runner(const RunnerOptions& options) : options_(options), journal_(options.journal) {}
@@ -120,7 +115,7 @@ private:
   }
 
   void launch(Step& step) {
-    if (stands_alone(step.launch))
+    if (step.launch.is_piglit_test)
       kept_.clear();
     if (step.kernel)
       attempt(step, [&] { run_step(device_, options_, step, kept_); });
@@ -135,7 +130,7 @@ private:
       Failure failure = failure_of(stage_, error);
       if (step.launch.line > 0 && options_.launch == Launch{})
         failure.cause = error_at(options_.file, step.launch.line, failure.cause).what();
-      if (!stands_alone(step.launch))
+      if (!step.launch.is_piglit_test) // Later launch lines may rest on this one.
         throw DetailedError(failure.cause, failure.details, failure.status);
       step.outcome.failure = failure;
     }
@@ -152,7 +147,7 @@ private:
       if (failure && (!worst || failure->status > worst->status))
         worst = failure;
     }
-    if (stands_alone(steps_[0].launch) && !options_.quiet)
+    if (steps_[0].launch.is_piglit_test && !options_.quiet)
       fmt::print("{} passed, {} failed, {} skipped\n", steps_.size() - failed - skipped, failed,
                  skipped);
     if (skipped == steps_.size())

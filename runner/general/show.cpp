@@ -25,7 +25,7 @@ std::string format_launch(const Outcome& outcome) {
 }
 
 void show_check(const Check& check) {
-  const Comparison& result = check.comparison;
+  const ValueComparison& result = check.comparison;
   if (result.mismatches == 0)
     return fmt::print("  {}: all {} elements match\n", check.name, result.count);
   fmt::print("  {}: {} of {} elements differ\n", check.name, result.mismatches, result.count);
@@ -57,6 +57,8 @@ void show_outcome(const Outcome& outcome) {
     fmt::print("PASS: {}\n", outcome.title);
   else if (!outcome.milliseconds.empty())
     fmt::print("{}: {}\n", outcome.kernel, format_launch(outcome));
+  for (const auto& note : outcome.notes)
+    fmt::print("  note: {}\n", note);
   for (const auto& check : outcome.checks)
     if (outcome.title.empty() || outcome.failure)
       show_check(check);

@@ -115,23 +115,32 @@ std::vector<double> run_repeatedly(const Device& device, const Kernel& kernel, c
   return milliseconds;
 }
 
-// What is wrong with the results, or nothing.
-std::string faults_of(const Step& step, const Binding& binding) {
+// piglit's tester sees no write past a buffer, and accepts anything where NaN is expected. Its
+// files rely on both, so there these faults are only noted.
+void judge(const Launch& launch, const SourceFunction& signature, const Binding& binding,
+           Outcome& outcome) {
   std::string faults;
-  const auto add = [&](const std::string& fault) {
-    faults += (faults.empty() ? "" : "; ") + fault;
+  const auto add = [&](const std::string& fault, bool piglit_overlooks_it) {
+    if (piglit_overlooks_it && launch.is_piglit_test)
+      outcome.notes.push_back(fault + ", which piglit overlooks");
+    else
+      faults += (faults.empty() ? "" : "; ") + fault;
   };
   for (std::size_t at = 0; at < binding.memory.size(); ++at)
     if (const std::size_t reach = binding.memory[at] ? binding.memory[at]->overrun() : 0)
-      add(fmt::format("the kernel wrote at least {} bytes past the end of {}, which has {}", reach,
-                      step.kernel->signature.parameters[at].name, binding.memory[at]->bytes()));
-  for (const auto& [name, comparison] : step.outcome.checks)
-    if (comparison.mismatches > 0)
-      add(fmt::format("{} of {} elements of {} are wrong", comparison.mismatches, comparison.count,
-                      name));
-  if (step.launch.check_must_fail)
-    return faults.empty() ? "the results match, but the test expects that they do not" : "";
-  return faults;
+      add(fmt::format("the kernel wrote past the end of {}: to byte {} of {}",
+                      signature.parameters[at].name, binding.memory[at]->bytes() + reach,
+                      binding.memory[at]->bytes()),
+          true);
+  for (const auto& [name, result] : outcome.checks)
+    if (const bool only_nans = result.missed_nans == result.mismatches; result.mismatches > 0)
+      add(fmt::format("{} of {} elements of {} are {}", result.mismatches, result.count, name,
+                      only_nans ? "not the expected NaN" : "wrong"),
+          only_nans);
+  if (launch.check_must_fail)
+    faults = faults.empty() ? "the results match, but the test expects that they do not" : "";
+  if (!faults.empty())
+    outcome.failure = {"result", faults, "", exit_failed};
 }
 
 } // namespace
@@ -177,8 +186,7 @@ void run_step(const Device& device, const RunOptions& options, Step& step, KeptM
       outcome.checks.push_back({checked[at].name, compare(expectations[at].values, bytes.data(),
                                                           expectations[at].tolerance)});
     });
-  if (const auto faults = faults_of(step, binding); !faults.empty())
-    outcome.failure = {"result", faults, "", exit_failed};
+  judge(step.launch, signature, binding, outcome);
   for (const auto& target : printed)
     outcome.printed.push_back({target.name, target.type, contents_of(*target.memory)});
   for (const auto& target : saved)

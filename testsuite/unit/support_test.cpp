@@ -6,6 +6,9 @@
 
 namespace cldbg {
 
+// Every property test gets the same cases on every run, unless RC_PARAMS asks for others.
+[[maybe_unused]] static const int seeded = setenv("RC_PARAMS", "seed=1", 0);
+
 TEST(Text, NormalizesBomAndLineEndings) {
   EXPECT_EQ(normalize_text("\xef\xbb\xbfx\r\ny\rz\r"), "x\ny\nz\n");
 }
