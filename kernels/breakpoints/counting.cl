@@ -9,7 +9,7 @@ typedef struct {
 HELPER int measure(int id) {
   Item item = {id, (float2)(id, 0.5f)}; /* first of measure */
   KEEP(id); KEEP(item);
-  volatile int result = item.id - id + 1; /* middle of measure */
+  volatile int result = ((volatile Item*)&item)->where.y * 2; /* middle of measure */
   return result;                          /* last of measure */
 }
 
