@@ -63,7 +63,9 @@ ExpressionPtr Generator::operation(Type type, int depth) {
       {&Generator::arithmetic, 10},
       {&Generator::shift, type.is_float() ? 0 : 4},
       {&Generator::unary, 4},
-      {&Generator::test, is_truth ? 20 : 0},
+      {&Generator::test, !is_truth          ? 0
+                         : type.is_vector() ? 16
+                                            : 32},
       {&Generator::conditional, 5},
       {&Generator::cast, type.is_vector() ? 3 : 10},
       {&Generator::conversion, 1},
@@ -152,7 +154,11 @@ ExpressionPtr Generator::test(Type type, int depth) {
   if (one_in(8))
     return make(Form::unary, "!", {expression(operands, depth)});
   const char* op = pick(Words{"<", ">", "<=", ">=", "==", "!=", "&&", "&&", "||", "||"});
-  return make(Form::binary, op, mixed_operands(operands, depth));
+  if (type.is_vector() || one_in(3))
+    return make(Form::binary, op, mixed_operands(operands, depth));
+  // Integers of two types meet the most rules of conversion.
+  return make(Form::binary, op,
+              {expression(any_integer(), depth), expression(any_integer(), depth)});
 }
 
 ExpressionPtr Generator::conditional(Type type, int depth) {
