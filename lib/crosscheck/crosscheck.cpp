@@ -170,7 +170,12 @@ private:
       throw Error(fmt::format("it has no one right answer: {}", undefined.what()));
     } catch (const Invalid&) {
       const auto named = named_variables(text, scope);
-      return make_opaque(text, named, device.compute({make_opaque(text, named, {})})[0].value);
+      const DeviceAnswer answer = device.compute({make_opaque(text, named, {})}).front();
+      if (!answer.failure.empty())
+        throw Error(answer.failure.find("'put'") == std::string::npos
+                        ? answer.failure
+                        : "it is not a scalar or a vector");
+      return make_opaque(text, named, answer.value);
     }
   }
 

@@ -12,6 +12,7 @@ namespace cldbg::crosscheck {
 namespace {
 
 constexpr std::size_t expressions_per_kernel = 2500;
+constexpr std::size_t max_failing_kernels = 6;
 
 // Each result has a slot of ulongs: its value, then the number of its type, then its size.
 constexpr std::size_t type_field = 16, size_field = 17, slot_fields = 32;
@@ -68,6 +69,29 @@ DeviceAnswer read_slot(const char* slot, const std::vector<Type>& types) {
   return answer;
 }
 
+std::vector<DeviceAnswer> read_slots(const fs::path& file, std::size_t count,
+                                     const std::vector<Type>& types) {
+  const auto slots = read_bytes(file, count * slot_bytes);
+  if (slots.size() != count * slot_bytes)
+    throw Error("the device returned too few results");
+  std::vector<DeviceAnswer> answers;
+  for (std::size_t at = 0; at < count; ++at)
+    answers.push_back(read_slot(&slots[at * slot_bytes], types));
+  return answers;
+}
+
+// The compiler's first complaint without its place, or else the runner's last words.
+std::string failure_of(const ProcessResult& runner) {
+  const auto lines = split(trim(runner.err), '\n');
+  for (const auto line : lines)
+    if (const auto place = line.find(".cl:");
+        place != line.npos && line.find("error") != line.npos) {
+      const auto words = line.substr(std::min(line.find(": ", place) + 2, line.size()));
+      return std::string(words.starts_with("error: ") ? words.substr(7) : words);
+    }
+  return runner.status > 0 ? std::string(lines.back()) : "the runtime " + runner.describe();
+}
+
 } // namespace
 
 Device::Device(Workshop& workshop, Environment environment)
@@ -90,32 +114,43 @@ Device::Device(Workshop& workshop, Environment environment)
 }
 
 std::vector<DeviceAnswer> Device::compute(const Expressions& expressions) const {
-  const auto types = all_types(features_);
-  const fs::path folder = workshop_.fresh_folder("device");
-  const auto results_file = [&](std::size_t part) { return folder / fmt::format("{}.bin", part); };
-  std::vector<Process> runs;
-  for (std::span rest(expressions); !rest.empty();) {
-    const auto part = rest.first(std::min(rest.size(), expressions_per_kernel));
-    rest = rest.subspan(part.size());
-    const fs::path kernel = folder / fmt::format("expressions-{}.cl", runs.size());
-    write_file(kernel, oracle_kernel(part, types));
-    runs.push_back(
-        workshop_.runner(environment_, {kernel, "--build-options=-cl-opt-disable", "--save",
-                                        "out=" + results_file(runs.size()).string()}));
-  }
+  using Part = std::span<const ExpressionPtr>;
+  std::vector<Part> parts;
+  for (Part rest(expressions); !rest.empty(); rest = rest.subspan(parts.back().size()))
+    parts.push_back(rest.first(std::min(rest.size(), expressions_per_kernel)));
 
-  const auto results = workshop_.run_all(std::move(runs), workshop_.kernel_time);
-  std::vector<DeviceAnswer> answers;
-  for (std::size_t part = 0; part < results.size(); ++part) {
-    if (!results[part].ok())
-      throw Error(fmt::format("{} could not compute the expressions; its runner {}\n{}", runtime_,
-                              results[part].describe(), trim(results[part].err)));
-    const auto slots = read_bytes(results_file(part), expressions_per_kernel * slot_bytes);
-    for (std::size_t at = 0; at + slot_bytes <= slots.size(); at += slot_bytes)
-      answers.push_back(read_slot(&slots[at], types));
+  const auto types = all_types(features_);
+  std::vector<DeviceAnswer> answers(expressions.size());
+  // A kernel that fails is halved until the expression at fault stands alone.
+  while (!parts.empty()) {
+    const fs::path folder = workshop_.fresh_folder("device");
+    const auto results_file = [&](std::size_t at) { return folder / fmt::format("{}.bin", at); };
+    std::vector<Process> runs;
+    for (const Part part : parts) {
+      const fs::path kernel = folder / fmt::format("expressions-{}.cl", runs.size());
+      write_file(kernel, oracle_kernel(part, types));
+      runs.push_back(
+          workshop_.runner(environment_, {kernel, "--build-options=-cl-opt-disable", "--save",
+                                          "out=" + results_file(runs.size()).string()}));
+    }
+    const auto results = workshop_.run_all(std::move(runs), workshop_.kernel_time);
+
+    std::vector<Part> halves;
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+      const Part part = parts[at];
+      const auto into = answers.begin() + (part.data() - expressions.data());
+      if (results[at].ok())
+        std::ranges::move(read_slots(results_file(at), part.size(), types), into);
+      else if (part.size() == 1)
+        into->failure = failure_of(results[at]);
+      else if (halves.size() < 2 * max_failing_kernels)
+        halves.insert(halves.end(), {part.first(part.size() / 2), part.subspan(part.size() / 2)});
+      else
+        throw Error(fmt::format("{} cannot compute the expressions: {}", runtime_,
+                                failure_of(results[at])));
+    }
+    parts = std::move(halves);
   }
-  if (answers.size() != expressions.size())
-    throw Error(runtime_ + " returned too few results");
   return answers;
 }
 
@@ -124,7 +159,11 @@ std::vector<Observation> Device::observe(const Expressions& expressions) const {
   std::vector<Observation> observations(answers.size());
   for (std::size_t at = 0; at < answers.size(); ++at) {
     const Expression& expression = *expressions[at];
-    const auto& [value, size] = answers[at];
+    const auto& [value, size, failure] = answers[at];
+    if (!failure.empty()) {
+      observations[at][Aspect::value] = "<error: " + failure + ">";
+      continue;
+    }
     const bool same_type = value.type == expression.type();
     if (same_type ? !same_value(value, expression.value, expression.ulps)
                   : to_text(value) != to_text(expression.value))

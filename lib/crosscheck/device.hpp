@@ -8,6 +8,7 @@ namespace cldbg::crosscheck {
 struct DeviceAnswer {
   Value value;
   int size = 0;
+  std::string failure; // Instead, if a kernel with this expression alone did not build or run.
 };
 
 // Computes expressions in kernels.
@@ -20,7 +21,7 @@ public:
   const std::string& runtime() const { return runtime_; } // "pocl 3.1"
   Features features() const { return features_; }
 
-  // Throws Error, with the compiler's words, if it refuses an expression.
+  // Throws Error if more kernels fail than a few expressions can account for.
   std::vector<DeviceAnswer> compute(const Expressions& expressions) const;
   // Where the device departs from the values that the expressions carry.
   std::vector<Observation> observe(const Expressions& expressions) const;

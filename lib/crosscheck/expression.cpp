@@ -210,6 +210,15 @@ void evaluate_cast(Expression& node, const Expression& operand) {
   node.value = apply_cast(type, number(operand));
 }
 
+void evaluate_conditional(Expression& node, const Expression& condition, const Expression& chosen,
+                          const Expression& other) {
+  node.value = apply_conditional(truth(condition), number(chosen), number(other));
+  const bool widens_both =
+      node.type().is_vector() && !chosen.type().is_vector() && !other.type().is_vector();
+  if (widens_both && (chosen.text + other.text).find("(signed char)") != std::string::npos)
+    throw Invalid("Clang makes a vector of signed char, which is no type of the language");
+}
+
 void evaluate_unary(Expression& node, const Expression& operand) {
   if (node.word == "*")
     designate(node, pointer(operand));
@@ -237,8 +246,7 @@ void evaluate(Expression& node) {
     node.ulps = allowed_ulps(node.word, node.type());
     return;
   case Form::conditional:
-    node.value = apply_conditional(truth(operand(0)), number(operand(1)), number(operand(2)));
-    return;
+    return evaluate_conditional(node, operand(0), operand(1), operand(2));
   case Form::cast:
     return evaluate_cast(node, operand(0));
   case Form::vector_literal: {
