@@ -149,7 +149,9 @@ public:
       if (!is_asked(expression, aspect))
         continue;
       const Result* result = find(question(expression, aspect));
-      if (!result || result->verdict == Verdict::unresolved)
+      // Of the checks that a lost debugger leaves unresolved, the fatal one names the stage.
+      if (!result ||
+          (result->verdict == Verdict::unresolved && result->detail("stage") != "debugger"))
         return observation.is_right() ? std::nullopt : std::optional(observation);
       observation[aspect] = wrong_answer(*result);
     }

@@ -133,8 +133,9 @@ fs::path unused_name(const Finding& finding, const fs::path& folder) {
 bool shows_fault(const Job& job, const Mismatch& example) {
   const Aspect aspect = example.fault.aspect;
   const auto runs_wrongly = [](const Result& result) {
-    return (result.name == "expect" || result.name.ends_with(": break")) &&
-           result.verdict == Verdict::fail;
+    return result.name.ends_with(": break")
+               ? result.verdict != Verdict::pass
+               : result.name == "expect" && result.verdict == Verdict::fail;
   };
   if (std::ranges::any_of(job.results, runs_wrongly))
     return false;
