@@ -1,21 +1,17 @@
 #include "lib/runtime/debuggers.hpp"
 
+#include "lib/process/process.hpp"
 #include "lib/runtime/toolchains.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
 #include <cstdlib>
-#include <unistd.h>
 
 namespace cldbg {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_program(const fs::path& file) {
-  return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file);
-}
 
 // gdb, lldb, or one of them with a version, as in lldb-19.
 bool is_debugger_name(std::string_view name) {
@@ -30,7 +26,7 @@ std::vector<fs::path> path_folders() {
   std::vector<fs::path> folders;
   for (const auto folder : split(path ? path : "", ':'))
     if (!folder.empty())
-      folders.emplace_back(folder);
+      folders.push_back(fs::absolute(folder));
   return folders;
 }
 
@@ -43,33 +39,28 @@ Debugger debugger_at(const std::string& name, const fs::path& program) {
 std::vector<Debugger> installed_debuggers() {
   std::vector<Debugger> debuggers;
   const auto add = [&](const std::string& name, const fs::path& program) {
-    if (is_debugger_name(name) && is_program(program) &&
+    if (find_program(program) &&
         std::ranges::find(debuggers, name, &Debugger::name) == debuggers.end())
       debuggers.push_back(debugger_at(name, program));
   };
   for (const auto& folder : path_folders())
     for (const auto& file : sorted_entries(folder))
-      add(file.filename(), file);
+      if (is_debugger_name(file.filename().string()))
+        add(file.filename(), file);
   for (const auto& folder : toolchain_folders())
     add(folder.filename(), folder / "bin/gdb");
   return debuggers;
 }
 
 Debugger find_debugger(const std::string& wanted) {
-  std::vector<fs::path> candidates = {wanted};
-  if (wanted.find('/') == wanted.npos) {
-    candidates.clear();
-    for (const auto& folder : path_folders())
-      candidates.push_back(folder / wanted);
-    for (const auto& folder : toolchain_folders())
-      if (folder.filename() == wanted)
-        candidates.push_back(folder / "bin/gdb");
-  }
-  if (const auto found = std::ranges::find_if(candidates, is_program); found != candidates.end())
-    return debugger_at(wanted, *found);
+  if (const auto program = find_program(wanted))
+    return debugger_at(wanted, *program);
   std::string names;
-  for (const auto& debugger : installed_debuggers())
+  for (const auto& debugger : installed_debuggers()) {
+    if (debugger.name == wanted)
+      return debugger;
     names += (names.empty() ? "" : ", ") + debugger.name;
+  }
   throw Error("the debugger '" + wanted + "' was not found; " +
               (names.empty() ? "install one (Debian package: gdb)" : "installed are: " + names));
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <thread>
 
 namespace cldbg {
 namespace {
@@ -43,6 +45,19 @@ cl_image_desc description_of(const ImageShape& image, cl_mem_object_type type) {
   description.image_depth = has_layers(type) ? 1 : depth;
   description.image_array_size = has_layers(type) ? image.sizes.back() : 0;
   return description;
+}
+
+// Most of the time to fill a large buffer goes to page faults, so a second thread takes those of
+// its later part. Where the system refuses, filling is only slower.
+std::jthread fault_in_later_part([[maybe_unused]] char* place, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_POPULATE_WRITE
+  constexpr std::size_t block = std::size_t{4} << 20;
+  void* start = place + size / 3;
+  size -= size / 3;
+  if (std::align(block, block, start, size))
+    return std::jthread([=] { madvise(start, size - size % block, MADV_POPULATE_WRITE); });
+#endif
+  return {};
 }
 
 void check_image(const Device& device, const ImageShape& image, cl_mem_object_type type) {
@@ -102,7 +117,10 @@ Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParame
   }
   check(code, image_ ? "clCreateImage" : "clCreateBuffer");
   handle_.reset(created, clReleaseMemObject);
-  write([&](char* place) { wanted.content.write_all(place); });
+  write([&](char* place) {
+    const std::jthread helper = fault_in_later_part(place, bytes_);
+    wanted.content.write_all(place);
+  });
   map(CL_MAP_WRITE, bytes_, guard_bytes_,
       [&](char* guard) { std::fill_n(guard, guard_bytes_, guard_byte); });
 }

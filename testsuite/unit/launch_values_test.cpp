@@ -98,6 +98,7 @@ TEST(LaunchValues, Spellings) {
 
 TEST(LaunchValues, TextFiles) {
   check_cases({{"float", "# x\n1.5\t2\n\n3; 4;\n\"5\"|6,\n,,", "1.5 2 3 4 5 6"},
+               {"float", "1\n#N/A,2", "!x.txt:2: '#N/A' is not a number"},
                {"float", "1,5;2,5", "!x.txt:1: commas stand inside numbers"},
                {"float", "1\n1,234 5", "!x.txt:2: commas stand inside numbers"},
                {"float", "x,y\n1,2", "!x.txt:1: 'x' is not a number"}},
