@@ -155,22 +155,24 @@ bool predicts(const Rule& rule, const ExpressionPtr& node, int lane, const std::
   }
 }
 
-// Each wrong lane must be predicted, by one rule of the cause or another.
-bool predicts_lanes(const std::vector<const Rule*>& rules, const ExpressionPtr& node,
-                    const std::string& seen) {
+// The rule that predicts a wrong lane, provided that each other one is predicted by some rule too.
+const Rule* rule_for_lanes(const std::vector<const Rule*>& rules, const ExpressionPtr& node,
+                           const std::string& seen) {
   const auto read = from_text(seen, node->type());
   if (!read || read->type != node->type() || !read->type.is_vector())
-    return false;
+    return nullptr;
+  const Rule* found = nullptr;
   for (int lane = 0; lane < read->type.width; ++lane) {
     const Value part = read->component(lane);
-    const auto explains = [&](const Rule* rule) {
-      return predicts(*rule, node, lane, to_text(part));
-    };
-    if (!same_value(part, node->value.component(lane), node->ulps) &&
-        std::ranges::none_of(rules, explains))
-      return false;
+    if (same_value(part, node->value.component(lane), node->ulps))
+      continue;
+    const auto rule = std::ranges::find_if(
+        rules, [&](const Rule* each) { return predicts(*each, node, lane, to_text(part)); });
+    if (rule == rules.end())
+      return nullptr;
+    found = *rule;
   }
-  return true;
+  return found;
 }
 
 // A pointer, array or record has no value to compare, so its faults show in what uses it.
@@ -245,18 +247,18 @@ std::string KnownFaults::cause_of(const ExpressionPtr& expression, Aspect aspect
   if (is_refusal(seen))
     add_suspects(expression, suspects = {});
   for (const auto& suspect : suspects) {
-    std::map<std::string, std::vector<const Rule*>> by_cause;
+    std::vector<const Rule*> fitting;
     for (const Rule& rule : rules_) {
       if (rule.aspect != aspect || rule.owner != owner || !has_form(*suspect, rule) ||
           !versions_apply(rule.versions, versions))
         continue;
       if (predicts(rule, suspect, all_lanes, seen))
         return rule.cause;
-      by_cause[rule.cause].push_back(&rule);
+      fitting.push_back(&rule);
     }
-    for (const auto& [cause, rules] : by_cause)
-      if (aspect == Aspect::value && predicts_lanes(rules, suspect, seen))
-        return cause;
+    if (const Rule* rule =
+            aspect == Aspect::value ? rule_for_lanes(fitting, suspect, seen) : nullptr)
+      return rule->cause;
   }
   return "";
 }

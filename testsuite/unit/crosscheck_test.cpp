@@ -137,6 +137,9 @@ cause: gdb/count
 versions: gdb; pocl 3.1, intel
 crosscheck: value shift if b >= 8 * sizeof(result) => 0
 crosscheck: value shift vector u* => <error: no *>
+cause: gdb/by-one
+versions: gdb
+crosscheck: value shift if b == 1 => a
 )";
 
 std::string cause(const std::string& text, const std::string& seen, const char* gdb = "gdb 13.1") {
@@ -159,6 +162,7 @@ TEST(CrosscheckKnown, ExcusesOnlyThePredictedAnswerInTheListedVersions) {
 TEST(CrosscheckKnown, NeedsEveryWrongLanePredicted) {
   EXPECT_EQ(cause("int2_ramp << (int2)(33, 1)", "{0, 4}"), "gdb/count");
   EXPECT_EQ(cause("int2_ramp << (int2)(33, 1)", "{0, 0}"), "");
+  EXPECT_EQ(cause("int2_ramp << (int2)(33, 1)", "{0, 2}"), "gdb/by-one");
 }
 
 TEST(CrosscheckKnown, NamesTheLineOfABadRule) {
