@@ -1,12 +1,9 @@
 #define _GNU_SOURCE
 #include "internal.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool print_extension_macros(FILE* options, cl_device_id device, cldbg_error* error) {
   char* extensions = cldbg_device_string(device, CL_DEVICE_EXTENSIONS, error);
@@ -92,25 +89,16 @@ bool cldbg_build_program(cl_program program, cl_device_id device, const char* op
                          const char* include_folder, cldbg_error* error) {
   if (!options)
     options = "";
-  int folder = -1;
-  char* all_options = NULL;
-  if (!include_folder) {
-    all_options = cldbg_format(error, "%s", options);
-  } else if (!strpbrk(include_folder, " \t\n\"'\\")) {
-    all_options = cldbg_format(error, "%s -I %s", options, include_folder);
-  } else {
-    /* Runtimes split options at spaces, and do not agree on quotes. */
-    folder = open(include_folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-      return cldbg_fail(error, CL_INVALID_VALUE, "%s: %s", include_folder, strerror(errno));
-    all_options = cldbg_format(error, "%s -I /proc/self/fd/%d", options, folder);
-  }
+  char* folder = include_folder ? cldbg_plain_folder(include_folder, error) : NULL;
+  if (include_folder && !folder)
+    return false;
+  char* all_options =
+      cldbg_format(error, "%s%s%s", options, folder ? " -I " : "", folder ? folder : "");
   all_options = against_stale_lines(program, all_options, error);
   const bool built =
       all_options && cldbg_succeeded(clBuildProgram(program, 1, &device, all_options, NULL, NULL),
                                      "clBuildProgram", error);
-  if (folder >= 0)
-    close(folder);
+  free(folder);
   free(all_options);
   return built;
 }

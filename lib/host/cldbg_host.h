@@ -36,6 +36,10 @@ char* cldbg_read_file(const char* path, size_t* size, cldbg_error* error);
 /* TEXT without its BOM, behind a #line that makes the compiler and the debugger call it PATH. */
 char* cldbg_name_source(const char* path, const char* text, cldbg_error* error);
 
+/* FOLDER under a name that can stand in build options, which runtimes split at blanks and whose
+   quotes they do not agree on: its own, or else a link in /tmp/cldbg-folders-UID. */
+char* cldbg_plain_folder(const char* folder, cldbg_error* error);
+
 /* Devices. */
 
 typedef struct cldbg_device_choice {

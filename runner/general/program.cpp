@@ -5,7 +5,6 @@
 #include "lib/support/text.hpp"
 
 #include <algorithm>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <map>
 #include <set>
@@ -18,21 +17,20 @@ bool needs_quotes(const std::string& word) {
 }
 
 // Runtimes split options at blanks, and do not agree on quotes. So a folder with such letters is
-// named by a descriptor, and such a macro is defined in the source.
+// named by a link, and such a macro is defined in the source.
 class CompilerInput {
 public:
   void add_folder(const fs::path& folder) {
-    std::string name = fs::absolute(folder);
+    const std::string name = fs::absolute(folder);
     if (!fs::is_directory(name))
       throw Error("-I: '" + folder.string() + "' is not a folder");
-    if (needs_quotes(name)) {
-      // It stays open: a debugger finds included files through this name.
-      const int descriptor = open(name.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC);
-      const std::string alias = fmt::format("/proc/self/fd/{}", descriptor);
-      aliases_[alias + "/"] = name + "/";
-      name = alias;
-    }
-    options += " -I " + name;
+    cldbg_error error;
+    const std::string plain = take_string(cldbg_plain_folder(name.c_str(), &error));
+    if (plain.empty())
+      throw Error(error.message);
+    if (plain != name)
+      aliases_[plain + "/"] = name + "/";
+    options += " -I " + plain;
   }
 
   void add_macro(const std::string& define) {
