@@ -13,7 +13,7 @@ cd "$bench_scratch"
 "$build/cldbg" crosscheck --variables >variables.cl
 "$build/cldbg" crosscheck --list --count "$short" >expressions
 export POCL_CACHE_DIR=$bench_scratch/cache
-"$build/cldbg-runner" --debug variables.cl
+"$build/cldbg-runner" --debug variables.cl >output 2>&1
 
 cat >stop.gdb <<END
 maint set internal-error quit no
