@@ -1,8 +1,24 @@
 #include "runner/general/load.hpp"
 
+#include "lib/process/descriptor.hpp"
+
+#include <fcntl.h>
 #include <fmt/core.h>
 
 namespace cldbg {
+namespace {
+
+// PoCL 3.1 lets LLVM complain on standard error about the debug information of its own optimised
+// programs. That changes no result, and a real failure is in the build log.
+cl_int build_quietly(cl_program program, cl_device_id device, const std::string& options) {
+  const Descriptor errors(dup(STDERR_FILENO)), nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  dup2(nowhere.number(), STDERR_FILENO);
+  const cl_int code = clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
+  dup2(errors.number(), STDERR_FILENO);
+  return code;
+}
+
+} // namespace
 
 Program load_program(const Device& device, const SavedProgram& saved,
                      const BuildSettings& settings) {
@@ -20,7 +36,7 @@ Program load_program(const Device& device, const SavedProgram& saved,
   program.inspect = [&saved] { return SourceInfo{.functions = saved.dump().signatures}; };
   if (code == CL_SUCCESS) {
     program.handle.reset(handle, clReleaseProgram);
-    code = clBuildProgram(handle, 1, &device.id, program.options.c_str(), nullptr, nullptr);
+    code = build_quietly(handle, device.id, program.options);
     program.log = take_string(cldbg_build_log(handle, device.id, nullptr));
   }
   if (code == CL_INVALID_BINARY || code == CL_BUILD_PROGRAM_FAILURE)
