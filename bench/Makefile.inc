@@ -16,3 +16,8 @@ vector_add_host_SOURCES = bench/vector_add_host.c
 EXTRA_DIST += bench/run.sh
 bench-run: all vector-add-host$(EXEEXT)
 	$(srcdir)/bench/run.sh
+
+BENCHMARKS += bench-work-item
+EXTRA_DIST += bench/work-item.sh
+bench-work-item: all
+	@$(srcdir)/bench/work-item.sh .

@@ -5,6 +5,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/commands.py \
 	lib/gdb/cldbg_gdb/control.py \
 	lib/gdb/cldbg_gdb/expressions.py \
+	lib/gdb/cldbg_gdb/libraries.py \
 	lib/gdb/cldbg_gdb/programs.py \
 	lib/gdb/cldbg_gdb/reports.py \
 	lib/gdb/cldbg_gdb/session.py \

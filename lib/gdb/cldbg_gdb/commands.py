@@ -11,6 +11,7 @@ import gdb
 
 from .api import execute, is_running, selected_frame
 from .expressions import replace_names, split_options
+from .libraries import LazyCompilerSymbols
 from .programs import Variable
 from .session import Session
 from .state import Id, WorkItem, format_id
@@ -228,6 +229,10 @@ class Internal(gdb.Command):
     def _prepare(self, kind: str) -> None:
         for setting in ("print thread-events", "print inferior-events"):
             gdb.execute(f"set {setting} off")
+        if kind == "kernel":
+            # The host is cldbg's runner, and the C library's debug file is large.
+            gdb.execute("set debug-file-directory")
+        LazyCompilerSymbols()
         gdb.execute("define hook-quit\ncldbg-internal quit\nend")
 
     def _choose(self, work_item: str) -> None:

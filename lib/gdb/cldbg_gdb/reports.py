@@ -17,6 +17,10 @@ OWN_VIEW_NOTE = (
     'args, backtrace and conditions are corrected; put "work-item" before display, watch, '
     "ptype, whatis, x, output and set."
 )
+NO_LAYER_NOTE = (
+    "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
+    "children), or its OpenCL loader has no layers (ocl-icd has them from 2.3)."
+)
 
 
 def note(text: str) -> None:
@@ -85,10 +89,7 @@ def brief(value: gdb.Value | str) -> str:
 def missed_stops(control: Control, layer_has_loaded: bool, unplaced: list[str]) -> list[str]:
     """Why the program has ended without a stop that the user asked for."""
     if not layer_has_loaded:
-        return [
-            "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow "
-            "its children), or its OpenCL loader has no layers (ocl-icd has them from 2.3)."
-        ]
+        return [NO_LAYER_NOTE]
     if control.has_stopped:
         return []
     if not control.variables.state:

@@ -115,18 +115,18 @@ private:
   // Code on line 0 is on no line: breakpoints and steps stop after it. BEFORE keeps its line,
   // as clang aborts on a scope that starts on line 0.
   void insert(unsigned offset, const Calls& hidden, const Calls& on_line, const char* before,
-              const char* after) {
+              const char* after, unsigned line = 0) {
     if (hidden.empty() && on_line.empty())
       return;
-    std::string text = before + std::string("\n#line 0\n");
+    const auto go_to = [](unsigned number) { return "\n#line " + std::to_string(number) + "\n"; };
+    std::string text = before + go_to(0);
     for (const std::string& call : hidden)
       text += call + ", ";
-    if (on_line.empty())
-      text += std::string("(void)0") + after;
-    text += "\n#line " + std::to_string(presumed_place_of(at(offset)).line) + "\n";
+    text += on_line.empty() ? std::string("(void)0") + after : go_to(line);
     for (const std::string& call : on_line)
       text += call + (&call == &on_line.back() ? after : ", ");
-    rewriter_.insert({.file = file_, .offset = offset}, text);
+    rewriter_.insert({.file = file_, .offset = offset},
+                     text + go_to(presumed_place_of(at(offset)).line));
   }
 
   void declare(CXCursor variable, unsigned last_line) {
@@ -187,8 +187,8 @@ private:
     }
     const unsigned brace = *offset_of(end_of(block)) - 1;
     if (is_body && finishes_)
-      insert(brace, new_site(last_line, last_line), {"__cldbg_land()", "__cldbg_finish()"}, "",
-             ";");
+      insert(brace, new_site(last_line, last_line), {"__cldbg_land()", "__cldbg_finish()"}, "", ";",
+             last_line);
     else if (may_switch_)
       insert(brace, {"__cldbg_resume(&__cldbg_row)"}, {}, "", ";");
     scope_.resize(outer);
@@ -236,7 +236,7 @@ private:
     const bool is_simple = clang_isExpression(statement.kind) ||
                            statement.kind == CXCursor_DeclStmt ||
                            statement.kind == CXCursor_ReturnStmt;
-    const unsigned line = presumed_place_of(at(offset)).line;
+    const unsigned line = presumed_place_of(start_of(statement)).line;
     const CXSourceLocation end = is_simple ? end_of(statement) : start_of(statement);
     const Calls hidden = new_site(line, presumed_place_of(end).line);
     Calls on_line = {"__cldbg_land()"};
@@ -248,11 +248,11 @@ private:
       on_line.emplace_back("__cldbg_finish()");
     // These forms do not need the statement's end, which a macro can hide.
     if (is_in_block)
-      insert(offset, hidden, on_line, "", ";");
+      insert(offset, hidden, on_line, "", ";", line);
     else if (clang_isExpression(statement.kind))
-      insert(offset, hidden, on_line, "", ", ");
+      insert(offset, hidden, on_line, "", ", ", line);
     else
-      insert(offset, hidden, on_line, "if ((void)0, ", ", 0) {} else ");
+      insert(offset, hidden, on_line, "if ((void)0, ", ", 0) {} else ", line);
   }
 
   // The statements inside a label, a loop, an "if" or a "switch".
