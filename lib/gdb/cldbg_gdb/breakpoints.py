@@ -46,6 +46,15 @@ def addresses(breakpoint: gdb.Breakpoint) -> list[int]:
     return [int(it, 16) for it in re.findall(r"^[\d.]+ .*?\b0x([0-9a-f]+)", listing, re.MULTILINE)]
 
 
+def condition_of(breakpoint: gdb.Breakpoint) -> str:
+    """One that gdb cannot read with the runtime's view of variables stays pending, as text."""
+    if breakpoint.condition:
+        return breakpoint.condition
+    listing = output_of(f"info breakpoints {breakpoint.number}")
+    found = re.search(r"^\d+ .*<PENDING> .*?\bif\b *(.+)$", listing, re.MULTILINE)
+    return found[1] if found else ""
+
+
 def is_in_marked_code(address: int) -> bool:
     return has_markers(gdb.find_pc_line(address).symtab)
 
@@ -77,13 +86,15 @@ class Breakpoints:
         for breakpoint in user_breakpoints():
             if not breakpoint.enabled:
                 continue
-            sites = programs.sites_at(breakpoint.location or "")
+            location = breakpoint.location or ""
+            sites = programs.sites_at(location)
             for site in sites:
                 self.by_site.setdefault(site, []).append(breakpoint)
-            if not sites and gate and any(map(is_in_marked_code, addresses(breakpoint))):
+            # Without markers it stays disabled: a stop would be in just any work-item.
+            if not sites and not (gate and programs.lacks_markers(location)):
+                if not gate or not any(map(is_in_marked_code, addresses(breakpoint))):
+                    continue
                 self.gated.append(breakpoint)
-            elif not sites:
-                continue
             breakpoint.enabled = False
             self._held.append(breakpoint)
 

@@ -8,7 +8,7 @@ from functools import partial
 import gdb
 
 from .api import frames_from
-from .breakpoints import Breakpoints, Hook, statement_start
+from .breakpoints import Breakpoints, Hook, condition_of, statement_start
 from .programs import Function, Site
 from .state import Event, Id, format_id
 from .variables import Variables
@@ -178,10 +178,9 @@ class Control:
         return True
 
     def _fires(self, breakpoint: gdb.Breakpoint) -> bool:
+        condition = condition_of(breakpoint)
         try:
-            if breakpoint.condition and not gdb.parse_and_eval(
-                f"({self.variables.bind(breakpoint.condition)}) != 0"
-            ):
+            if condition and not gdb.parse_and_eval(f"({self.variables.bind(condition)}) != 0"):
                 return False
         except (gdb.error, gdb.GdbError) as failure:
             gdb.write(f"Error in the condition of breakpoint {breakpoint.number}: {failure}\n")

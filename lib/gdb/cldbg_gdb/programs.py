@@ -129,7 +129,20 @@ class Programs:
         self._variable_count += len(variables)
 
     def withdraw(self, index: str) -> None:
-        self.by_id.pop(int(json.loads(index)[0]), None)
+        """It was built without markers after all."""
+        for function in self.by_id[int(json.loads(index)[0])].functions:
+            function.sites, function.variables = [], []
+
+    def lacks_markers(self, location: str) -> bool:
+        """Whether LOCATION is in code where no work-item can be told from another."""
+        file, name, line = parse_location(location)
+        return any(
+            (it.is_kernel or not any(other.sites for other in it.program.functions))
+            and not it.sites
+            and (not file or it.is_in(file))
+            and (it.spans(line) or it.name == name)
+            for it in self.functions()
+        )
 
     def functions(self) -> list[Function]:
         return [function for program in self.by_id.values() for function in program.functions]
