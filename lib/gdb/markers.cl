@@ -37,6 +37,7 @@ enum {
   __cldbg_on_yield = 16,  /* Another one may run before its next statement. */
   __cldbg_on_finish = 32, /* It has reached the kernel's end. */
   __cldbg_on_call = 64,   /* Its statement calls one of the program's functions. */
+  __cldbg_on_other = 128, /* It is at any other statement. */
 };
 
 /* The state's address, and the numbers of this program's first site and first variable. */

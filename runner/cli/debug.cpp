@@ -97,8 +97,6 @@ void name_file_of_lines(Words& breakpoints, const std::filesystem::path& file) {
   for (std::string& where : breakpoints) {
     if (!names_line(where))
       continue;
-    if (name.empty())
-      throw Error("--break " + where + ": the binary's source is unknown; give FILE:LINE");
     where = fmt::format("{0}{1}{0}:{2}", name.find('"') == name.npos ? '"' : '\'', name, where);
   }
 }
@@ -119,9 +117,11 @@ void prepare_binary(DebugOptions& options) {
       options.breakpoints.push_back(launch.kernel);
   if (options.breakpoints.front().empty())
     throw Error("name the kernel with --kernel, or a place with --break");
-  name_file_of_lines(options.breakpoints, saved.dump().source);
-  for (std::string& where : options.breakpoints)
+  for (std::string& where : options.breakpoints) {
+    if (names_line(where))
+      throw Error("--break " + where + ": for a binary, give FILE:LINE");
     where.insert(0, "-qualified ");
+  }
 }
 
 // Checks the options against the kernel file, and returns the command that runs it.

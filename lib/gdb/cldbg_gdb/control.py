@@ -48,6 +48,7 @@ class Control:
         self.breakpoints = Breakpoints()
         self.chosen: Id | None = None
         self.stops_at_start = False  # In each run, unless a breakpoint is in a kernel.
+        self.code_is_optimised = False  # Then lines come out of order, and only markers can step.
         self.goals: set[Site] = set()  # One-off stops.
         self.arrival: Arrival | None = None
         self.has_stopped = False  # In the chosen work-item, since it was chosen or the run began.
@@ -96,6 +97,8 @@ class Control:
             functions = self.variables.programs.functions()
         # Left to itself, "step" may miss a function, or stop before its parameters are published.
         interruptions = Event.YIELD | Event.LEAVE | (Event.CALL if command == "step" else 0)
+        if self.code_is_optimised and command in ("step", "next"):
+            interruptions |= Event.CALL | Event.OTHER
         ends = {site for function in functions for site in function.sites}
         return Step(work_item.global_id, stack[0], ends, interruptions)
 
@@ -143,7 +146,7 @@ class Control:
                 address = statement_start(return_address(), site)
                 self.breakpoints.land(address, partial(self._arrive, site))
             return False
-        if event not in (Event.YIELD, Event.CALL):
+        if event not in (Event.YIELD, Event.CALL, Event.OTHER):
             self.breakpoints.open_gate(event == Event.ENTER)
         if event == Event.FINISH:
             self.has_run = True

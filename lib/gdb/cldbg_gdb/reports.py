@@ -27,11 +27,16 @@ def note(text: str) -> None:
     gdb.write(f"cldbg: {text}\n")
 
 
+def always_optimises(runtime: str) -> bool:
+    name, _, version = runtime.partition(" ")
+    major = version.partition(".")[0]
+    return name == "pocl" and major.isdigit() and int(major) >= 5
+
+
 def runtime_caveat(runtime: str) -> str:
     """What is known to go wrong in a kernel without markers. docs/debug.md has the evidence."""
     name, _, version = runtime.partition(" ")
-    major = version.partition(".")[0]
-    if name == "pocl" and major.isdigit() and int(major) >= 5:
+    if always_optimises(runtime):
         return (
             f"PoCL {version} loses variables, so that a name may mean a global of the C library, "
             "and after a barrier may show another work-item's values. PoCL 3.1 does neither."

@@ -75,6 +75,7 @@ class Session:
             self._memory = (address, size)
         elif kind == "runtime":
             self._runtime = text
+            self.control.code_is_optimised = reports.always_optimises(text)
             if "markers" not in self._hooks:
                 quietly(self._watch_markers)
         elif kind == "program":

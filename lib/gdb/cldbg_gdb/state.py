@@ -23,6 +23,7 @@ class Event(enum.IntFlag):
     YIELD = 16
     FINISH = 32
     CALL = 64
+    OTHER = 128
 
 
 def read_words(address: int, count: int) -> tuple[int, ...]:

@@ -244,6 +244,8 @@ private:
       on_line.emplace_back("__cldbg_announce(__cldbg_on_yield)");
     else if (barriers_.calls_own_function(statement))
       on_line.emplace_back("__cldbg_announce(__cldbg_on_call)");
+    else
+      on_line.emplace_back("__cldbg_announce(__cldbg_on_other)");
     if (finishes_ && statement.kind == CXCursor_ReturnStmt && children_of(statement).empty())
       on_line.emplace_back("__cldbg_finish()");
     // These forms do not need the statement's end, which a macro can hide.
