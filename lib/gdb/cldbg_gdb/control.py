@@ -9,6 +9,7 @@ import gdb
 
 from .api import frames_from
 from .breakpoints import Breakpoints, Hook, condition_of, statement_start
+from .expressions import holds
 from .programs import Function, Site
 from .state import Event, Id, format_id
 from .variables import Variables
@@ -180,10 +181,13 @@ class Control:
         self.arrival = Arrival(hit, self._step.start if self._step and not hit else None)
         return True
 
+    def _is_true(self, expression: str) -> bool:
+        return bool(gdb.parse_and_eval(f"({self.variables.bind(expression)}) != 0"))
+
     def _fires(self, breakpoint: gdb.Breakpoint) -> bool:
         condition = condition_of(breakpoint)
         try:
-            if condition and not gdb.parse_and_eval(f"({self.variables.bind(condition)}) != 0"):
+            if condition and not holds(condition, self._is_true):
                 return False
         except (gdb.error, gdb.GdbError) as failure:
             gdb.write(f"Error in the condition of breakpoint {breakpoint.number}: {failure}\n")

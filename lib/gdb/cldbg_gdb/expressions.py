@@ -25,3 +25,29 @@ def split_options(argument: str) -> tuple[str, str]:
     options = _OPTIONS.match(argument)
     end = options.end() if options else 0
     return argument[:end], argument[end:]
+
+
+def _split_outside_brackets(expression: str, operator: str) -> list[str]:
+    pieces, depth, start = [], 0, 0
+    for token in re.finditer(
+        r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|&&|\|\||[][()?]""", expression
+    ):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if depth < 0 or (depth == 0 and token[0] == "?"):
+            return []
+        if depth == 0 and token[0] == operator:
+            pieces.append(expression[start : token.start()])
+            start = token.end()
+    return [*pieces, expression[start:]]
+
+
+def holds(condition: str, is_true: Callable[[str], bool]) -> bool:
+    """Evaluates && and || here, as GDB 11 to 18 get them wrong in OpenCL C."""
+    for operator, combine in (("||", any), ("&&", all)):
+        pieces = _split_outside_brackets(condition, operator)
+        if len(pieces) > 1:
+            return combine(holds(piece, is_true) for piece in pieces)
+    bracketed = re.fullmatch(r"\s*(!?)\s*\((.*)\)\s*", condition)
+    if bracketed and _split_outside_brackets(bracketed[2], ""):
+        return holds(bracketed[2], is_true) != bool(bracketed[1])
+    return is_true(condition)
