@@ -54,7 +54,11 @@ def runtime_caveat(runtime: str) -> str:
 
 
 def is_opencl_frame() -> bool:
-    return "Source language is opencl" in output_of("info source")
+    """GDB 13 calls the language of such a frame, and of its file, "unknown"."""
+    symtab = gdb.selected_frame().find_sal().symtab
+    return bool(symtab) and (
+        symtab.filename.endswith(".cl") or "currently opencl" in output_of("show language")
+    )
 
 
 def show_arrival(arrival: Arrival, variables: Variables) -> bool:
