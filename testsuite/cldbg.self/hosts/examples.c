@@ -69,10 +69,11 @@ static void convolution_layer(void) {
   CHECK(clBuildProgram(program, 0, NULL, "-D FILTER_SIZE=3", NULL, NULL));
   cl_kernel kernel = clCreateKernel(program, "convolution_layer", NULL);
   static float images[3200], filters[72], output[576];
-  for (int at = 0; at < 3200; ++at)
-    images[at] = at / 100; /* Each image is full of its own number. */
+  for (int image = 0; image < 32; ++image)
+    for (int at = 0; at < 100; ++at)
+      images[image * 100 + at] = image;
   for (int at = 0; at < 72; ++at)
-    filters[at] = 1 + at / 36;
+    filters[at] = at < 36 ? 1 : 2;
   cl_mem memory[] = {buffer(images, sizeof images), buffer(filters, sizeof filters),
                      buffer(output, sizeof output)};
   for (int at = 0; at < 3; ++at)
