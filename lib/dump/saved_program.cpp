@@ -41,6 +41,20 @@ bool is_saved_program(const fs::path& path) {
   return fs::is_directory(path) ? fs::exists(path / manifest_name) : is_binary_file(path);
 }
 
+std::string kernel_file_in(const std::string& path) {
+  if (!fs::is_directory(path) || is_saved_program(path))
+    return path;
+  std::vector<fs::path> kernels;
+  for (const auto& file : fs::directory_iterator(path))
+    if (file.path().extension() == ".cl")
+      kernels.push_back(file.path());
+  if (kernels.size() != 1)
+    throw Error(fmt::format("{} is a folder with {} .cl files; name a kernel file, a dump or a "
+                            "captured launch",
+                            path, kernels.size()));
+  return kernels.front();
+}
+
 SavedProgram::SavedProgram(fs::path path) : path_(std::move(path)) {
   if (fs::is_directory(path_)) {
     folder_ = path_;

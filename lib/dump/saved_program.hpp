@@ -16,6 +16,9 @@ bool is_binary_file(const fs::path& path);
 // Whether PATH is a program binary or a dump folder.
 bool is_saved_program(const fs::path& path);
 
+// The one .cl file of a folder that is no dump, such as a captured launch. Any other PATH as it is.
+std::string kernel_file_in(const std::string& path);
+
 class SavedProgram {
 public:
   // A binary that lies in a dump comes with that dump's launches and signatures.

@@ -9,7 +9,7 @@ namespace cldbg {
 
 void add_run_options(OptionParser& parser, RunOptions& options) {
   parser.option("KERNEL", "FILE", options.file,
-                "The kernel's file, a program binary or a dump folder");
+                "The kernel's file, a program binary, a dump or a captured launch");
   add_launch_options(parser, options.launch);
   parser.option("--print", "NAME", options.prints, "Print a buffer or image afterwards");
   const auto add_save = [&options](const std::string& word) {

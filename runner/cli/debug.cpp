@@ -126,6 +126,7 @@ void prepare_binary(DebugOptions& options) {
 
 // Checks the options against the kernel file, and returns the command that runs it.
 Words prepare_kernel(DebugOptions& options) {
+  options.run.file = kernel_file_in(options.run.file);
   if (is_saved_program(options.run.file))
     prepare_binary(options);
   else

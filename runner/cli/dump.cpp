@@ -1,4 +1,5 @@
 #include "lib/dump/request.hpp"
+#include "lib/dump/saved_program.hpp"
 #include "lib/dump/summary.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"
@@ -34,6 +35,7 @@ int dump_command(const Words& words) {
         "name a kernel file or a binary, and a folder with -o; 'cldbg dump --help' has examples");
   if (request.debug && request.no_debug_info)
     throw Error("--debug and --no-debug-info exclude each other");
+  request.input = kernel_file_in(request.input);
   std::fputs(format_summary(make_dump(request), request.folder).c_str(), stdout);
   return exit_ok;
 }

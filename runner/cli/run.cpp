@@ -72,6 +72,7 @@ int run_command(const Words& words) {
     return exit_ok;
   if (options.file.empty())
     throw Error("name a kernel file; 'cldbg run --help' has examples");
+  options.file = kernel_file_in(options.file);
 
   const InterruptGuard guard;
   const TemporaryFolder folder;
