@@ -14,6 +14,45 @@ static bool ask(cl_program program, cl_program_info what, size_t size, void* ans
                          error);
 }
 
+static bool runs_on(cl_context context, const cldbg_binary* binary, cl_device_id device) {
+  const unsigned char* bytes = binary->bytes;
+  cl_program loaded =
+      clCreateProgramWithBinary(context, 1, &device, &binary->size, &bytes, NULL, NULL);
+  if (loaded)
+    clReleaseProgram(loaded);
+  return loaded != NULL;
+}
+
+static bool is_settled(cl_context context, const cldbg_binary* binary) {
+  return binary->bytes && runs_on(context, binary, binary->device);
+}
+
+/* Exchanges STRAY's bytes with those of a device that takes them and still lacks its own. */
+static bool move_to_owner(cl_context context, cldbg_binaries* binaries, cldbg_binary* stray) {
+  for (size_t at = 0; at < binaries->count; ++at) {
+    const cldbg_binary owner = binaries->items[at];
+    if (runs_on(context, stray, owner.device) && !is_settled(context, &owner)) {
+      binaries->items[at] = (cldbg_binary){owner.device, stray->bytes, stray->size};
+      *stray = (cldbg_binary){stray->device, owner.bytes, owner.size};
+      return true;
+    }
+  }
+  return false;
+}
+
+/* PoCL 3 lists binaries in the order of the build's devices, and not of the program's. */
+static bool sort_by_owner(cl_program program, cldbg_binaries* binaries, cldbg_error* error) {
+  cl_context context = NULL;
+  if (!ask(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, error))
+    return false;
+  for (size_t at = 0; binaries->count > 1 && at < binaries->count; ++at) {
+    cldbg_binary* binary = &binaries->items[at];
+    for (bool moved = true; moved && binary->bytes && !is_settled(context, binary);)
+      moved = move_to_owner(context, binaries, binary);
+  }
+  return true;
+}
+
 static bool fetch(cl_program program, cldbg_binaries* binaries, cldbg_error* error) {
   const size_t count = binaries->count;
   cl_device_id* devices = cldbg_allocate(count, sizeof(cl_device_id), error);
@@ -41,7 +80,7 @@ cldbg_binaries* cldbg_binaries_create(cl_program program, cldbg_error* error) {
   cldbg_binaries* binaries = cldbg_allocate(0, sizeof *binaries, error);
   if (binaries && (binaries->items = cldbg_allocate(count, sizeof *binaries->items, error))) {
     binaries->count = count;
-    if (fetch(program, binaries, error))
+    if (fetch(program, binaries, error) && sort_by_owner(program, binaries, error))
       return binaries;
   }
   cldbg_binaries_destroy(binaries);

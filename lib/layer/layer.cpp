@@ -168,6 +168,14 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   return next.clCreateProgramWithSource(context, count, texts, lengths, code);
 }
 
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* sizes, const unsigned char** binaries,
+                                     cl_int* statuses, cl_int* code) {
+  return next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, code);
+}
+
+cl_int clReleaseProgram(cl_program program) { return next.clReleaseProgram(program); }
+
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                       const char* options, cldbg::layer::BuildCallback callback, void* data) {
   return next.clBuildProgram(program, count, devices, options, callback, data);

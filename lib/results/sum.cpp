@@ -145,7 +145,7 @@ std::string format_result(const Job& job, const Result& result) {
   std::string text = std::string(verdict_name(result.verdict)) + ": " + full_name(job, result);
   if (!result.cause.empty()) {
     const bool has_colon = result.verdict == Verdict::kfail; // As DejaGnu writes it.
-    text += fmt::format("\t(PRMS{} {})", has_colon ? ":" : "", result.cause);
+    text += fmt::format(" (PRMS{} {})", has_colon ? ":" : "", result.cause);
   }
   for (const auto& [key, value] : result.details) {
     text += fmt::format("\n{}{}: ", detail_indent, key);

@@ -1,4 +1,5 @@
-// The C library, from C++, on two PoCL devices of one name. It is built with sanitizers.
+// The C library, from C++, on two PoCL devices of one name and one of another kind.
+// It is built with sanitizers.
 #include "lib/host/cl_util.h"
 
 #include <filesystem>
@@ -32,8 +33,8 @@ constexpr const char* kernel_text =
 class Host : public testing::Test {
 protected:
   static void SetUpTestSuite() {
-    // PoCL 3 calls the device pthread, and later versions cpu; those know both names.
-    setenv("POCL_DEVICES", "pthread pthread", 1);
+    // Later versions have other names for these, but know both. PoCL lists "basic" first.
+    setenv("POCL_DEVICES", "basic pthread pthread", 1);
     GTEST_FLAG_SET(death_test_style, "threadsafe");
   }
 
@@ -41,12 +42,13 @@ protected:
     std::string name = (fs::temp_directory_path() / "cldbg host's \"test\" XXXXXX").string();
     ASSERT_NE(mkdtemp(name.data()), nullptr);
     folder = fs::canonical(name);
-    for (int at = 0; at < 2; ++at) {
-      const cldbg_device_choice choice = {"pocl", at == 0 ? "0" : "1", 0};
+    for (int at = 0; at < 3; ++at) {
+      const std::string index = std::to_string(at);
+      const cldbg_device_choice choice = {"pocl", index.c_str(), 0};
       devices[at] = cldbg_choose_device(&choice, &error);
       ASSERT_NE(devices[at], nullptr) << error.message;
     }
-    context = clCreateContext(nullptr, 2, devices, nullptr, nullptr, nullptr);
+    context = clCreateContext(nullptr, 3, devices, nullptr, nullptr, nullptr);
     ASSERT_NE(context, nullptr);
   }
 
@@ -97,7 +99,7 @@ protected:
   }
 
   fs::path folder;
-  cl_device_id devices[2] = {};
+  cl_device_id devices[3] = {};
   cl_context context = nullptr;
   cl_program program = nullptr;
   cldbg_error error = {};
@@ -144,7 +146,7 @@ TEST_F(Host, ChoosesDevicesOrSaysWhyNot) {
   EXPECT_EQ(cldbg_choose_device(&cpu, nullptr), devices[0]);
   const std::pair<cldbg_device_choice, std::string> refusals[] = {
       {{"no such", nullptr, 0}, "no OpenCL platform is 'no such'"},
-      {{"pocl", "2", 0}, "no OpenCL device is '2' (there are 2)"},
+      {{"pocl", "3", 0}, "no OpenCL device is '3' (there are 3)"},
       {{"pocl", nullptr, CL_DEVICE_TYPE_GPU}, "no OpenCL GPU device"}};
   for (const auto& [choice, message] : refusals) {
     EXPECT_EQ(cldbg_choose_device(&choice, &error), nullptr);
@@ -191,12 +193,23 @@ TEST_F(Host, RefusesSourceWithNulBytes) {
 
 TEST_F(Host, SavesABinaryForEachDeviceOfOneName) {
   create(kernel_text);
-  ASSERT_EQ(clBuildProgram(program, 2, devices, "-DANSWER=42", nullptr, nullptr), CL_SUCCESS);
+  ASSERT_EQ(clBuildProgram(program, 2, devices + 1, "-DANSWER=42", nullptr, nullptr), CL_SUCCESS);
   ASSERT_TRUE(cldbg_save_binaries(program, (folder / "deep/er").c_str(), &error)) << error.message;
   const auto files = saved();
   ASSERT_EQ(files.size(), 2U);
-  EXPECT_EQ(run_binary(*files.begin(), devices[0]), 42);
-  EXPECT_EQ(run_binary(*files.rbegin(), devices[1]), 42);
+  EXPECT_EQ(run_binary(*files.begin(), devices[1]), 42);
+  EXPECT_EQ(run_binary(*files.rbegin(), devices[2]), 42);
+}
+
+TEST_F(Host, KeepsTheProgramsOrderOfDevices) {
+  create(kernel_text);
+  const cl_device_id backwards[] = {devices[2], devices[1], devices[0]};
+  ASSERT_EQ(clBuildProgram(program, 3, backwards, "-DANSWER=5", nullptr, nullptr), CL_SUCCESS);
+  ASSERT_TRUE(cldbg_save_binaries(program, (folder / "deep/er").c_str(), &error)) << error.message;
+  ASSERT_EQ(saved().size(), 3U);
+  const cl_device_id* device = devices;
+  for (const auto& file : saved())
+    EXPECT_EQ(run_binary(file, *device++), 5);
 }
 
 TEST_F(Host, SavesNothingForADeviceThatWasNotBuilt) {
