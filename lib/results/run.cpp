@@ -19,7 +19,8 @@ constexpr std::array version_fields = {&Versions::debugger, &Versions::runtime, 
 // A kernel that does not build, or a stop that is never reached, is a finding about the test's
 // subject. Other stages break before there is a subject.
 bool reached_subject(const Result& result) {
-  constexpr std::string_view own_stages[] = {"", "build", "launch", "breakpoint", "result"};
+  constexpr std::string_view own_stages[] = {"",       "check",      "build",
+                                             "launch", "breakpoint", "result"};
   return standing(result.verdict) != Standing::skipped && result.verdict != Verdict::error &&
          result.verdict != Verdict::unresolved &&
          std::ranges::count(own_stages, result.detail("stage")) > 0;
