@@ -37,6 +37,9 @@ def selected_frame() -> gdb.Frame | None:
 
 
 def is_running() -> bool:
+    selected = gdb.selected_thread()
+    if selected and selected.is_running():
+        return True  # gdbserver lists no threads meanwhile.
     return any(thread.is_running() for thread in gdb.selected_inferior().threads())
 
 
