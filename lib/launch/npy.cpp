@@ -32,7 +32,7 @@ struct Header {
   bool fortran_order = false;
 };
 
-std::size_t product_of(const std::vector<std::size_t>& shape) {
+std::size_t element_count(const std::vector<std::size_t>& shape) {
   std::size_t product = 1;
   for (const auto length : shape)
     product = checked_product(product, length, "the shape");
@@ -40,9 +40,9 @@ std::size_t product_of(const std::vector<std::size_t>& shape) {
 }
 
 // Reads the Python dictionary that describes the array.
-class HeaderReader {
+class DictionaryReader {
 public:
-  explicit HeaderReader(std::string_view text) : rest_(text) {}
+  explicit DictionaryReader(std::string_view text) : rest_(text) {}
 
   Header read() {
     bool has_shape = false;
@@ -122,7 +122,7 @@ private:
       if (accept("["))
         throw Error("records inside records cannot be read; save the array with tofile() as .bin");
       const auto code = read_string();
-      add_fields(code, accept(",") ? product_of(read_shape()) : 1);
+      add_fields(code, accept(",") ? element_count(read_shape()) : 1);
       require(")");
     });
   }
@@ -166,11 +166,11 @@ std::pair<Header, std::size_t> read_header(std::size_t file_size, const ReadByte
     throw Error("the header is cut short, or too long");
   std::string text(length, '\0');
   read(offset, length, text.data());
-  return {HeaderReader(text).read(), offset + length};
+  return {DictionaryReader(text).read(), offset + length};
 }
 
 std::size_t count_elements(const Header& header, std::size_t data_size, const ElementType& type) {
-  const std::size_t items = product_of(header.shape);
+  const std::size_t items = element_count(header.shape);
   if (const auto needed = checked_product(items, header.item_size, "the shape");
       needed != data_size)
     throw Error(

@@ -17,7 +17,7 @@ bool is_delimiter(char letter) {
 }
 
 // A blank must follow the #, as a spreadsheet writes #N/A or #DIV/0! in place of a number.
-std::string_view without_comment(std::string_view line) {
+std::string_view before_comment(std::string_view line) {
   const auto mark = std::min(line.find('#'), line.size());
   return trim(line.substr(mark, 2)) == "#" ? line.substr(0, mark) : line;
 }
@@ -27,7 +27,7 @@ public:
   ListReader(const ElementType& type, bool is_file) : type_(type), is_file_(is_file) {}
 
   void read_line(std::string_view line) {
-    line = without_comment(line);
+    line = before_comment(line);
     bool has_bare_comma = false;
     bool has_other_gap = false;
     for (bool is_first = true;; is_first = false) {

@@ -174,7 +174,9 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
   return next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, code);
 }
 
-cl_int clReleaseProgram(cl_program program) { return next.clReleaseProgram(program); }
+cl_int clReleaseProgram(cl_program program) {
+  return next.clReleaseProgram(program);
+}
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                       const char* options, cldbg::layer::BuildCallback callback, void* data) {

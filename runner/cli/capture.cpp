@@ -13,7 +13,7 @@
 namespace cldbg {
 namespace {
 
-constexpr const char* examples = R"(  cldbg capture -o captured -- ./app --size 512
+constexpr const char* capture_examples = R"(  cldbg capture -o captured -- ./app --size 512
   cldbg capture -o captured --kernel reduce --skip 99 --count 1 -- python3 train.py
   cldbg run captured/launches/0001/reduce.cl)";
 
@@ -78,7 +78,7 @@ int capture_command(const Words& all_words) {
   number("--count", "N", settings.count, "Then save at most N launches of each kernel");
   number("--max-size", "BYTES", settings.max_bytes, "Save no more than this in all (1Gi)");
   parser.option("--runtime", "R", choice.runtime, "The only runtime that the program sees");
-  parser.examples(examples);
+  parser.examples(capture_examples);
   if (!parser.parse(words))
     return exit_ok;
   if (folder.empty() || program.empty())

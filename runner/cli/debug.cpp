@@ -15,7 +15,7 @@
 namespace cldbg {
 namespace {
 
-constexpr const char* examples =
+constexpr const char* debug_examples =
     R"(  cldbg debug blur.cl --global 1Mi --arg in=random:1Mi --arg out=zeros:1Mi \
       --break blur.cl:14 --work-item 100001
   cldbg debug blur.cl --break 14 --work-item 3,4 --batch -ex 'info locals' -ex next
@@ -59,7 +59,7 @@ bool parse(Words words, DebugOptions& options) {
   parser.flag("--extension", options.show_extension,
               "Print the file that loads the extension into plain gdb");
   add_device_options(parser, options.device);
-  parser.examples(examples);
+  parser.examples(debug_examples);
   return parser.parse(words);
 }
 

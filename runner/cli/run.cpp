@@ -16,7 +16,7 @@
 namespace cldbg {
 namespace {
 
-constexpr const char* examples =
+constexpr const char* run_examples =
     R"(  cldbg run scale.cl --global 4 --arg data=1,2,3,4 --arg factor=0.5 --print data
   cldbg run add.cl --global 1Mi --arg a=range:1Mi --arg b=fill:1Mi:1 --arg sum=zeros:1Mi \
       --expect sum=range:1Mi:1 --repeat 10 --device-type gpu
@@ -67,7 +67,7 @@ int run_command(const Words& words) {
       },
       "Give up after this long, building included");
   parser.flag("--json", json, "Print one JSON document in place of the text");
-  parser.examples(examples);
+  parser.examples(run_examples);
   if (!parser.parse(words))
     return exit_ok;
   if (options.file.empty())

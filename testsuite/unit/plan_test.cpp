@@ -13,7 +13,7 @@ using Strings = std::vector<std::string>;
 
 const std::string stop = "x = 1; // cldbg: break\n";
 
-std::string refusal(const std::string& source) {
+std::string plan_refusal(const std::string& source) {
   try {
     parse_plan("k.cl", source);
   } catch (const Error& error) {
@@ -86,7 +86,7 @@ TEST(Plan, RefusesWithLineAndCause) {
       {"x; // cldbg: label 12", "k.cl:1: write 'label NAME'"},
       {"x; // cldbg: label a\ny; // cldbg: label a", "k.cl:2: the label 'a' already marks line 1"}};
   for (const auto& [source, message] : cases)
-    EXPECT_THAT(refusal(source), testing::StartsWith(message)) << source.substr(0, 80);
+    EXPECT_THAT(plan_refusal(source), testing::StartsWith(message)) << source.substr(0, 80);
 }
 
 TEST(Plan, LeavesProseAndSwitchedOffChecksAlone) {
@@ -98,7 +98,7 @@ TEST(Plan, LeavesProseAndSwitchedOffChecksAlone) {
             1U);
 }
 
-std::string awkward_text() {
+std::string awkward_directive_text() {
   const auto pieces = *rc::gen::container<Strings>(
       rc::gen::elementOf(Strings{"[exit]", "$x", "{", "}", "\"", "'", "<script>", "\\n", " ", "#2",
                                  " #", "2", "é", "/*", "="}));
@@ -115,7 +115,8 @@ TEST(Plan, KeepsTextAndNamesWhateverTheLayout) {
     std::vector<Strings> fields = {{""}};
     for (int left = *rc::gen::inRange(0, 12); left > 0; --left) {
       const bool again = fields.size() > 1 && *rc::gen::arbitrary<bool>();
-      fields.push_back({again ? fields.back()[0] : awkward_text(), awkward_text()});
+      fields.push_back(
+          {again ? fields.back()[0] : awkward_directive_text(), awkward_directive_text()});
       plain += "// cldbg: print " + fields.back()[0] + " => " + fields.back()[1] + "\n";
       saved += "\r\n\r\n\t// cldbg:  print " + fields.back()[0] + "\t=>  " + fields.back()[1] + " ";
     }
