@@ -50,20 +50,31 @@ static bool is_text(const char* path, const char* text, size_t size, cldbg_error
                     line);
 }
 
+/* Without AVX-512, Clang warns at each use of a built-in on 64 bytes, and -Werror would refuse a
+   sound kernel. PoCL takes no -Wno-psabi. */
+static const char quiet_about_abi[] = "#ifdef __has_warning\n"
+                                      "#if __has_warning(\"-Wpsabi\")\n"
+                                      "#pragma clang diagnostic ignored \"-Wpsabi\"\n"
+                                      "#endif\n"
+                                      "#endif";
+
 cl_program cldbg_create_program(cl_context context, const char* path, cldbg_error* error) {
   size_t size = 0;
   char* text = cldbg_read_file(path, &size, error);
   char* real_path = realpath(path, NULL);
-  char* source = text && is_text(path, text, size, error)
-                     ? cldbg_name_source(real_path ? real_path : path, text, error)
-                     : NULL;
+  const char* name = real_path ? real_path : path;
+  char* prelude = text && is_text(path, text, size, error)
+                      ? cldbg_name_source(name, quiet_about_abi, error)
+                      : NULL;
+  char* source = prelude ? cldbg_name_source(name, text, error) : NULL;
   cl_program program = NULL;
   if (source) {
     cl_int code = CL_SUCCESS;
-    program = clCreateProgramWithSource(context, 1, (const char**)&source, NULL, &code);
+    program = clCreateProgramWithSource(context, 2, (const char*[]){prelude, source}, NULL, &code);
     cldbg_succeeded(code, "clCreateProgramWithSource", error);
   }
   free(source);
+  free(prelude);
   free(real_path);
   free(text);
   return program;
