@@ -51,8 +51,20 @@ static void add_include(digest* sum, const char* name, const char* folder) {
   }
 }
 
+/* Comments after the last code move no line, so new checks there need no new build. */
+static const char* end_of_code(const char* text) {
+  const char* end = text;
+  for (const char* line = text; *(line += strspn(line, " \t\r\n"));) {
+    const bool is_comment = strncmp(line, "//", 2) == 0;
+    line += strcspn(line, "\r\n");
+    if (!is_comment)
+      end = line;
+  }
+  return end;
+}
+
 static void add_text(digest* sum, const char* text, const char* folder) {
-  for (const char* at = text; *at; ++at)
+  for (const char *at = text, *end = end_of_code(text); at < end; ++at)
     sum->value = (sum->value ^ (unsigned char)*at) * UINT64_C(0x100000001b3); /* FNV-1a */
   for (const char* at = text; (at = strstr(at, "include"));) {
     at += strlen("include");

@@ -69,6 +69,12 @@ void OptionParser::examples(const std::string& text) {
 }
 
 bool OptionParser::parse(std::vector<std::string> words) {
+  // CLI11 would take the next word as the value of "--option=".
+  for (auto word = words.begin(); word != words.end(); ++word)
+    if (word->starts_with("--") && word->find('=') == word->size() - 1) {
+      word->pop_back();
+      word = words.insert(word + 1, "");
+    }
   std::reverse(words.begin(), words.end()); // CLI11 takes them from the back.
   try {
     app_->parse(words);

@@ -185,6 +185,15 @@ TEST_F(Host, BuildLogNamesTheUsersFileAndLine) {
   EXPECT_FALSE(holds(log, "GOOD")) << log;
 }
 
+TEST(HostDigest, ChangesWhenCodeMoves) {
+  const auto digest = [](const char* text) {
+    return owned(cldbg_options_with_digest(text, "-g", nullptr));
+  };
+  EXPECT_EQ(digest("int a;"), digest("int a;\n  // one\r\n\n// two"));
+  EXPECT_NE(digest("int a;"), digest("// one\nint a;"));
+  EXPECT_NE(digest("int a;\n// one\nint b;"), digest("int a;\nint b;\n// one"));
+}
+
 TEST_F(Host, RefusesSourceWithNulBytes) {
   const fs::path file = write("k.cl", std::string("a\nb\0", 4));
   EXPECT_EQ(cldbg_create_program(context, file.c_str(), &error), nullptr);
