@@ -30,7 +30,8 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 # "make bench" runs these targets one after the other, so that they do not disturb each other.
 BENCHMARKS =
 bench: all
-	@for target in $(BENCHMARKS); do $(MAKE) $(AM_MAKEFLAGS) $$target || exit; done
+	@status=0; for target in $(BENCHMARKS); do $(MAKE) $(AM_MAKEFLAGS) $$target || status=1; done; \
+	exit $$status
 .PHONY: bench
 
 include lib/support/Makefile.inc
