@@ -1,0 +1,37 @@
+
+// was cldbg: launch --global 4 --local 2 --arg data=1,2,3,4 --arg scratch=local:8 --arg factor=3 \
+//   --expect data=6,3,12,9
+int product(int left, int right)
+{
+  return left * right;
+}
+
+__kernel void scale(__global int* data, __local int* scratch, int factor)
+{
+  int id = get_local_id(0);
+  scratch[id] = data[get_global_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int other = scratch[1 - id];
+  data[get_global_id(0)] = product(other, factor);
+}
+
+
+// Recorded by cldbg capture.
+// cldbg: launch --kernel scale \
+//   --global 4 \
+//   --local 2 \
+//   -D HAVE_cl_khr_spir \
+//   -D HAVE_cl_khr_3d_image_writes \
+//   -D HAVE_cl_khr_global_int32_base_atomics \
+//   -D HAVE_cl_khr_global_int32_extended_atomics \
+//   -D HAVE_cl_khr_local_int32_base_atomics \
+//   -D HAVE_cl_khr_local_int32_extended_atomics \
+//   -D HAVE_cl_khr_int64_base_atomics \
+//   -D HAVE_cl_khr_int64_extended_atomics \
+//   -D HAVE_cl_khr_byte_addressable_store \
+//   -D HAVE_cl_khr_fp64 \
+//   --build-options -cl-kernel-arg-info \
+//   --arg data=@data.before.bin \
+//   --arg scratch=local:8 \
+//   --arg factor=3 \
+//   --expect data=@data.after.bin
