@@ -54,6 +54,6 @@ include runner/general/Makefile.inc
 include runner/doctor/Makefile.inc
 include kernels/Makefile.inc
 include testsuite/Makefile.inc
-include testsuite/fuzz/Makefile.inc
+include testsuite/self/fuzz/Makefile.inc
 include bench/Makefile.inc
 include tools/Makefile.inc

@@ -1,9 +1,9 @@
-unit_tests_SOURCES += testsuite/unit/support_test.cpp
-unit_tests_SOURCES += testsuite/unit/launch_readers_test.cpp testsuite/unit/launch_types.hpp \
-	testsuite/unit/launch_values_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/support_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/launch_readers_test.cpp testsuite/self/unit/launch_types.hpp \
+	testsuite/self/unit/launch_values_test.cpp
 
 EXTRA_PROGRAMS += host-tests
-host_tests_SOURCES = testsuite/unit/host_test.cpp $(host_sources)
+host_tests_SOURCES = testsuite/self/unit/host_test.cpp $(host_sources)
 host_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZER_FLAGS)
 host_tests_LDFLAGS = $(AM_LDFLAGS) $(SANITIZER_FLAGS)
 host_tests_LDADD = $(GTEST_LIBS) $(OPENCL_LIBS)
@@ -16,7 +16,7 @@ check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT) host-tests$(EXEEXT))
 suite_patterns = testsuite/run-dejagnu testsuite/known-failures.txt testsuite/config/*.exp \
 	testsuite/lib/*.exp testsuite/lib/*/* testsuite/cldbg.*/* kernels/*/*
 suite_files = cd $(srcdir) && find $(suite_patterns) -type f ! -name '*~'
-EXTRA_DIST += testsuite/check-all
+EXTRA_DIST += testsuite/check-all testsuite/self
 
 dist-hook:
 	@($(suite_files)) | while read -r file; do \
@@ -24,7 +24,7 @@ dist-hook:
 	done
 
 install-data-local:
-	@($(suite_files)) | grep -v /cldbg.self/ | while read -r file; do \
+	@($(suite_files)) | while read -r file; do \
 	  if test -x "$(srcdir)/$$file"; then mode=755; else mode=644; fi; \
 	  $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
 	  $(INSTALL) -m $$mode "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
@@ -34,5 +34,5 @@ uninstall-local:
 	@($(suite_files)) | while read -r file; do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
 
 clean-local:
-	rm -rf outputs kernel-cache self-tests
-CLEANFILES += cldbg.sum cldbg.log suite
+	rm -rf outputs kernel-cache self-tests cldbg.work
+CLEANFILES += cldbg.sum cldbg.log results.json junit.xml index.html suite

@@ -9,7 +9,7 @@ libcldbg_a_SOURCES += $(container_readers) \
 	lib/binary/listing.cpp lib/binary/listing.hpp \
 	lib/binary/object_file.cpp lib/binary/object_file.hpp
 
-unit_tests_SOURCES += testsuite/unit/binary_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/binary_test.cpp
 
-fuzz-binary: testsuite/fuzz/binary.cpp $(container_readers) lib/support/utf8.cpp $(fuzz_support)
+fuzz-binary: testsuite/self/fuzz/binary.cpp $(container_readers) lib/support/utf8.cpp $(fuzz_support)
 	$(fuzz)

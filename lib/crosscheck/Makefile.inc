@@ -19,9 +19,9 @@ libcldbg_a_SOURCES += \
 	lib/crosscheck/value.cpp lib/crosscheck/value.hpp \
 	lib/crosscheck/variables.cpp lib/crosscheck/variables.hpp \
 	lib/crosscheck/workshop.cpp lib/crosscheck/workshop.hpp
-unit_tests_SOURCES += testsuite/unit/crosscheck_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/crosscheck_test.cpp
 
-fuzz-expression: testsuite/fuzz/expression.cpp $(fuzz_support) lib/support/utf8.cpp \
+fuzz-expression: testsuite/self/fuzz/expression.cpp $(fuzz_support) lib/support/utf8.cpp \
 	  lib/launch/scalar.cpp lib/launch/numbers.cpp \
 	  $(addprefix lib/crosscheck/,expression.cpp known.cpp literal.cpp observation.cpp \
 	    operators.cpp parser.cpp type.cpp value.cpp variables.cpp)

@@ -22,10 +22,10 @@ namespace {
 
 bool holds_no_tests(const fs::path& folder) {
   const std::string name = folder.filename();
-  // cldbg.kernels/ only loops over kernels/, cldbg.self/ runs when it is named, and cldbg.work/
-  // holds what failed jobs left.
-  return name.starts_with('.') || name == "cldbg.kernels" || name == "cldbg.self" ||
-         name == "cldbg.work";
+  // cldbg.kernels/ only loops over kernels/, cldbg.work/ holds what failed jobs left, and cldbg's
+  // own tests run only when they are named.
+  return name.starts_with('.') || name == "cldbg.kernels" || name == "cldbg.work" ||
+         (name == "self" && folder == data_folder() / "testsuite/self");
 }
 
 // DejaGnu keeps scripts that are not tests in these places.

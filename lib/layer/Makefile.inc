@@ -23,4 +23,4 @@ cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/layer/capture_layer.cpp \
 	runner/general/own_fmt.cpp
 cldbg_capture_layer_so_LDFLAGS = $(layer_flags)
 cldbg_capture_layer_so_LDADD = $(layer_libraries)
-unit_tests_SOURCES += testsuite/unit/layer_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/layer_test.cpp

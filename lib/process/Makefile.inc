@@ -5,4 +5,4 @@ libcldbg_a_SOURCES += \
 	lib/process/pool.cpp lib/process/pool.hpp \
 	lib/process/process.cpp lib/process/process.hpp \
 	lib/process/spawn.cpp lib/process/spawn.hpp
-unit_tests_SOURCES += testsuite/unit/process_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/process_test.cpp

@@ -12,8 +12,8 @@ libcldbg_a_SOURCES += \
 nobase_dist_pkgdata_DATA += \
 	lib/results/page/report.css lib/results/page/report.html lib/results/page/report.js
 
-unit_tests_SOURCES += testsuite/unit/results_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/results_test.cpp
 
-fuzz-results: testsuite/fuzz/results.cpp lib/results/compare.cpp lib/results/json.cpp \
+fuzz-results: testsuite/self/fuzz/results.cpp lib/results/compare.cpp lib/results/json.cpp \
 		lib/results/run.cpp lib/results/sum.cpp lib/support/utf8.cpp $(fuzz_support)
 	$(fuzz)

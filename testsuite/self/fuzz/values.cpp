@@ -3,7 +3,7 @@
 #include "lib/launch/compare.hpp"
 #include "lib/launch/number_list.hpp"
 #include "lib/support/error.hpp"
-#include "testsuite/unit/launch_types.hpp"
+#include "testsuite/self/unit/launch_types.hpp"
 
 #include <cstdlib>
 

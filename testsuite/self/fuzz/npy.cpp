@@ -1,7 +1,7 @@
 // Any .npy file is refused, or read without a step outside it.
 #include "lib/launch/npy.hpp"
 #include "lib/support/error.hpp"
-#include "testsuite/unit/launch_types.hpp"
+#include "testsuite/self/unit/launch_types.hpp"
 
 #include <cstdlib>
 

@@ -49,7 +49,7 @@ std::string pocl_archive(const Files& kernel_files, unsigned version = 11, unsig
 }
 
 std::string seed(const std::string& name) {
-  return read_bytes(data_folder() / "testsuite/fuzz/binary.seeds" / name, max_binary_bytes);
+  return read_bytes(data_folder() / "testsuite/self/fuzz/binary.seeds" / name, max_binary_bytes);
 }
 
 std::string refusal(const std::string& bytes) {

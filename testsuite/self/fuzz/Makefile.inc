@@ -1,11 +1,10 @@
-# A fuzz target is testsuite/fuzz/NAME.cpp and this rule, which names the sources that it needs:
+# A fuzz target is testsuite/self/fuzz/NAME.cpp and this rule, which names the sources that it needs:
 #
-#   fuzz-NAME: testsuite/fuzz/NAME.cpp lib/FOLDER/reader.cpp $(fuzz_support)
+#   fuzz-NAME: testsuite/self/fuzz/NAME.cpp lib/FOLDER/reader.cpp $(fuzz_support)
 #   	$(fuzz)
 #
 # "make fuzz-NAME FUZZ_SECONDS=600" builds it with sanitizers and runs it. What it learns stays in
-# fuzz/NAME.corpus/. Files in testsuite/fuzz/NAME.seeds/ and words in NAME.dict start it off.
-EXTRA_DIST += testsuite/fuzz
+# fuzz/NAME.corpus/. Files in testsuite/self/fuzz/NAME.seeds/ and words in NAME.dict start it off.
 FUZZ_CXX = clang++
 FUZZ_SECONDS = 60
 FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
@@ -15,16 +14,16 @@ fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	$(FUZZ_CXX) -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	  -D_GLIBCXX_ASSERTIONS $(AM_CPPFLAGS) $^ $(FMT_LIBS) $(fuzz_libraries) -o fuzz/$(fuzz_name) && \
 	fuzz/$(fuzz_name) -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=fuzz/$(fuzz_name)- \
-	  $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard $(srcdir)/testsuite/fuzz/$(fuzz_name).dict)) \
-	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/fuzz/$(fuzz_name).seeds)
+	  $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).dict)) \
+	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).seeds)
 
 fuzz_values = $(fuzz_support) lib/launch/data_files.cpp lib/launch/element.cpp lib/launch/npy.cpp \
 	lib/launch/number_list.cpp lib/launch/numbers.cpp lib/launch/scalar.cpp lib/launch/values.cpp
-fuzz-values: testsuite/fuzz/values.cpp lib/launch/argument.cpp lib/launch/compare.cpp \
+fuzz-values: testsuite/self/fuzz/values.cpp lib/launch/argument.cpp lib/launch/compare.cpp \
 		lib/launch/images.cpp $(fuzz_values)
 	$(fuzz)
-fuzz-npy: testsuite/fuzz/npy.cpp $(fuzz_values)
+fuzz-npy: testsuite/self/fuzz/npy.cpp $(fuzz_values)
 	$(fuzz)
-fuzz-launches: testsuite/fuzz/launches.cpp lib/launch/comments.cpp lib/launch/images.cpp \
+fuzz-launches: testsuite/self/fuzz/launches.cpp lib/launch/comments.cpp lib/launch/images.cpp \
 		lib/launch/piglit.cpp lib/launch/piglit_argument.cpp $(fuzz_values)
 	$(fuzz)

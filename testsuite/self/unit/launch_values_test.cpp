@@ -6,7 +6,7 @@
 #include "lib/launch/number_list.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
-#include "testsuite/unit/launch_types.hpp"
+#include "testsuite/self/unit/launch_types.hpp"
 
 #include <cmath>
 #include <gtest/gtest.h>
