@@ -49,6 +49,7 @@ include lib/driver/Makefile.inc
 include lib/crosscheck/Makefile.inc
 include lib/layer/Makefile.inc
 include lib/gdb/Makefile.inc
+include lib/dejagnu/Makefile.inc
 include runner/Makefile.inc
 include runner/general/Makefile.inc
 include runner/doctor/Makefile.inc
