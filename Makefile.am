@@ -37,6 +37,7 @@ bench: all
 include lib/support/Makefile.inc
 include lib/options/Makefile.inc
 include lib/host/Makefile.inc
+include lib/clc/Makefile.inc
 include lib/process/Makefile.inc
 include lib/source/Makefile.inc
 include lib/runtime/Makefile.inc

@@ -2,27 +2,19 @@ libcldbg_a_SOURCES += \
 	lib/crosscheck/crosscheck.cpp lib/crosscheck/crosscheck.hpp \
 	lib/crosscheck/debugger.cpp lib/crosscheck/debugger.hpp \
 	lib/crosscheck/device.cpp lib/crosscheck/device.hpp \
-	lib/crosscheck/expression.cpp lib/crosscheck/expression.hpp \
 	lib/crosscheck/findings.cpp lib/crosscheck/findings.hpp \
 	lib/crosscheck/generator.cpp lib/crosscheck/generator.hpp \
 	lib/crosscheck/kernel_text.cpp lib/crosscheck/kernel_text.hpp \
 	lib/crosscheck/known.cpp lib/crosscheck/known.hpp \
-	lib/crosscheck/literal.cpp lib/crosscheck/literal.hpp \
 	lib/crosscheck/observation.cpp lib/crosscheck/observation.hpp \
-	lib/crosscheck/operators.cpp lib/crosscheck/operators.hpp \
-	lib/crosscheck/parser.cpp lib/crosscheck/parser.hpp \
 	lib/crosscheck/report.cpp lib/crosscheck/report.hpp \
 	lib/crosscheck/reproducers.cpp lib/crosscheck/reproducers.hpp \
 	lib/crosscheck/search.cpp lib/crosscheck/search.hpp \
 	lib/crosscheck/shrink.cpp lib/crosscheck/shrink.hpp \
-	lib/crosscheck/type.cpp lib/crosscheck/type.hpp \
-	lib/crosscheck/value.cpp lib/crosscheck/value.hpp \
 	lib/crosscheck/variables.cpp lib/crosscheck/variables.hpp \
 	lib/crosscheck/workshop.cpp lib/crosscheck/workshop.hpp
 unit_tests_SOURCES += testsuite/self/unit/crosscheck_test.cpp
 
 fuzz-expression: testsuite/self/fuzz/expression.cpp $(fuzz_support) lib/support/utf8.cpp \
-	  lib/launch/scalar.cpp lib/launch/numbers.cpp \
-	  $(addprefix lib/crosscheck/,expression.cpp known.cpp literal.cpp observation.cpp \
-	    operators.cpp parser.cpp type.cpp value.cpp variables.cpp)
+	  $(fuzz_clc) $(addprefix lib/crosscheck/,known.cpp observation.cpp variables.cpp)
 	$(fuzz)

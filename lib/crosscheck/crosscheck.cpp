@@ -1,11 +1,11 @@
 #include "lib/crosscheck/crosscheck.hpp"
 
+#include "lib/clc/parser.hpp"
 #include "lib/crosscheck/device.hpp"
 #include "lib/crosscheck/generator.hpp"
 #include "lib/crosscheck/kernel_text.hpp"
-#include "lib/crosscheck/parser.hpp"
 #include "lib/crosscheck/reproducers.hpp"
-#include "lib/launch/numbers.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 

@@ -1,7 +1,7 @@
 #include "lib/crosscheck/device.hpp"
 
+#include "lib/clc/scalar.hpp"
 #include "lib/crosscheck/kernel_text.hpp"
-#include "lib/launch/scalar.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
@@ -30,7 +30,7 @@ std::string put_functions(const std::vector<Type>& types) {
       slot_fields, type_field, size_field);
   for (std::size_t at = 0; at < types.size(); ++at) {
     text += fmt::format("DEFINE_PUT({}, {})\n", at + 1, types[at].name());
-    if (types[at] == Type{Element::i8, 1})
+    if (types[at] == Type{Scalar::i8, 1})
       text += fmt::format("DEFINE_PUT({}, signed char)\n", at + 1);
   }
   return text;
@@ -57,16 +57,7 @@ DeviceAnswer read_slot(const char* slot, const std::vector<Type>& types) {
   if (field(type_field) == 0 || field(type_field) > types.size())
     throw Error("the device left a result unwritten");
   const Type type = types[field(type_field) - 1];
-  DeviceAnswer answer{{type, {}}, static_cast<int>(field(size_field))};
-  for (std::ptrdiff_t at = 0; at < type.width; ++at) {
-    const char* lane = slot + at * type.element_size();
-    const std::uint64_t bits = type.element_size() == 1   ? load<std::uint8_t>(lane)
-                               : type.element_size() == 2 ? load<std::uint16_t>(lane)
-                               : type.element_size() == 4 ? load<std::uint32_t>(lane)
-                                                          : load<std::uint64_t>(lane);
-    answer.value.lanes.push_back(from_bits(bits, type));
-  }
-  return answer;
+  return {load_value(type, slot), static_cast<int>(field(size_field))};
 }
 
 std::vector<DeviceAnswer> read_slots(const fs::path& file, std::size_t count,

@@ -1,6 +1,6 @@
 #include "lib/crosscheck/generator.hpp"
 
-#include "lib/crosscheck/operators.hpp"
+#include "lib/clc/operators.hpp"
 
 #include <fmt/core.h>
 
@@ -84,7 +84,7 @@ ExpressionPtr Generator::operation(Type type, int depth) {
 }
 
 ExpressionPtr Generator::leaf(Type type) {
-  const bool has_literals = !type.is_vector() && type.scalar >= Element::i32;
+  const bool has_literals = !type.is_vector() && type.scalar >= Scalar::i32;
   if (has_literals && one_in(3))
     if (auto made = literal(type); made->type() == type)
       return made;
@@ -97,9 +97,9 @@ ExpressionPtr Generator::literal(Type type) {
   if (type.is_float()) {
     const std::string digits =
         pick(Words{"0.0", "1.0", "0.5", "2.", ".25", "0.1", "1e3", "2.5E-2", "0x1.8p1", "0x1p-3"});
-    const char* suffix = type.scalar == Element::f64   ? ""
-                         : type.scalar == Element::f16 ? pick(Words{"h", "H"})
-                                                       : pick(Words{"f", "F"});
+    const char* suffix = type.scalar == Scalar::f64   ? ""
+                         : type.scalar == Scalar::f16 ? pick(Words{"h", "H"})
+                                                      : pick(Words{"f", "F"});
     return make(Form::literal, digits + suffix);
   }
   if (type.element_size() == 1 || (type == int_type && one_in(10)))
@@ -111,7 +111,7 @@ ExpressionPtr Generator::literal(Type type) {
   const auto number = static_cast<std::uint64_t>(std::min(wanted, greatest(type)));
   auto text = fmt::format(fmt::runtime(pick(Words{"{}", "{}", "{:#x}", "{:#X}", "{:#o}"})), number);
   // A large number gets its type without a suffix too.
-  if (number <= greatest(int_type) || number > greatest({Element::i64}) || one_in(2)) {
+  if (number <= greatest(int_type) || number > greatest({Scalar::i64}) || one_in(2)) {
     if (!type.is_signed_integer())
       text += pick(Words{"u", "U"});
     if (type.element_size() == 8)
@@ -177,7 +177,7 @@ ExpressionPtr Generator::cast(Type type, int depth) {
 ExpressionPtr Generator::conversion(Type type, int depth) {
   const bool keeps_bits = one_in(2);
   const Type from = keeps_bits ? of_element_size(type) : Type{any_type().scalar, type.width};
-  if (from.is_bool() || type.scalar == Element::f16 || from.scalar == Element::f16)
+  if (from.is_bool() || type.scalar == Scalar::f16 || from.scalar == Scalar::f16)
     throw Invalid("not every runtime has these conversions");
   return make(Form::call, (keeps_bits ? "as_" : "convert_") + type.name(),
               {expression(from, depth)});
@@ -306,7 +306,7 @@ Type Generator::any_type() {
 }
 
 Type Generator::any_scalar() {
-  return one_in(12) ? Type{Element::boolean, 1} : pick(variables_.types()).element();
+  return one_in(12) ? Type{Scalar::boolean, 1} : pick(variables_.types()).element();
 }
 
 Type Generator::any_integer() {

@@ -1,6 +1,6 @@
 #include "lib/crosscheck/known.hpp"
 
-#include "lib/crosscheck/parser.hpp"
+#include "lib/clc/parser.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"

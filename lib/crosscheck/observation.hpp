@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/crosscheck/expression.hpp"
+#include "lib/crosscheck/variables.hpp"
 
 #include <array>
 

@@ -9,15 +9,15 @@ namespace {
 using Replace = std::function<ExpressionPtr(const ExpressionPtr&)>;
 
 std::size_t cost_of(Type type) {
-  const std::size_t element = type.scalar == Element::i32   ? 0
-                              : type.scalar == Element::f32 ? 1
-                                                            : 2 + static_cast<int>(type.scalar);
+  const std::size_t element = type.scalar == Scalar::i32   ? 0
+                              : type.scalar == Scalar::f32 ? 1
+                                                           : 2 + static_cast<int>(type.scalar);
   return 1000 * type.width + 30 * element;
 }
 
 std::size_t cost_of_node(const Expression& node, const Variables& variables) {
   if (!node.is_number())
-    return cost_of({Element::i32, 4}) + node.word.size();
+    return cost_of({Scalar::i32, 4}) + node.word.size();
   if (!node.variable)
     return cost_of(node.type()) + node.word.size();
   const auto& standard = variables.of_type(node.type());
@@ -87,7 +87,7 @@ void add_retypings(Candidates& candidates, Type from, const Variables& variables
   const auto plainest = [&](const Value&, Type type) {
     return variables.of_type(type).front()->object.value;
   };
-  for (const Element element : {Element::i32, Element::f32, Element::u32}) {
+  for (const Scalar element : {Scalar::i32, Scalar::f32, Scalar::u32}) {
     const auto new_type = [=](Type type) {
       return Type{type.scalar == from.scalar ? element : type.scalar, type.width};
     };
@@ -159,7 +159,7 @@ Expressions plainer_in_any_way(const ExpressionPtr& expression, const Variables&
     if (node->is_number())
       add_retypings(candidates, node->type(), variables);
     if (is_number_variable(node))
-      for (const Type type : {node->type(), Type{Element::i32, node->type().width}})
+      for (const Type type : {node->type(), Type{Scalar::i32, node->type().width}})
         for (const auto& variable : variables.of_type(type))
           candidates.add(node, make_variable(variable));
   });

@@ -35,7 +35,7 @@ NamedLanes scalar_values(Type type) {
   // "big" lies between the greatest signed and unsigned integers of the widest type it can reach.
   const std::pair<const char*, double> edges[] = {{"tenth", 0.1},
                                                   {"minus_0", -0.0},
-                                                  {"big", type.scalar == Element::f16 ? 4e4 : 1e19},
+                                                  {"big", type.scalar == Scalar::f16 ? 4e4 : 1e19},
                                                   {"max", greatest_finite(type)},
                                                   {"inf", INFINITY},
                                                   {"nan", NAN}};
@@ -59,7 +59,7 @@ Object compound(const std::string& name, Shape shape, std::vector<Object> parts)
   return {.name = name, .shape = shape, .parts = std::move(parts)};
 }
 
-Object array(const std::string& name, Element scalar, std::initializer_list<int> numbers) {
+Object array(const std::string& name, Scalar scalar, std::initializer_list<int> numbers) {
   std::vector<Object> elements;
   for (const int each : numbers)
     elements.push_back(number("", {scalar, 1}, {each}));
@@ -93,7 +93,7 @@ VariablePtr pointer(const std::string& name, const std::string& type, const Vari
 
 VariablePtr buffer(const std::string& space, std::initializer_list<int> numbers) {
   const auto variable = std::make_shared<Variable>();
-  variable->object = array(space + "_ints", Element::i32, numbers);
+  variable->object = array(space + "_ints", Scalar::i32, numbers);
   variable->object.shape = Shape::pointer;
   variable->object.target = {variable->object.parts, 0};
   variable->declaration = fmt::format("__{} int *volatile {}", space, variable->name());
@@ -104,10 +104,9 @@ VariablePtr buffer(const std::string& space, std::initializer_list<int> numbers)
 
 Object item(const std::string& name, int base) {
   return compound(name, Shape::record,
-                  {number("tag", {Element::i8}, {-base}),
-                   number("count", {Element::u64}, {base + 1}),
-                   number("place", {Element::f32, 3}, {base + 2, base + 3, base + 4}),
-                   array("list", Element::i16, {base + 5, base + 6, base + 7})});
+                  {number("tag", {Scalar::i8}, {-base}), number("count", {Scalar::u64}, {base + 1}),
+                   number("place", {Scalar::f32, 3}, {base + 2, base + 3, base + 4}),
+                   array("list", Scalar::i16, {base + 5, base + 6, base + 7})});
 }
 
 } // namespace
@@ -146,17 +145,16 @@ void Variables::add_numbers(Type type) {
 void Variables::add_compounds() {
   const std::string item_type =
       "struct item { char tag; ulong count; float3 place; short list[3]; };";
-  const Type uchar3{Element::u8, 3};
-  const auto ints = local(array("ints", Element::i32, {10, -20, 30, -40}), "int ints[4]");
+  const Type uchar3{Scalar::u8, 3};
+  const auto ints = local(array("ints", Scalar::i32, {10, -20, 30, -40}), "int ints[4]");
   const auto items = local(compound("items", Shape::array, {item("", 20), item("", 30)}),
                            "struct item items[2]", item_type);
-  const Object rows =
-      compound("rows", Shape::array,
-               {array("", Element::u16, {1, 2, 3}), array("", Element::u16, {4, 5, 6})});
+  const Object rows = compound(
+      "rows", Shape::array, {array("", Scalar::u16, {1, 2, 3}), array("", Scalar::u16, {4, 5, 6})});
   const Object colors = compound(
       "colors", Shape::array, {number("", uchar3, {1, 2, 3}), number("", uchar3, {253, 254, 255})});
-  const Object real = number("real", {Element::f32}, {-2});
-  const Object bits{"bits", Shape::number, integer_value({Element::u32}, 0xc0000000)};
+  const Object real = number("real", {Scalar::f32}, {-2});
+  const Object bits{"bits", Shape::number, integer_value({Scalar::u32}, 0xc0000000)};
   const Variable word{compound("word", Shape::record, {real, bits}),
                       "volatile union word word = {-2.0f};", "",
                       "union word { float real; uint bits; };"};
@@ -196,6 +194,21 @@ VariablePtr Variables::holding(const Value& value) const {
       return variable;
   const auto digest = std::hash<std::string>()(to_text(value));
   return number_variable(fmt::format("{}_x{:x}", value.type.name(), digest), value);
+}
+
+ExpressionPtr stand_in(const ExpressionPtr& expression, const Variables& variables) {
+  if (expression->is_number())
+    return make_variable(variables.holding(expression->value));
+  const bool is_pointer = expression->shape == Shape::pointer;
+  const auto address = is_pointer ? expression : make(Form::unary, "&", {expression});
+  const auto name = fmt::format("pointer_x{:x}", std::hash<std::string>()(address->text));
+  const auto pointer = make_variable(std::make_shared<Variable>(
+      Variable{{name, Shape::pointer, {}, address->target},
+               fmt::format("__typeof__({0}) volatile {1} = {0};", address->text, name),
+               "",
+               "",
+               variables_of(address)}));
+  return is_pointer ? pointer : make(Form::unary, "*", {pointer});
 }
 
 } // namespace cldbg::crosscheck

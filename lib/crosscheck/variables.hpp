@@ -1,42 +1,13 @@
 #pragma once
 
-#include "lib/crosscheck/value.hpp"
+#include "lib/clc/expression.hpp"
 
 #include <map>
-#include <memory>
-#include <span>
 
 namespace cldbg::crosscheck {
 
-struct Object;
-
-// An object in an array, or the end of the array. A lone object counts as an array of one.
-struct Address {
-  std::span<const Object> array;
-  std::ptrdiff_t index = 0;
-};
-
-enum class Shape { number, pointer, array, record };
-
-// A variable of the kernel, or a part of one.
-struct Object {
-  std::string name; // Of the variable or member.
-  Shape shape = Shape::number;
-  Value value;               // Of a number.
-  Address target;            // Of a pointer.
-  std::vector<Object> parts; // Of an array or a record.
-};
-
-struct Variable {
-  Object object;
-  std::string declaration; // A statement, or a parameter of the kernel if it has an argument.
-  std::string argument;    // The VALUE of --arg.
-  std::string definition;  // Of its type, before the kernel.
-  std::vector<std::shared_ptr<const Variable>> needs; // Those that its declaration names.
-
-  const std::string& name() const { return object.name; }
-};
-using VariablePtr = std::shared_ptr<const Variable>;
+// All of crosscheck speaks of the types, values and expressions of OpenCL C.
+using namespace clc;
 
 VariablePtr number_variable(const std::string& name, const Value& value);
 
@@ -65,8 +36,12 @@ private:
   Features features_;
   std::vector<Type> types_;
   std::vector<VariablePtr> all_, compounds_;
-  std::map<std::pair<Element, int>, std::vector<VariablePtr>> by_type_;
+  std::map<std::pair<Scalar, int>, std::vector<VariablePtr>> by_type_;
   std::map<std::string, VariablePtr, std::less<>> by_name_;
 };
+
+// A variable's name, or *NAME, that means what EXPRESSION means. The device works that out, so the
+// debugger has nothing to compute.
+ExpressionPtr stand_in(const ExpressionPtr& expression, const Variables& variables);
 
 } // namespace cldbg::crosscheck

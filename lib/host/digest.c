@@ -3,6 +3,7 @@
    the old debug information. The build options are part of that key, so they carry this digest. */
 #define _GNU_SOURCE
 #include "internal.h"
+#include "scan.h"
 
 #include <inttypes.h>
 #include <libgen.h>
@@ -54,11 +55,11 @@ static void add_include(digest* sum, const char* name, const char* folder) {
 /* Comments after the last code move no line, so new checks there need no new build. */
 static const char* end_of_code(const char* text) {
   const char* end = text;
-  for (const char* line = text; *(line += strspn(line, " \t\r\n"));) {
-    const bool is_comment = strncmp(line, "//", 2) == 0;
-    line += strcspn(line, "\r\n");
-    if (!is_comment)
-      end = line;
+  for (const char *at = text, *text_end = text + strlen(text); at < text_end;) {
+    cldbg_piece_kind kind;
+    at = cldbg_scan_piece(at, text_end, &kind);
+    if (kind == CLDBG_PIECE_CODE || kind == CLDBG_PIECE_LITERAL)
+      end = at;
   }
   return end;
 }

@@ -14,5 +14,4 @@ libcldbg_a_SOURCES += \
 	lib/launch/piglit.cpp lib/launch/piglit.hpp \
 	lib/launch/piglit_argument.cpp lib/launch/piglit_argument.hpp \
 	lib/launch/run_options.cpp lib/launch/run_options.hpp \
-	lib/launch/scalar.cpp lib/launch/scalar.hpp \
 	lib/launch/values.cpp lib/launch/values.hpp

@@ -1,5 +1,6 @@
 #include "lib/launch/comments.hpp"
 
+#include "lib/clc/scanner.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
 
@@ -13,19 +14,6 @@ constexpr std::string_view marker = "cldbg:";
 
 bool is_blank(char letter) {
   return std::isspace(static_cast<unsigned char>(letter)) != 0;
-}
-
-// The length of the string, character or // comment at the start of TEXT, which CLOSER ends.
-std::size_t length_until(std::string_view text, char closer) {
-  for (std::size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == '\n')
-      return at;
-    if (text[at] == closer)
-      return at + 1;
-    if (text[at] == '\\' && (closer != '\n' || text.substr(at + 1).starts_with('\n')))
-      ++at;
-  }
-  return text.size();
 }
 
 std::string comment_text(std::string_view comment) {
@@ -43,27 +31,16 @@ std::string comment_text(std::string_view comment) {
 
 std::vector<Directive> scan_directives(std::string_view source) {
   std::vector<Directive> directives;
-  std::size_t line = 1;
-  std::size_t last_code_line = 0;
-  while (!source.empty()) {
-    std::size_t length = 1;
-    if (source.starts_with("//")) {
-      length = length_until(source, '\n');
-      if (const auto text = comment_text(source.substr(0, length)); text.starts_with(marker)) {
-        const auto rest = trim(std::string_view(text).substr(marker.size()));
-        const auto verb = rest.substr(0, rest.find_first_of(" \t"));
-        directives.push_back({line, std::string(verb), std::string(trim(rest.substr(verb.size()))),
-                              last_code_line == line});
-      }
-    } else if (source.starts_with("/*")) {
-      length = std::min(source.find("*/", 2), source.size() - 2) + 2;
-    } else if (!is_blank(source[0])) {
-      last_code_line = line;
-      if (source[0] == '"' || source[0] == '\'')
-        length = length_until(source, source[0]);
-    }
-    line += std::count(source.begin(), source.begin() + length, '\n');
-    source.remove_prefix(length);
+  for (clc::Scanner scanner(source); const auto piece = scanner.next();) {
+    if (!piece->is_line_comment())
+      continue;
+    const std::string text = comment_text(piece->text);
+    if (!text.starts_with(marker))
+      continue;
+    const auto rest = trim(std::string_view(text).substr(marker.size()));
+    const auto verb = rest.substr(0, rest.find_first_of(" \t"));
+    directives.push_back({piece->line, std::string(verb),
+                          std::string(trim(rest.substr(verb.size()))), piece->follows_code});
   }
   return directives;
 }

@@ -6,19 +6,11 @@
 namespace cldbg {
 namespace {
 
-// How many steps between representable values lead from one to the other.
-std::optional<std::uint64_t> ulp_distance(Scalar scalar, const char* left, const char* right) {
+std::optional<std::uint64_t> finite_distance(Scalar scalar, const char* left, const char* right) {
   if (!is_floating(scalar) || !std::isfinite(load_number(scalar, left)) ||
       !std::isfinite(load_number(scalar, right)))
     return std::nullopt;
-  const std::size_t size = size_of(scalar);
-  const std::uint64_t sign = std::uint64_t{1} << (8 * size - 1);
-  const auto rank = [&](const char* place) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, place, size);
-    return bits & sign ? sign - (bits ^ sign) : sign + bits;
-  };
-  return std::max(rank(left), rank(right)) - std::min(rank(left), rank(right));
+  return ulp_distance(scalar, load_bits(scalar, left), load_bits(scalar, right));
 }
 
 void compare_element(const ElementType& type, std::size_t index, const char* expected,
@@ -36,27 +28,13 @@ void compare_element(const ElementType& type, std::size_t index, const char* exp
       continue;
     result.first.push_back({index, leaf.path, format_scalar(leaf.scalar, wanted),
                             format_scalar(leaf.scalar, found),
-                            ulp_distance(leaf.scalar, wanted, found)});
+                            finite_distance(leaf.scalar, wanted, found)});
   }
   result.mismatches += is_wrong;
   result.missed_nans += is_wrong && misses_only_nans;
 }
 
 } // namespace
-
-bool scalars_match(Scalar scalar, const char* expected, const char* seen,
-                   const Tolerance& tolerance) {
-  if (std::memcmp(expected, seen, size_of(scalar)) == 0)
-    return true;
-  const Number wanted = load_number(scalar, expected);
-  const Number found = load_number(scalar, seen);
-  if (!std::isfinite(wanted) || !std::isfinite(found))
-    return std::isnan(wanted) && std::isnan(found);
-  if (tolerance.absolute && std::abs(wanted - found) <= *tolerance.absolute)
-    return true;
-  return tolerance.ulp && is_floating(scalar) &&
-         *ulp_distance(scalar, expected, seen) <= *tolerance.ulp;
-}
 
 ValueComparison compare(const Values& expected, const char* seen, const Tolerance& tolerance) {
   ValueComparison result{expected.count};

@@ -22,11 +22,6 @@ struct ValueComparison {
 
 constexpr std::size_t mismatches_shown = 10;
 
-// NaN matches only NaN, and an infinity only itself. Zeros of different sign match only if there
-// is a tolerance. A value need meet only one of two tolerances.
-bool scalars_match(Scalar scalar, const char* expected, const char* seen,
-                   const Tolerance& tolerance);
-
 // SEEN has expected.bytes() bytes. Padding is ignored.
 ValueComparison compare(const Values& expected, const char* seen, const Tolerance& tolerance);
 

@@ -1,7 +1,8 @@
 #include "lib/launch/element.hpp"
 
-#include "lib/launch/numbers.hpp"
+#include "lib/clc/type.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -17,6 +18,13 @@ std::string part_name(const SourceType& whole, std::size_t index) {
   return whole.count <= 4 ? fmt::format(".{}", "xyzw"[index]) : fmt::format(".s{:x}", index);
 }
 
+Scalar stored_as(const SourceType& leaf) {
+  if (leaf.kind == Kind::pointer)
+    return Scalar::u64;
+  const auto type = clc::find_data_type(leaf.name);
+  return type ? type->scalar : Scalar::u8; // bool
+}
+
 void flatten(const SourceType& type, std::size_t offset, const std::string& path,
              std::vector<Leaf>& leaves) {
   const std::size_t first = leaves.size();
@@ -27,8 +35,7 @@ void flatten(const SourceType& type, std::size_t offset, const std::string& path
             member.member_name.empty() ? path : path + "." + member.member_name, leaves);
   };
   if (type.kind == Kind::scalar || type.kind == Kind::pointer) {
-    const Scalar otherwise = type.kind == Kind::pointer ? Scalar::u64 : Scalar::u8; // bool
-    leaves.push_back({scalar_named(type.name).value_or(otherwise), offset, path});
+    leaves.push_back({stored_as(type), offset, path});
     return;
   }
   if (type.parts.empty())
@@ -63,19 +70,16 @@ bool ElementType::has_one_scalar_type() const {
 }
 
 std::optional<SourceType> builtin_type(std::string_view name) {
-  const auto stem = name.substr(0, name.find_first_of("0123456789"));
-  const auto scalar = scalar_named(stem);
-  if (!scalar)
+  const auto type = clc::find_data_type(name);
+  if (!type)
     return std::nullopt;
-  const SourceType part{Kind::scalar, std::string(stem), size_of(*scalar), size_of(*scalar)};
-  if (stem == name)
+  const std::size_t part_size = type->element_size();
+  const SourceType part{Kind::scalar, type->element().name(), part_size, part_size};
+  if (!type->is_vector())
     return part;
-  for (const std::size_t count : {2, 3, 4, 8, 16})
-    if (name.substr(stem.size()) == std::to_string(count)) {
-      const std::size_t size = part.size * (count == 3 ? 4 : count);
-      return SourceType{Kind::vector, std::string(name), size, size, count, {part}};
-    }
-  return std::nullopt;
+  const std::size_t size = type->size();
+  const std::size_t count = type->width;
+  return SourceType{Kind::vector, type->name(), size, size, count, {part}};
 }
 
 std::optional<ElementType> element_type(const SourceType& type) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/launch/scalar.hpp"
+#include "lib/clc/scalar.hpp"
 #include "lib/source/info.hpp"
 
 #include <vector>

@@ -4,6 +4,7 @@
 #include "lib/launch/numbers.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include "lib/clc/tolerance.hpp"
+
 #include <string>
 #include <vector>
 
@@ -18,13 +18,6 @@ struct Assignment {
   std::string value;
   bool from_command_line = false; // Laid over a file's launches; it need not fit all of them.
   bool operator==(const Assignment&) const = default;
-};
-
-// With neither, values must be the same.
-struct Tolerance {
-  std::optional<std::uint64_t> ulp;
-  std::optional<double> absolute;
-  bool operator==(const Tolerance&) const = default;
 };
 
 struct BuildSettings {

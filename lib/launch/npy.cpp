@@ -2,6 +2,7 @@
 
 #include "lib/launch/numbers.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
@@ -16,8 +17,9 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t max_header_bytes = std::size_t{64} << 20;
-constexpr std::array<std::string_view, 11> codes = {"i1", "u1", "i2", "u2", "i4", "u4",
-                                                    "i8", "u8", "f2", "f4", "f8"};
+// In the order of Scalar.
+constexpr std::array<std::string_view, 12> codes = {"b1", "i1", "u1", "i2", "u2", "i4",
+                                                    "u4", "i8", "u8", "f2", "f4", "f8"};
 
 struct Field {
   Scalar scalar;
@@ -138,7 +140,7 @@ private:
       header_.item_size += count;
       return;
     }
-    const auto found = std::ranges::find(codes, code == "b1" ? "u1" : code);
+    const auto found = std::ranges::find(codes, code);
     if (found == codes.end())
       throw Error(fmt::format("OpenCL C has no type like NumPy's '{}'", excerpt(description)));
     const auto scalar = static_cast<Scalar>(found - codes.begin());

@@ -1,6 +1,7 @@
 #include "lib/launch/numbers.hpp"
 
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
 #include <charconv>
@@ -36,18 +37,6 @@ std::size_t checked_product(std::size_t left, std::size_t right, const std::stri
   if (__builtin_mul_overflow(left, right, &product))
     throw Error(fmt::format("{}: the size {} x {} is too large", what, left, right));
   return product;
-}
-
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t most = 60;
-  std::string shown;
-  for (const unsigned char letter : text) {
-    const bool inside_character = (letter & 0xc0) == 0x80;
-    if (shown.size() >= most + (inside_character ? 4 : 0))
-      return shown + "...";
-    shown += letter < ' ' ? fmt::format("\\x{:02x}", letter) : std::string(1, char(letter));
-  }
-  return shown;
 }
 
 } // namespace cldbg

@@ -15,7 +15,4 @@ double parse_distance(std::string_view text, const std::string& what);
 // Throws Error if the product overflows.
 std::size_t checked_product(std::size_t left, std::size_t right, const std::string& what);
 
-// The start of a user's text, short and printable, for a message.
-std::string excerpt(std::string_view text);
-
 } // namespace cldbg

@@ -3,6 +3,7 @@
 #include "lib/launch/numbers.hpp"
 #include "lib/launch/piglit_argument.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>

@@ -3,6 +3,7 @@
 #include "lib/launch/images.hpp"
 #include "lib/launch/numbers.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 
 #include <algorithm>
 #include <cerrno>

@@ -4,6 +4,7 @@
 #include "lib/launch/number_list.hpp"
 #include "lib/launch/numbers.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>

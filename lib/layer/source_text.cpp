@@ -1,5 +1,6 @@
 #include "lib/layer/source_text.hpp"
 
+#include "lib/clc/scanner.hpp"
 #include "lib/source/line_directive.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
@@ -20,23 +21,6 @@ constexpr std::size_t shortest_match = 20; // Anything shorter may match by chan
 
 std::size_t line_at(std::string_view text, std::size_t offset) {
   return 1 + std::count(text.begin(), text.begin() + offset, '\n');
-}
-
-// The length of the comment or literal that TEXT starts with, or else 1.
-std::size_t token_length(std::string_view text) {
-  std::size_t end = 1;
-  if (text.starts_with("//")) {
-    end = text.find('\n');
-  } else if (text.starts_with("/*")) {
-    end = std::min(text.find("*/", 2), text.size()) + 2;
-  } else if (text[0] == '"' || text[0] == '\'') {
-    while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-      end += text[end] == '\\' ? 2 : 1;
-    end += end < text.size() && text[end] != '\n';
-  } else if (text.starts_with("\\\n")) {
-    end = 2;
-  }
-  return std::min(end, text.size());
 }
 
 void add_opencl_files(std::deque<fs::path> folders, std::vector<fs::path>& files) {
@@ -93,19 +77,21 @@ std::string break_long_lines(std::string_view text) {
   std::size_t braces = 0;
   std::size_t parentheses = 0;
   bool must_break = false;
-  for (std::size_t at = 0, length = 0; at < text.size(); at += length) {
-    if (at == 0 || (text[at - 1] == '\n' && length == 1)) {
-      const std::string_view line = text.substr(at, text.find('\n', at) - at);
+  bool starts_line = true;
+  for (clc::Scanner scanner(text); const auto piece = scanner.next();) {
+    if (starts_line) {
+      const std::string_view rest = text.substr(piece->offset);
+      const std::string_view line = rest.substr(0, rest.find('\n'));
       is_long = line.size() > longest_written_line && !trim(line).starts_with('#');
     }
-    length = token_length(text.substr(at));
-    const char first = text[at];
+    const char first = piece->text[0];
+    starts_line = first == '\n';
     if (must_break && (first == ' ' || first == '\t'))
       continue;
     braces -= first == '}' && braces > 0;
     if (must_break && first != '\n' && first != ';' && first != ',' && first != '#')
       result += '\n' + std::string(2 * std::min<std::size_t>(braces, 20), ' ');
-    result += text.substr(at, length);
+    result += piece->text;
     braces += first == '{';
     parentheses += first == '(';
     parentheses -= first == ')' && parentheses > 0;

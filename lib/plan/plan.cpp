@@ -1,9 +1,10 @@
 #include "lib/plan/plan.hpp"
 
+#include "lib/clc/scanner.hpp"
 #include "lib/launch/kernel_file.hpp"
-#include "lib/launch/numbers.hpp"
 #include "lib/plan/spelling.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
@@ -34,20 +35,9 @@ bool is_label(std::string word) {
 // The numbers of the lines that start with code, and not with a comment or a '#'.
 std::vector<std::size_t> code_lines(std::string_view source) {
   std::vector<std::size_t> numbers;
-  std::size_t number = 0;
-  bool in_comment = false;
-  for (auto line : split(source, '\n')) {
-    ++number;
-    for (line = trim(line); in_comment || line.starts_with("/*");) {
-      const auto end = line.find("*/", in_comment ? 0 : 2);
-      in_comment = end == std::string_view::npos;
-      line = in_comment ? "" : trim(line.substr(end + 2));
-      if (in_comment)
-        break;
-    }
-    if (!line.empty() && !line.starts_with("//") && !line.starts_with('#'))
-      numbers.push_back(number);
-  }
+  for (clc::Scanner scanner(source); const auto piece = scanner.next();)
+    if (piece->is_code() && !piece->follows_code && piece->text != "#")
+      numbers.push_back(piece->line);
   return numbers;
 }
 

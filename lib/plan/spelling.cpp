@@ -1,5 +1,6 @@
 #include "lib/plan/spelling.hpp"
 
+#include "lib/clc/scanner.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
@@ -26,16 +27,15 @@ bool resembles_directive(std::string_view text) {
 
 // "// cldbg print x => 1", "/* cldbg: break */" and "x; // note // cldbg: break" would be checks
 // that are silently never made.
-bool is_near_miss(std::string_view line) {
-  const auto start = std::min(line.find("//"), line.find("/*"));
-  if (start == std::string_view::npos || std::ranges::count(line.substr(0, start), '"') % 2 == 1)
+bool is_near_miss(const clc::Piece& piece) {
+  if (!piece.is_line_comment() && !piece.is_block_comment())
     return false;
-  const auto comment = trim(line.substr(start + 2));
-  if (line[start + 1] == '*')
+  const auto comment = trim(piece.text.substr(2, piece.text.find('\n') - 2));
+  if (piece.is_block_comment())
     return resembles_directive(comment);
   if (comment.starts_with("cldbg:") || comment.starts_with("//"))
-    return false; // Switched off, by /* */ around it or by a second //.
-  const auto second = trim(line.substr(0, start)).empty() ? comment.npos : comment.find("//");
+    return false; // Spelt rightly, or switched off by a second //.
+  const auto second = piece.follows_code ? comment.find("//") : comment.npos;
   return resembles_directive(comment) ||
          (second != comment.npos && resembles_directive(comment.substr(second + 2)));
 }
@@ -43,11 +43,10 @@ bool is_near_miss(std::string_view line) {
 } // namespace
 
 std::size_t misspelt_marker(std::string_view source, const std::vector<Directive>& directives) {
-  std::size_t number = 0;
-  for (const auto line : split(source, '\n'))
-    if (!std::ranges::binary_search(directives, ++number, {}, &Directive::line) &&
-        is_near_miss(line))
-      return number;
+  for (clc::Scanner scanner(source); const auto piece = scanner.next();)
+    if (is_near_miss(*piece) &&
+        !std::ranges::binary_search(directives, piece->line, {}, &Directive::line))
+      return piece->line;
   return 0;
 }
 

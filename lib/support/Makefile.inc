@@ -1,5 +1,6 @@
 libcldbg_a_SOURCES += \
 	lib/support/error.hpp \
+	lib/support/excerpt.cpp lib/support/excerpt.hpp \
 	lib/support/files.cpp lib/support/files.hpp \
 	lib/support/layout.cpp lib/support/layout.hpp \
 	lib/support/text.cpp lib/support/text.hpp \

@@ -1,6 +1,6 @@
 #include "runner/general/arguments.hpp"
 
-#include "lib/launch/numbers.hpp"
+#include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>

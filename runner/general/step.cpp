@@ -1,7 +1,7 @@
 #include "runner/general/step.hpp"
 
 #include "lib/launch/data_files.hpp"
-#include "lib/launch/numbers.hpp"
+#include "lib/support/excerpt.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -8,7 +8,9 @@
 FUZZ_CXX = clang++
 FUZZ_SECONDS = 60
 FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
-fuzz_support = lib/support/files.cpp lib/support/text.cpp
+fuzz_clc = $(addprefix lib/clc/,expression.cpp literal.cpp operators.cpp parser.cpp scalar.cpp \
+	scanner.cpp tolerance.cpp type.cpp value.cpp)
+fuzz_support = lib/support/excerpt.cpp lib/support/files.cpp lib/support/text.cpp
 fuzz_name = $(@:fuzz-%=%)
 fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	$(FUZZ_CXX) -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
@@ -18,7 +20,7 @@ fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).seeds)
 
 fuzz_values = $(fuzz_support) lib/launch/data_files.cpp lib/launch/element.cpp lib/launch/npy.cpp \
-	lib/launch/number_list.cpp lib/launch/numbers.cpp lib/launch/scalar.cpp lib/launch/values.cpp
+	lib/launch/number_list.cpp lib/launch/numbers.cpp lib/launch/values.cpp $(fuzz_clc)
 fuzz-values: testsuite/self/fuzz/values.cpp lib/launch/argument.cpp lib/launch/compare.cpp \
 		lib/launch/images.cpp $(fuzz_values)
 	$(fuzz)

@@ -1,7 +1,7 @@
 // Any text is an expression that prints back as itself, or is refused. So is any known fault's
 // rule.
+#include "lib/clc/parser.hpp"
 #include "lib/crosscheck/known.hpp"
-#include "lib/crosscheck/parser.hpp"
 #include "lib/support/error.hpp"
 
 #include <cstdlib>

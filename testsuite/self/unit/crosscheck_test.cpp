@@ -1,5 +1,5 @@
+#include "lib/clc/parser.hpp"
 #include "lib/crosscheck/generator.hpp"
-#include "lib/crosscheck/parser.hpp"
 #include "lib/crosscheck/search.hpp"
 #include "lib/crosscheck/shrink.hpp"
 #include "lib/support/error.hpp"
@@ -120,7 +120,7 @@ TEST(CrosscheckGenerator, FollowsItsSeed) {
 }
 
 TEST(CrosscheckValues, AllowOnlyTheStatedUlps) {
-  const Type type{Element::f32, 1};
+  const Type type{Scalar::f32, 1};
   const auto third = parse("1.0f / 3.0f");
   EXPECT_TRUE(same_value(*from_text("0.333333433", type), third->value, third->ulps));
   EXPECT_FALSE(same_value(*from_text("0.333333462", type), third->value, third->ulps));

@@ -1,7 +1,7 @@
-#include "lib/launch/scalar.hpp"
+#include "lib/clc/scalar.hpp"
 
-#include "lib/launch/numbers.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/excerpt.hpp"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_half.h>
@@ -16,8 +16,9 @@ namespace {
 
 static_assert(std::numeric_limits<Number>::digits >= 64);
 
-constexpr std::array<std::string_view, 11> names = {
-    "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"};
+constexpr std::array<std::string_view, 12> names = {"bool",   "char", "uchar", "short",
+                                                    "ushort", "int",  "uint",  "long",
+                                                    "ulong",  "half", "float", "double"};
 
 // Returns why the number does not fit, or nothing if it was stored.
 template <class T>
@@ -74,19 +75,22 @@ bool is_floating(Scalar scalar) {
   return scalar >= Scalar::f16;
 }
 
+bool is_signed_integer(Scalar scalar) {
+  return with_type(scalar, []<class T>(T) { return std::is_integral_v<T> && std::is_signed_v<T>; });
+}
+
 std::string_view name_of(Scalar scalar) {
   return names[static_cast<std::size_t>(scalar)];
 }
 
-std::optional<Scalar> scalar_named(std::string_view name) {
-  for (std::size_t at = 0; at < names.size(); ++at)
-    if (names[at] == name)
-      return static_cast<Scalar>(at);
-  return std::nullopt;
-}
-
 Number load_number(Scalar scalar, const char* place) {
   return with_type(scalar, [&]<class T>(T) -> Number { return load<T>(place); });
+}
+
+std::uint64_t load_bits(Scalar scalar, const char* place) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, place, size_of(scalar));
+  return bits;
 }
 
 void store_number(Scalar scalar, Number number, char* place) {
@@ -108,7 +112,7 @@ void parse_scalar(Scalar scalar, std::string_view text, char* place) {
 
   if (!is_floating(scalar) && (text.starts_with("0x") || text.starts_with("0X"))) {
     const Number modulus = std::ldexp(Number{1}, static_cast<int>(8 * size_of(scalar)));
-    if (name_of(scalar)[0] != 'u' && number >= modulus / 2 && number < modulus)
+    if (is_signed_integer(scalar) && number >= modulus / 2 && number < modulus)
       number -= modulus;
   }
   const std::string fault =

@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace cldbg {
 
-enum class Scalar { i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
+// In the order of their conversion rank.
+enum class Scalar { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
 
 struct Half {
   Half() = default;
@@ -26,6 +26,7 @@ auto with_type(Scalar scalar, Action action) {
   switch (scalar) {
   // clang-format off
   case Scalar::i8: return action(std::int8_t{});
+  case Scalar::boolean:
   case Scalar::u8: return action(std::uint8_t{});
   case Scalar::i16: return action(std::int16_t{});
   case Scalar::u16: return action(std::uint16_t{});
@@ -57,10 +58,11 @@ using Number = long double;
 
 std::size_t size_of(Scalar scalar);
 bool is_floating(Scalar scalar);
+bool is_signed_integer(Scalar scalar);
 std::string_view name_of(Scalar scalar); // "uint"
-std::optional<Scalar> scalar_named(std::string_view name);
 
 Number load_number(Scalar scalar, const char* place);
+std::uint64_t load_bits(Scalar scalar, const char* place);
 
 // Rounds to a floating type. Throws Error if the type cannot hold the number.
 void store_number(Scalar scalar, Number number, char* place);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lib/crosscheck/expression.hpp"
+#include "lib/clc/expression.hpp"
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 
 constexpr std::size_t max_expression_length = 4000;
 
@@ -16,4 +16,4 @@ ExpressionPtr parse_expression(const std::string& text, const Scope& scope);
 // The variables that the text names, for an expression that the model cannot evaluate.
 Expressions named_variables(const std::string& text, const Scope& scope);
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

@@ -1,6 +1,6 @@
-#include "lib/crosscheck/value.hpp"
+#include "lib/clc/value.hpp"
 
-#include "lib/launch/scalar.hpp"
+#include "lib/clc/tolerance.hpp"
 #include "lib/support/text.hpp"
 
 #include <bit>
@@ -8,34 +8,56 @@
 #include <charconv>
 #include <cmath>
 #include <fmt/core.h>
+#include <utility>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 namespace {
 
-constexpr double least_normal_half = 0x1p-14;
+struct FloatFormat {
+  double least_normal;
+  int digits; // Enough to tell any two values apart.
+};
+
+FloatFormat format_of(Type type) {
+  switch (type.scalar) {
+  case Scalar::f16:
+    return {0x1p-14, 5};
+  case Scalar::f32:
+    return {FLT_MIN, 9};
+  default:
+    return {DBL_MIN, 17};
+  }
+}
 
 double nearest(double number, Type type) {
   return from_bits(to_bits({.real = number}, type), type).real;
 }
 
+double to_floating(const Lane& lane, Type from, Type to) {
+  if (from.is_float())
+    return round_to(lane.real, to);
+  if (to.scalar == Scalar::f32) // By way of double, a long would be rounded twice.
+    return static_cast<float>(lane.integer);
+  return round_to(static_cast<double>(lane.integer), to);
+}
+
+Integer to_integer(const Lane& lane, Type from, Type to) {
+  if (!from.is_float() && !to.is_signed_integer())
+    return wrap(lane.integer, to);
+  if (!from.is_float() || std::fabs(lane.real) < 0x1p65) { // Integer can hold it.
+    const Integer whole = from.is_float() ? static_cast<Integer>(lane.real) : lane.integer;
+    if (whole >= least(to) && whole <= greatest(to))
+      return whole;
+  }
+  throw Undefined("a value is converted to " + to.element().name() + ", which cannot hold it");
+}
+
 Lane convert_lane(const Lane& lane, Type from, Type to) {
   if (to.is_bool())
     return {.integer = !lane.is_zero()};
-  if (to.is_float()) {
-    if (from.is_float())
-      return {.real = round_to(lane.real, to)};
-    // By way of double, a long would be rounded twice.
-    return {.real = to.scalar == Element::f32 ? static_cast<float>(lane.integer)
-                                              : round_to(static_cast<double>(lane.integer), to)};
-  }
-  const bool is_huge = from.is_float() && !(std::fabs(lane.real) < 0x1p65);
-  const Integer whole =
-      from.is_float() && !is_huge ? static_cast<Integer>(lane.real) : lane.integer;
-  if (!is_huge && whole >= least(to) && whole <= greatest(to))
-    return {.integer = whole};
-  if (from.is_float() || to.is_signed_integer())
-    throw Undefined("a value is converted to " + to.element().name() + ", which cannot hold it");
-  return {.integer = wrap(whole, to)};
+  if (to.is_float())
+    return {.real = to_floating(lane, from, to)};
+  return {.integer = to_integer(lane, from, to)};
 }
 
 bool same_lane(const Lane& left, const Lane& right, Type type, int ulps) {
@@ -43,9 +65,9 @@ bool same_lane(const Lane& left, const Lane& right, Type type, int ulps) {
     return left.integer == right.integer;
   if (std::isnan(left.real) || std::isnan(right.real))
     return std::isnan(left.real) && std::isnan(right.real);
-  // Floating-point numbers of one sign are in the order of their bits.
-  const Integer distance = Integer{to_bits(left, type)} - Integer{to_bits(right, type)};
-  return distance >= -ulps && distance <= ulps;
+  return std::signbit(left.real) == std::signbit(right.real) &&
+         std::cmp_less_equal(ulp_distance(type.scalar, to_bits(left, type), to_bits(right, type)),
+                             ulps);
 }
 
 std::string lane_text(const Lane& lane, Type type) {
@@ -55,9 +77,7 @@ std::string lane_text(const Lane& lane, Type type) {
     return fmt::format("{}", lane.integer);
   if (std::isnan(lane.real))
     return "nan";
-  // The digits that tell any two values of the type apart.
-  const int digits = type.scalar == Element::f16 ? 5 : type.scalar == Element::f32 ? 9 : 17;
-  return fmt::format("{:.{}g}", lane.real, digits);
+  return fmt::format("{:.{}g}", lane.real, format_of(type).digits);
 }
 
 template <typename Number>
@@ -85,15 +105,15 @@ std::optional<Lane> lane_from_text(std::string_view text, Type type) {
 
 std::string lane_source(const Lane& lane, Type type) {
   if (!type.is_float()) {
-    if (lane.integer == least({Element::i64}))
+    if (lane.integer == least({Scalar::i64}))
       return "LONG_MIN";
-    return lane_text(lane, type) + (lane.integer > greatest({Element::i64}) ? "UL" : "");
+    return lane_text(lane, type) + (lane.integer > greatest({Scalar::i64}) ? "UL" : "");
   }
   if (std::isnan(lane.real))
     return "NAN";
   if (std::isinf(lane.real))
     return lane.real < 0 ? "-INFINITY" : "INFINITY";
-  const bool is_double = type.scalar == Element::f64;
+  const bool is_double = type.scalar == Scalar::f64;
   auto text =
       is_double ? fmt::format("{}", lane.real) : fmt::format("{}", static_cast<float>(lane.real));
   if (text.find_first_of(".e") == std::string::npos)
@@ -133,10 +153,7 @@ Integer wrap(Integer number, Type type) {
 }
 
 double round_to(double number, Type type) {
-  const double least_normal = type.scalar == Element::f16   ? least_normal_half
-                              : type.scalar == Element::f32 ? FLT_MIN
-                                                            : DBL_MIN;
-  if (number != 0 && std::fabs(number) < least_normal)
+  if (number != 0 && std::fabs(number) < format_of(type).least_normal)
     throw Undefined("a device may flush a subnormal " + type.element().name() + " to zero");
   return nearest(number, type);
 }
@@ -152,11 +169,11 @@ Value convert(const Value& value, Type type) {
 
 std::uint64_t to_bits(const Lane& lane, Type type) {
   switch (type.scalar) {
-  case Element::f16:
+  case Scalar::f16:
     return Half(lane.real).bits;
-  case Element::f32:
+  case Scalar::f32:
     return std::bit_cast<std::uint32_t>(static_cast<float>(lane.real));
-  case Element::f64:
+  case Scalar::f64:
     return std::bit_cast<std::uint64_t>(lane.real);
   default:
     return static_cast<std::uint64_t>(lane.integer & ((Integer{1} << type.element_bits()) - 1));
@@ -165,15 +182,22 @@ std::uint64_t to_bits(const Lane& lane, Type type) {
 
 Lane from_bits(std::uint64_t bits, Type type) {
   switch (type.scalar) {
-  case Element::f16:
+  case Scalar::f16:
     return {.real = std::bit_cast<Half>(static_cast<std::uint16_t>(bits))};
-  case Element::f32:
+  case Scalar::f32:
     return {.real = std::bit_cast<float>(static_cast<std::uint32_t>(bits))};
-  case Element::f64:
+  case Scalar::f64:
     return {.real = std::bit_cast<double>(bits)};
   default:
     return {.integer = wrap(bits, type)};
   }
+}
+
+Value load_value(Type type, const char* place) {
+  Value value{type, {}};
+  for (int at = 0; at < type.width; ++at, place += type.element_size())
+    value.lanes.push_back(from_bits(load_bits(type.scalar, place), type));
+  return value;
 }
 
 bool same_value(const Value& left, const Value& right, int ulps) {
@@ -209,4 +233,4 @@ std::string to_source(const Value& value) {
   return value.type.is_vector() ? fmt::format("({})({})", value.type.name(), lanes) : lanes;
 }
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

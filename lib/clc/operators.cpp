@@ -1,9 +1,9 @@
-#include "lib/crosscheck/operators.hpp"
+#include "lib/clc/operators.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 namespace {
 
 constexpr BinaryOperator operator_table[] = {
@@ -38,7 +38,7 @@ Value each_truth(Type operands, Test test) {
 }
 
 Type promoted(Type type) {
-  return type.is_vector() || type.scalar >= Element::i32 ? type : int_type;
+  return type.is_vector() || type.scalar >= Scalar::i32 ? type : int_type;
 }
 
 // The usual arithmetic conversions.
@@ -86,14 +86,25 @@ Lane integer_operation(char op, Integer left, Integer right, Type type) {
   }
 }
 
+double in_double(char op, double left, double right) {
+  switch (op) {
+  case '+':
+    return left + right;
+  case '-':
+    return left - right;
+  case '*':
+    return left * right;
+  case '/':
+    return left / right;
+  default:
+    throw Invalid("the operator takes integers");
+  }
+}
+
 Lane float_operation(char op, double left, double right, Type type) {
-  require(op == '+' || op == '-' || op == '*' || op == '/', "the operator takes integers");
-  const double wide = op == '+'   ? left + right
-                      : op == '-' ? left - right
-                      : op == '*' ? left * right
-                                  : left / right;
+  const double wide = in_double(op, left, right);
   const double rounded = round_to(wide, type);
-  if (type.scalar == Element::f16 && op != '/' && rounded != wide && !std::isnan(wide))
+  if (type.scalar == Scalar::f16 && op != '/' && rounded != wide && !std::isnan(wide))
     throw Undefined("a device may keep more precision than half has");
   return {.real = rounded};
 }
@@ -121,24 +132,34 @@ Value shift(bool to_left, const Value& left, const Value& count) {
   });
 }
 
-std::vector<int> selected_lanes(int width, std::string_view selector) {
-  std::vector<int> lanes;
+// The lanes of .lo, .hi, .even or .odd; none for another selector.
+std::vector<int> half_of_lanes(int width, std::string_view selector) {
   const int half = (width + 1) / 2;
-  if (selector == "lo" || selector == "hi" || selector == "even" || selector == "odd") {
-    const int first = selector == "hi" ? half : selector == "odd" ? 1 : 0;
-    const int step = selector == "lo" || selector == "hi" ? 1 : 2;
-    for (int at = 0; at < half; ++at)
+  const struct {
+    std::string_view name;
+    int first, step;
+  } halves[] = {{"lo", 0, 1}, {"hi", half, 1}, {"even", 0, 2}, {"odd", 1, 2}};
+  std::vector<int> lanes;
+  for (const auto& [name, first, step] : halves)
+    for (int at = 0; name == selector && at < half; ++at)
       lanes.push_back(first + at * step);
-    if (lanes.back() >= width)
-      throw Undefined("a vector of three has no fourth component");
+  if (!lanes.empty() && lanes.back() >= width)
+    throw Undefined("a vector of three has no fourth component");
+  return lanes;
+}
+
+std::vector<int> selected_lanes(int width, std::string_view selector) {
+  std::vector<int> lanes = half_of_lanes(width, selector);
+  if (!lanes.empty())
     return lanes;
-  }
   std::string_view letters = selector.find_first_of("xyzw") == 0 ? "xyzw" : "rgba";
   const bool numbered = selector.starts_with('s') || selector.starts_with('S');
-  if (numbered)
+  if (numbered) {
     letters = "0123456789abcdef";
+    selector.remove_prefix(1);
+  }
   require(numbered || width <= 4, "letters select from vectors of up to four");
-  for (const char letter : selector.substr(numbered)) {
+  for (const char letter : selector) {
     const auto lane = letters.find(numbered ? static_cast<char>(std::tolower(letter)) : letter);
     require(lane < static_cast<std::size_t>(width), "the vector has no such component");
     lanes.push_back(static_cast<int>(lane));
@@ -219,7 +240,7 @@ Value apply_conditional(const Value& condition, const Value& chosen, const Value
   Type type = common_type(chosen.type, other.type);
   if (!condition.type.is_vector()) {
     // Compilers promote the scalar first, and then find that it outranks the elements.
-    require(!type.is_vector() || chosen.type == other.type || type.scalar >= Element::i32,
+    require(!type.is_vector() || chosen.type == other.type || type.scalar >= Scalar::i32,
             "a scalar does not mix with a vector of narrow elements here");
     return convert(condition.lanes[0].is_zero() ? other : chosen, type);
   }
@@ -268,11 +289,9 @@ Value apply_swizzle(const Value& vector, std::string_view selector) {
 }
 
 Value apply_conversion(std::string_view function, const Value& operand) {
-  const auto name = function.substr(function.find('_') + 1);
-  const auto type = find_type(name);
+  const auto type = find_data_type(function.substr(function.find('_') + 1));
   const bool keeps_bits = function.starts_with("as_");
-  require((keeps_bits || function.starts_with("convert_")) && type && type->name() == name &&
-              !type->is_bool() && !operand.type.is_bool(),
+  require((keeps_bits || function.starts_with("convert_")) && type && !operand.type.is_bool(),
           "no such conversion");
   require(type->width == operand.type.width, "a conversion keeps the width");
   return keeps_bits ? reinterpret(*type, operand) : convert(operand, *type);
@@ -280,7 +299,7 @@ Value apply_conversion(std::string_view function, const Value& operand) {
 
 int allowed_ulps(std::string_view op, Type result) {
   // 2.5 ULP from the exact quotient is up to 3 from the rounded one. Doubles are rounded correctly.
-  return op == "/" && result.is_float() && result.scalar != Element::f64 ? 3 : 0;
+  return op == "/" && result.is_float() && result.scalar != Scalar::f64 ? 3 : 0;
 }
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

@@ -1,12 +1,12 @@
-#include "lib/crosscheck/parser.hpp"
+#include "lib/clc/parser.hpp"
 
-#include "lib/crosscheck/operators.hpp"
+#include "lib/clc/operators.hpp"
 #include "lib/support/error.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 namespace {
 
 constexpr int max_nesting = 200;
@@ -23,21 +23,26 @@ bool starts_number(std::string_view text) {
   return is_digit(text, text.starts_with('.'));
 }
 
+// A word, or a number with its point and the sign of its exponent.
+std::size_t word_length(std::string_view text) {
+  const bool is_number = starts_number(text);
+  std::size_t end = 1;
+  for (; end < text.size(); ++end) {
+    const bool follows_exponent = std::string_view("eEpP").find(text[end - 1]) != text.npos;
+    const bool is_sign = text[end] == '+' || text[end] == '-';
+    const bool continues_number = text[end] == '.' || (follows_exponent && is_sign);
+    if (!is_word_character(text[end]) && !(is_number && continues_number))
+      break;
+  }
+  return end;
+}
+
 // Zero if no token starts the text.
 std::size_t token_length(std::string_view text) {
-  std::size_t end = 1;
-  if (starts_number(text) || is_word_character(text[0])) {
-    const auto continues_number = [&] {
-      const bool follows_exponent = std::string_view("eEpP").find(text[end - 1]) != text.npos;
-      return text[end] == '.' || (follows_exponent && (text[end] == '+' || text[end] == '-'));
-    };
-    while (end < text.size() &&
-           (is_word_character(text[end]) || (starts_number(text) && continues_number())))
-      ++end;
-    return end;
-  }
+  if (starts_number(text) || is_word_character(text[0]))
+    return word_length(text);
   if (text[0] == '\'') {
-    end = text.find('\'', text.starts_with("'\\") ? 3 : 2);
+    const std::size_t end = text.find('\'', text.starts_with("'\\") ? 3 : 2);
     const bool is_plain = std::ranges::all_of(text.substr(0, end), [](char c) { return c >= ' '; });
     return end != text.npos && is_plain ? end + 1 : 0;
   }
@@ -46,8 +51,8 @@ std::size_t token_length(std::string_view text) {
       return 0;
   if (text.size() > 1 && (find_binary_operator(text.substr(0, 2)) || text.starts_with("->")))
     return 2;
-  return find_binary_operator(text.substr(0, 1)) ||
-         std::string_view("()[].?:!~").find(text[0]) != text.npos;
+  const bool is_punctuation = std::string_view("()[].?:!~").find(text[0]) != text.npos;
+  return is_punctuation || find_binary_operator(text.substr(0, 1)) ? 1 : 0;
 }
 
 std::vector<std::string> tokenize(std::string_view text) {
@@ -256,4 +261,4 @@ Expressions named_variables(const std::string& text, const Scope& scope) {
   return variables;
 }
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

@@ -1,10 +1,10 @@
-#include "lib/crosscheck/literal.hpp"
+#include "lib/clc/literal.hpp"
 
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 namespace {
 
 std::string lower_case(std::string text) {
@@ -25,27 +25,34 @@ Value integer_literal(const std::string& text) {
   const Integer number = std::strtoull(text.c_str(), &end, 0);
   const auto suffix = lower_case(end);
   const bool is_unsigned = suffix == "u" || suffix == "ul" || suffix == "lu";
-  if (errno == 0 && (suffix.empty() || suffix == "l" || is_unsigned))
-    for (const Element scalar : {Element::i32, Element::u32, Element::i64, Element::u64}) {
-      const Type type{scalar, 1};
-      const bool sign_fits =
-          type.is_signed_integer() ? !is_unsigned : is_unsigned || text[0] == '0';
-      const bool size_fits = type.size() == 8 || suffix.find('l') == std::string::npos;
-      if (sign_fits && size_fits && number <= greatest(type))
-        return integer_value(type, number);
-    }
+  const bool is_long = suffix == "l" || suffix == "ul" || suffix == "lu";
+  const bool is_decimal = text[0] != '0';
+  if (errno != 0 || !(suffix.empty() || is_long || is_unsigned))
+    throw Invalid("no type holds " + text);
+  for (const Scalar scalar : {Scalar::i32, Scalar::u32, Scalar::i64, Scalar::u64}) {
+    const Type type{scalar, 1};
+    const bool sign_fits = type.is_signed_integer() ? !is_unsigned : is_unsigned || !is_decimal;
+    const bool size_fits = type.size() == 8 || !is_long;
+    if (sign_fits && size_fits && number <= greatest(type))
+      return integer_value(type, number);
+  }
   throw Invalid("no type holds " + text);
 }
 
 Value floating_literal(const std::string& text) {
   char* end = nullptr;
-  double number = std::strtod(text.c_str(), &end);
+  const double wide = std::strtod(text.c_str(), &end);
   const auto suffix = lower_case(end);
-  if (!suffix.empty() && suffix != "f" && suffix != "h")
+  Type type{Scalar::f64, 1};
+  if (suffix == "f")
+    type.scalar = Scalar::f32;
+  else if (suffix == "h")
+    type.scalar = Scalar::f16;
+  else if (!suffix.empty())
     throw Invalid("no type holds " + text);
-  const Type type{suffix.empty() ? Element::f64 : suffix == "f" ? Element::f32 : Element::f16, 1};
-  round_to(number, type); // Refuses what is too small.
-  number = suffix == "f" ? std::strtof(text.c_str(), nullptr) : round_to(number, type);
+  double number = round_to(wide, type);
+  if (type.scalar == Scalar::f32) // By way of double, it would be rounded twice.
+    number = std::strtof(text.c_str(), nullptr);
   if (std::isinf(number))
     throw Undefined(type.name() + " cannot hold " + text);
   return {type, {{.real = number}}};
@@ -67,14 +74,14 @@ Value character_literal(const std::string& text) {
   }
   if (code < 0 || code > 255)
     throw Invalid(text + " is not one character");
-  return integer_value(int_type, wrap(code, {Element::i8}));
+  return integer_value(int_type, wrap(code, {Scalar::i8}));
 }
 
 } // namespace
 
 Value literal_value(const std::string& text) {
   if (text == "true" || text == "false")
-    return integer_value({Element::boolean}, text == "true");
+    return integer_value({Scalar::boolean}, text == "true");
   if (text.starts_with('\''))
     return character_literal(text);
   return is_floating(text) ? floating_literal(text) : integer_literal(text);
@@ -88,4 +95,4 @@ std::string literal_family(const std::string& text) {
   return is_floating(text) ? "float-literal" : "integer-literal";
 }
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

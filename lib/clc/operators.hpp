@@ -3,11 +3,11 @@
 // What the OpenCL C specification says of each operator on scalars and vectors. Every function
 // throws Invalid for operands that it does not take, and Undefined where it fixes no result.
 
-#include "lib/crosscheck/value.hpp"
+#include "lib/clc/value.hpp"
 
 #include <span>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 
 struct BinaryOperator {
   std::string_view text;
@@ -36,4 +36,4 @@ Value apply_conversion(std::string_view function, const Value& operand);
 // How far a device's result of the operation may be from the correctly rounded one.
 int allowed_ulps(std::string_view op, Type result);
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

@@ -1,12 +1,11 @@
-#include "lib/crosscheck/expression.hpp"
+#include "lib/clc/expression.hpp"
 
-#include "lib/crosscheck/literal.hpp"
-#include "lib/crosscheck/operators.hpp"
+#include "lib/clc/literal.hpp"
+#include "lib/clc/operators.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 namespace {
 
 // ---- Text, with no more parentheses than it needs, so that the debugger's grammar is tested too.
@@ -283,7 +282,11 @@ std::string Expression::family() const {
   case Form::literal:
     return literal_family(word);
   case Form::unary:
-    return word == "*" ? "dereference" : word == "&" ? "address" : word == "!" ? "not" : "unary";
+    if (word == "*")
+      return "dereference";
+    if (word == "&")
+      return "address";
+    return word == "!" ? "not" : "unary";
   case Form::binary:
     return takes_pointer() && (word == "+" || word == "-")
                ? "pointer-arithmetic"
@@ -300,9 +303,9 @@ std::string Expression::family() const {
     return "subscript";
   case Form::call:
   case Form::type_query:
-    return word.starts_with("sizeof") ? "sizeof"
-           : word.starts_with("vec_") ? "vec_step"
-                                      : "conversion";
+    if (word.starts_with("sizeof"))
+      return "sizeof";
+    return word.starts_with("vec_") ? "vec_step" : "conversion";
   default:
     return "expression";
   }
@@ -369,21 +372,6 @@ ExpressionPtr rewrite(const ExpressionPtr& root,
   return with_operands(root, std::move(operands));
 }
 
-ExpressionPtr stand_in(const ExpressionPtr& expression, const Variables& variables) {
-  if (expression->is_number())
-    return make_variable(variables.holding(expression->value));
-  const bool is_pointer = expression->shape == Shape::pointer;
-  const auto address = is_pointer ? expression : make(Form::unary, "&", {expression});
-  const auto name = fmt::format("pointer_x{:x}", std::hash<std::string>()(address->text));
-  const auto pointer = make_variable(std::make_shared<Variable>(
-      Variable{{name, Shape::pointer, {}, address->target},
-               fmt::format("__typeof__({0}) volatile {1} = {0};", address->text, name),
-               "",
-               "",
-               variables_of(address)}));
-  return is_pointer ? pointer : make(Form::unary, "*", {pointer});
-}
-
 std::vector<VariablePtr> variables_of(const ExpressionPtr& root) {
   std::vector<VariablePtr> found;
   visit(root, [&](const ExpressionPtr& node) {
@@ -394,4 +382,4 @@ std::vector<VariablePtr> variables_of(const ExpressionPtr& root) {
   return found;
 }
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

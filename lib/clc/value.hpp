@@ -1,11 +1,11 @@
 #pragma once
 
-#include "lib/crosscheck/type.hpp"
+#include "lib/clc/type.hpp"
 
 #include <cstdint>
 #include <stdexcept>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 
 // The model gives the expression no value: it is ill-typed, or beyond what the model covers.
 struct Invalid : std::runtime_error {
@@ -54,6 +54,7 @@ Value convert(const Value& value, Type type);
 // A lane as it lies in memory.
 std::uint64_t to_bits(const Lane& lane, Type type);
 Lane from_bits(std::uint64_t bits, Type type);
+Value load_value(Type type, const char* place);
 
 // Of one type, and no more than ULPS apart in any lane. All NaNs are alike; the two zeros are not.
 bool same_value(const Value& left, const Value& right, int ulps = 0);
@@ -65,4 +66,4 @@ std::optional<Value> from_text(std::string_view text, Type type);
 // As OpenCL C source.
 std::string to_source(const Value& value);
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

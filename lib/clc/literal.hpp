@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lib/crosscheck/value.hpp"
+#include "lib/clc/value.hpp"
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 
 // The type and value of an integer, floating, character or bool literal. Throws Invalid.
 Value literal_value(const std::string& text);
@@ -10,4 +10,4 @@ Value literal_value(const std::string& text);
 // "integer-literal", "float-literal", "character-literal" or "bool-literal".
 std::string literal_family(const std::string& text);
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc

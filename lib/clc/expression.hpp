@@ -1,10 +1,10 @@
 #pragma once
 
-#include "lib/crosscheck/variables.hpp"
+#include "lib/clc/object.hpp"
 
 #include <functional>
 
-namespace cldbg::crosscheck {
+namespace cldbg::clc {
 
 // The comment says what Expression::word holds.
 enum class Form {
@@ -66,11 +66,7 @@ void visit(const ExpressionPtr& root, const std::function<void(const ExpressionP
 ExpressionPtr rewrite(const ExpressionPtr& root,
                       const std::function<ExpressionPtr(const ExpressionPtr&)>& replace);
 
-// A variable's name, or *NAME, that means what EXPRESSION means. The device works that out, so the
-// debugger has nothing to compute.
-ExpressionPtr stand_in(const ExpressionPtr& expression, const Variables& variables);
-
 // Each once, in the order of the text.
 std::vector<VariablePtr> variables_of(const ExpressionPtr& root);
 
-} // namespace cldbg::crosscheck
+} // namespace cldbg::clc
