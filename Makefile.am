@@ -40,7 +40,7 @@ include lib/host/Makefile.inc
 include lib/clc/Makefile.inc
 include lib/process/Makefile.inc
 include lib/source/Makefile.inc
-include lib/runtime/Makefile.inc
+include lib/toolchains/Makefile.inc
 include lib/launch/Makefile.inc
 include lib/plan/Makefile.inc
 include lib/binary/Makefile.inc
@@ -48,12 +48,12 @@ include lib/dump/Makefile.inc
 include lib/results/Makefile.inc
 include lib/driver/Makefile.inc
 include lib/crosscheck/Makefile.inc
+include lib/doctor/Makefile.inc
 include lib/layer/Makefile.inc
 include lib/gdb/Makefile.inc
 include lib/dejagnu/Makefile.inc
 include runner/Makefile.inc
-include runner/general/Makefile.inc
-include runner/doctor/Makefile.inc
+include runner/device/Makefile.inc
 include kernels/Makefile.inc
 include testsuite/Makefile.inc
 include testsuite/self/fuzz/Makefile.inc

@@ -4,7 +4,7 @@ cldbg_SOURCES += runner/cli/run.cpp
 cldbg_SOURCES += runner/cli/dump.cpp
 cldbg_SOURCES += runner/cli/capture.cpp runner/cli/debug.cpp
 cldbg_SOURCES += runner/cli/compare.cpp runner/cli/report.cpp runner/cli/test.cpp
-cldbg_SOURCES += runner/cli/crosscheck.cpp
+cldbg_SOURCES += runner/cli/crosscheck.cpp runner/cli/doctor.cpp
 
 tools_PROGRAMS += cldbg-probe
 cldbg_probe_SOURCES = runner/probe.c

@@ -3,8 +3,8 @@
 #include "lib/binary/byte_reader.hpp"
 #include "lib/launch/kernel_file.hpp"
 #include "lib/process/process.hpp"
-#include "lib/runtime/toolchains.hpp"
 #include "lib/support/text.hpp"
+#include "lib/toolchains/toolchains.hpp"
 
 #include <algorithm>
 #include <charconv>

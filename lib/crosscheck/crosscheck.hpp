@@ -1,8 +1,8 @@
 #pragma once
 
 #include "lib/crosscheck/search.hpp"
-#include "lib/runtime/runtimes.hpp"
 #include "lib/support/error.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 #include <chrono>
 

@@ -3,12 +3,12 @@
 #include "lib/launch/comments.hpp"
 #include "lib/plan/plan.hpp"
 #include "lib/results/sum.hpp"
-#include "lib/runtime/debuggers.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
+#include "lib/toolchains/debuggers.hpp"
 
 #include <algorithm>
 #include <unordered_set>

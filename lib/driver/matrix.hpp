@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/driver/job.hpp"
-#include "lib/runtime/runtimes.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 namespace cldbg {
 

@@ -3,12 +3,12 @@
 #include "lib/launch/kernel_file.hpp"
 #include "lib/launch/numbers.hpp"
 #include "lib/plan/plan.hpp"
-#include "lib/runtime/toolchains.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
+#include "lib/toolchains/toolchains.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

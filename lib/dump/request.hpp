@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/dump/dump.hpp"
-#include "lib/runtime/runtimes.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 namespace cldbg {
 

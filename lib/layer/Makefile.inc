@@ -20,7 +20,7 @@ tools_PROGRAMS += cldbg-capture-layer.so
 cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/layer/capture_layer.cpp \
 	lib/layer/captured_argument.cpp lib/layer/captured_argument.hpp \
 	lib/layer/replay_source.cpp lib/layer/replay_source.hpp \
-	runner/general/own_fmt.cpp
+	runner/device/own_fmt.cpp
 cldbg_capture_layer_so_LDFLAGS = $(layer_flags)
 cldbg_capture_layer_so_LDADD = $(layer_libraries)
 unit_tests_SOURCES += testsuite/self/unit/layer_test.cpp

@@ -2,10 +2,10 @@
 #include "lib/layer/capture_log.hpp"
 #include "lib/layer/guest.hpp"
 #include "lib/options/parser.hpp"
-#include "lib/runtime/runtimes.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
+#include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>

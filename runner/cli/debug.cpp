@@ -2,11 +2,11 @@
 #include "lib/launch/run_options.hpp"
 #include "lib/layer/guest.hpp"
 #include "lib/options/parser.hpp"
-#include "lib/runtime/debuggers.hpp"
-#include "lib/runtime/runtimes.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
+#include "lib/toolchains/debuggers.hpp"
+#include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>

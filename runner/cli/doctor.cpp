@@ -1,7 +1,7 @@
+#include "lib/doctor/survey.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"
 #include "runner/cli/commands.hpp"
-#include "runner/doctor/survey.hpp"
 
 #include <fmt/core.h>
 

@@ -5,9 +5,9 @@
 #include "lib/options/parser.hpp"
 #include "lib/process/interrupt.hpp"
 #include "lib/process/process.hpp"
-#include "lib/runtime/runtimes.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
+#include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <csignal>

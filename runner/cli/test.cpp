@@ -3,8 +3,8 @@
 #include "lib/options/parser.hpp"
 #include "lib/process/pool.hpp"
 #include "lib/results/tables.hpp"
-#include "lib/runtime/debuggers.hpp"
 #include "lib/support/files.hpp"
+#include "lib/toolchains/debuggers.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>

@@ -1,0 +1,99 @@
+#include "lib/toolchains/runtimes.hpp"
+
+#include "lib/options/parser.hpp"
+#include "lib/support/error.hpp"
+#include "lib/toolchains/toolchains.hpp"
+
+#include <algorithm>
+
+namespace cldbg {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Oclgrind does not register itself, but the loader also takes a library in place of an .icd file.
+constexpr const char* oclgrind_libraries[] = {"/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+                                              "/usr/lib64/liboclgrind-rt-icd.so",
+                                              "/usr/local/lib/liboclgrind-rt-icd.so"};
+
+std::vector<fs::path> icd_files(const fs::path& folder) {
+  auto files = sorted_entries(folder);
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".icd"; });
+  return files;
+}
+
+} // namespace
+
+std::vector<Runtime> installed_runtimes() {
+  std::vector<Runtime> runtimes;
+  const auto add = [&](std::string name, const fs::path& vendors) {
+    if (std::ranges::find(runtimes, name, &Runtime::name) != runtimes.end())
+      name += "-" + std::to_string(runtimes.size());
+    runtimes.push_back({name, vendors});
+  };
+  for (const auto& file : icd_files("/etc/OpenCL/vendors"))
+    add(file.stem(), file);
+  for (const auto& folder : toolchain_folders())
+    if (const fs::path vendors = folder / "etc/OpenCL/vendors"; !icd_files(vendors).empty())
+      add(folder.filename(), vendors);
+  for (const char* library : oclgrind_libraries)
+    if (fs::exists(library))
+      add("oclgrind", library);
+  return runtimes;
+}
+
+Runtime find_runtime(const std::string& wanted) {
+  std::string names;
+  for (const auto& runtime : installed_runtimes()) {
+    if (runtime.name == wanted)
+      return runtime;
+    names += (names.empty() ? "" : ", ") + runtime.name;
+  }
+  const fs::path path = fs::absolute(wanted);
+  if (path.extension() == ".icd" && fs::is_regular_file(path))
+    return {path.stem(), path};
+  if (!icd_files(path).empty())
+    return {wanted, path};
+  throw Error("--runtime: '" + wanted + "' is not an .icd file, a folder of them, or an " +
+              "installed runtime (" + (names.empty() ? "there is none" : names) + ")");
+}
+
+std::map<std::string, std::string> DeviceChoice::environment() const {
+  std::map<std::string, std::string> variables = {
+      {"OCL_ICD_VENDORS", runtime.empty() ? "" : find_runtime(runtime).vendors.string()},
+      {"CLDBG_PLATFORM", platform},
+      {"CLDBG_DEVICE", device},
+      {"CLDBG_DEVICE_TYPE", device_type}};
+  std::erase_if(variables, [](const auto& variable) { return variable.second.empty(); });
+  return variables;
+}
+
+std::vector<std::string> DeviceChoice::words() const {
+  std::vector<std::string> result;
+  for (const auto& [option, value] : {std::pair{"--runtime", runtime},
+                                      {"--platform", platform},
+                                      {"--device", device},
+                                      {"--device-type", device_type}})
+    if (!value.empty())
+      result.insert(result.end(), {option, value});
+  return result;
+}
+
+void add_device_options(OptionParser& parser, DeviceChoice& choice) {
+  parser.option("--runtime", "RUNTIME", choice.runtime,
+                "A name that 'cldbg doctor' lists, an .icd file or a vendors folder");
+  add_device_options_without_runtime(parser, choice);
+}
+
+void add_device_options_without_runtime(OptionParser& parser, DeviceChoice& choice) {
+  parser.option("--platform", "PLATFORM", choice.platform, "An index, or part of a name");
+  parser.option("--device", "DEVICE", choice.device, "An index, or part of a name");
+  const auto set_type = [&choice](const std::string& type) {
+    if (type != "cpu" && type != "gpu")
+      throw Error("--device-type: '" + type + "' is not cpu or gpu");
+    choice.device_type = type;
+  };
+  parser.option("--device-type", "cpu|gpu", set_type, "Use only a device of this type");
+}
+
+} // namespace cldbg

@@ -1,0 +1,187 @@
+#include "runner/device/arguments.hpp"
+
+#include "lib/support/excerpt.hpp"
+#include "lib/support/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <numeric>
+
+namespace cldbg {
+namespace {
+
+using GivenValues = std::vector<std::optional<std::string>>;
+
+// The other parameter of this launch that "same:NAME" refers to, if that has memory of its own.
+std::optional<std::size_t> owner_here(const SourceFunction& signature,
+                                      const std::vector<Argument>& arguments, const SameAs& same) {
+  const auto index = find_parameter(signature, same.name);
+  return index && std::holds_alternative<NewMemory>(arguments[*index]) ? index : std::nullopt;
+}
+
+void check_sharing(const SourceFunction& signature, const std::vector<Argument>& arguments,
+                   std::size_t index, const KeptMemory& kept) {
+  const auto* same = std::get_if<SameAs>(&arguments[index]);
+  if (!same)
+    return;
+  const auto owner = owner_here(signature, arguments, *same);
+  if (!owner && !kept.contains(same->name))
+    throw Error(fmt::format("neither this launch nor an earlier one made a buffer or image '{}'",
+                            excerpt(same->name)));
+  const bool is_image = owner ? std::get<NewMemory>(arguments[*owner]).image.has_value()
+                              : kept.at(same->name)->is_image();
+  if (is_image == signature.parameters[index].is_pointer)
+    throw Error("a buffer and an image cannot be the same");
+}
+
+void check_totals(const Device& device, const Kernel& kernel,
+                  const std::vector<Argument>& arguments) {
+  __uint128_t global_bytes = 0;
+  __uint128_t local_bytes = kernel.local_bytes;
+  for (const auto& argument : arguments)
+    if (const auto* memory = std::get_if<NewMemory>(&argument))
+      global_bytes += memory->content.bytes();
+    else if (const auto* local = std::get_if<LocalMemory>(&argument))
+      local_bytes += local->bytes;
+  if (global_bytes > device.limits.memory_bytes)
+    throw Error(fmt::format("the buffers' {} bytes exceed the device's memory, {} bytes",
+                            global_bytes, device.limits.memory_bytes));
+  if (local_bytes > device.limits.local_bytes)
+    throw Error(fmt::format("{} bytes exceed the device's __local memory, {} bytes", local_bytes,
+                            device.limits.local_bytes));
+}
+
+// The launch with an example in place of each value that VALUES lacks.
+std::string working_command(const SourceFunction& signature, Launch launch, const Range& range,
+                            const GivenValues& values, const std::string& file) {
+  launch.kernel = signature.name;
+  launch.global = range.global;
+  launch.arguments.clear();
+  launch.expectations.clear();
+  launch.local = range.local;
+  // The size of __local memory depends on the group's, so the runtime must not choose that.
+  if (launch.local.empty() &&
+      std::ranges::count(signature.parameters, AddressSpace::local, &SourceParameter::space) > 0) {
+    launch.local.assign(range.global.size(), 1);
+    launch.local[0] = std::gcd(range.global[0], 64);
+  }
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const SourceParameter& parameter = signature.parameters[at];
+    launch.arguments.push_back(
+        {parameter.name.empty() ? std::to_string(at) : parameter.name,
+         values[at].value_or(example_value(parameter, range.global, launch.local))});
+  }
+  return "cldbg run " + shell_quote(file) + " " + shell_join(launch_words(launch));
+}
+
+// testkernel(__global int*) needs no words at all.
+bool takes_default_buffer(const SourceFunction& signature) {
+  return signature.name == default_kernel && signature.parameters.size() == 1 &&
+         signature.parameters[0].space == AddressSpace::global &&
+         signature.parameters[0].type.name == "int";
+}
+
+Shared<cl_sampler> create_sampler(const Device& device, const SamplerSettings& settings) {
+  cl_int code = CL_SUCCESS;
+  cl_sampler sampler = clCreateSampler(device.context.get(), settings.normalized,
+                                       settings.addressing, settings.filter, &code);
+  check(code, "clCreateSampler");
+  return {sampler, clReleaseSampler};
+}
+
+} // namespace
+
+GivenValues values_by_parameter(const SourceFunction& signature,
+                                const std::vector<Assignment>& given, const std::string& option) {
+  GivenValues values(signature.parameters.size());
+  for (const auto& assignment : given) {
+    const auto index = find_parameter(signature, assignment.name);
+    if (!index)
+      throw Error(fmt::format("{}: there is no parameter '{}' in {}", option,
+                              excerpt(assignment.name), format_signature(signature)));
+    values[*index] = assignment.value;
+  }
+  return values;
+}
+
+std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
+                                     const Launch& launch, const Range& range,
+                                     const KeptMemory& kept, const std::string& file) {
+  const SourceFunction& signature = kernel.signature;
+  if (!signature.parameters.empty() && signature.parameters[0].type.name.empty())
+    throw Error(fmt::format("the runtime does not tell the arguments of {}; for a binary, run the "
+                            "folder that 'cldbg dump BINARY --source KERNEL.cl -o DIR' makes",
+                            signature.name));
+  GivenValues values = values_by_parameter(signature, launch.arguments, "--arg");
+  if (takes_default_buffer(signature) && !values[0])
+    values[0] = example_value(signature.parameters[0], range.global, range.local);
+
+  std::vector<Argument> arguments(values.size());
+  std::string faults;
+  std::string missing;
+  const auto attempt = [&](std::size_t at, const auto& step) {
+    try {
+      step();
+    } catch (const Error& failure) {
+      faults += fmt::format("{}--arg {}={}: {}", faults.empty() ? "" : "; ",
+                            signature.parameters[at].name, excerpt(*values[at]), failure.what());
+      values[at].reset();
+      arguments[at] = NullPointer{};
+    }
+  };
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const SourceParameter& parameter = signature.parameters[at];
+    if (!values[at])
+      missing += (missing.empty() ? "no --arg for " : ", ") + parameter.name;
+    else
+      attempt(at, [&] {
+        arguments[at] = parse_argument(*values[at], parameter);
+        if (const auto* memory = std::get_if<NewMemory>(&arguments[at]))
+          Memory::check_fits(device, *memory, parameter);
+      });
+  }
+  for (std::size_t at = 0; at < values.size(); ++at)
+    attempt(at, [&] { check_sharing(signature, arguments, at, kept); });
+  if (!faults.empty() || !missing.empty())
+    throw DetailedError(faults + (faults.empty() || missing.empty() ? "" : "; ") + missing,
+                        fmt::format("The kernel is\n  {}\nand this would launch it:\n  {}",
+                                    format_signature(signature),
+                                    working_command(signature, launch, range, values, file)));
+  check_totals(device, kernel, arguments);
+  return arguments;
+}
+
+Binding bind_arguments(const Device& device, const Kernel& kernel,
+                       const std::vector<Argument>& arguments, const KeptMemory& kept) {
+  const SourceFunction& signature = kernel.signature;
+  Binding binding;
+  binding.memory.resize(arguments.size());
+  for (std::size_t at = 0; at < arguments.size(); ++at)
+    if (const auto* wanted = std::get_if<NewMemory>(&arguments[at]))
+      binding.memory[at] = std::make_shared<Memory>(device, *wanted, signature.parameters[at]);
+
+  for (cl_uint at = 0; at < arguments.size(); ++at) {
+    const auto set = [&](std::size_t size, const void* value) {
+      check(clSetKernelArg(kernel.handle.get(), at, size, value),
+            "--arg " + signature.parameters[at].name + ": clSetKernelArg");
+    };
+    if (const auto* same = std::get_if<SameAs>(&arguments[at])) {
+      const auto owner = owner_here(signature, arguments, *same);
+      binding.memory[at] = owner ? binding.memory[*owner] : kept.at(same->name);
+    }
+    if (const auto* value = std::get_if<ByValue>(&arguments[at])) {
+      set(value->bytes.size(), value->bytes.data());
+    } else if (const auto* local = std::get_if<LocalMemory>(&arguments[at])) {
+      set(local->bytes, nullptr);
+    } else if (const auto* settings = std::get_if<SamplerSettings>(&arguments[at])) {
+      cl_sampler sampler = binding.samplers.emplace_back(create_sampler(device, *settings)).get();
+      set(sizeof(cl_sampler), &sampler);
+    } else {
+      cl_mem memory = binding.memory[at] ? binding.memory[at]->handle() : nullptr;
+      set(sizeof(cl_mem), &memory);
+    }
+  }
+  return binding;
+}
+
+} // namespace cldbg

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runner/device/program.hpp"
+
+namespace cldbg {
+
+struct Kernel {
+  Shared<cl_kernel> handle;
+  SourceFunction signature;
+  Sizes required_group;    // Three sizes from reqd_work_group_size, or none.
+  std::size_t group_size;  // The most work-items in a group.
+  std::size_t local_bytes; // What its own __local variables take.
+};
+
+// The kernel NAME; if that is empty, testkernel or the only one. Throws Error.
+Kernel create_kernel(const Device& device, const Program& program, std::string name);
+
+} // namespace cldbg

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lib/dump/saved_program.hpp"
+#include "runner/device/program.hpp"
+
+namespace cldbg {
+
+// build_program for a binary. Throws Error if it is damaged or is not for this device.
+Program load_program(const Device& device, const SavedProgram& saved,
+                     const BuildSettings& settings);
+
+} // namespace cldbg

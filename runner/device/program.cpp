@@ -1,0 +1,159 @@
+#include "runner/device/program.hpp"
+
+#include "lib/source/client.hpp"
+#include "lib/support/files.hpp"
+#include "lib/support/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <map>
+#include <set>
+
+namespace cldbg {
+namespace {
+
+bool needs_quotes(const std::string& word) {
+  return word.find_first_of(" \t\n\"'\\") != word.npos;
+}
+
+// Runtimes split options at blanks, and do not agree on quotes. So a folder with such letters is
+// named by a link, and such a macro is defined in the source.
+class CompilerInput {
+public:
+  void add_folder(const fs::path& folder) {
+    const std::string name = fs::absolute(folder);
+    if (!fs::is_directory(name))
+      throw Error("-I: '" + folder.string() + "' is not a folder");
+    cldbg_error error;
+    const std::string plain = take_string(cldbg_plain_folder(name.c_str(), &error));
+    if (plain.empty())
+      throw Error(error.message);
+    if (plain != name)
+      aliases_[plain + "/"] = name + "/";
+    options += " -I " + plain;
+  }
+
+  void add_macro(const std::string& define) {
+    const auto equals = define.find('=');
+    if (!needs_quotes(define) && !define.ends_with('='))
+      options += " -D " + define;
+    else if (equals == define.npos)
+      throw Error("-D: '" + define + "' is not NAME or NAME=VALUE");
+    else
+      prelude += "#define " + define.substr(0, equals) + " " + define.substr(equals + 1) + "\n";
+  }
+
+  std::string with_real_names(std::string line) const {
+    for (const auto& [alias, name] : aliases_)
+      for (std::size_t at = 0; (at = line.find(alias, at)) != line.npos; at += name.size())
+        line.replace(at, alias.size(), name);
+    // Oclgrind ignores #line, and so counts that line and the prelude's.
+    constexpr std::string_view unnamed = "input.cl:";
+    if (const auto at = line.find(unnamed); at == 0 || (at != line.npos && line[at - 1] == ' ')) {
+      char* rest = nullptr;
+      const long number = std::strtol(&line[at + unnamed.size()], &rest, 10);
+      return fmt::format("{}{}:{}{}", line.substr(0, at), source.string(),
+                         number - 1 - std::ranges::count(prelude, '\n'), rest);
+    }
+    return line;
+  }
+
+  fs::path source;
+  std::string options;
+  std::string prelude;
+
+private:
+  std::map<std::string, std::string> aliases_;
+};
+
+// PoCL names its temporary copy of the source wherever a macro is involved.
+std::string without_spelling_places(std::string line) {
+  if (const auto start = line.find(" <Spelling="); start != line.npos)
+    if (const auto end = line.find('>', start); end != line.npos)
+      line.erase(start, end + 1 - start);
+  return line;
+}
+
+// Each diagnostic once, without the runtime's remarks on its own progress.
+std::string tidy_log(const std::string& log, const CompilerInput& input) {
+  std::string tidied;
+  std::set<std::string> seen;
+  for (const auto piece : split(log, '\n')) {
+    const std::string line = input.with_real_names(without_spelling_places(std::string(piece)));
+    const bool is_diagnostic =
+        line.find("error: ") != line.npos || line.find("warning: ") != line.npos;
+    const bool is_remark = trim(line).empty() || line.starts_with("Compilation ") ||
+                           (line.starts_with("Device ") && !is_diagnostic);
+    if (!is_remark && (!is_diagnostic || seen.insert(line).second))
+      tidied += (tidied.empty() ? "" : "\n") + line;
+  }
+  return tidied;
+}
+
+// libclang assumes every extension, but a typedef may depend on what the device has.
+std::vector<std::string> inspector_options(const Device& device, const BuildSettings& settings) {
+  std::vector<std::string> words = split_words(
+      take_string(cldbg_build_options(device.id, CLDBG_BUILD_EXTENSIONS, nullptr, nullptr)));
+  for (const std::string extension : {"cl_khr_fp16", "cl_khr_fp64"})
+    if (!cldbg_device_has_extension(device.id, extension.c_str()))
+      words.push_back("-U" + extension);
+  for (auto& word : compiler_words(settings))
+    words.push_back(std::move(word));
+  return words;
+}
+
+std::string named_source(const KernelFile& file, const fs::path& path, const BuildMode& mode) {
+  const std::string text = mode.source_text.empty() ? file.source : read_text(mode.source_text);
+  if (const auto nul = text.find('\0'); nul != text.npos)
+    throw error_at(file.source_path, 1 + std::count(text.data(), &text[nul], '\n'),
+                   "a NUL byte: the file is binary or UTF-16; save it as UTF-8");
+  return take_string(cldbg_name_source(path.c_str(), text.c_str(), nullptr));
+}
+
+} // namespace
+
+Program build_program(const Device& device, const KernelFile& file, const BuildSettings& settings,
+                      const BuildMode& mode) {
+  const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
+  CompilerInput input;
+  input.source = path;
+  input.options = "-cl-kernel-arg-info";
+  input.add_folder(path.parent_path());
+  for (const auto& folder : settings.include_folders)
+    input.add_folder(folder);
+  for (const auto& define : settings.defines)
+    input.add_macro(define);
+  if (mode.debug_info && !mode.debug)
+    input.options += std::string(" ") + device.profile->debug_options;
+  if (!settings.options.empty())
+    input.options += " " + settings.options;
+
+  Program program;
+  const unsigned flags = CLDBG_BUILD_EXTENSIONS | (mode.debug ? CLDBG_BUILD_DEBUG : 0);
+  program.options =
+      take_string(cldbg_build_options(device.id, flags, input.options.c_str(), nullptr));
+  program.inspect = [&device, path, settings] {
+    return inspect_source(path, inspector_options(device, settings));
+  };
+
+  const std::string source = input.prelude + named_source(file, path, mode);
+  const char* text = source.c_str();
+  cl_int code = CL_SUCCESS;
+  cl_program handle = clCreateProgramWithSource(device.context.get(), 1, &text, nullptr, &code);
+  check(code, "clCreateProgramWithSource");
+  program.handle.reset(handle, clReleaseProgram);
+  cldbg_error error;
+  const bool built =
+      cldbg_build_program(handle, device.id, program.options.c_str(), nullptr, &error);
+  program.log = tidy_log(take_string(cldbg_build_log(handle, device.id, nullptr)), input);
+  if (built)
+    return program;
+  if (error.code == CL_BUILD_PROGRAM_FAILURE)
+    throw DetailedError("the kernel does not build", program.log, exit_failed);
+  throw DetailedError(error.code == CL_INVALID_BUILD_OPTIONS
+                          ? "the runtime rejects the build options '" + settings.options + "'"
+                          : error.message,
+                      program.log);
+}
+
+} // namespace cldbg

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "lib/launch/kernel_file.hpp"
+#include "lib/source/info.hpp"
+#include "runner/device/device.hpp"
+
+#include <functional>
+
+namespace cldbg {
+
+struct BuildMode {
+  bool debug = false;
+  std::filesystem::path source_text; // If set, this file's text is compiled in the source's place.
+  bool debug_info = false;           // Even though it is optimised.
+};
+
+struct Program {
+  Shared<cl_program> handle;
+  std::string options; // As the runtime got them.
+  std::string log;     // In the user's file names.
+  // Slow, so it is called only for what the runtime cannot tell. It may throw Error.
+  std::function<SourceInfo()> inspect;
+};
+
+// A fault in the user's source throws DetailedError with exit_failed and the compiler's messages.
+Program build_program(const Device& device, const KernelFile& file, const BuildSettings& settings,
+                      const BuildMode& mode);
+
+} // namespace cldbg

@@ -1,0 +1,201 @@
+#include "runner/device/step.hpp"
+
+#include "lib/launch/data_files.hpp"
+#include "lib/support/excerpt.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+bool has_parameter(const Step& step, const std::string& name) {
+  return step.kernel && find_parameter(step.kernel->signature, name);
+}
+
+// The last launch with such a parameter. If there is none, the last to run will report that.
+Step* last_with(std::vector<Step>& steps, const std::string& name) {
+  Step* found = nullptr;
+  for (auto& step : steps)
+    if (has_parameter(step, name) || (step.kernel && !(found && has_parameter(*found, name))))
+      found = &step;
+  return found;
+}
+
+// Whether the file passes this parameter the buffer of an earlier launch.
+bool continues_earlier(const Step& step, const std::string& name) {
+  const SourceFunction& signature = step.kernel->signature;
+  return std::ranges::any_of(step.launch.arguments, [&](const Assignment& argument) {
+    return !argument.from_command_line && argument.value.starts_with("same:") &&
+           find_parameter(signature, argument.name) == find_parameter(signature, name);
+  });
+}
+
+void share_out_argument(const Assignment& argument, std::vector<Step>& steps) {
+  const Step* last = last_with(steps, argument.name);
+  bool is_taken = false;
+  for (auto& step : steps) {
+    const bool fits = has_parameter(step, argument.name);
+    if (fits ? is_taken && continues_earlier(step, argument.name) : &step != last)
+      std::erase_if(step.launch.arguments, [&](const Assignment& other) {
+        return other.from_command_line && other.name == argument.name;
+      });
+    is_taken |= fits;
+  }
+}
+
+// A buffer or image that an option names.
+struct Target {
+  std::string name;
+  std::string value;
+  const Memory* memory;
+  ElementType type;
+};
+
+std::vector<Target> find_targets(const SourceFunction& signature, const Binding& binding,
+                                 const std::vector<Assignment>& given, const std::string& option) {
+  const auto values = values_by_parameter(signature, given, option);
+  std::vector<Target> targets;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const SourceParameter& parameter = signature.parameters[at];
+    if (values[at] && !binding.memory[at])
+      throw Error(fmt::format("{} {}: only a __global or __constant buffer or an image can be read "
+                              "after the launch",
+                              option, parameter.name));
+    if (values[at])
+      targets.push_back({parameter.name, *values[at], binding.memory[at].get(),
+                         binding.memory[at]->type_for(parameter)});
+  }
+  return targets;
+}
+
+// Unlike an expectation, a second --save of one buffer does not replace the first.
+std::vector<Target> find_each(const SourceFunction& signature, const Binding& binding,
+                              const std::vector<Assignment>& given, const std::string& option) {
+  std::vector<Target> targets;
+  targets.reserve(given.size());
+  for (const auto& assignment : given)
+    targets.push_back(find_targets(signature, binding, {assignment}, option).at(0));
+  return targets;
+}
+
+Expectation read_expectation(const Target& target, const Tolerance& tolerance) {
+  try {
+    Expectation expectation = parse_expectation(target.value, target.type, tolerance);
+    if (const Values& values = expectation.values; values.bytes() != target.memory->bytes())
+      throw Error(fmt::format("that is {} {}, but {} holds {} {}", values.count, values.type.name,
+                              target.name, target.memory->bytes() / target.type.size,
+                              target.type.name));
+    return expectation;
+  } catch (const Error& failure) {
+    throw Error(
+        fmt::format("--expect {}={}: {}", target.name, excerpt(target.value), failure.what()));
+  }
+}
+
+std::string contents_of(const Memory& memory) {
+  std::string copy;
+  memory.read([&](std::string_view bytes) { copy = bytes; });
+  return copy;
+}
+
+// Each repetition starts from the same contents, so the result is that of one launch.
+std::vector<double> run_repeatedly(const Device& device, const Kernel& kernel, const Range& range,
+                                   const Binding& binding, std::size_t repetitions) {
+  std::map<const Memory*, std::string> inputs;
+  for (std::size_t at = 0; repetitions > 1 && at < binding.memory.size(); ++at)
+    if (binding.memory[at] && !kernel.signature.parameters[at].is_const)
+      inputs[binding.memory[at].get()] = contents_of(*binding.memory[at]);
+  std::vector<double> milliseconds = {run_kernel(device, kernel, range)};
+  while (milliseconds.size() < repetitions) {
+    for (const auto& input : inputs)
+      input.first->write([&](char* place) { std::ranges::copy(input.second, place); });
+    milliseconds.push_back(run_kernel(device, kernel, range));
+  }
+  return milliseconds;
+}
+
+// piglit's tester sees no write past a buffer, and accepts anything where NaN is expected. Its
+// files rely on both, so there these faults are only noted.
+void judge(const Launch& launch, const SourceFunction& signature, const Binding& binding,
+           Outcome& outcome) {
+  std::string faults;
+  const auto add = [&](const std::string& fault, bool piglit_overlooks_it) {
+    if (piglit_overlooks_it && launch.is_piglit_test)
+      outcome.notes.push_back(fault + ", which piglit overlooks");
+    else
+      faults += (faults.empty() ? "" : "; ") + fault;
+  };
+  for (std::size_t at = 0; at < binding.memory.size(); ++at)
+    if (const std::size_t reach = binding.memory[at] ? binding.memory[at]->overrun() : 0)
+      add(fmt::format("the kernel wrote past the end of {}: to byte {} of {}",
+                      signature.parameters[at].name, binding.memory[at]->bytes() + reach,
+                      binding.memory[at]->bytes()),
+          true);
+  for (const auto& [name, result] : outcome.checks)
+    if (const bool only_nans = result.missed_nans == result.mismatches; result.mismatches > 0)
+      add(fmt::format("{} of {} elements of {} are {}", result.mismatches, result.count, name,
+                      only_nans ? "not the expected NaN" : "wrong"),
+          only_nans);
+  if (launch.check_must_fail)
+    faults = faults.empty() ? "the results match, but the test expects that they do not" : "";
+  if (!faults.empty())
+    outcome.failure = {"result", faults, "", exit_failed};
+}
+
+} // namespace
+
+void share_out_command_line(const RunOptions& options, std::vector<Step>& steps) {
+  for (const auto& argument : options.launch.arguments)
+    share_out_argument(argument, steps);
+  for (auto& step : steps)
+    std::erase_if(step.launch.expectations, [&](const Assignment& expectation) {
+      return expectation.from_command_line && last_with(steps, expectation.name) != &step;
+    });
+  for (const auto& name : options.prints)
+    if (Step* step = last_with(steps, name))
+      step->prints.push_back({name});
+  for (const auto& save : options.saves)
+    if (Step* step = last_with(steps, save.name))
+      step->saves.push_back(save);
+}
+
+void run_step(const Device& device, const RunOptions& options, Step& step, KeptMemory& kept) {
+  const Kernel& kernel = *step.kernel;
+  const SourceFunction& signature = kernel.signature;
+  Outcome& outcome = step.outcome;
+  const Range range = settle_range(device, kernel, step.launch, options.debug);
+  const Binding binding = bind_arguments(
+      device, kernel, read_arguments(device, kernel, step.launch, range, kept, options.file), kept);
+
+  const auto checked = find_targets(signature, binding, step.launch.expectations, "--expect");
+  const auto printed = find_each(signature, binding, step.prints, "--print");
+  const auto saved = find_each(signature, binding, step.saves, "--save");
+  std::vector<Expectation> expectations;
+  expectations.reserve(checked.size());
+  for (const auto& target : checked)
+    expectations.push_back(read_expectation(target, step.launch.tolerance));
+
+  outcome.global = range.global;
+  outcome.local = range.local;
+  outcome.offset = range.offset;
+  outcome.milliseconds = run_repeatedly(device, kernel, range, binding, options.repeat);
+
+  for (std::size_t at = 0; at < checked.size(); ++at)
+    checked[at].memory->read([&](std::string_view bytes) {
+      outcome.checks.push_back({checked[at].name, compare(expectations[at].values, bytes.data(),
+                                                          expectations[at].tolerance)});
+    });
+  judge(step.launch, signature, binding, outcome);
+  for (const auto& target : printed)
+    outcome.printed.push_back({target.name, target.type, contents_of(*target.memory)});
+  for (const auto& target : saved)
+    target.memory->read([&](std::string_view bytes) {
+      write_data_file(target.value, target.type, target.memory->shape_for(target.type), bytes);
+    });
+  for (std::size_t at = 0; at < binding.memory.size(); ++at)
+    if (binding.memory[at])
+      kept[signature.parameters[at].name] = binding.memory[at];
+}
+
+} // namespace cldbg
