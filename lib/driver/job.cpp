@@ -1,6 +1,5 @@
 #include "lib/driver/job.hpp"
 
-#include "lib/launch/comments.hpp"
 #include "lib/plan/plan.hpp"
 #include "lib/results/sum.hpp"
 #include "lib/support/error.hpp"

@@ -17,7 +17,4 @@ struct Directive {
 // The directives of a source from read_text. Strings and /* */ comments hold none.
 std::vector<Directive> scan_directives(std::string_view source);
 
-// Splits text at blanks, with a shell's quotes and backslashes and no expansion. Throws Error.
-std::vector<std::string> split_words(std::string_view text);
-
 } // namespace cldbg

@@ -4,6 +4,7 @@
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
+#include "lib/support/text.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,5 @@
 #include "lib/launch/launch.hpp"
 
-#include "lib/launch/comments.hpp"
 #include "lib/launch/numbers.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/error.hpp"

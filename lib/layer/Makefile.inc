@@ -4,7 +4,8 @@ libcldbg_a_SOURCES += \
 	lib/layer/source_text.cpp lib/layer/source_text.hpp
 
 layer_sources = \
-	lib/layer/inspector.cpp lib/layer/inspector.hpp lib/layer/layer.cpp lib/layer/layer.hpp
+	lib/layer/inspector.cpp lib/layer/inspector.hpp lib/layer/layer.cpp lib/layer/layer.hpp \
+	runner/device/own_fmt.cpp
 # With its own libstdc++, as a runtime may need a newer one than the system has.
 layer_flags = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs -Wl,-z,nodelete \
 	-Wl,--version-script=$(top_srcdir)/lib/layer/exports.map
@@ -19,8 +20,7 @@ cldbg_debug_layer_so_LDADD = $(layer_libraries)
 tools_PROGRAMS += cldbg-capture-layer.so
 cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/layer/capture_layer.cpp \
 	lib/layer/captured_argument.cpp lib/layer/captured_argument.hpp \
-	lib/layer/replay_source.cpp lib/layer/replay_source.hpp \
-	runner/device/own_fmt.cpp
+	lib/layer/replay_source.cpp lib/layer/replay_source.hpp
 cldbg_capture_layer_so_LDFLAGS = $(layer_flags)
 cldbg_capture_layer_so_LDADD = $(layer_libraries)
 unit_tests_SOURCES += testsuite/self/unit/layer_test.cpp

@@ -1,6 +1,13 @@
 #include "lib/support/text.hpp"
 
+#include "lib/support/error.hpp"
+
 namespace cldbg {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n\f\v";
+
+} // namespace
 
 std::string normalize_text(std::string text) {
   std::size_t kept = 0;
@@ -15,7 +22,6 @@ std::string normalize_text(std::string text) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n\f\v";
   const auto first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos)
     return {};
@@ -29,6 +35,36 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     pieces.push_back(text.substr(0, end));
   pieces.push_back(text);
   return pieces;
+}
+
+std::vector<std::string> split_words(std::string_view text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (!quote && blanks.find(letter) != blanks.npos) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word)
+      words.emplace_back();
+    in_word = true;
+    const bool escapes =
+        letter == '\\' && at + 1 < text.size() &&
+        (!quote || (quote == '"' && (text[at + 1] == '"' || text[at + 1] == '\\')));
+    if (escapes)
+      words.back() += text[++at];
+    else if (quote && letter == quote)
+      quote = 0;
+    else if (!quote && (letter == '"' || letter == '\''))
+      quote = letter;
+    else
+      words.back() += letter;
+  }
+  if (quote)
+    throw Error(std::string("a closing ") + quote + " is missing");
+  return words;
 }
 
 std::string shell_quote(std::string_view word) {

@@ -14,6 +14,9 @@ std::string_view trim(std::string_view text);
 // Every piece between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// Splits text at blanks, with a shell's quotes and backslashes and no expansion. Throws Error.
+std::vector<std::string> split_words(std::string_view text);
+
 // The word as a POSIX shell must be given it; plain words stay plain.
 std::string shell_quote(std::string_view word);
 

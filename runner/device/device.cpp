@@ -1,6 +1,6 @@
 #include "runner/device/device.hpp"
 
-#include "lib/launch/comments.hpp"
+#include "lib/support/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
