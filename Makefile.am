@@ -43,6 +43,7 @@ include lib/source/Makefile.inc
 include lib/toolchains/Makefile.inc
 include lib/launch/Makefile.inc
 include lib/plan/Makefile.inc
+include lib/known/Makefile.inc
 include lib/binary/Makefile.inc
 include lib/dump/Makefile.inc
 include lib/results/Makefile.inc

@@ -15,6 +15,7 @@ libcldbg_a_SOURCES += \
 	lib/crosscheck/workshop.cpp lib/crosscheck/workshop.hpp
 unit_tests_SOURCES += testsuite/self/unit/crosscheck_test.cpp
 
+fuzz-expression: fuzz_libraries = $(OPENCL_LIBS)
 fuzz-expression: testsuite/self/fuzz/expression.cpp $(fuzz_support) lib/support/utf8.cpp \
-	  $(fuzz_clc) $(addprefix lib/crosscheck/,known.cpp observation.cpp variables.cpp)
+	  $(fuzz_clc) $(addprefix lib/crosscheck/,known.cpp observation.cpp variables.cpp) $(fuzz_known)
 	$(fuzz)

@@ -6,11 +6,9 @@
 #include "lib/crosscheck/kernel_text.hpp"
 #include "lib/crosscheck/reproducers.hpp"
 #include "lib/support/excerpt.hpp"
-#include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 
 #include <fmt/core.h>
-#include <sys/utsname.h>
 
 namespace cldbg::crosscheck {
 namespace {
@@ -49,14 +47,6 @@ std::optional<Device> second_device(Workshop& workshop, const Settings& settings
   return Device(workshop, environment);
 }
 
-KnownFaults read_known_faults(const Settings& settings) {
-  KnownFaults known;
-  known.read(data_folder() / "testsuite/known-failures.txt");
-  for (const auto& file : settings.known_failures)
-    known.read(file);
-  return known;
-}
-
 // The devices of a run, and the variables that all of them can hold.
 struct Bench {
   explicit Bench(const Settings& settings)
@@ -74,7 +64,7 @@ struct Bench {
 class Crosscheck : Bench {
 public:
   Crosscheck(const Settings& settings, const Progress& progress)
-      : Bench(settings), settings_(settings), known_(read_known_faults(settings)),
+      : Bench(settings), settings_(settings), known_(known::read_failures(settings.known_failures)),
         debugger_(workshop, job_settings(), variables),
         findings_(variables, known_, [this](Witness witness) { return versions(witness); }),
         search_(variables, findings_, ask_debugger(), referees()) {
@@ -113,10 +103,7 @@ private:
   }
 
   std::vector<std::string> versions(Witness witness) const {
-    utsname host{};
-    uname(&host);
-    return {debugger_.version(), (witness == Witness::second_device ? *second : device).runtime(),
-            host.machine};
+    return {debugger_.version(), (witness == Witness::second_device ? *second : device).runtime()};
   }
 
   Observer ask_debugger() {

@@ -2,6 +2,8 @@
 
 #include "lib/crosscheck/known.hpp"
 
+#include <filesystem>
+
 namespace cldbg::crosscheck {
 
 // Who gave the wrong answer.

@@ -2,7 +2,6 @@
 
 #include "lib/clc/parser.hpp"
 #include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
@@ -23,44 +22,6 @@ std::vector<std::string> words_of(std::string_view text) {
     if (!word.empty())
       words.emplace_back(word);
   return words;
-}
-
-// ---- Versions, as "gdb 11..; pocl 3.1, intel".
-
-std::vector<long> version_numbers(std::string_view version) {
-  std::vector<long> numbers;
-  for (const auto part : split(version, '.'))
-    if (!part.empty())
-      numbers.push_back(std::strtol(std::string(part).c_str(), nullptr, 10));
-  return numbers;
-}
-
-// A bound counts only as far as it is spelt: 13.1 lies in 11..13.
-std::strong_ordering compare_with_bound(std::string_view version, std::string_view bound) {
-  auto numbers = version_numbers(version);
-  const auto limit = version_numbers(bound);
-  numbers.resize(limit.size());
-  return numbers <=> limit;
-}
-
-bool is_in_use(std::string_view choice, const std::string& program) {
-  const auto wanted = words_of(choice), used = words_of(program);
-  if (wanted.empty() || used.empty() || wanted[0] != used[0])
-    return false;
-  const std::string range = wanted.size() > 1 ? wanted[1] : "";
-  const auto dots = range.find("..");
-  const auto last = dots == std::string::npos ? range : range.substr(dots + 2);
-  return compare_with_bound(used.back(), range.substr(0, dots)) >= 0 &&
-         compare_with_bound(used.back(), last) <= 0;
-}
-
-bool versions_apply(const std::string& conditions, const std::vector<std::string>& programs) {
-  return std::ranges::all_of(split(conditions, ';'), [&](std::string_view choices) {
-    return std::ranges::any_of(split(choices, ','), [&](std::string_view choice) {
-      return std::ranges::any_of(programs,
-                                 [&](const auto& used) { return is_in_use(choice, used); });
-    });
-  });
 }
 
 // ---- The operation and its operands.
@@ -210,39 +171,21 @@ void parse_rule(Rule& rule, std::string_view text) {
 
 } // namespace
 
-void KnownFaults::read(const fs::path& file) {
-  parse(file, read_text(file));
-}
-
-// The DejaGnu library reads the same files, and refuses what is wrong in their other lines.
-void KnownFaults::parse(const std::string& file, std::string_view text) {
-  Rule stanza;
-  std::size_t number = 0;
-  for (const auto line : split(text, '\n')) {
-    ++number;
-    const auto key = trim(line.substr(0, line.find(':')));
-    const std::string rest(trim(line.substr(line.find(':') + 1)));
-    if (key == "cause")
-      stanza = {.cause = rest};
-    else if (key == "owner")
-      stanza.owner = rest == "runtime" ? Owner::runtime : Owner::debugger;
-    else if (key == "versions")
-      stanza.versions = rest;
-    if (key != "crosscheck")
-      continue;
-    if (stanza.cause.empty() || stanza.versions.empty())
-      throw error_at(file, number, "'crosscheck' comes before 'cause' and 'versions'");
+KnownFaults::KnownFaults(const known::Failures& failures) {
+  for (const known::Rule& line : failures.rules) {
+    if (!line.versions)
+      throw line.place.error("'crosscheck' comes before 'versions'");
     try {
-      parse_rule(rules_.emplace_back(stanza), rest);
+      parse_rule(rules_.emplace_back(Rule{line.cause, *line.versions, line.owner}), line.text);
     } catch (const Error& error) {
-      throw error_at(file, number, error.what());
+      throw line.place.error(error.what());
     }
   }
 }
 
 std::string KnownFaults::cause_of(const ExpressionPtr& expression, Aspect aspect,
                                   const std::string& seen, Owner owner,
-                                  const std::vector<std::string>& versions) const {
+                                  const known::Programs& versions) const {
   Expressions suspects{expression};
   if (is_refusal(seen))
     add_suspects(expression, suspects = {});
@@ -250,7 +193,7 @@ std::string KnownFaults::cause_of(const ExpressionPtr& expression, Aspect aspect
     std::vector<const Rule*> fitting;
     for (const Rule& rule : rules_) {
       if (rule.aspect != aspect || rule.owner != owner || !has_form(*suspect, rule) ||
-          !versions_apply(rule.versions, versions))
+          !rule.versions.holds(versions))
         continue;
       if (predicts(rule, suspect, all_lanes, seen))
         return rule.cause;

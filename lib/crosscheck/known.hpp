@@ -1,26 +1,25 @@
 #pragma once
 
 #include "lib/crosscheck/observation.hpp"
-
-#include <filesystem>
+#include "lib/known/failures.hpp"
 
 namespace cldbg::crosscheck {
 
-enum class Owner { debugger, runtime };
+using known::Owner;
 
 // The "crosscheck:" lines of the known failures, which docs/crosscheck.md describes.
 class KnownFaults {
 public:
   // Throws Error, with file and line.
-  void read(const std::filesystem::path& file);
-  void parse(const std::string& file, std::string_view text);
+  explicit KnownFaults(const known::Failures& failures);
 
   // The cause that predicts this very answer, or nothing. VERSIONS are those in use: "gdb 13.1".
   std::string cause_of(const ExpressionPtr& expression, Aspect aspect, const std::string& seen,
-                       Owner owner, const std::vector<std::string>& versions) const;
+                       Owner owner, const known::Programs& versions) const;
 
   struct Rule {
-    std::string cause, versions;
+    std::string cause;
+    known::VersionCondition versions;
     Owner owner = Owner::debugger;
     Aspect aspect = Aspect::value;
     std::string operations;

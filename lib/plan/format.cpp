@@ -1,31 +1,14 @@
 #include "lib/plan/plan.hpp"
+#include "lib/support/records.hpp"
 
 namespace cldbg {
-namespace {
-
-void append_field(std::string& text, std::string_view field) {
-  constexpr std::string_view special = "\\\t\n\r";
-  constexpr std::string_view spelling = "\\tnr";
-  text += '\t';
-  for (const char letter : field) {
-    const auto at = special.find(letter);
-    if (at != std::string_view::npos)
-      text += '\\';
-    text += at != std::string_view::npos ? spelling[at] : letter;
-  }
-}
-
-} // namespace
 
 std::string format_plan(const Plan& plan) {
-  std::string text = "cldbg-plan\t1\n";
+  std::string text = format_record({"cldbg-plan", "1"});
   for (const auto& check : plan) {
-    text += check.kind;
-    append_field(text, std::to_string(check.line));
-    append_field(text, check.name);
-    for (const auto& field : check.fields)
-      append_field(text, field);
-    text += '\n';
+    std::vector<std::string> fields = {check.kind, std::to_string(check.line), check.name};
+    fields.insert(fields.end(), check.fields.begin(), check.fields.end());
+    text += format_record(fields);
   }
   return text;
 }

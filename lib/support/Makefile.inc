@@ -3,6 +3,7 @@ libcldbg_a_SOURCES += \
 	lib/support/excerpt.cpp lib/support/excerpt.hpp \
 	lib/support/files.cpp lib/support/files.hpp \
 	lib/support/layout.cpp lib/support/layout.hpp \
+	lib/support/records.cpp lib/support/records.hpp \
 	lib/support/text.cpp lib/support/text.hpp \
 	lib/support/utf8.cpp lib/support/utf8.hpp
 

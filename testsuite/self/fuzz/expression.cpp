@@ -17,10 +17,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(data, data + size);
   try {
     if (text.find(" => ") != std::string::npos) {
-      KnownFaults known;
-      known.parse("fuzz", "cause: fuzz\nversions: gdb\ncrosscheck: " + text);
-      known.cause_of(parse_expression("int2_ramp << 33", scope), Aspect::value, "{0, 0}",
-                     Owner::debugger, {"gdb 13.1"});
+      cldbg::known::Failures failures;
+      failures.parse("fuzz",
+                     "cldbg-known-failures 1\ncause: a\nversions: gdb\ncrosscheck: " + text);
+      KnownFaults(failures).cause_of(parse_expression("int2_ramp << 33", scope), Aspect::value,
+                                     "{0, 0}", Owner::debugger, {"gdb 13.1"});
       return 0;
     }
     const auto expression = parse_expression(text, scope);

@@ -128,8 +128,7 @@ TEST(CrosscheckValues, AllowOnlyTheStatedUlps) {
   EXPECT_FALSE(same_value(*from_text("0", type), *from_text("-0", type), 3));
 }
 
-constexpr const char* known_text = R"(cldbg-known-failures 1
-cause: gdb/and
+constexpr const char* known_text = R"(cause: gdb/and
 owner: debugger
 versions: gdb 11..13
 crosscheck: value logical:&& scalar scalar => !(a && b)
@@ -142,10 +141,15 @@ versions: gdb
 crosscheck: value shift if b == 1 => a
 )";
 
+KnownFaults known_faults(const std::string& stanzas = known_text) {
+  known::Failures failures;
+  failures.parse("k.txt", "cldbg-known-failures 1\n" + stanzas);
+  return KnownFaults(failures);
+}
+
 std::string cause(const std::string& text, const std::string& seen, const char* gdb = "gdb 13.1") {
-  KnownFaults known;
-  known.parse("known.txt", known_text);
-  return known.cause_of(parse(text), Aspect::value, seen, Owner::debugger, {gdb, "pocl 3.1"});
+  return known_faults().cause_of(parse(text), Aspect::value, seen, Owner::debugger,
+                                 {gdb, "pocl 3.1"});
 }
 
 TEST(CrosscheckKnown, ExcusesOnlyThePredictedAnswerInTheListedVersions) {
@@ -169,10 +173,10 @@ TEST(CrosscheckKnown, NamesTheLineOfABadRule) {
   for (const char* rule : {"value", "colour shift => 0", "value shift => (a", "value shfit => 0",
                            "value shift if a = 1 => 0"})
     try {
-      KnownFaults().parse("k.txt", std::string("cause: a\nversions: gdb\ncrosscheck: ") + rule);
+      known_faults(std::string("cause: a\nversions: gdb\ncrosscheck: ") + rule);
       ADD_FAILURE() << rule;
     } catch (const Error& error) {
-      EXPECT_EQ(std::string(error.what()).substr(0, 9), "k.txt:3: ");
+      EXPECT_EQ(std::string(error.what()).substr(0, 9), "k.txt:4: ");
     }
 }
 
@@ -201,8 +205,7 @@ std::string negated_and(const Expression& node) {
 std::vector<std::string> search(
     const Expressions& roots, const PlantedFault& in_debugger,
     const PlantedFault& in_device = [](auto&) { return ""; }) {
-  KnownFaults known;
-  known.parse("known.txt", known_text);
+  const KnownFaults known = known_faults();
   Findings findings(variables(), known, [](Witness) { return std::vector<std::string>{"gdb 13"}; });
   Search search(variables(), findings, faulty(in_debugger), {{Witness::device, faulty(in_device)}});
   search.admit(roots);
