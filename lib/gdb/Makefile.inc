@@ -1,17 +1,26 @@
 nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/__init__.py \
 	lib/gdb/cldbg_gdb/api.py \
-	lib/gdb/cldbg_gdb/breakpoints.py \
-	lib/gdb/cldbg_gdb/commands.py \
-	lib/gdb/cldbg_gdb/control.py \
-	lib/gdb/cldbg_gdb/expressions.py \
-	lib/gdb/cldbg_gdb/libraries.py \
-	lib/gdb/cldbg_gdb/programs.py \
-	lib/gdb/cldbg_gdb/reports.py \
-	lib/gdb/cldbg_gdb/session.py \
-	lib/gdb/cldbg_gdb/state.py \
-	lib/gdb/cldbg_gdb/variables.py \
-	lib/gdb/cldbg_gdb/views.py \
+	lib/gdb/cldbg_gdb/cli/__init__.py \
+	lib/gdb/cldbg_gdb/cli/commands.py \
+	lib/gdb/cldbg_gdb/cli/reports.py \
+	lib/gdb/cldbg_gdb/cli/startup.py \
+	lib/gdb/cldbg_gdb/cli/views.py \
+	lib/gdb/cldbg_gdb/core/__init__.py \
+	lib/gdb/cldbg_gdb/core/breakpoints.py \
+	lib/gdb/cldbg_gdb/core/control.py \
+	lib/gdb/cldbg_gdb/core/events.py \
+	lib/gdb/cldbg_gdb/core/expressions.py \
+	lib/gdb/cldbg_gdb/core/group.py \
+	lib/gdb/cldbg_gdb/core/internal.py \
+	lib/gdb/cldbg_gdb/core/libraries.py \
+	lib/gdb/cldbg_gdb/core/locations.py \
+	lib/gdb/cldbg_gdb/core/programs.py \
+	lib/gdb/cldbg_gdb/core/runtime.py \
+	lib/gdb/cldbg_gdb/core/session.py \
+	lib/gdb/cldbg_gdb/core/state.py \
+	lib/gdb/cldbg_gdb/core/variables.py \
+	lib/gdb/cldbg_gdb/core/work_items.py \
 	lib/gdb/markers.cl
 
 tools_DATA += cldbg-gdb.py

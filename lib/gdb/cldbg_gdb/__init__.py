@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from . import commands, views
-from .session import Session
+from .cli import commands, startup, views
+from .cli.reports import Reports
+from .core.session import Session
+from .core.variables import Variables
 
 _sessions: list[Session] = []
 
 
 def install(layer: Path) -> None:
-    if not _sessions:
-        _sessions.append(Session(layer))
-        commands.install(_sessions[0])
-        views.install(_sessions[0].variables)
+    if _sessions:
+        return
+    variables = Variables()
+    session = Session(layer, variables, Reports(variables))
+    _sessions.append(session)
+    commands.install(session)
+    startup.install(session)
+    views.install(variables)

@@ -12,13 +12,19 @@ _TOKEN = re.compile(
        | (?P<name>[^\W\d]\w*)\b(?!\s*::)""",
     re.VERBOSE,
 )
+_STRUCTURE = re.compile(r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | && | \|\| | [][()?]""", re.VERBOSE)
 # What may come before the expression: "-pretty --", "-location", "/x", "variable".
 _OPTIONS = re.compile(r"\s*(?:-[a-z].*?\s--(?:\s|$)|--\s|-l(?:ocation)?\s+(?=[\w(*]))?\s*(?:/\w+)?")
 
 
 def replace_names(expression: str, replace: Callable[[str], str | None]) -> str:
     """REPLACE returns None for a name that it does not know."""
-    return _TOKEN.sub(lambda it: (it["name"] and replace(it["name"])) or it[0], expression)
+
+    def replace_token(token: re.Match[str]) -> str:
+        replacement = replace(token["name"]) if token["name"] else None
+        return replacement or token[0]
+
+    return _TOKEN.sub(replace_token, expression)
 
 
 def split_options(argument: str) -> tuple[str, str]:
@@ -28,11 +34,13 @@ def split_options(argument: str) -> tuple[str, str]:
 
 
 def _split_outside_brackets(expression: str, operator: str) -> list[str]:
+    """No pieces at all if a bracket closes too early, or if "?:" binds more loosely."""
     pieces, depth, start = [], 0, 0
-    for token in re.finditer(
-        r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|&&|\|\||[][()?]""", expression
-    ):
-        depth += (token[0] in "([") - (token[0] in ")]")
+    for token in _STRUCTURE.finditer(expression):
+        if token[0] in ("(", "["):
+            depth += 1
+        elif token[0] in (")", "]"):
+            depth -= 1
         if depth < 0 or (depth == 0 and token[0] == "?"):
             return []
         if depth == 0 and token[0] == operator:
@@ -49,5 +57,6 @@ def holds(condition: str, is_true: Callable[[str], bool]) -> bool:
             return combine(holds(piece, is_true) for piece in pieces)
     bracketed = re.fullmatch(r"\s*(!?)\s*\((.*)\)\s*", condition)
     if bracketed and _split_outside_brackets(bracketed[2], ""):
-        return holds(bracketed[2], is_true) != bool(bracketed[1])
+        inside = holds(bracketed[2], is_true)
+        return not inside if bracketed[1] == "!" else inside
     return is_true(condition)

@@ -9,33 +9,20 @@ from typing import Iterable, Iterator, NamedTuple
 import gdb
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
-from .api import execute, untyped
-from .expressions import split_options
-from .programs import source_name
-from .variables import Unavailable, Variables, own_symbols
+from ..api import execute, untyped
+from ..core.expressions import split_options
+from ..core.variables import Reading, Unavailable, Variables, source_name
 
 
-def frame_variables(
-    variables: Variables, frame: gdb.Frame, parameters: bool
-) -> Iterator[tuple[str, gdb.Value | str]]:
-    """The frame's parameters or else its locals, each with its value or why it has none."""
-    function = variables.function_of(frame)
-    visible = [it for it in variables.visible(frame) if it.is_parameter == parameters]
-    for variable in sorted(visible, key=lambda it: (it.last_line, it.number)):
-        try:
-            yield variable.name, variables.pointer(variable, frame).dereference()
-        except Unavailable as failure:
-            yield variable.name, f"<{failure.cause}>"
-    published = (
-        {it.name for it in function.variables} if function and variables.work_item() else set()
-    )
-    for symbol in own_symbols(frame):
-        is_hidden = symbol.name in published or (function and symbol.name.startswith("__ocl_dbg_"))
-        if symbol.is_argument == parameters and not is_hidden:
-            try:
-                yield symbol.name, symbol.value(frame)
-            except gdb.error as failure:
-                yield symbol.name, f"<error reading variable: {failure}>"
+def show(value: gdb.Value | Unavailable | gdb.error) -> str:
+    if isinstance(value, Unavailable):
+        return f"<{value.cause}>"
+    if isinstance(value, gdb.error):
+        return f"<error reading variable: {value}>"
+    try:
+        return value.format_string(deref_refs=True)
+    except gdb.error as failure:
+        return show(failure)
 
 
 class Print(gdb.Command):
@@ -50,15 +37,36 @@ class Print(gdb.Command):
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         options, expression = split_options(argument)
-        # "call" is gdb's own "print" under another name, but for a result of type void.
         bound = self._variables.bind(expression)
-        is_void = re.fullmatch(r"\s*\$[A-Za-z_]\w*\s*", bound) and (
-            gdb.parse_and_eval(bound).type.code == gdb.TYPE_CODE_VOID
-        )
-        if is_void:
+        # "call" is gdb's own "print" under another name, but for a result of type void.
+        if is_unset_convenience_variable(bound):
             gdb.write("void\n")
         else:
             execute(f"call {options}{bound}")
+
+
+def is_unset_convenience_variable(expression: str) -> bool:
+    if not re.fullmatch(r"\s*\$[A-Za-z_]\w*\s*", expression):
+        return False
+    return gdb.parse_and_eval(expression).type.code == gdb.TYPE_CODE_VOID
+
+
+class Selection:
+    """The arguments of "info locals": [-q] [-t TYPEREGEXP] [NAMEREGEXP]."""
+
+    def __init__(self, argument: str) -> None:
+        words = shlex.split(argument.replace("\\", "\\\\"))
+        self.is_quiet = "-q" in words
+        words = [word for word in words if word not in ("-q", "--")]
+        self.has_patterns = bool(words)
+        types = ""
+        if words[:1] == ["-t"]:
+            types, words = words[1], words[2:]
+        self._types, self._names = re.compile(types), re.compile(" ".join(words))
+
+    def includes(self, reading: Reading) -> bool:
+        type_name = str(reading.value.type) if isinstance(reading.value, gdb.Value) else ""
+        return bool(self._names.search(reading.name) and self._types.search(type_name))
 
 
 class InfoVariables(gdb.Command):
@@ -72,29 +80,23 @@ class InfoVariables(gdb.Command):
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         try:
-            frame = gdb.selected_frame()
-            words = shlex.split(argument.replace("\\", "\\\\"))
-            quiet = "-q" in words
-            words = [word for word in words if word not in ("-q", "--")]
-            types = re.compile(words[1] if words[:1] == ["-t"] else "")
-            names = re.compile(" ".join(words[2:] if words[:1] == ["-t"] else words))
+            frame, selection = gdb.selected_frame(), Selection(argument)
         except (gdb.error, re.error, ValueError, IndexError) as failure:
             raise gdb.GdbError(str(failure)) from None
-        lines = [
-            f"{name} = {show(value)}\n"
-            for name, value in frame_variables(self._variables, frame, self._parameters)
-            if names.search(name) and types.search(str(getattr(value, "type", "")))
-        ]
-        what = ("matching " if words else "") + ("arguments" if self._parameters else "locals")
-        none = f"No {what}.\n" if frame.function() else "No symbol table info available.\n"
-        gdb.write("".join(lines) or ("" if quiet else none))
-
-
-def show(value: gdb.Value | str) -> str:
-    try:
-        return value if isinstance(value, str) else value.format_string(deref_refs=True)
-    except gdb.error as failure:
-        return f"<error reading variable: {failure}>"
+        readings = list(
+            filter(selection.includes, self._variables.read_all(frame, self._parameters))
+        )
+        for reading in readings:
+            gdb.write(f"{reading.name} = {show(reading.value)}\n")
+        if readings or selection.is_quiet:
+            return
+        what = "arguments" if self._parameters else "locals"
+        if not frame.function():
+            gdb.write("No symbol table info available.\n")
+        elif selection.has_patterns:
+            gdb.write(f"No matching {what}.\n")
+        else:
+            gdb.write(f"No {what}.\n")
 
 
 class Shown(NamedTuple):
@@ -119,8 +121,8 @@ class KernelFrame(FrameDecorator):  # type: ignore[misc]
         return source_name(self.inferior_frame())
 
     def _shown(self, parameters: bool) -> list[Shown]:
-        found = frame_variables(self._variables, self.inferior_frame(), parameters)
-        return [Shown(name, value) for name, value in found if not isinstance(value, str)]
+        found = self._variables.read_all(self.inferior_frame(), parameters)
+        return [Shown(name, value) for name, value in found if isinstance(value, gdb.Value)]
 
     def frame_args(self) -> list[Shown]:
         return self._shown(True)

@@ -6,20 +6,33 @@ array, show another work-item's copy, or leave the variable out.
 
 from __future__ import annotations
 
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 import gdb
 
-from .api import frames_from, selected_frame, symbols_in
+from ..api import frames_from, has_markers, selected_frame, symbols_in
+from . import runtime
 from .expressions import replace_names
 from .programs import Function, Programs, Site, Variable
-from .state import State, WorkItem
+from .state import State
+from .work_items import WorkItem
 
 
 class Unavailable(gdb.GdbError):
     def __init__(self, name: str, cause: str) -> None:
         super().__init__(f'"{name}" is {cause}.')
         self.cause = cause
+
+
+class Reading(NamedTuple):
+    """A variable's value, or why it has none."""
+
+    name: str
+    value: gdb.Value | Unavailable | gdb.error
+
+
+def source_name(frame: gdb.Frame) -> str:
+    return runtime.kernel_name(frame.name() or "")
 
 
 def own_symbols(frame: gdb.Frame) -> Iterator[gdb.Symbol]:
@@ -35,6 +48,14 @@ def own_symbols(frame: gdb.Frame) -> Iterator[gdb.Symbol]:
         block = None if block.function else block.superblock
 
 
+def type_of(variable: Variable, frame: gdb.Frame) -> gdb.Type | None:
+    """The type that the markers have kept for it, or else the debug information's own."""
+    try:
+        return gdb.lookup_type(variable.type_name, frame.block()).target()
+    except gdb.error:
+        return next((it.type for it in own_symbols(frame) if it.name == variable.name), None)
+
+
 class Variables:
     """It also holds what the session knows of the running process."""
 
@@ -48,7 +69,11 @@ class Variables:
     def function_of(self, frame: gdb.Frame | None) -> Function | None:
         if not frame or not self.state:
             return None
-        return self.programs.function_of(frame, self.running_site())
+        place, site = frame.find_sal(), self.running_site()
+        if not has_markers(place.symtab):
+            return None
+        running = site.function.program if site else None
+        return self.programs.function_named(source_name(frame), place.line, running)
 
     def kernel_frame(self) -> gdb.Frame | None:
         """The selected thread's innermost frame in a function with markers."""
@@ -61,13 +86,23 @@ class Variables:
         if not self.state or not frame or not self.state.get("serial"):
             return None
         # The kernel's first instructions run before a work-item has said who it is.
+        if self.state.get("is_running") or self._has_just_finished(frame):
+            return self.state.work_item()
+        return None
+
+    def _has_just_finished(self, frame: gdb.Frame) -> bool:
         site = self.running_site()
-        has_just_finished = (
-            site
-            and (site.function, site.first_line) == (self.function_of(frame), frame.find_sal().line)
-            and site.function.is_kernel
-        )
-        return self.state.work_item() if self.state.get("is_running") or has_just_finished else None
+        if not site or not site.function.is_kernel:
+            return False
+        return site.function is self.function_of(frame) and site.first_line == frame.find_sal().line
+
+    def shown_site(self) -> Site | None:
+        """The statement on the line where the kernel stands."""
+        frame, site = self.kernel_frame(), self.running_site()
+        function = self.function_of(frame)
+        if frame and function and site and site.first_line != frame.find_sal().line:
+            return function.site_for(frame.find_sal().line)
+        return site
 
     def visible(self, frame: gdb.Frame) -> list[Variable]:
         """Those whose declaration has run, innermost first."""
@@ -101,20 +136,40 @@ class Variables:
     def pointer(self, variable: Variable, frame: gdb.Frame, row: int | None = None) -> gdb.Value:
         """ROW names another work-item of the group."""
         assert self.state
-        published = self.state.variable(
-            variable.number, self.state.get("row") if row is None else row
-        )
+        if row is None:
+            row = self.state.get("row")
+        published = self.state.variable(variable.number, row)
         if not published:
             raise Unavailable(variable.name, "not declared at this point")
-        address, size = published
-        try:
-            kind = gdb.lookup_type(variable.type_name, frame.block()).target()
-        except gdb.error:
-            kinds = [it.type for it in own_symbols(frame) if it.name == variable.name]
-            kind = kinds[0] if kinds and kinds[0] else gdb.lookup_type("void")
-        if kind.sizeof != size or kind.code == gdb.TYPE_CODE_VOID:
-            raise Unavailable(variable.name, f"of a type that gdb lacks, at {address:#x}")
-        return gdb.Value(address).cast(kind.pointer())
+        kind = type_of(variable, frame)
+        if not kind or kind.sizeof != published.size or kind.code == gdb.TYPE_CODE_VOID:
+            raise Unavailable(variable.name, f"of a type that gdb lacks, at {published.address:#x}")
+        return gdb.Value(published.address).cast(kind.pointer())
+
+    def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
+        """The frame's parameters, or else its locals."""
+        visible = [it for it in self.visible(frame) if it.is_parameter == parameters]
+        for variable in sorted(visible, key=lambda it: (it.last_line, it.number)):
+            try:
+                yield Reading(variable.name, self.pointer(variable, frame).dereference())
+            except Unavailable as failure:
+                yield Reading(variable.name, failure)
+        for symbol in self._unpublished_symbols(frame):
+            if symbol.is_argument == parameters:
+                try:
+                    yield Reading(symbol.name, symbol.value(frame))
+                except gdb.error as failure:
+                    yield Reading(symbol.name, failure)
+
+    def _unpublished_symbols(self, frame: gdb.Frame) -> list[gdb.Symbol]:
+        """Those of the frame's variables that only gdb can read."""
+        function, symbols = self.function_of(frame), list(own_symbols(frame))
+        if not function:
+            return symbols
+        published = {it.name for it in function.variables} if self.work_item() else set()
+        return [
+            it for it in symbols if it.name not in published and not it.name.startswith("__ocl_dbg_")
+        ]
 
     def bind(self, expression: str) -> str:
         """The expression with the selected frame's variables replaced by this work-item's."""
@@ -128,7 +183,8 @@ class Variables:
 
     def differs_from_own_view(self, frame: gdb.Frame) -> bool:
         """Whether gdb, left to itself, would get one of the frame's variables wrong."""
-        for variable in {it.name: it for it in reversed(self.visible(frame))}.values():
+        innermost = {it.name: it for it in reversed(self.visible(frame))}
+        for variable in innermost.values():
             try:
                 own, right = frame.read_var(variable.name), self.pointer(variable, frame)
                 if str(own.address) != str(right) or own.type.sizeof != right.type.target().sizeof:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import enum
 import struct
-from dataclasses import dataclass
-from typing import Iterable, Tuple
+from typing import Iterable, NamedTuple
 
 import gdb
 
-Id = Tuple[int, ...]
+from .work_items import Id, WorkItem
+
 WORD = 8
 ROW_WORDS = 5
 VARIABLE_WORDS = 4
@@ -35,42 +35,21 @@ def write_words(address: int, *words: int) -> None:
     gdb.selected_inferior().write_memory(address, struct.pack(f"={len(words)}Q", *words))
 
 
-def format_id(numbers: Id, dimensions: int = 0) -> str:
-    """Without DIMENSIONS, as many as it takes."""
-    needed = max([1, dimensions] + [at + 1 for at, number in enumerate(numbers) if number])
-    return ",".join(str(number) for number in numbers[:needed])
+class Published(NamedTuple):
+    """Where a work-item has said that one of its variables lies."""
 
-
-@dataclass
-class WorkItem:
-    global_id: Id
-    local_id: Id
-    group_id: Id
-    local_size: Id
-    global_size: Id
-    dimensions: int
-    row: int
-
-    def __str__(self) -> str:
-        own, local, group = (
-            format_id(it, self.dimensions) for it in (self.global_id, self.local_id, self.group_id)
-        )
-        return f"{own} (local {local} in group {group})"
+    address: int
+    size: int
 
 
 class State:
     def __init__(self, address: int, layout: gdb.Type) -> None:
-        self._address = address
         self._fields = {
             field.name: (address + field.bitpos // 8, field.type.sizeof)
             for field in layout.fields()
             if field.type
         }
         self._wanted: set[int] = set()
-
-    @property
-    def address(self) -> int:
-        return self._address
 
     def get(self, name: str) -> int:
         return read_words(self._fields[name][0], 1)[0]
@@ -115,9 +94,11 @@ class State:
         serial, site, *_ = self._entry("rows", row, ROW_WORDS)
         return site if serial >= self.get("first_serial_of_group") else None
 
-    def variable(self, number: int, row: int) -> tuple[int, int] | None:
-        """The address and size that the work-item has published, if it has."""
+    def variable(self, number: int, row: int) -> Published | None:
+        """None unless the work-item in ROW has come to the variable's declaration."""
         index = number * self.get("row_count") + row
         address, size, serial, owner = self._entry("variables", index, VARIABLE_WORDS)
-        is_current = (serial, owner) == (self._entry("rows", row, ROW_WORDS)[0], number)
-        return (address, size) if is_current and serial else None
+        # The entry may be left from an earlier work-item, or belong to another variable.
+        if not serial or serial != self._entry("rows", row, ROW_WORDS)[0] or owner != number:
+            return None
+        return Published(address, size)

@@ -7,7 +7,7 @@ from typing import Any
 
 import gdb
 
-from .api import output_of, untyped
+from ..api import output_of, untyped
 from .breakpoints import Hook
 
 _COMPILER = re.compile(r"/lib(LLVM|clang|opencl-clang|common_clang|z3|icu)[^/]*$")

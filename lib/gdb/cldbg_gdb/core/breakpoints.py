@@ -1,19 +1,21 @@
 """The user's breakpoints in kernels, and the hidden ones that stand in for them.
 
 While the program runs, a breakpoint in a kernel is disabled. Its statement's marker calls the
-debugger instead, for the chosen work-item only, and a Landing then stops at the statement. That is
+debugger instead, for the chosen work-item only, and a landing then stops at the statement. That is
 fast, and also finds each copy that a runtime has made of the statement, where gdb knows only one.
 """
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, field
 from typing import Callable
 
 import gdb
 
-from .api import has_markers, output_of
-from .programs import Programs, Site
+from ..api import has_markers, output_of
+from .locations import Location, parse_location, quote_file
+from .programs import Function, Program, Programs, Site
 
 
 class Hook(gdb.Breakpoint):
@@ -39,6 +41,10 @@ def quietly(action: Callable[[], object]) -> None:
 
 def user_breakpoints() -> list[gdb.Breakpoint]:
     return [it for it in gdb.breakpoints() if it.visible and it.type == gdb.BP_BREAKPOINT]
+
+
+def location_of(breakpoint: gdb.Breakpoint) -> Location:
+    return parse_location(breakpoint.location or "")
 
 
 def addresses(breakpoint: gdb.Breakpoint) -> list[int]:
@@ -72,31 +78,64 @@ def statement_start(return_address: int, site: Site) -> int:
     return return_address
 
 
+@dataclass
+class AwaitedPlace:
+    """A line or function that waits for a kernel to have it: the host and LLVM have many too."""
+
+    place: str
+    condition: str
+    files: set[str] = field(default_factory=set)  # Those in which it has a breakpoint.
+
+    def is_in(self, function: Function) -> bool:
+        if self.place.isdigit():
+            return function.spans(int(self.place))
+        return function.name == self.place
+
+
 class Breakpoints:
     def __init__(self) -> None:
         self.by_site: dict[Site, list[gdb.Breakpoint]] = {}
         # In kernel code but at no site. They are enabled only while the followed work-item runs.
         self.gated: list[gdb.Breakpoint] = []
+        self._awaited: list[AwaitedPlace] = []
         self._held: list[gdb.Breakpoint] = []
         self._landings: dict[int, Hook] = {}
 
+    def await_place(self, place: str, condition: str) -> None:
+        self._awaited.append(AwaitedPlace(place, condition))
+
+    def place_awaited(self, program: Program) -> None:
+        for awaited in self._awaited:
+            for function in filter(awaited.is_in, program.functions):
+                if function.file not in awaited.files:
+                    awaited.files.add(function.file)
+                    where = f"{quote_file(function.file)}:{awaited.place}"
+                    output_of(f"break {where} {awaited.condition}")
+
+    def unknown_places(self) -> list[str]:
+        return [it.place for it in self._awaited if not it.files]
+
     def hold(self, programs: Programs, gate: bool) -> None:
+        """Disables those that markers stand in for. GATE is for when one work-item is followed."""
         self.release()
         self.by_site, self.gated = {}, []
         for breakpoint in user_breakpoints():
             if not breakpoint.enabled:
                 continue
-            location = breakpoint.location or ""
-            sites = programs.sites_at(location)
-            for site in sites:
-                self.by_site.setdefault(site, []).append(breakpoint)
-            # Without markers it stays disabled: a stop would be in just any work-item.
-            if not sites and not (gate and programs.lacks_markers(location)):
-                if not gate or not any(map(is_in_marked_code, addresses(breakpoint))):
-                    continue
+            location = location_of(breakpoint)
+            if sites := programs.sites_at(location):
+                for site in sites:
+                    self.by_site.setdefault(site, []).append(breakpoint)
+                self._disable(breakpoint)
+            elif gate and programs.lacks_markers(location):
+                self._disable(breakpoint)  # A stop would be in just any work-item.
+            elif gate and any(map(is_in_marked_code, addresses(breakpoint))):
                 self.gated.append(breakpoint)
-            breakpoint.enabled = False
-            self._held.append(breakpoint)
+                self._disable(breakpoint)
+
+    def _disable(self, breakpoint: gdb.Breakpoint) -> None:
+        breakpoint.enabled = False
+        self._held.append(breakpoint)
 
     def open_gate(self, is_open: bool) -> None:
         for breakpoint in self.gated:

@@ -1,0 +1,147 @@
+"""What the extension says when the program stops or ends."""
+
+from __future__ import annotations
+
+from os.path import basename
+
+import gdb
+
+from ..core import runtime
+from ..core.events import Arrival, Miss, Progress, Reason, Stop, Target
+from ..core.variables import Reading, Variables, source_name
+from ..core.work_items import WorkItem, format_id
+from .views import show
+
+OWN_VIEW_NOTE = (
+    "gdb's own view of this runtime's variables is wrong or incomplete. print, info locals, info "
+    'args, backtrace and conditions are corrected; put "work-item" before display, watch, '
+    "ptype, whatis, x, output and set."
+)
+NO_LAYER_NOTE = (
+    "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
+    "children), or its OpenCL loader has no layers (ocl-icd has them from 2.3)."
+)
+
+
+class Reports:
+    """The session's front end."""
+
+    def __init__(self, variables: Variables) -> None:
+        self._variables = variables
+        self._announced: WorkItem | None = None
+        self._said: set[str] = set()
+
+    def on_note(self, text: str) -> None:
+        gdb.write(f"cldbg: {text}\n")
+
+    def _note_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self.on_note(text)
+
+    def on_stop(self, stop: Stop) -> None:
+        if stop.arrival and is_silent(stop.arrival):
+            return
+        if stop.has_moved_to_kernel:
+            gdb.execute("frame")
+        if stop.arrival:
+            self._show_arrival(stop.arrival)
+        if stop.work_item:
+            self._announce(stop, stop.work_item)
+            self._warn_of_own_view()
+        elif stop.is_in_kernel:
+            self.on_note("no marker tells which work-item this is, or where its variables lie.")
+            self._note_once(runtime.caveat(stop.runtime))
+
+    def on_exit(self, miss: Miss | None) -> None:
+        self._announced = None
+        for cause in explain(miss) if miss else []:
+            self.on_note(cause)
+
+    def _show_arrival(self, arrival: Arrival) -> None:
+        """Prints a stop as gdb would have."""
+        frame = gdb.selected_frame()
+        if arrival.step_began_in is not self._variables.function_of(frame):
+            parameters = self._variables.read_all(frame, parameters=True)
+            arguments = ", ".join(f"{it.name}={brief(it)}" for it in parameters)
+            place = frame.find_sal()
+            gdb.write(
+                f"{title_of(arrival)}{source_name(frame)} ({arguments})"
+                f" at {place.symtab.filename}:{place.line}\n"
+            )
+        gdb.execute("with print address off -- with print frame-info source-line -- frame")
+        gdb.execute("display")
+
+    def _announce(self, stop: Stop, work_item: WorkItem) -> None:
+        reason = stop.arrival.reason if stop.arrival else None
+        if reason is Reason.FINISHED:
+            gdb.write(f"[Work-item {work_item} has finished]\n")
+        elif reason is Reason.BREAKPOINT or stop.signal or work_item != self._announced:
+            remark = "" if stop.is_chosen else ", not the chosen one"
+            gdb.write(f"[Work-item {work_item}{remark}]\n")
+        self._announced = work_item
+
+    def _warn_of_own_view(self) -> None:
+        if OWN_VIEW_NOTE in self._said:
+            return
+        frame = self._variables.kernel_frame()
+        if frame and self._variables.differs_from_own_view(frame):
+            self._note_once(OWN_VIEW_NOTE)
+
+
+def is_silent(arrival: Arrival) -> bool:
+    return arrival.reason is Reason.BREAKPOINT and all(
+        it.silent or (it.commands or "").startswith("silent\n") for it in arrival.breakpoints
+    )
+
+
+def title_of(arrival: Arrival) -> str:
+    if arrival.reason is Reason.BREAKPOINT:
+        first = arrival.breakpoints[0]
+        kind = "Temporary breakpoint" if first.temporary else "Breakpoint"
+        return f"\n{kind} {first.number}, "
+    return "\n" if arrival.reason is Reason.GOAL else ""
+
+
+def brief(reading: Reading) -> str:
+    """An argument as it stands in the line that names a frame."""
+    if not isinstance(reading.value, gdb.Value):
+        return show(reading.value)
+    code = reading.value.type.strip_typedefs().code
+    if code == gdb.TYPE_CODE_PTR:
+        return f"{int(reading.value):#x}"
+    if code in (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
+        return "..."
+    return str(reading.value)
+
+
+def explain(miss: Miss) -> list[str]:
+    if miss.progress is Progress.NO_LAYER:
+        return [NO_LAYER_NOTE]
+    if miss.progress is Progress.NO_MARKERS:
+        return ["no kernel with markers ran."]
+    causes = []
+    for place in miss.unknown_places:
+        kind = "line" if place.isdigit() else "a function"
+        causes.append(f"no kernel that was built has {kind} {place}.")
+    for stray in miss.stray_breakpoints:
+        causes.append(
+            f"breakpoint {stray.number} ({stray.location}) is at no statement of a kernel that "
+            "was built."
+        )
+    ending = "."
+    if miss.was_changing_work_item:
+        ending = ' after that point. "run" starts again, with it chosen.'
+    places = " or ".join(dict.fromkeys(map(describe, miss.targets)))
+    if miss.chosen and miss.progress < Progress.CHOSEN_RAN:
+        causes.append(f"work-item {format_id(miss.chosen)} did not run{ending}")
+    elif miss.chosen and places:
+        causes.append(f"work-item {format_id(miss.chosen)} never reached {places}{ending}")
+    elif places:
+        causes.append(f"no work-item reached {places}{ending}")
+    return causes
+
+
+def describe(target: Target) -> str:
+    place = f"{basename(target.site.function.file)}:{target.site.first_line}"
+    return f"{place} with {target.condition}" if target.condition else place

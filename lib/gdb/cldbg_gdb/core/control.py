@@ -1,0 +1,239 @@
+"""Running the program so that it stops only in the work-item that the user follows."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass
+from functools import partial
+from typing import Callable
+
+import gdb
+
+from ..api import frames_from
+from .breakpoints import Breakpoints, Hook, condition_of, statement_start
+from .events import Arrival, Progress, Reason
+from .expressions import holds
+from .programs import Function, Site
+from .state import Event
+from .variables import Variables
+from .work_items import Id, format_id
+
+STEPPING_COMMANDS = ("step", "next", "until", "advance", "finish", "stepi", "nexti")
+
+
+class Phase(enum.Enum):
+    """A step goes through these in order. Most end in the first."""
+
+    BY_GDB = enum.auto()
+    # gdb's own step would end in another work-item, and only a stop can cancel it.
+    CANCELLING = enum.auto()
+    RESUMING = enum.auto()  # The "continue" after that stop is under way.
+    BY_MARKERS = enum.auto()
+
+
+@dataclass
+class Step:
+    """A stepping command of gdb's. If the work-item loses its turn, markers complete it."""
+
+    work_item: Id
+    start: Function
+    ends: set[Site]
+    interruptions: Event
+    phase: Phase = Phase.BY_GDB
+
+
+def return_address() -> int:
+    """Where the marker that called the debugger goes back to the kernel's own code."""
+    frames = frames_from(gdb.newest_frame())
+    return next(int(it.pc()) for it in frames if not (it.name() or "").startswith("__cldbg_"))
+
+
+def interruptions_of(command: str, code_is_optimised: bool) -> Event:
+    """The events at which markers must take a step over from gdb."""
+    events = Event.YIELD | Event.LEAVE
+    if command == "step":
+        # Left to itself, it may miss a function, or stop before its parameters are published.
+        events |= Event.CALL
+    if code_is_optimised and command in ("step", "next"):
+        events |= Event.CALL | Event.OTHER
+    return events
+
+
+class Control:
+    def __init__(self, variables: Variables, note: Callable[[str], None]) -> None:
+        self.variables = variables
+        self.breakpoints = Breakpoints()
+        self.chosen: Id | None = None
+        self.progress = Progress.NO_LAYER
+        self.goals: set[Site] = set()  # One-off stops.
+        self.arrival: Arrival | None = None
+        self.stops_at_start = False  # In each run, unless a breakpoint is in a kernel.
+        self.code_is_optimised = False  # Then lines come out of order, and only markers can step.
+        self._note = note
+        self._step: Step | None = None
+
+    def restart(self) -> None:
+        self.goals = set()
+        self.arrival = self._step = None
+        self.progress = Progress.NO_LAYER
+
+    def reach(self, progress: Progress) -> None:
+        self.progress = max(self.progress, progress)
+
+    def choose(self, work_item: Id | None) -> bool:
+        """Returns whether the program must go on to show this line in that work-item."""
+        here = self.variables.work_item()
+        self.chosen = work_item
+        self.progress = min(self.progress, Progress.OTHERS_RAN)
+        if not here:
+            return False
+        if work_item in (None, here.global_id):
+            self.reach(Progress.STOPPED)
+            return False
+        site = self.variables.shown_site()
+        self.goals = {site} if site else set()
+        return True
+
+    def is_cancelling_step(self) -> bool:
+        """Such a stop is not for the user: carry_on() follows it."""
+        return self._phase() is Phase.CANCELLING
+
+    def _phase(self) -> Phase | None:
+        return self._step.phase if self._step else None
+
+    def before(self, command: str) -> None:
+        """Called before each command that resumes the program."""
+        if self._step and self._step.phase is Phase.RESUMING:
+            self._step.phase = Phase.BY_MARKERS
+        elif command in STEPPING_COMMANDS:
+            self._step = self._plan_step(command)
+        else:
+            self._step = None
+        self.arrival = None
+        self.breakpoints.delete_landings()
+        self.arm()
+
+    def carry_on(self) -> None:
+        if self._step and self._step.phase is Phase.CANCELLING:
+            self._step.phase = Phase.RESUMING
+            gdb.execute("continue")
+
+    def _plan_step(self, command: str) -> Step | None:
+        work_item, state = self.variables.work_item(), self.variables.state
+        if not work_item or not state:
+            return None
+        if not state.get("is_running"):
+            raise gdb.GdbError(
+                f"Work-item {format_id(work_item.global_id, work_item.dimensions)} has finished. "
+                'Use "work-item X" or "continue".'
+            )
+        # OpenCL C has no recursion, so a function stands for its frame.
+        first = gdb.selected_frame() if command == "finish" else gdb.newest_frame()
+        stack = [it for it in map(self.variables.function_of, frames_from(first)) if it]
+        if not stack:
+            return None
+        functions = stack
+        if command == "finish":
+            functions = [it for it in stack if it is not stack[0]]
+        elif command.startswith("step"):
+            functions = self.variables.programs.functions()
+        ends = {site for function in functions for site in function.sites}
+        interruptions = interruptions_of(command, self.code_is_optimised)
+        return Step(work_item.global_id, stack[0], ends, interruptions)
+
+    def arm(self) -> None:
+        """Tells the markers what to report."""
+        state, step = self.variables.state, self._step
+        followed = step.work_item if step else self.chosen
+        self.breakpoints.hold(self.variables.programs, gate=followed is not None)
+        if not state:
+            return
+        wanted = self._one_off_stops() | self.breakpoints.by_site.keys()
+        events = Event.SITE
+        if followed is not None:
+            events |= Event.FINISH
+        if step and step.phase is Phase.BY_GDB:
+            events |= step.interruptions
+        if self.breakpoints.gated:
+            events |= Event.ENTER | Event.LEAVE
+        state.follow(followed)
+        state.want(site.number for site in wanted)
+        state.set("reported", events)
+        self.breakpoints.open_gate(bool(state.get("is_followed")))
+
+    def _one_off_stops(self) -> set[Site]:
+        if self._step:
+            return set() if self._step.phase is Phase.BY_GDB else self._step.ends
+        awaits_start = self.stops_at_start and self.progress < Progress.STOPPED
+        if awaits_start and not self.goals and not self.breakpoints.by_site:
+            kernels = [it for it in self.variables.programs.functions() if it.is_kernel]
+            return {it.sites[0] for it in kernels if it.sites}
+        return self.goals
+
+    def disarm(self) -> None:
+        """At a stop: the user sees the breakpoints as they are, and calls run undisturbed."""
+        self.breakpoints.release()
+        self._step = None
+        self.goals = set()
+        if self.variables.state:
+            self.variables.state.set("reported", Event.NONE)
+
+    def on_event(self, event: Event) -> bool:
+        """Called within a marker. Returns whether to stop there."""
+        if event in (Event.ENTER, Event.LEAVE, Event.FINISH):
+            self.breakpoints.open_gate(event == Event.ENTER)
+        if event == Event.SITE:
+            self._land_at_site()
+        elif event == Event.FINISH:
+            self.reach(Progress.CHOSEN_RAN)
+            if self._step:
+                self.breakpoints.land(return_address(), partial(self._finish, self._step))
+        elif event != Event.ENTER and self._step and self._step.phase is Phase.BY_GDB:
+            self._step.phase = Phase.CANCELLING
+        return self.is_cancelling_step()
+
+    def _land_at_site(self) -> None:
+        site = self.variables.running_site()
+        if site:
+            address = statement_start(return_address(), site)
+            self.breakpoints.land(address, partial(self._arrive, site))
+
+    def _finish(self, step: Step, landing: Hook) -> bool:
+        landing.commands = ""
+        self.arrival = Arrival(Reason.FINISHED, step_began_in=step.start)
+        return True
+
+    def _arrive(self, site: Site, landing: Hook) -> bool:
+        hit = self._breakpoints_hit(site)
+        if hit:
+            self.arrival = Arrival(Reason.BREAKPOINT, hit)
+        elif site not in self._one_off_stops():
+            return False
+        elif self._step:
+            self.arrival = Arrival(Reason.STEP, step_began_in=self._step.start)
+        else:
+            self.arrival = Arrival(Reason.GOAL)
+        landing.commands = "".join(it.commands or "" for it in hit)
+        return True
+
+    def _breakpoints_hit(self, site: Site) -> list[gdb.Breakpoint]:
+        assert self.variables.state
+        if self.chosen not in (None, self.variables.state.work_item().global_id):
+            return []
+        return [it for it in self.breakpoints.by_site.get(site, []) if self._fires(it)]
+
+    def _is_true(self, expression: str) -> bool:
+        return bool(gdb.parse_and_eval(f"({self.variables.bind(expression)}) != 0"))
+
+    def _fires(self, breakpoint: gdb.Breakpoint) -> bool:
+        condition = condition_of(breakpoint)
+        try:
+            if condition and not holds(condition, self._is_true):
+                return False
+        except (gdb.error, gdb.GdbError) as failure:
+            self._note(f"Error in the condition of breakpoint {breakpoint.number}: {failure}")
+            return True
+        if breakpoint.ignore_count > 0:
+            breakpoint.ignore_count -= 1
+            return False
+        return True

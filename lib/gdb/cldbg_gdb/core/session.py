@@ -1,0 +1,222 @@
+"""Ties the layer, the markers and gdb's events together."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+from typing import Any
+
+import gdb
+
+from ..api import is_running, output_of, selected_frame, untyped
+from . import runtime
+from .breakpoints import Hook, location_of, quietly, user_breakpoints
+from .control import STEPPING_COMMANDS, Control
+from .events import FrontEnd, Miss, Progress, Stop, StrayBreakpoint, Target
+from .internal import InternalCommand, define_hook
+from .programs import Programs
+from .state import Event, State, write_words
+from .variables import Variables
+
+RESUMING_COMMANDS = (*STEPPING_COMMANDS, "continue", "signal", "jump")
+UNKNOWN_PROGRAM = 1 << 40  # Beyond the numbers of all sites and variables.
+
+
+def is_opencl_frame() -> bool:
+    """GDB 13 calls the language of such a frame, and of its file, "unknown"."""
+    frame = selected_frame()
+    symtab = frame.find_sal().symtab if frame else None
+    if not symtab:
+        return False
+    return symtab.filename.endswith(".cl") or "currently opencl" in output_of("show language")
+
+
+def exit_status_of(event: Any) -> int | None:
+    """As a shell gives it. None if gdb has killed the program."""
+    if hasattr(event, "exit_code"):
+        return int(event.exit_code)
+    fatal = gdb.convenience_variable("_exitsignal")
+    return None if fatal is None else 128 + int(fatal)
+
+
+class Session:
+    def __init__(self, layer: Path, variables: Variables, front_end: FrontEnd) -> None:
+        self.variables = variables
+        self.control = Control(variables, front_end.on_note)
+        self.internal = InternalCommand()
+        self.exit_status: int | None = None
+        self.last_signal = 0
+        self._front_end = front_end
+        self._memory = range(0)  # The addresses that the layer has set aside for the markers.
+        self._runtime = ""
+        self._notes: set[str] = set()
+        self._hooks: dict[str, Hook] = {}
+
+        layers = [it for it in os.environ.get("OPENCL_LAYERS", "").split(":") if it]
+        gdb.execute(f"set environment OPENCL_LAYERS={':'.join([*layers, str(layer)])}")
+        # It would hand the runtime a binary from an earlier run, which has no markers.
+        gdb.execute("set environment PYOPENCL_NO_CACHE=1")
+        gdb.execute("set breakpoint pending on")
+        self.internal.actions.update({"before": self._before, "carry-on": self._carry_on})
+        for command in RESUMING_COMMANDS:
+            define_hook(f"hook-{command}", f"before {command}")
+        # A breakpoint's commands run only at the prompt, not within a user's own command.
+        for command in STEPPING_COMMANDS:
+            define_hook(f"hookpost-{command}", "carry-on")
+        gdb.events.new_objfile.connect(self._on_new_objfile)
+        gdb.events.stop.connect(self._on_stop)
+        gdb.events.exited.connect(self._on_exit)
+        gdb.events.before_prompt.connect(self._on_prompt)
+
+    def _before(self, command: str) -> None:
+        if gdb.selected_thread() and not is_running():
+            self.control.before(command)
+
+    def _carry_on(self, _: str) -> None:
+        if not is_running():
+            self.control.carry_on()
+
+    def _on_new_objfile(self, event: Any) -> None:
+        is_layer = (event.new_objfile.filename or "").endswith("/cldbg-debug-layer.so")
+        if is_layer and "layer" not in self._hooks:
+            self._hooks["layer"] = Hook("cldbg_tell_debugger", self._on_message)
+
+    def _watch_markers(self) -> None:
+        self._hooks["markers"] = Hook("__cldbg_event", self._on_marker)
+        self._hooks["markers"].commands = "cldbg-internal carry-on"
+
+    def _on_message(self) -> bool:
+        message = gdb.parse_and_eval("*(char **) &cldbg_message").string("utf-8", "replace")
+        kind, _, text = message.partition("\n")
+        if kind == "loaded":
+            self._forget_process()
+            address, size = map(int, text.split())
+            self._memory = range(address, address + size)
+            self.control.reach(Progress.NO_MARKERS)
+        elif kind == "runtime":
+            self._runtime = text
+            self.control.code_is_optimised = runtime.always_optimises(text)
+            if "markers" not in self._hooks:
+                quietly(self._watch_markers)
+        elif kind == "program":
+            self.control.breakpoints.place_awaited(self.variables.programs.add(text))
+        elif kind == "withdrawn":
+            self.variables.programs.withdraw(text)
+        elif text not in self._notes:
+            self._notes.add(text)
+            self._front_end.on_note(text)
+        self.control.arm()
+        return False
+
+    def _on_marker(self) -> bool:
+        state = self.variables.state
+        event = Event(state.get("event")) if state else Event.NONE
+        if not state or event == Event.NONE:
+            self._greet()
+            return False
+        state.set("event", Event.NONE)
+        return self.control.on_event(event)
+
+    def _greet(self) -> None:
+        """Tells a copy of a program's code where the state lies, and which numbers are its own."""
+        frame = gdb.newest_frame().older()
+        assert frame
+        if not self.variables.state:
+            layout = gdb.lookup_type("struct __cldbg_state", frame.block())
+            if layout.sizeof > len(self._memory):
+                self._front_end.on_note(
+                    "the layer has no memory for markers, so work-items are unknown."
+                )
+                self._hooks["markers"].enabled = False
+                return
+            self.variables.state = State(self._memory.start, layout)
+            self.control.reach(Progress.OTHERS_RAN)
+        greeting = frame.read_var("__cldbg_greeting")
+        program = self.variables.programs.by_id.get(int(greeting[0]))
+        first_site = program.first_site if program else UNKNOWN_PROGRAM
+        first_variable = program.first_variable if program else UNKNOWN_PROGRAM
+        write_words(int(greeting[1]), self._memory.start, first_site, first_variable)
+        self.control.arm()
+
+    def _on_stop(self, event: Any) -> None:
+        control = self.control
+        if control.is_cancelling_step():
+            return
+        control.disarm()
+        number, has_moved = 0, False
+        if isinstance(event, untyped.SignalEvent):
+            number = self.last_signal = getattr(signal, event.stop_signal, 0)
+            has_moved = self._select_kernel(in_any_thread=number == signal.SIGINT)
+        work_item = self.variables.work_item()
+        stop = Stop(
+            work_item=work_item,
+            is_in_kernel=work_item is not None or is_opencl_frame(),
+            is_chosen=not work_item or control.chosen in (None, work_item.global_id),
+            arrival=control.arrival,
+            signal=number,
+            has_moved_to_kernel=has_moved,
+            runtime=self._runtime,
+        )
+        if stop.is_in_kernel and stop.is_chosen:
+            control.reach(Progress.STOPPED)
+        self._front_end.on_stop(stop)
+        for breakpoint in stop.arrival.breakpoints if stop.arrival else []:
+            if breakpoint.temporary:
+                breakpoint.delete()
+
+    def _select_kernel(self, in_any_thread: bool) -> bool:
+        """Returns whether that has changed the selected frame.
+
+        Ctrl-C stops the program's main thread, which only waits for the kernel.
+        """
+        original = gdb.selected_thread()
+        others = gdb.selected_inferior().threads() if in_any_thread else ()
+        for thread in [original, *others]:
+            thread.switch()
+            frame = self.variables.kernel_frame()
+            if frame:
+                frame.select()
+                return thread != original or frame != gdb.newest_frame()
+        original.switch()
+        return False
+
+    def _on_exit(self, event: Any) -> None:
+        self.control.breakpoints.release()
+        self.control.breakpoints.delete_landings()
+        self.exit_status = exit_status_of(event)
+        has_missed = self.exit_status is not None and self.control.progress < Progress.STOPPED
+        self._front_end.on_exit(self._miss() if has_missed else None)
+        self._forget_process()
+
+    def _miss(self) -> Miss:
+        control, programs = self.control, self.variables.programs
+        unused = [it for it in user_breakpoints() if it.enabled and it.hit_count == 0]
+        targets = [Target(site, "") for site in control.goals - control.breakpoints.by_site.keys()]
+        for site, breakpoints in control.breakpoints.by_site.items():
+            targets.append(Target(site, breakpoints[0].condition or ""))
+        return Miss(
+            progress=control.progress,
+            chosen=control.chosen,
+            unknown_places=control.breakpoints.unknown_places(),
+            stray_breakpoints=[
+                StrayBreakpoint(it.number, it.location or "")
+                for it in unused
+                if not programs.sites_at(location_of(it))
+            ],
+            targets=targets,
+            was_changing_work_item=bool(control.goals),
+        )
+
+    def _forget_process(self) -> None:
+        self.variables.programs = Programs()
+        self.variables.state = None
+        self._memory = range(0)
+        self.control.restart()
+
+    def _on_prompt(self) -> None:
+        """A command that failed after its hook must not leave breakpoints disabled."""
+        if not is_running():
+            with contextlib.suppress(gdb.error):
+                self.control.disarm()
