@@ -1,0 +1,76 @@
+"""What the core reads from the user's words."""
+
+from unittest import TestCase
+
+from cldbg_gdb.core.expressions import holds, replace_names, split_options
+from cldbg_gdb.core.locations import Location, parse_location
+from cldbg_gdb.core.work_items import format_id, parse_id
+
+
+class Ids(TestCase):
+    def test_missing_dimensions_are_zero(self):
+        self.assertEqual(parse_id("7"), (7, 0, 0))
+        self.assertEqual(parse_id("1 , 2,3"), (1, 2, 3))
+
+    def test_other_text_is_no_id(self):
+        for text in ("", "-1", "1,", "1,2,3,4", "0x10", "9" * 19):
+            self.assertIsNone(parse_id(text), text)
+
+    def test_zeros_are_shown_only_where_needed(self):
+        self.assertEqual(format_id((0, 0, 0)), "0")
+        self.assertEqual(format_id((4, 0, 0), 2), "4,0")
+        self.assertEqual(format_id((0, 0, 3), 1), "0,0,3")
+
+
+class Locations(TestCase):
+    def test_lines_and_functions(self):
+        self.assertEqual(parse_location("a.cl:12"), Location("a.cl", line=12))
+        self.assertEqual(parse_location("a.cl:blur"), Location("a.cl", "blur"))
+        self.assertEqual(parse_location("-qualified blur"), Location(function="blur"))
+
+    def test_quotes(self):
+        for text in ('"my file.cl":3', "'my file.cl':3", "'my file.cl:3'"):
+            self.assertEqual(parse_location(text), Location("my file.cl", line=3), text)
+
+    def test_explicit_locations(self):
+        self.assertEqual(parse_location("-source 'a b.cl' -line 3"), Location("a b.cl", line=3))
+        self.assertEqual(parse_location("-function blur -label end"), Location())
+
+    def test_a_file_matches_whole_names_at_the_end_of_a_path(self):
+        paths = ["/src/blur.cl", "/src/unblur.cl", "/other/blur.cl"]
+        self.assertEqual(Location("blur.cl").files_among(paths), [paths[0], paths[2]])
+        self.assertEqual(Location("./src/blur.cl").files_among(paths), [paths[0]])
+        self.assertEqual(Location("/other/blur.cl").files_among(paths), [paths[2]])
+
+
+class Expressions(TestCase):
+    def test_only_variables_are_replaced(self):
+        text = "a.a + p->a + $a + 1e5 + sizeof(struct a) + f::a + 'a' + \"a\"[a]"
+        self.assertEqual(
+            replace_names(text, {"a": "X", "e5": "X", "f": "X"}.get),
+            "X.a + p->a + $a + 1e5 + sizeof(struct a) + f::a + 'a' + \"a\"[X]",
+        )
+
+    def test_options_come_off(self):
+        self.assertEqual(split_options("-pretty -- /x v"), ("-pretty -- /x", " v"))
+        self.assertEqual(split_options("-location *p"), ("-location ", "*p"))
+        self.assertEqual(split_options("-length"), ("", "-length"))
+
+    def test_conditions_follow_the_precedence_of_c(self):
+        def is_true(operand):
+            return {"1": True, "0": False}[operand.strip()]
+
+        self.assertTrue(holds("1 || 0 && 0", is_true))
+        self.assertFalse(holds("(1 || 0) && 0", is_true))
+        self.assertTrue(holds("!(1 && 0) && (1)", is_true))
+
+    def test_conditions_stop_early(self):
+        asked = []
+        self.assertFalse(holds("p && *p", asked.append))
+        self.assertEqual(asked, ["p "])
+
+    def test_other_operators_are_left_whole(self):
+        for condition in ("a ? b && c : d", "(a) + (b)", "f(a && b)", "c == '&&'"):
+            asked = []
+            holds(condition, asked.append)
+            self.assertEqual(asked, [condition])
