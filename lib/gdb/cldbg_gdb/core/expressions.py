@@ -12,7 +12,9 @@ _TOKEN = re.compile(
        | (?P<name>[^\W\d]\w*)\b(?!\s*::)""",
     re.VERBOSE,
 )
-_STRUCTURE = re.compile(r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | && | \|\| | [][()?]""", re.VERBOSE)
+_STRUCTURE = re.compile(
+    r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | && | \|\| | [][()?]""", re.VERBOSE
+)
 # What may come before the expression: "-pretty --", "-location", "/x", "variable".
 _OPTIONS = re.compile(r"\s*(?:-[a-z].*?\s--(?:\s|$)|--\s|-l(?:ocation)?\s+(?=[\w(*]))?\s*(?:/\w+)?")
 

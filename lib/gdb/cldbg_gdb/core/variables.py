@@ -168,7 +168,9 @@ class Variables:
             return symbols
         published = {it.name for it in function.variables} if self.work_item() else set()
         return [
-            it for it in symbols if it.name not in published and not it.name.startswith("__ocl_dbg_")
+            it
+            for it in symbols
+            if it.name not in published and not it.name.startswith("__ocl_dbg_")
         ]
 
     def bind(self, expression: str) -> str:

@@ -1,0 +1,84 @@
+"""What a session tells its front end."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import gdb
+
+from .programs import Function, Site
+from .work_items import Id, WorkItem
+
+
+class Reason(enum.Enum):
+    BREAKPOINT = enum.auto()
+    STEP = enum.auto()  # Markers have completed a stepping command.
+    FINISHED = enum.auto()  # The work-item has ended during a step.
+    GOAL = enum.auto()  # The first statement, or the line that "work-item X" runs to.
+
+
+@dataclass
+class Arrival:
+    """A stop that markers have brought about. gdb says nothing of it."""
+
+    reason: Reason
+    breakpoints: list[gdb.Breakpoint] = field(default_factory=list)
+    step_began_in: Function | None = None
+
+
+@dataclass
+class Stop:
+    work_item: WorkItem | None  # None outside kernels, and in those without markers.
+    is_in_kernel: bool
+    is_chosen: bool  # Also true if no work-item is chosen.
+    arrival: Arrival | None  # None for a stop of gdb's own.
+    signal: int  # 0 unless a signal has stopped the program.
+    has_moved_to_kernel: bool  # The selected frame is no longer the one that gdb has reported.
+    runtime: str
+
+
+class Progress(enum.IntEnum):
+    """How far a run has come towards the stop that the user asked for."""
+
+    NO_LAYER = enum.auto()
+    NO_MARKERS = enum.auto()  # No kernel with markers has run.
+    OTHERS_RAN = enum.auto()
+    CHOSEN_RAN = enum.auto()
+    STOPPED = enum.auto()
+
+
+class Target(NamedTuple):
+    site: Site
+    condition: str
+
+
+class StrayBreakpoint(NamedTuple):
+    """One that is at no statement of any kernel."""
+
+    number: int
+    location: str
+
+
+@dataclass
+class Miss:
+    """Why the program has ended without the stop that the user asked for."""
+
+    progress: Progress
+    chosen: Id | None = None
+    unknown_places: list[str] = field(default_factory=list)  # Lines and functions of no kernel.
+    stray_breakpoints: list[StrayBreakpoint] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+    was_changing_work_item: bool = False  # The chosen one may have run earlier.
+
+
+class FrontEnd(Protocol):
+    def on_note(self, text: str) -> None:
+        """A remark for the user, such as the layer's on a build."""
+
+    def on_stop(self, stop: Stop) -> None:
+        """The frame of the stop is selected."""
+
+    def on_exit(self, miss: Miss | None) -> None:
+        """The program has ended or was killed."""
