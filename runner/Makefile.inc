@@ -6,9 +6,5 @@ cldbg_SOURCES += runner/cli/capture.cpp runner/cli/debug.cpp
 cldbg_SOURCES += runner/cli/compare.cpp runner/cli/report.cpp runner/cli/test.cpp
 cldbg_SOURCES += runner/cli/crosscheck.cpp runner/cli/doctor.cpp
 
-tools_PROGRAMS += cldbg-probe
-cldbg_probe_SOURCES = runner/probe.c
-cldbg_probe_LDADD = libcldbg-host.a $(OPENCL_LIBS)
-
 # Compiled by each test, with the name of its kernel.
 nobase_dist_pkgdata_DATA += runner/cl_source_runner.c

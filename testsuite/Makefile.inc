@@ -1,4 +1,4 @@
-unit_tests_SOURCES += testsuite/self/unit/support_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/support_test.cpp testsuite/self/unit/cache_test.cpp
 unit_tests_SOURCES += testsuite/self/unit/launch_readers_test.cpp testsuite/self/unit/launch_types.hpp \
 	testsuite/self/unit/launch_values_test.cpp
 

@@ -96,7 +96,7 @@ public:
 
 private:
   JobSettings job_settings() const {
-    return {.debugger = choose_debugger(settings_.debugger),
+    return {.debugger = find_debugger(settings_.debugger),
             .environment = device.environment(),
             .known_failures = {settings_.known_failures.begin(), settings_.known_failures.end()},
             .reply_timeout = settings_.timeout};

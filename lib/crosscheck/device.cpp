@@ -3,8 +3,8 @@
 #include "lib/clc/scalar.hpp"
 #include "lib/crosscheck/kernel_text.hpp"
 #include "lib/support/error.hpp"
-#include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
+#include "lib/toolchains/devices.hpp"
 
 #include <fmt/core.h>
 
@@ -87,21 +87,10 @@ std::string failure_of(const ProcessResult& runner) {
 
 Device::Device(Workshop& workshop, Environment environment)
     : workshop_(workshop), environment_(std::move(environment)) {
-  const ProcessResult probe = run_process({.words = {tools_folder() / "cldbg-probe"},
-                                           .environment = environment_,
-                                           .timeout = Seconds{60}});
-  if (!probe.ok())
-    throw Error(fmt::format("stage platform: {}",
-                            probe.err.empty() ? "the probe " + probe.describe() : trim(probe.err)));
-  for (const auto line : split(probe.out, '\n')) {
-    const auto words = split(line, ' ');
-    if (words.size() > 1 && (words[0] == "name" || words[0] == "version"))
-      runtime_ += (runtime_.empty() ? "" : " ") + std::string(words[1]);
-    for (const auto word : words) {
-      features_.fp16 |= word == "cl_khr_fp16";
-      features_.fp64 |= word == "cl_khr_fp64";
-    }
-  }
+  const DeviceFacts facts = describe_chosen_device(environment_);
+  runtime_ = facts.runtime + " " + facts.version;
+  features_.fp16 = facts.has_extension("cl_khr_fp16");
+  features_.fp64 = facts.has_extension("cl_khr_fp64");
 }
 
 std::vector<DeviceAnswer> Device::compute(const Expressions& expressions) const {

@@ -74,7 +74,7 @@ std::string recipe(const Finding& finding, const Settings& settings, std::size_t
   std::vector<std::string> start;
   for (const auto& [name, value] : settings.device.environment())
     start.push_back(name + "=" + shell_quote(value));
-  start.push_back(shell_quote(choose_debugger(settings.debugger).program.string()));
+  start.push_back(shell_join(find_debugger(settings.debugger).words()));
   std::string text =
       "//\n// With plain gdb (any host that builds with -g -cl-opt-disable will do):\n//  ";
   for (const auto& word : start)

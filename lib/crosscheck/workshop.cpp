@@ -1,6 +1,7 @@
 #include "lib/crosscheck/workshop.hpp"
 
 #include "lib/support/layout.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 namespace cldbg::crosscheck {
 
@@ -14,7 +15,7 @@ fs::path Workshop::fresh_folder(const std::string& name) const {
 Process Workshop::runner(const Environment& device, std::vector<std::string> words) const {
   words.insert(words.begin(), tools_folder() / "cldbg-runner");
   Process process{.words = std::move(words), .environment = device, .timeout = Seconds{900}};
-  process.environment["POCL_CACHE_DIR"] = kernel_cache();
+  process.environment.merge(kernel_cache_environment(kernel_cache()));
   return process;
 }
 

@@ -23,6 +23,23 @@ bool has_device(const Findings& findings) {
                              [](const FoundRuntime& found) { return !found.devices.empty(); });
 }
 
+bool stops_at_a_line(const Findings& findings) {
+  for (const auto& trial : findings.trials)
+    for (const auto& result : trial.stages)
+      if (result.stage == "line" && result.verdict == StageVerdict::works)
+        return true;
+  return false;
+}
+
+// The debuggers with which "cldbg debug" has this verdict.
+std::string debuggers_with(StageVerdict verdict, const Findings& findings) {
+  std::string names;
+  for (const auto& found : findings.debuggers)
+    if (found.debug_command.verdict == verdict)
+      names += (names.empty() ? "" : ", ") + found.debugger.command;
+  return names;
+}
+
 std::string summary_of(const Findings& findings) {
   if (!has_device(findings))
     return "No OpenCL device was found. Install a runtime (Debian package: pocl-opencl-icd).";
@@ -31,8 +48,17 @@ std::string summary_of(const Findings& findings) {
   if (findings.trials.empty())
     return "No debugger could be tried. It takes one that starts, and a runtime that runs kernels "
            "on the CPU (Debian package: pocl-opencl-icd).";
-  return status_of(findings) == exit_ok ? "Kernels can be debugged here."
-                                        : "No debugger stopped at a line of the kernel.";
+  if (!stops_at_a_line(findings))
+    return "No debugger stopped at a line of the kernel.";
+  const std::string usable = debuggers_with(StageVerdict::works, findings);
+  const std::string unusable = debuggers_with(StageVerdict::fails, findings);
+  if (usable.empty() && unusable.empty())
+    return "Tests can run here, but 'cldbg debug' needs GDB.";
+  if (usable.empty())
+    return "Tests can run here, but 'cldbg debug' cannot use " + unusable + ".";
+  if (!unusable.empty())
+    return "Kernels can be debugged here, but 'cldbg debug' cannot use " + unusable + ".";
+  return "Kernels can be debugged here.";
 }
 
 // Gives each distinct remark one number, however many rows need it.
@@ -68,27 +94,33 @@ std::string runtimes_as_text(const Findings& findings, Notes& notes) {
     if (found.devices.empty())
       text += fmt::format("    no device: {}\n", found.trouble);
     for (const auto& device : found.devices) {
-      text += fmt::format("    {}: {} ({}; {} {})\n      ", device.index, device.name, device.type,
-                          device.platform, device.version);
+      const DeviceFacts& facts = device.facts;
+      text += fmt::format("    {}: {} ({}; {} {})\n      ", facts.index, facts.name, facts.type,
+                          facts.platform, facts.version);
       for (const auto& result : device.stages)
         text += fmt::format(" {} {};", result.stage, notes.cell(result));
-      text.back() = device.runs_on_host ? '\n' : ';';
-      text += device.runs_on_host ? "" : " a host debugger cannot stop in its kernels\n";
+      if (facts.runs_on_host)
+        text.back() = '\n';
+      else
+        text += " a host debugger cannot stop in its kernels\n";
     }
   }
   return text;
 }
 
-std::string programs_as_text(const Findings& findings) {
+std::string remark_on(const FoundDebugger& found, Notes& notes) {
+  if (!found.trouble.empty())
+    return ": " + found.trouble;
+  if (found.debug_command.verdict == StageVerdict::untried)
+    return "";
+  return ": cldbg debug " + notes.cell(found.debug_command);
+}
+
+std::string programs_as_text(const Findings& findings, Notes& notes) {
   std::string text = "\nDebuggers (--gdb)\n";
-  for (const auto& found : findings.debuggers) {
-    const bool lacks_python = !found.has_python && !found.debugger.is_lldb;
-    text += fmt::format("  {:<12} {:<8} {}{}\n", found.debugger.name, found.version,
-                        found.debugger.program.string(),
-                        !found.trouble.empty() ? ": " + found.trouble
-                        : lacks_python         ? ": it lacks Python, which cldbg debug needs"
-                                               : "");
-  }
+  for (const auto& found : findings.debuggers)
+    text += fmt::format("  {:<12} {:<8} {}{}\n", found.debugger.command, found.version,
+                        found.debugger.program.string(), remark_on(found, notes));
   text += "\nOther programs\n";
   for (const auto& tool : findings.tools)
     text +=
@@ -114,28 +146,31 @@ std::string trials_as_text(const Findings& findings, Notes& notes) {
   add_row("device", "debugger", &StageResult::stage, findings.trials[0].stages);
   for (const auto& trial : findings.trials)
     add_row(
-        trial.device->runtime + " " + trial.device->index, trial.debugger->debugger.name,
+        trial.device->runtime + " " + trial.device->facts.index, trial.debugger->debugger.command,
         [&](const StageResult& result) { return notes.cell(result); }, trial.stages);
   return "\nDebugging\n" + text;
+}
+
+Json json_of(const StageResult& result) {
+  return {{"verdict", name_of(result.verdict)}, {"seen", result.seen}, {"advice", result.advice}};
 }
 
 Json json_of(const Stages& stages) {
   Json json = Json::object();
   for (const auto& result : stages)
-    json[result.stage] = {
-        {"verdict", name_of(result.verdict)}, {"seen", result.seen}, {"advice", result.advice}};
+    json[result.stage] = json_of(result);
   return json;
 }
 
 Json json_of(const FoundRuntime& found) {
   Json devices = Json::array();
   for (const auto& device : found.devices)
-    devices.push_back({{"index", device.index},
-                       {"name", device.name},
-                       {"type", device.type},
-                       {"platform", device.platform},
-                       {"version", device.version},
-                       {"runs_on_host", device.runs_on_host},
+    devices.push_back({{"index", device.facts.index},
+                       {"name", device.facts.name},
+                       {"type", device.facts.type},
+                       {"platform", device.facts.platform},
+                       {"version", device.facts.version},
+                       {"runs_on_host", device.facts.runs_on_host},
                        {"stages", json_of(device.stages)}});
   return {{"name", found.runtime.name},
           {"vendors", found.runtime.vendors.string()},
@@ -146,16 +181,17 @@ Json json_of(const FoundRuntime& found) {
 } // namespace
 
 int status_of(const Findings& findings) {
-  for (const auto& trial : findings.trials)
-    for (const auto& result : trial.stages)
-      if (result.stage == "line" && result.verdict == StageVerdict::works)
-        return exit_ok;
+  const bool debug_fails = debuggers_with(StageVerdict::works, findings).empty() &&
+                           !debuggers_with(StageVerdict::fails, findings).empty();
+  if (stops_at_a_line(findings) && !debug_fails)
+    return exit_ok;
   return has_device(findings) ? exit_failed : exit_cannot_run;
 }
 
 std::string findings_as_text(const Findings& findings) {
   Notes notes;
-  std::string text = runtimes_as_text(findings, notes) + programs_as_text(findings);
+  std::string text = runtimes_as_text(findings, notes);
+  text += programs_as_text(findings, notes);
   text += trials_as_text(findings, notes);
   return text + notes.text() + "\n" + summary_of(findings) + "\n";
 }
@@ -168,10 +204,11 @@ std::string findings_as_json(const Findings& findings) {
   for (const auto& found : findings.runtimes)
     json["runtimes"].push_back(json_of(found));
   for (const auto& found : findings.debuggers)
-    json["debuggers"].push_back({{"name", found.debugger.name},
+    json["debuggers"].push_back({{"name", found.debugger.command},
                                  {"program", found.debugger.program.string()},
                                  {"version", found.version},
                                  {"python", found.has_python},
+                                 {"debug", json_of(found.debug_command)},
                                  {"trouble", found.trouble}});
   for (const auto& tool : findings.tools)
     json["tools"].push_back({{"name", tool.name},
@@ -180,8 +217,8 @@ std::string findings_as_json(const Findings& findings) {
                              {"package", tool.package}});
   for (const auto& trial : findings.trials)
     json["trials"].push_back({{"runtime", trial.device->runtime},
-                              {"device", trial.device->index},
-                              {"debugger", trial.debugger->debugger.name},
+                              {"device", trial.device->facts.index},
+                              {"debugger", trial.debugger->debugger.command},
                               {"stages", json_of(trial.stages)}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

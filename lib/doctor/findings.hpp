@@ -3,6 +3,7 @@
 
 #include "lib/process/process.hpp"
 #include "lib/toolchains/debuggers.hpp"
+#include "lib/toolchains/devices.hpp"
 #include "lib/toolchains/runtimes.hpp"
 
 namespace cldbg {
@@ -19,9 +20,7 @@ using Stages = std::vector<StageResult>;
 
 struct FoundDevice {
   std::string runtime; // The name for --runtime.
-  std::string index;   // The value for --device.
-  std::string name, type, platform, version;
-  bool runs_on_host = false;
+  DeviceFacts facts;
   Environment environment;
   Stages stages; // build, run.
 };
@@ -37,6 +36,7 @@ struct FoundDebugger {
   std::string version; // Empty if it does not start.
   bool has_python = false;
   std::string trouble;
+  StageResult debug_command = {"debug"}; // What "cldbg debug" does with it.
 };
 
 struct FoundTool {
@@ -57,7 +57,8 @@ struct Findings {
   std::vector<Trial> trials;
 };
 
-// 0 if some debugger stops at a line of a kernel, 2 if there is no device at all, and otherwise 1.
+// 0 if some debugger stops at a line of a kernel, unless "cldbg debug" fails with every GDB that it
+// was tried with; 2 if there is no device at all; and otherwise 1.
 int status_of(const Findings& findings);
 
 std::string findings_as_text(const Findings& findings);

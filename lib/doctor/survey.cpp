@@ -40,32 +40,23 @@ std::string trouble_of(const ProcessResult& result) {
   return "it " + result.describe() + (said.empty() ? "" : ": " + said);
 }
 
-// The CAUSE of the runner's "cldbg: stage STAGE: CAUSE".
-std::string cause_in(const std::string& line) {
-  const std::string prefix = "cldbg: stage ";
-  return line.starts_with(prefix) ? line.substr(line.find(": ", prefix.size()) + 2) : line;
-}
-
 void read_devices(const ProcessResult& result, const Environment& environment,
                   FoundRuntime& found) {
-  for (const auto line : split(result.out, '\n')) {
-    const auto views = split(line, '\t');
-    const std::vector<std::string> fields(views.begin(), views.end());
-    if (fields.size() != 7 || fields[0] != "device")
-      continue;
-    found.devices.push_back({found.runtime.name, fields[1], fields[2], fields[3], fields[4],
-                             fields[5], fields[6] == "true", environment});
-    found.devices.back().environment["CLDBG_DEVICE"] = fields[1];
+  try {
+    for (const DeviceFacts& facts : read_device_listing(result)) {
+      found.devices.push_back({found.runtime.name, facts, environment});
+      found.devices.back().environment["CLDBG_DEVICE"] = facts.index;
+    }
+  } catch (const Error& failure) {
+    found.trouble = failure.what();
   }
-  if (found.devices.empty())
-    found.trouble = result.status > 0 ? cause_in(last_line(result.err)) : trouble_of(result);
 }
 
 // "GNU gdb (Debian 13.1-3) 13.1", "lldb version 19.1.7"
 void read_version(const ProcessResult& result, FoundDebugger& found) {
   const std::string_view banner = split(result.out, '\n')[0];
   const auto start = banner.find_first_of("0123456789", banner.rfind(") ") + 1);
-  if (start == banner.npos || banner.find(found.debugger.is_lldb ? "lldb" : "gdb") == banner.npos) {
+  if (start == banner.npos || banner.find(found.debugger.kind->name) == banner.npos) {
     found.trouble = "it does not start as a debugger: " + trouble_of(result);
     return;
   }
@@ -110,6 +101,7 @@ public:
     pool_.wait();
     choose_trials();
     std::ranges::for_each(findings_.trials, [&](auto& trial) { try_debugging(trial); });
+    std::ranges::for_each(findings_.debuggers, [&](auto& found) { try_debug_command(found); });
     pool_.wait();
     show_progress("");
     return std::move(findings_);
@@ -130,23 +122,13 @@ private:
   void list_devices(FoundRuntime& found) {
     Environment environment = request_.device.environment();
     environment["OCL_ICD_VENDORS"] = found.runtime.vendors;
-    start({.words = {runner_, "--list-devices"}, .environment = environment},
-          [&found, environment](const ProcessResult& result) {
-            read_devices(result, environment, found);
-          });
+    start(device_listing(environment), [&found, environment](const ProcessResult& result) {
+      read_devices(result, environment, found);
+    });
   }
 
   void ask_version(FoundDebugger& found) {
-    const std::string program = found.debugger.program;
-    Process process{.words = {program, "--version"}};
-    if (!found.debugger.is_lldb)
-      process.words = {program,
-                       "-nx",
-                       "-batch",
-                       "-ex",
-                       "show version",
-                       "-ex",
-                       "python print('python', 'works')"};
+    const Process process{.words = found.debugger.words(found.debugger.kind->version_words)};
     try {
       start(process, [&found](const ProcessResult& result) { read_version(result, found); });
     } catch (const Interrupted&) {
@@ -172,7 +154,7 @@ private:
     bool is_first_device = true;
     for (const auto& found : findings_.runtimes)
       for (const auto& device : found.devices) {
-        if (!device.runs_on_host || device.stages.back().verdict != StageVerdict::works)
+        if (!device.facts.runs_on_host || device.stages.back().verdict != StageVerdict::works)
           continue;
         for (const auto& debugger : findings_.debuggers) {
           if (debugger.version.empty())
@@ -192,6 +174,18 @@ private:
     process.environment = trial.device->environment;
     start(process, [&trial, &debugger](const ProcessResult& result) {
       trial.stages = judge_trial(debugger, result);
+    });
+  }
+
+  void try_debug_command(FoundDebugger& found) {
+    const auto trial = std::ranges::find(findings_.trials, &found, &Trial::debugger);
+    if (trial == findings_.trials.end() || !found.debugger.kind->loads_extension)
+      return;
+    show_progress("trying cldbg debug with " + found.debugger.name);
+    Process process = debug_command_process(found.debugger);
+    process.environment = trial->device->environment;
+    start(process, [&found](const ProcessResult& result) {
+      found.debug_command = judge_debug_command(found, result);
     });
   }
 

@@ -20,35 +20,52 @@ const std::map<std::string, Numbers> plain_locals = {{"doctor_seed", {seed}},
                                                      {"doctor_vector", {seed + 3, seed + 4}},
                                                      {"doctor_pair", {seed + 5, seed + 6}}};
 
+constexpr const char* other_runtime =
+    "Use a runtime for which this works, such as PoCL 3.1 or Intel's CPU runtime.";
+
 struct Dialect {
   std::vector<std::string> start;
   std::string before_program;
+  // Each debugger has one way to take commands that goes on after an error: a flag before each
+  // command or, if there is none here, standard input.
+  std::string command_flag;
   std::string marker; // What stands before each reply.
   std::string break_at_function, break_at_line, remove_breakpoint, where, print, call;
+  std::vector<std::string> before_calls;
+  std::string advice_on_locals;
 };
 
-const Dialect gdb = {{"-nx", "-batch", "-iex", "set breakpoint pending on", "-iex", "set width 0",
-                      "-iex", "set unwindonsignal on"},
-                     "--args",
-                     "(doctor) ",
-                     "break ",
-                     "break doctor.cl:",
-                     "delete ",
-                     "frame",
-                     "print ",
-                     "print "};
-
-const Dialect lldb = {{"--no-lldbinit", "--batch", "--no-use-colors", "-O",
-                       "settings set target.disable-aslr false", "-o",
-                       "command source -e false -c false /dev/stdin"},
-                      "--",
-                      "(lldb) ",
-                      "breakpoint set --name ",
-                      "breakpoint set --file doctor.cl --line ",
-                      "breakpoint delete ",
-                      "frame info",
-                      "frame variable ",
-                      "expression "};
+const Dialect& dialect_of(const Debugger& debugger) {
+  static const std::map<const DebuggerKind*, Dialect> dialects = {
+      {&gdb_kind(),
+       {.start = {"-nx", "-batch", "-iex", "set breakpoint pending on", "-iex", "set width 0",
+                  "-iex", "set unwindonsignal on"},
+        .before_program = "--args",
+        .command_flag = "-ex",
+        .marker = "(doctor) ",
+        .break_at_function = "break ",
+        .break_at_line = "break doctor.cl:",
+        .remove_breakpoint = "delete ",
+        .where = "frame",
+        .print = "print ",
+        .call = "print ",
+        .before_calls = {"set scheduler-locking on"},
+        .advice_on_locals = other_runtime}},
+      {&lldb_kind(),
+       {.start = {"--no-lldbinit", "--batch", "--no-use-colors", "-O",
+                  "settings set target.disable-aslr false", "-o",
+                  "command source -e false -c false /dev/stdin"},
+        .before_program = "--",
+        .marker = "(lldb) ",
+        .break_at_function = "breakpoint set --name ",
+        .break_at_line = "breakpoint set --file doctor.cl --line ",
+        .remove_breakpoint = "breakpoint delete ",
+        .where = "frame info",
+        .print = "frame variable ",
+        .call = "expression ",
+        .advice_on_locals = "LLDB does not read the variables of OpenCL C; use gdb."}}};
+  return dialects.at(debugger.kind);
+}
 
 struct Command {
   std::string text;
@@ -63,7 +80,7 @@ std::string line_of(const std::string& comment) {
 // The first launch has two work-items, so that the line is reached whether or not the function's
 // breakpoint works. Calls come last, in a launch of their own, as one may wreck the program.
 std::vector<Command> script(const Debugger& debugger) {
-  const Dialect& say = debugger.is_lldb ? lldb : gdb;
+  const Dialect& say = dialect_of(debugger);
   const Command break_in_single = {say.break_at_line + line_of("// single stop")};
   std::vector<Command> commands = {{say.break_at_function + "doctor_single"},
                                    break_in_single,
@@ -84,8 +101,8 @@ std::vector<Command> script(const Debugger& debugger) {
       commands.push_back(break_in_single);
   }
   commands.insert(commands.end(), {{say.remove_breakpoint + "3"}, {"continue"}});
-  if (!debugger.is_lldb)
-    commands.push_back({"set scheduler-locking on"});
+  for (const std::string& command : say.before_calls)
+    commands.push_back({command});
   for (const std::string helper : {"doctor_used_helper", "doctor_helper"})
     commands.push_back({say.call + helper + "(3000, 1100)", helper});
   return commands;
@@ -94,7 +111,7 @@ std::vector<Command> script(const Debugger& debugger) {
 class Replies {
 public:
   Replies(const Debugger& debugger, const ProcessResult& result) : ending_(result.describe()) {
-    const std::string& marker = (debugger.is_lldb ? lldb : gdb).marker;
+    const std::string& marker = dialect_of(debugger).marker;
     const std::string& out = result.out;
     std::size_t at = 0;
     for (const auto& command : script(debugger)) {
@@ -137,9 +154,6 @@ std::string gave(const std::string& expression, const std::string& reply) {
   return fmt::format("{} gave: {}", expression, last_line(value_in(reply)));
 }
 
-constexpr const char* other_runtime =
-    "Use a runtime for which this works, such as PoCL 3.1 or Intel's CPU runtime.";
-
 StageResult judge_breakpoint(const Replies& replies) {
   const std::string run = replies.first("run");
   const auto says = [&](const char* text) { return run.find(text) != run.npos; };
@@ -174,9 +188,7 @@ StageResult judge_locals(const Replies& replies, const Debugger& debugger) {
     return {"locals", StageVerdict::partly, seen,
             "Declare a scalar volatile to keep it. Beware: the name of a lost one may find a "
             "global of libc."};
-  return {"locals", StageVerdict::fails, seen,
-          debugger.is_lldb ? "LLDB does not read the variables of OpenCL C; use gdb."
-                           : other_runtime};
+  return {"locals", StageVerdict::fails, seen, dialect_of(debugger).advice_on_locals};
 }
 
 // Each stop must show its own work-item's value, in whatever order they run.
@@ -231,23 +243,16 @@ fs::path doctor_kernel() {
   return data_folder() / "lib/doctor/doctor.cl";
 }
 
-std::string last_line(std::string_view output) {
-  output = trim(output);
-  return std::string(trim(output.substr(output.rfind('\n') + 1)));
-}
-
 Process trial_process(const Debugger& debugger) {
-  const Dialect& say = debugger.is_lldb ? lldb : gdb;
-  Process process{.words = {debugger.program}, .err = Stream::merge};
+  const Dialect& say = dialect_of(debugger);
+  Process process{.words = debugger.words(say.start), .err = Stream::merge};
   auto& words = process.words;
-  words.insert(words.end(), say.start.begin(), say.start.end());
-  // Each has one way to take commands that goes on after an error. LLDB repeats them by itself.
   for (const auto& command : script(debugger))
-    if (debugger.is_lldb)
+    if (say.command_flag.empty()) // It then repeats each command after the marker by itself.
       *process.input += command.text + "\n";
     else
-      words.insert(words.end(),
-                   {"-ex", "echo " + say.marker + command.text + "\\n", "-ex", command.text});
+      words.insert(words.end(), {say.command_flag, "echo " + say.marker + command.text + "\\n",
+                                 say.command_flag, command.text});
   words.insert(words.end(), {say.before_program, tools_folder() / "cldbg-runner", "--debug",
                              "--quiet", doctor_kernel()});
   return process;
@@ -263,6 +268,24 @@ Stages judge_trial(const Debugger& debugger, const ProcessResult& result) {
   if (locals.verdict == StageVerdict::fails)
     return {breakpoint, line, locals, {"groups"}, judge_calls(replies)};
   return {breakpoint, line, locals, judge_groups(replies), judge_calls(replies)};
+}
+
+Process debug_command_process(const Debugger& debugger) {
+  return {.words = {fs::read_symlink("/proc/self/exe"), "debug", doctor_kernel(), "--gdb",
+                    debugger.command, "--break", line_of("// group stop"), "--work-item", "2",
+                    "--batch", "-ex", "print doctor_own"}};
+}
+
+StageResult judge_debug_command(const FoundDebugger& found, const ProcessResult& result) {
+  if (result.ok() && result.out.find(fmt::format("$1 = {}\n", group_values[2])) != result.out.npos)
+    return {"debug", StageVerdict::works};
+  std::string seen = last_line(result.err.empty() ? result.out : result.err);
+  if (!found.has_python)
+    seen = found.debugger.name + " has no Python that works";
+  else if (seen.empty() || result.timed_out())
+    seen = "it " + result.describe();
+  return {"debug", StageVerdict::fails, seen,
+          "It needs GDB 11 or later, with Python and the modules in its data-directory."};
 }
 
 } // namespace cldbg

@@ -11,7 +11,8 @@ std::filesystem::path doctor_kernel();
 Process trial_process(const Debugger& debugger);
 Stages judge_trial(const Debugger& debugger, const ProcessResult& result);
 
-// The last line of a program's output that is not blank.
-std::string last_line(std::string_view output);
+// The same for "cldbg debug" with that debugger.
+Process debug_command_process(const Debugger& debugger);
+StageResult judge_debug_command(const FoundDebugger& found, const ProcessResult& result);
 
 } // namespace cldbg

@@ -7,7 +7,7 @@
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
-#include "lib/toolchains/debuggers.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -56,17 +56,6 @@ Test make_test(const fs::path& file, std::string name) {
   return test;
 }
 
-DebuggerChoice choose_debugger(const std::string& command) {
-  auto words = find_program(command) ? std::vector{command} : split_words(command);
-  if (words.empty())
-    throw Error("the debugger's name is empty");
-  const Debugger found = find_debugger(words.front());
-  return {fs::path(words.front()).filename(),
-          found.program,
-          {words.begin() + 1, words.end()},
-          found.is_lldb};
-}
-
 Process prepare_job(const Test& test, const JobSettings& settings, const fs::path& folder) {
   fs::create_directories(folder);
   fs::remove(folder / "cldbg.sum");
@@ -81,7 +70,7 @@ Process prepare_job(const Test& test, const JobSettings& settings, const fs::pat
   };
   set("JOB", test.file);
   set("JOB_NAME", test.name);
-  set(settings.debugger.is_lldb ? "LLDB" : "GDB", settings.debugger.program);
+  set(std::string(settings.debugger.kind->dejagnu_variable), settings.debugger.program);
   set("GDBFLAGS", shell_join(settings.debugger.flags));
   set("GDBSERVER", settings.gdbserver);
   set("KNOWN_FAILURES", search_path(settings.known_failures));
@@ -93,7 +82,7 @@ Process prepare_job(const Test& test, const JobSettings& settings, const fs::pat
     set("FACTS_CACHE", fs::absolute(settings.facts_cache));
   }
   if (!settings.kernel_cache.empty())
-    process.environment["POCL_CACHE_DIR"] = fs::absolute(settings.kernel_cache);
+    process.environment.merge(kernel_cache_environment(settings.kernel_cache));
   return process;
 }
 
@@ -125,10 +114,6 @@ JobOutcome collect_job(const Test& test, const fs::path& folder, const ProcessRe
   if (const auto bytes = fs::file_size(folder / "cldbg.log", no_log); !no_log)
     job.log = {folder / "cldbg.log", 0, bytes};
   return outcome;
-}
-
-JobOutcome run_job(const Test& test, const JobSettings& settings, const fs::path& folder) {
-  return collect_job(test, folder, run_process(prepare_job(test, settings, folder)));
 }
 
 } // namespace cldbg

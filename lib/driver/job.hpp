@@ -2,6 +2,7 @@
 
 #include "lib/process/process.hpp"
 #include "lib/results/run.hpp"
+#include "lib/toolchains/debuggers.hpp"
 
 namespace cldbg {
 
@@ -15,19 +16,9 @@ struct Test {
 // Reads a kernel's plan, and throws Error if it has none. Known failures are matched by NAME.
 Test make_test(const std::filesystem::path& file, std::string name);
 
-struct DebuggerChoice {
-  std::string name;
-  std::filesystem::path program;
-  std::vector<std::string> flags;
-  bool is_lldb = false;
-};
-
-// COMMAND is a name that find_debugger knows, or a path, and may go on with flags. Throws Error.
-DebuggerChoice choose_debugger(const std::string& command);
-
 // How jobs run. Only the debugger is needed.
 struct JobSettings {
-  DebuggerChoice debugger;
+  Debugger debugger;
   std::filesystem::path gdbserver;
   Environment environment; // From DeviceChoice::environment().
   std::vector<std::filesystem::path> known_failures;
@@ -45,11 +36,8 @@ struct JobOutcome {
   bool finished = false; // Whether DejaGnu ran to its end.
 };
 
-// Runs one test, which leaves cldbg.sum, cldbg.log and its scratch files in FOLDER.
-JobOutcome run_job(const Test& test, const JobSettings& settings,
-                   const std::filesystem::path& folder);
-
-// The two halves of run_job, for use with a ProcessPool.
+// The child that runs one test, and what its result means. It leaves cldbg.sum, cldbg.log and its
+// scratch files in FOLDER.
 Process prepare_job(const Test& test, const JobSettings& settings,
                     const std::filesystem::path& folder);
 JobOutcome collect_job(const Test& test, const std::filesystem::path& folder,

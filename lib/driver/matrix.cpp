@@ -7,31 +7,12 @@
 #include "lib/support/utf8.hpp"
 
 #include <cctype>
-#include <cstdlib>
 #include <fstream>
-#include <unistd.h>
 
 namespace cldbg {
 namespace {
 
 using Words = std::vector<std::string>;
-
-fs::path path_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
-
-// The runtime's cache tells its versions and devices apart, so all pairs can share one.
-fs::path lasting_kernel_cache() {
-  fs::path cache = path_in("POCL_CACHE_DIR");
-  if (cache.empty() && path_in("XDG_CACHE_HOME").is_absolute())
-    cache = path_in("XDG_CACHE_HOME") / "cldbg/kernels";
-  if (cache.empty() && !path_in("HOME").empty())
-    cache = path_in("HOME") / ".cache/cldbg/kernels";
-  std::error_code unwritable;
-  fs::create_directories(cache, unwritable);
-  return access(cache.c_str(), W_OK) == 0 ? cache : "";
-}
 
 std::string cpu_model() {
   std::ifstream info("/proc/cpuinfo");
@@ -50,11 +31,13 @@ std::string folder_name(std::string text) {
 
 // "/opt/pocl-7/etc/OpenCL/vendors" gives "pocl-7".
 std::string runtime_label(const std::string& runtime) {
+  if (runtime.empty())
+    return "default";
   fs::path path = fs::path(runtime).lexically_normal();
   for (const char* general : {"", "vendors", "OpenCL", "etc"})
     if (path.filename() == general && path.has_parent_path())
       path = path.parent_path();
-  return runtime.empty() ? "default" : path.extension() == ".icd" ? path.stem() : path.filename();
+  return path.extension() == ".icd" ? path.stem() : path.filename();
 }
 
 // What every pair has in common.
@@ -93,21 +76,21 @@ void use_gdbserver(PairSetup& setup, const std::string& gdbserver) {
 std::vector<PairSetup> debugger_setups(const Matrix& matrix) {
   const PairSetup common = common_setup(matrix);
   std::vector<PairSetup> setups;
-  const auto add = [&](const std::string& command, bool as_lldb) {
+  const auto add = [&](const Debugger& debugger) {
     PairSetup& setup = setups.emplace_back(common);
-    DebuggerChoice& debugger = setup.settings.debugger = choose_debugger(command);
-    debugger.is_lldb = debugger.is_lldb || as_lldb;
+    setup.settings.debugger = debugger;
     setup.pair.name = folder_name(debugger.name);
-    if (command != "gdb")
-      setup.words.insert(setup.words.end(), {debugger.is_lldb ? "--lldb" : "--gdb", command});
-    if (!debugger.is_lldb && !matrix.gdbserver.empty())
+    if (debugger.command != "gdb")
+      setup.words.insert(setup.words.end(),
+                         {"--" + std::string(debugger.kind->name), debugger.command});
+    if (debugger.kind->uses_gdbserver && !matrix.gdbserver.empty())
       use_gdbserver(setup, matrix.gdbserver);
   };
   const bool wants_gdb = matrix.lldbs.empty() || !matrix.gdbserver.empty();
   for (const auto& command : matrix.gdbs.empty() && wants_gdb ? Words{"gdb"} : matrix.gdbs)
-    add(command, false);
+    add(find_debugger(command));
   for (const auto& command : matrix.lldbs)
-    add(command, true);
+    add(find_debugger(command, &lldb_kind()));
   return setups;
 }
 

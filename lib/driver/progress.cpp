@@ -33,6 +33,12 @@ std::string describe_counts(const Counts& counts) {
   return text;
 }
 
+const char* outcome_word(const Job& job, bool skipped) {
+  if (!job.green)
+    return "FAILED ";
+  return skipped ? "skipped" : "ok     ";
+}
+
 // Causes come before their consequences, the checks that could not be made. Flaky checks are all
 // named, as finding them is what the user asked for.
 std::string describe_failures(const Job& job, bool all) {
@@ -85,11 +91,9 @@ void Progress::finished(const std::string& title, const Job& job,
   const Counts counts = count(job);
   const bool skipped = counts[Standing::skipped] == job.results.size();
   if (!on_terminal_ || verbose_ || !job.green || skipped) {
-    std::string text = fmt::format("[{}/{}] {} {} ({}{:.1f} s)\n", finished_, jobs_,
-                                   !job.green ? "FAILED "
-                                   : skipped  ? "skipped"
-                                              : "ok     ",
-                                   title, describe_counts(counts), job.seconds);
+    std::string text =
+        fmt::format("[{}/{}] {} {} ({}{:.1f} s)\n", finished_, jobs_, outcome_word(job, skipped),
+                    title, describe_counts(counts), job.seconds);
     text += describe_failures(job, verbose_ || skipped);
     if (!kept.empty())
       text += fmt::format("Its files are in {}\n\n", kept.string());

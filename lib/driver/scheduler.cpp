@@ -223,7 +223,7 @@ private:
 } // namespace
 
 bool can_run(const PairSetup& setup, const Test& test) {
-  return !setup.settings.debugger.is_lldb || test.file.extension() == ".cl";
+  return setup.settings.debugger.kind->runs_scripts || test.file.extension() == ".cl";
 }
 
 Run run_schedule(const Schedule& schedule, const ResultFolder& folder) {

@@ -12,15 +12,21 @@
 namespace cldbg {
 namespace {
 
-// One run of cldbg-build. A PoCL binary is a copy of the program's folder in the kernel cache, so
+// One run of the runner. A PoCL binary is a copy of the program's folder in the kernel cache, so
 // each run has an empty cache, which keeps the code of earlier launches out of it.
 class BuilderRun {
 public:
   BuilderRun(const DumpRequest& request, Environment environment, std::vector<std::string> words) {
-    environment["POCL_CACHE_DIR"] = cache();
-    environment["POCL_KERNEL_CACHE"] = "1";
+    environment.merge(kernel_cache_environment(cache()));
+    std::vector<std::string> unset;
+    for (const cldbg_traits& traits : runtime_traits()) {
+      if (traits.cache_switch)
+        environment[traits.cache_switch] = "1";
+      if (traits.specialisations_variable)
+        unset.emplace_back(traits.specialisations_variable);
+    }
     const fs::path journal_file = folder_.path() / "journal";
-    words.insert(words.begin(), {tools_folder() / "cldbg-build", "--folder", folder_.path(),
+    words.insert(words.begin(), {tools_folder() / "cldbg-runner", "--save-build", folder_.path(),
                                  "--journal", journal_file});
     if (!request.no_debug_info)
       words.emplace_back("--debug-info");
@@ -29,7 +35,7 @@ public:
       words.push_back(std::move(word));
     result_ = run_process({.words = std::move(words),
                            .environment = std::move(environment),
-                           .unset = {"POCL_BINARY_SPECIALIZE_WG"},
+                           .unset = std::move(unset),
                            .timeout = Seconds(request.timeout),
                            .capture_limit = 1 << 16});
     journal_ = read_journal(journal_file);

@@ -13,7 +13,7 @@ std::string format_manifest(const Dump& dump);
 // Throws Error unless FOLDER holds a manifest of a version that this cldbg reads.
 Dump read_manifest(const fs::path& folder);
 
-// The form in which cldbg-build hands its answer over.
+// The form in which "cldbg-runner --save-build" hands its answer over.
 std::string build_facts_to_json(const BuildFacts& facts);
 BuildFacts build_facts_from_json(std::string_view text);
 

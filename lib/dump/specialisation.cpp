@@ -1,6 +1,7 @@
 #include "lib/dump/specialisation.hpp"
 
 #include "lib/support/text.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -64,9 +65,11 @@ std::string specialisation_name(const Launch& launch) {
 }
 
 void request_specialisation(const std::string& name) {
-  constexpr const char* variable = "POCL_BINARY_SPECIALIZE_WG";
-  const char* earlier = std::getenv(variable);
-  setenv(variable, (earlier ? earlier + ("," + name) : name).c_str(), 1);
+  for (const cldbg_traits& traits : runtime_traits())
+    if (const char* variable = traits.specialisations_variable) {
+      const char* earlier = std::getenv(variable);
+      setenv(variable, (earlier ? earlier + ("," + name) : name).c_str(), 1);
+    }
 }
 
 void assign_launches(DumpedDevice& device, const std::vector<Launch>& launches) {

@@ -5,6 +5,7 @@
 #include "lib/dump/manifest.hpp"
 #include "lib/dump/specialisation.hpp"
 #include "lib/process/interrupt.hpp"
+#include "lib/toolchains/runtimes.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -36,9 +37,11 @@ std::vector<KernelArgument> arguments_of(const SourceFunction& kernel) {
 
 // Whether a function is the kernel, or one of the wrappers and vector forms that runtimes make.
 bool belongs_to(const std::string& function, const std::string& kernel) {
-  const std::string pocl = "_pocl_kernel_" + kernel;
-  return function == kernel || function == pocl || function == pocl + "_workgroup" ||
-         function == pocl + "_workgroup_fast" || function == "__clang_ocl_kern_imp_" + kernel ||
+  for (const cldbg_traits& traits : runtime_traits())
+    for (const char* suffix : {"", "_workgroup", "_workgroup_fast"})
+      if (traits.wrapper_prefix && function == traits.wrapper_prefix + kernel + suffix)
+        return true;
+  return function == kernel || function == cldbg_kernel_body_prefix + kernel ||
          (function.starts_with("_ZGV") && function.substr(function.find('_', 1) + 1) == kernel);
 }
 

@@ -79,6 +79,29 @@ bool cldbg_device_has_extension(cl_device_id device, const char* extension) {
   return found;
 }
 
+const cldbg_profile* cldbg_device_profile(cl_device_id device) {
+  char* name = cldbg_platform_string(cldbg_device_platform(device, NULL), CL_PLATFORM_NAME, NULL);
+  size_t count = 0;
+  const cldbg_profile* profile = cldbg_profiles(&count);
+  while (!strstr(name ? name : "", profile->platform_name))
+    ++profile;
+  free(name);
+  return profile;
+}
+
+char* cldbg_runtime_version(cl_device_id device, cldbg_error* error) {
+  char* text = cldbg_device_string(device, CL_DRIVER_VERSION, error);
+  if (text) {
+    const char* start = text + strcspn(text, "0123456789");
+    size_t length = strspn(start, "0123456789.");
+    while (length > 0 && start[length - 1] == '.')
+      --length;
+    memmove(text, start, length);
+    text[length] = '\0';
+  }
+  return text;
+}
+
 static const char* setting(const char* name) {
   const char* value = getenv(name);
   return value && *value ? value : NULL;

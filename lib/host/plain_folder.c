@@ -1,5 +1,6 @@
 #define _GNU_SOURCE
 #include "internal.h"
+#include "private_folder.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -8,15 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Whoever could write there could choose the headers of our kernels. */
-static bool make_private_folder(const char* path, cldbg_error* error) {
-  struct stat status;
-  if ((mkdir(path, 0700) != 0 && errno != EEXIST) || lstat(path, &status) != 0)
-    return cldbg_fail(error, CL_INVALID_VALUE, "%s: cannot create: %s", path, strerror(errno));
-  return (S_ISDIR(status.st_mode) && status.st_uid == geteuid() && !(status.st_mode & 077)) ||
-         cldbg_fail(error, CL_INVALID_VALUE, "%s: is not a private folder of this user", path);
-}
 
 /* In one step, as other jobs may be using the link. */
 static bool point_link(const char* link, const char* target, cldbg_error* error) {
@@ -42,14 +34,19 @@ char* cldbg_plain_folder(const char* folder, cldbg_error* error) {
     free(target);
     return NULL;
   }
-  char links[64];
-  snprintf(links, sizeof links, "/tmp/cldbg-folders-%ju", (uintmax_t)geteuid());
-  char* link =
-      cldbg_format(error, "%s/%jx-%jx", links, (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-  if (link && !(make_private_folder(links, error) && point_link(link, target, error))) {
+  /* Whoever could write there could choose the headers of our kernels. */
+  char* links = cldbg_private_folder("/tmp/cldbg-folders");
+  char* link = NULL;
+  if (links)
+    link = cldbg_format(error, "%s/%jx-%jx", links, (uintmax_t)status.st_dev,
+                        (uintmax_t)status.st_ino);
+  else
+    cldbg_fail(error, CL_INVALID_VALUE, "/tmp: cannot create a folder: %s", strerror(errno));
+  if (link && !point_link(link, target, error)) {
     free(link);
     link = NULL;
   }
+  free(links);
   free(target);
   return link;
 }

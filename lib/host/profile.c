@@ -1,11 +1,16 @@
-/* The one table of what differs between runtimes. */
+/* The one table of what differs between runtimes. It calls no OpenCL function, so that a program
+   can read it without a loader. */
 #define _GNU_SOURCE
 #include "internal.h"
+#include "traits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const cldbg_profile profiles[] = {
+/* The order of both arrays. */
+enum { pocl, intel, nvidia, oclgrind, unknown, profile_count };
+
+static const cldbg_profile profiles[profile_count] = {
     {.name = "pocl",
      .platform_name = "Portable Computing Language",
      .debug_options = "-g",
@@ -38,33 +43,45 @@ static const cldbg_profile profiles[] = {
      .serial_environment = "",
      .kernel_objects = "."},
 };
-enum { profile_count = sizeof profiles / sizeof *profiles };
+
+static const cldbg_traits traits[profile_count] = {
+    {.profile = &profiles[pocl],
+     .cache_variable = "POCL_CACHE_DIR",
+     .cache_switch = "POCL_KERNEL_CACHE",
+     .specialisations_variable = "POCL_BINARY_SPECIALIZE_WG",
+     .wrapper_prefix = "_pocl_kernel_",
+     .caveat =
+         "in a group, PoCL shows each variable as an array [z][y][x] of all work-items' copies.",
+     .optimises_from = 5,
+     .optimising_caveat =
+         "PoCL VERSION loses variables, so that a name may mean a global of the C library, and "
+         "after a barrier may show another work-item's values. PoCL 3.1 does neither."},
+    {.profile = &profiles[intel],
+     .caveat = "after a barrier, Intel's runtime shows another work-item's value for a variable "
+               "that is not used again. PoCL 3.1 does not."},
+    {.profile = &profiles[nvidia]},
+    {.profile = &profiles[oclgrind],
+     .libraries = "/usr/lib/oclgrind/liboclgrind-rt-icd.so:/usr/lib64/liboclgrind-rt-icd.so:"
+                  "/usr/local/lib/liboclgrind-rt-icd.so",
+     .unnamed_source = "input.cl",
+     .checks_bounds = true},
+    {.profile = &profiles[unknown]},
+};
+
+const char cldbg_kernel_body_prefix[] = "__clang_ocl_kern_imp_";
 
 const cldbg_profile* cldbg_profiles(size_t* count) {
   *count = profile_count;
   return profiles;
 }
 
-const cldbg_profile* cldbg_device_profile(cl_device_id device) {
-  char* name = cldbg_platform_string(cldbg_device_platform(device, NULL), CL_PLATFORM_NAME, NULL);
-  const cldbg_profile* profile = profiles;
-  while (!strstr(name ? name : "", profile->platform_name))
-    ++profile;
-  free(name);
-  return profile;
+const cldbg_traits* cldbg_all_traits(size_t* count) {
+  *count = profile_count;
+  return traits;
 }
 
-char* cldbg_runtime_version(cl_device_id device, cldbg_error* error) {
-  char* text = cldbg_device_string(device, CL_DRIVER_VERSION, error);
-  if (text) {
-    const char* start = text + strcspn(text, "0123456789");
-    size_t length = strspn(start, "0123456789.");
-    while (length > 0 && start[length - 1] == '.')
-      --length;
-    memmove(text, start, length);
-    text[length] = '\0';
-  }
-  return text;
+const cldbg_traits* cldbg_profile_traits(const cldbg_profile* profile) {
+  return &traits[profile - profiles];
 }
 
 void cldbg_serialize_work_items(void) {

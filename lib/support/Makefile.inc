@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/support/cache.cpp lib/support/cache.hpp \
 	lib/support/error.hpp \
 	lib/support/excerpt.cpp lib/support/excerpt.hpp \
 	lib/support/files.cpp lib/support/files.hpp \

@@ -28,6 +28,11 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string last_line(std::string_view output) {
+  output = trim(output);
+  return std::string(trim(output.substr(output.rfind('\n') + 1)));
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (std::size_t end; (end = text.find(separator)) != std::string_view::npos;

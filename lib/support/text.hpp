@@ -11,6 +11,9 @@ std::string normalize_text(std::string text);
 
 std::string_view trim(std::string_view text);
 
+// The last line of a program's output that is not blank.
+std::string last_line(std::string_view output);
+
 // Every piece between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

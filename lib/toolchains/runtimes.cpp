@@ -1,20 +1,20 @@
 #include "lib/toolchains/runtimes.hpp"
 
+#include "lib/host/cldbg_host.h"
 #include "lib/options/parser.hpp"
+#include "lib/support/cache.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/text.hpp"
 #include "lib/toolchains/toolchains.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <unistd.h>
 
 namespace cldbg {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Oclgrind does not register itself, but the loader also takes a library in place of an .icd file.
-constexpr const char* oclgrind_libraries[] = {"/usr/lib/oclgrind/liboclgrind-rt-icd.so",
-                                              "/usr/lib64/liboclgrind-rt-icd.so",
-                                              "/usr/local/lib/liboclgrind-rt-icd.so"};
 
 std::vector<fs::path> icd_files(const fs::path& folder) {
   auto files = sorted_entries(folder);
@@ -36,9 +36,11 @@ std::vector<Runtime> installed_runtimes() {
   for (const auto& folder : toolchain_folders())
     if (const fs::path vendors = folder / "etc/OpenCL/vendors"; !icd_files(vendors).empty())
       add(folder.filename(), vendors);
-  for (const char* library : oclgrind_libraries)
-    if (fs::exists(library))
-      add("oclgrind", library);
+  // The loader also takes a library in place of an .icd file.
+  for (const cldbg_traits& traits : runtime_traits())
+    for (const fs::path library : split(traits.libraries ? traits.libraries : "", ':'))
+      if (fs::exists(library))
+        add(traits.profile->name, library);
   return runtimes;
 }
 
@@ -56,6 +58,32 @@ Runtime find_runtime(const std::string& wanted) {
     return {wanted, path};
   throw Error("--runtime: '" + wanted + "' is not an .icd file, a folder of them, or an " +
               "installed runtime (" + (names.empty() ? "there is none" : names) + ")");
+}
+
+std::span<const cldbg_traits> runtime_traits() {
+  std::size_t count = 0;
+  const cldbg_traits* first = cldbg_all_traits(&count);
+  return {first, count};
+}
+
+std::map<std::string, std::string> kernel_cache_environment(const fs::path& folder) {
+  std::map<std::string, std::string> variables;
+  for (const cldbg_traits& traits : runtime_traits())
+    if (traits.cache_variable)
+      variables[traits.cache_variable] = fs::absolute(folder);
+  return variables;
+}
+
+fs::path lasting_kernel_cache() {
+  for (const cldbg_traits& traits : runtime_traits()) {
+    const char* chosen = traits.cache_variable ? std::getenv(traits.cache_variable) : nullptr;
+    if (chosen == nullptr || *chosen == '\0')
+      continue;
+    std::error_code unwritable;
+    fs::create_directories(chosen, unwritable);
+    return access(chosen, W_OK) == 0 ? chosen : "";
+  }
+  return cache_folder("kernels", 2); // A program is AB/HASH, and a test's source sources/KEY.
 }
 
 std::map<std::string, std::string> DeviceChoice::environment() const {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "lib/host/traits.h"
+
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +22,16 @@ std::vector<Runtime> installed_runtimes();
 
 // WANTED is an installed runtime's name, an .icd file or a vendors folder. Throws Error.
 Runtime find_runtime(const std::string& wanted);
+
+// The table in lib/host/profile.c.
+std::span<const cldbg_traits> runtime_traits();
+
+// The variables that make any runtime keep its kernel cache in FOLDER.
+std::map<std::string, std::string> kernel_cache_environment(const std::filesystem::path& folder);
+
+// The kernel cache that outlasts a run: the one that the user has set, or else cldbg's own. It
+// tells versions and devices apart, so all can share it. Empty if the user's cannot be written.
+std::filesystem::path lasting_kernel_cache();
 
 // Empty fields leave the choice to the environment.
 struct DeviceChoice {

@@ -53,7 +53,8 @@ bool parse(Words words, DebugOptions& options) {
       "The global id of the work-item to stop in (any)");
   parser.flag("--batch", options.batch, "Leave gdb after the -ex commands");
   parser.option("--ex", "COMMAND", options.commands, "A gdb command for the stop; also -ex");
-  parser.option("--gdb", "CMD", options.gdb, "The debugger: GDB 11 or later, with Python");
+  parser.option("--gdb", "CMD", options.gdb,
+                "GDB 11 or later with Python, by name or path, with any flags");
   parser.option("--source-dir", "DIR", options.source_folders,
                 "Also look here for the files that hold a PROGRAM's kernels");
   parser.flag("--extension", options.show_extension,
@@ -138,9 +139,9 @@ Words prepare_kernel(DebugOptions& options) {
 
 Words gdb_words(const DebugOptions& options, const Words& program, bool is_kernel_file) {
   const Debugger debugger = find_debugger(options.gdb);
-  if (debugger.is_lldb)
+  if (!debugger.kind->loads_extension)
     throw Error("cldbg debug needs GDB, and " + options.gdb + " is LLDB");
-  Words words = {debugger.program, "-q", "-ix", extension()};
+  Words words = debugger.words({"-q", "-ix", extension()});
   const auto add = [&words](const std::string& command) {
     words.insert(words.end(), {"-ex", command});
   };

@@ -17,8 +17,8 @@ int doctor_command(const Words& words) {
   parser.option("--runtime", "RUNTIME", request.runtimes,
                 "Only this one: a name, an .icd file or a vendors folder; may be repeated");
   add_device_options_without_runtime(parser, request.device);
-  parser.option("--gdb", "DEBUGGER", request.debuggers,
-                "Only this gdb or lldb, on every device; may be repeated");
+  parser.option("--gdb", "CMD", request.debuggers,
+                "Only this gdb or lldb, with any flags, on every device; may be repeated");
   parser.number("--timeout", seconds, 1, 86'400, "Seconds that each try may take (default: 60)");
   parser.flag("--json", json, "Print one JSON document in place of the text");
   parser.examples(

@@ -87,7 +87,7 @@ int run_command(const Words& words) {
                       {tools_folder() / "cldbg-runner", "--journal", journal_file});
   // PoCL prefers what its cache holds to what a binary holds, and keeps the binary's code there.
   if (is_saved_program(options.file))
-    runner.environment["POCL_CACHE_DIR"] = folder.path() / "cache";
+    runner.environment.merge(kernel_cache_environment(folder.path() / "cache"));
   if (json)
     runner.words.emplace_back("--quiet");
   const ProcessResult result = run_process(runner);

@@ -68,7 +68,7 @@ void add_options(OptionParser& parser, TestOptions& options) {
 
 std::string default_lldb() {
   const auto debuggers = installed_debuggers();
-  const auto found = std::ranges::find_if(debuggers, &Debugger::is_lldb);
+  const auto found = std::ranges::find(debuggers, &lldb_kind(), &Debugger::kind);
   return found != debuggers.end() ? found->name : "lldb";
 }
 

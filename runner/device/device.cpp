@@ -33,13 +33,36 @@ DeviceLimits limits_of(const cl::Device& device) {
 unsigned language_of(const cl::Device& device) {
   const std::string text = device.getInfo<CL_DEVICE_OPENCL_C_VERSION>(); // "OpenCL C 1.2 ..."
   const auto dot = text.find('.');
-  return dot == text.npos || dot == 0 ? 10 : (text[dot - 1] - '0') * 10 + text[dot + 1] - '0';
+  if (dot == text.npos || dot == 0)
+    return 10;
+  return (text[dot - 1] - '0') * 10 + (text[dot + 1] - '0');
 }
 
 DeviceName name_of(const cl::Device& device) {
   return {cl::Platform(cldbg_device_platform(device(), nullptr)).getInfo<CL_PLATFORM_NAME>(),
           device.getInfo<CL_DEVICE_NAME>(), cldbg_device_profile(device())->name,
           take_string(cldbg_runtime_version(device(), nullptr))};
+}
+
+const char* type_name(cl_device_type type) {
+  if ((type & CL_DEVICE_TYPE_CPU) != 0)
+    return "cpu";
+  return (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "other";
+}
+
+DeviceFacts facts_of(cl_device_id id, const std::string& index) {
+  const cl::Device device(id, true);
+  const DeviceName name = name_of(device);
+  const std::string type = type_name(device.getInfo<CL_DEVICE_TYPE>());
+  return {.index = index,
+          .name = name.device,
+          .type = type,
+          .platform = name.platform,
+          .runtime = name.runtime,
+          .version = name.version,
+          .extensions = device.getInfo<CL_DEVICE_EXTENSIONS>(),
+          .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE,
+          .runs_on_host = type == "cpu" && cldbg_device_profile(id)->runs_on_host};
 }
 
 cldbg_device_choice choice_of_environment() {
@@ -102,28 +125,19 @@ Device open_device() {
   return device;
 }
 
-std::string list_devices() {
+std::vector<DeviceFacts> describe_devices(bool only_chosen) {
   const cldbg_device_choice wanted = choice_of_environment();
-  cl_device_id first = required_device(wanted);
-  std::string lines;
-  for (std::size_t index = 0;; ++index) {
-    const std::string number = std::to_string(index);
-    const cldbg_device_choice numbered = {wanted.platform, number.c_str(), wanted.type};
+  cl_device_id chosen = required_device(wanted);
+  std::vector<DeviceFacts> devices;
+  for (std::size_t count = 0;; ++count) {
+    const std::string index = std::to_string(count);
+    const cldbg_device_choice numbered = {wanted.platform, index.c_str(), wanted.type};
     cl_device_id id = cldbg_choose_device(&numbered, nullptr);
+    if (id == chosen && (only_chosen || wanted.device))
+      return {facts_of(id, index)};
     if (!id)
-      return lines;
-    if (wanted.device && id != first)
-      continue;
-    const cl::Device device(id, true);
-    const DeviceName name = name_of(device);
-    const auto type = device.getInfo<CL_DEVICE_TYPE>();
-    const bool is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
-    lines +=
-        fmt::format("device\t{}\t{}\t{}\t{}\t{}\t{}\n", index, name.device,
-                    is_cpu                      ? "cpu"
-                    : type & CL_DEVICE_TYPE_GPU ? "gpu"
-                                                : "other",
-                    name.platform, name.version, is_cpu && cldbg_device_profile(id)->runs_on_host);
+      return devices;
+    devices.push_back(facts_of(id, index));
   }
 }
 

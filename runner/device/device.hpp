@@ -1,9 +1,11 @@
 #pragma once
 
 #include "lib/host/cldbg_host.h"
+#include "lib/host/traits.h"
 #include "lib/launch/launch.hpp"
 #include "lib/launch/outcome.hpp"
 #include "lib/support/error.hpp"
+#include "lib/toolchains/devices.hpp"
 
 #include <memory>
 
@@ -44,14 +46,15 @@ struct Device {
   unsigned language; // OpenCL C 1.2 is 12.
   Shared<cl_context> context;
   Shared<cl_command_queue> queue;
+
+  const cldbg_traits& traits() const { return *cldbg_profile_traits(profile); }
 };
 
 // The device that the environment chooses. Throws Error.
 Device open_device();
 
-// A line for each device that the environment allows, with tabs between: "device", its index, name,
-// type, platform, the runtime's version, and whether a host debugger can stop in it.
-std::string list_devices();
+// Each device that the environment allows, or only the first, which it chooses. Throws Error.
+std::vector<DeviceFacts> describe_devices(bool only_chosen);
 
 // Why the device cannot run the launch's test, or nothing.
 std::string unmet_requirement(const Device& device, const Launch& launch);

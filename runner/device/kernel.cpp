@@ -19,7 +19,9 @@ std::string choose_kernel(const Program& program, const std::string& wanted) {
   if (list.empty())
     throw Error("the file has no __kernel function");
   const auto names = split(list, ';');
-  const std::string name = !wanted.empty() ? wanted : names.size() == 1 ? list : default_kernel;
+  if (wanted.empty() && names.size() == 1)
+    return list;
+  const std::string name = wanted.empty() ? default_kernel : wanted;
   if (std::ranges::count(names, name) > 0)
     return name;
   std::string choices;

@@ -78,11 +78,13 @@ void check_image(const Device& device, const ImageShape& image, cl_mem_object_ty
         "clGetSupportedImageFormats");
   formats.resize(std::min<std::size_t>(count, formats.size()));
   std::string known;
-  for (const auto& format : formats)
-    if (const auto name = format_image_format(format); name == format_image_format(image.format))
+  for (const auto& format : formats) {
+    const auto name = format_image_format(format);
+    if (name == format_image_format(image.format))
       return;
-    else if (!name.empty())
+    if (!name.empty())
       known += " " + name;
+  }
   throw Error("the device lacks this image format; it has" + known);
 }
 
@@ -110,7 +112,7 @@ Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParame
                             nullptr, &code);
   } else {
     // A simulator has its own, better check, which a guard would blind.
-    if (parameter.space == AddressSpace::global && device.name.runtime != "oclgrind")
+    if (parameter.space == AddressSpace::global && !device.traits().checks_bounds)
       guard_bytes_ = std::min(guard_size, device.limits.buffer_bytes - bytes_);
     created = clCreateBuffer(device.context.get(), CL_MEM_READ_WRITE, bytes_ + guard_bytes_,
                              nullptr, &code);

@@ -47,22 +47,27 @@ public:
     for (const auto& [alias, name] : aliases_)
       for (std::size_t at = 0; (at = line.find(alias, at)) != line.npos; at += name.size())
         line.replace(at, alias.size(), name);
-    // Oclgrind ignores #line, and so counts that line and the prelude's.
-    constexpr std::string_view unnamed = "input.cl:";
-    if (const auto at = line.find(unnamed); at == 0 || (at != line.npos && line[at - 1] == ' ')) {
-      char* rest = nullptr;
-      const long number = std::strtol(&line[at + unnamed.size()], &rest, 10);
-      return fmt::format("{}{}:{}{}", line.substr(0, at), source.string(),
-                         number - 1 - std::ranges::count(prelude, '\n'), rest);
-    }
-    return line;
+    return unnamed_source ? with_source_named(line) : line;
   }
 
+  const char* unnamed_source = nullptr;
   fs::path source;
   std::string options;
   std::string prelude;
 
 private:
+  // A runtime that ignores #line counts that line and the prelude's too.
+  std::string with_source_named(const std::string& line) const {
+    const std::string unnamed = unnamed_source + std::string(":");
+    const auto at = line.find(unnamed);
+    if (at == line.npos || (at > 0 && line[at - 1] != ' '))
+      return line;
+    char* rest = nullptr;
+    const long number = std::strtol(&line[at + unnamed.size()], &rest, 10);
+    return fmt::format("{}{}:{}{}", line.substr(0, at), source.string(),
+                       number - 1 - std::ranges::count(prelude, '\n'), rest);
+  }
+
   std::map<std::string, std::string> aliases_;
 };
 
@@ -102,8 +107,8 @@ std::vector<std::string> inspector_options(const Device& device, const BuildSett
   return words;
 }
 
-std::string named_source(const KernelFile& file, const fs::path& path, const BuildMode& mode) {
-  const std::string text = mode.source_text.empty() ? file.source : read_text(mode.source_text);
+std::string named_source(const KernelFile& file, const fs::path& path) {
+  const std::string& text = file.source;
   if (const auto nul = text.find('\0'); nul != text.npos)
     throw error_at(file.source_path, 1 + std::count(text.data(), &text[nul], '\n'),
                    "a NUL byte: the file is binary or UTF-16; save it as UTF-8");
@@ -117,6 +122,7 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
   const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
   CompilerInput input;
   input.source = path;
+  input.unnamed_source = device.traits().unnamed_source;
   input.options = "-cl-kernel-arg-info";
   input.add_folder(path.parent_path());
   for (const auto& folder : settings.include_folders)
@@ -136,7 +142,7 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
     return inspect_source(path, inspector_options(device, settings));
   };
 
-  const std::string source = input.prelude + named_source(file, path, mode);
+  const std::string source = input.prelude + named_source(file, path);
   const char* text = source.c_str();
   cl_int code = CL_SUCCESS;
   cl_program handle = clCreateProgramWithSource(device.context.get(), 1, &text, nullptr, &code);

@@ -10,8 +10,7 @@ namespace cldbg {
 
 struct BuildMode {
   bool debug = false;
-  std::filesystem::path source_text; // If set, this file's text is compiled in the source's place.
-  bool debug_info = false;           // Even though it is optimised.
+  bool debug_info = false; // Even though it is optimised.
 };
 
 struct Program {

@@ -15,11 +15,15 @@ bool has_parameter(const Step& step, const std::string& name) {
 
 // The last launch with such a parameter. If there is none, the last to run will report that.
 Step* last_with(std::vector<Step>& steps, const std::string& name) {
-  Step* found = nullptr;
-  for (auto& step : steps)
-    if (has_parameter(step, name) || (step.kernel && !(found && has_parameter(*found, name))))
-      found = &step;
-  return found;
+  Step* last_to_run = nullptr;
+  Step* last_that_has_it = nullptr;
+  for (auto& step : steps) {
+    if (step.kernel)
+      last_to_run = &step;
+    if (has_parameter(step, name))
+      last_that_has_it = &step;
+  }
+  return last_that_has_it ? last_that_has_it : last_to_run;
 }
 
 // Whether the file passes this parameter the buffer of an earlier launch.
@@ -31,16 +35,25 @@ bool continues_earlier(const Step& step, const std::string& name) {
   });
 }
 
+void remove_argument(const Assignment& argument, Step& step) {
+  std::erase_if(step.launch.arguments, [&](const Assignment& other) {
+    return other.from_command_line && other.name == argument.name;
+  });
+}
+
+// Every launch starts with the command line's argument. Those with such a parameter keep it, except
+// where the file goes on with the buffer that an earlier one has made of it.
 void share_out_argument(const Assignment& argument, std::vector<Step>& steps) {
   const Step* last = last_with(steps, argument.name);
-  bool is_taken = false;
+  bool earlier_has_it = false;
   for (auto& step : steps) {
-    const bool fits = has_parameter(step, argument.name);
-    if (fits ? is_taken && continues_earlier(step, argument.name) : &step != last)
-      std::erase_if(step.launch.arguments, [&](const Assignment& other) {
-        return other.from_command_line && other.name == argument.name;
-      });
-    is_taken |= fits;
+    if (has_parameter(step, argument.name)) {
+      if (earlier_has_it && continues_earlier(step, argument.name))
+        remove_argument(argument, step);
+      earlier_has_it = true;
+    } else if (&step != last) {
+      remove_argument(argument, step);
+    }
   }
 }
 
@@ -126,17 +139,21 @@ void judge(const Launch& launch, const SourceFunction& signature, const Binding&
     else
       faults += (faults.empty() ? "" : "; ") + fault;
   };
-  for (std::size_t at = 0; at < binding.memory.size(); ++at)
-    if (const std::size_t reach = binding.memory[at] ? binding.memory[at]->overrun() : 0)
+  for (std::size_t at = 0; at < binding.memory.size(); ++at) {
+    const Memory* memory = binding.memory[at].get();
+    const std::size_t reach = memory ? memory->overrun() : 0;
+    if (reach > 0)
       add(fmt::format("the kernel wrote past the end of {}: to byte {} of {}",
-                      signature.parameters[at].name, binding.memory[at]->bytes() + reach,
-                      binding.memory[at]->bytes()),
+                      signature.parameters[at].name, memory->bytes() + reach, memory->bytes()),
           true);
-  for (const auto& [name, result] : outcome.checks)
-    if (const bool only_nans = result.missed_nans == result.mismatches; result.mismatches > 0)
+  }
+  for (const auto& [name, result] : outcome.checks) {
+    const bool only_nans = result.missed_nans == result.mismatches;
+    if (result.mismatches > 0)
       add(fmt::format("{} of {} elements of {} are {}", result.mismatches, result.count, name,
                       only_nans ? "not the expected NaN" : "wrong"),
           only_nans);
+  }
   if (launch.check_must_fail)
     faults = faults.empty() ? "the results match, but the test expects that they do not" : "";
   if (!faults.empty())

@@ -1,11 +1,9 @@
-// Builds or loads a program as the general runner would, and leaves in a folder what "cldbg dump"
-// needs: program.bin, build.log, facts.json and source.json.
+#include "runner/device/builder.hpp"
+
 #include "lib/dump/manifest.hpp"
 #include "lib/dump/specialisation.hpp"
 #include "lib/launch/piglit.hpp"
-#include "lib/options/parser.hpp"
 #include "lib/support/text.hpp"
-#include "runner/device/load.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/step.hpp"
 
@@ -15,13 +13,6 @@
 
 namespace cldbg {
 namespace {
-
-struct BuildOptions : RunOptions {
-  std::string folder;
-  std::string journal;
-  bool debug_info = false;
-  bool no_launch = false;
-};
 
 // Nothing if the runtime has not kept them, as is usual for a binary.
 std::optional<std::vector<KernelArgument>> arguments_of(cl_kernel kernel) {
@@ -77,33 +68,33 @@ std::vector<std::string> other_devices(const Device& device) {
 // A dump holds one program, so of launches with different build options the first decides.
 class Builder {
 public:
-  explicit Builder(const BuildOptions& options) : options_(options) {}
+  Builder(const Workload& workload, const RunOptions& options, StagedJournal& journal,
+          const BuildRequest& request)
+      : workload_(workload), device_(workload.device), options_(options), journal_(journal),
+        request_(request) {}
 
   void build() {
-    if (is_binary_file(options_.file))
-      saved_.emplace(options_.file);
-    const KernelFile file = saved_ ? saved_->kernel_file() : read_kernel_file(options_.file);
-    device_ = open_device();
-    launches_ = launches_to_run(file, options_.launch);
+    journal_.enter("build");
+    launches_ = launches_to_run(workload_.file, options_.launch);
     std::erase_if(launches_, [&](const Launch& launch) {
       return launch.build_must_fail || !unmet_requirement(device_, launch).empty();
     });
     if (launches_.empty())
       throw Error(options_.file + ": none of its tests builds on this device");
     settings_ = with_language_version(launches_[0], device_.language);
-    program_ =
-        saved_ ? load_program(device_, *saved_, {})
-               : build_program(device_, file, settings_, {options_.debug, "", options_.debug_info});
+    // With a binary, -D and -I are for reading the file that "cldbg dump --source" names.
+    program_ = workload_.make_program(workload_.saved ? BuildSettings() : settings_,
+                                      {.debug = options_.debug, .debug_info = request_.debug_info});
     facts_ = {.device = device_.name,
               .options = program_.options,
               .settings = settings_,
               .other_devices = other_devices(device_)};
-    if (!saved_)
-      facts_.source = fs::weakly_canonical(fs::absolute(file.source_path));
+    if (!workload_.saved)
+      facts_.source = fs::weakly_canonical(fs::absolute(workload_.file.source_path));
   }
 
   void describe() {
-    if (!saved_)
+    if (!workload_.saved)
       inspect_once();
     const std::string names =
         query_text(clGetProgramInfo, program_.handle.get(), CL_PROGRAM_KERNEL_NAMES);
@@ -113,17 +104,17 @@ public:
       facts_.kernels.push_back(
           facts_of(device_, create_kernel(device_, program_, std::string(name))));
     settle_launches();
-    if (!saved_ && device_.profile->compiles_at_launch)
+    if (!workload_.saved && device_.profile->compiles_at_launch)
       specialise();
     write("facts.json", build_facts_to_json(facts_));
     write("build.log", program_.log.empty() ? "" : program_.log + "\n");
-    if (!saved_)
+    if (!workload_.saved)
       save_binary();
   }
 
 private:
   void write(const char* name, std::string_view content) const {
-    write_file(fs::path(options_.folder) / name, content);
+    write_file(fs::path(request_.folder) / name, content);
   }
 
   void inspect_once() {
@@ -167,22 +158,21 @@ private:
     KeptMemory kept;
     for (Step& step : steps_) {
       const bool only_names_sizes = step.launch.arguments.empty() && !step.launch.local.empty();
-      if ((options_.no_launch || only_names_sizes || !launch(step, kept)) &&
-          !step.launch.local.empty())
+      const bool has_run = !request_.no_launch && !only_names_sizes && launch(step, kept);
+      if (!has_run && !step.launch.local.empty())
         request_specialisation(specialisation_name(step.launch));
     }
   }
 
   bool launch(Step& step, KeptMemory& kept) {
-    const JournalWriter journal(options_.journal);
-    journal.enter("launch", step.launch.kernel);
+    journal_.enter("launch", step.launch.kernel);
     step.launch.expectations.clear();
     try {
       run_step(device_, options_, step, kept);
     } catch (const Error& failure) {
       facts_.notes.push_back("the launch of " + step.launch.kernel + " failed: " + failure.what());
     }
-    journal.enter("build");
+    journal_.enter("build");
     return !step.outcome.milliseconds.empty();
   }
 
@@ -198,9 +188,11 @@ private:
     throw Error(describe_device(device_.name) + " gives no binary for this program");
   }
 
-  const BuildOptions& options_;
-  std::optional<SavedProgram> saved_;
-  Device device_;
+  const Workload& workload_;
+  const Device& device_;
+  const RunOptions& options_;
+  StagedJournal& journal_;
+  const BuildRequest& request_;
   std::vector<Launch> launches_;
   BuildSettings settings_;
   Program program_;
@@ -208,37 +200,13 @@ private:
   BuildFacts facts_;
 };
 
-int run_builder(const std::vector<std::string>& words) {
-  BuildOptions options;
-  OptionParser parser("cldbg-build", "Builds a program in this process, and saves its binary.");
-  add_run_options(parser, options);
-  parser.option("--folder", "DIR", options.folder, "Leave the files here");
-  parser.option("--journal", "FILE", options.journal, "Record progress and a failure here");
-  parser.flag("--debug-info", options.debug_info, "Add debug information to an optimised build");
-  parser.flag("--no-launch", options.no_launch, "Get the launches' code without running it");
-  parser.option("--specialise", "NAME", request_specialisation, "Also get this code of PoCL's");
-  if (!parser.parse(words))
-    return exit_ok;
-  std::optional<Failure> failure;
-  try {
-    Builder builder(options);
-    builder.build();
-    builder.describe();
-  } catch (const std::exception& thrown) {
-    failure = failure_of("build", thrown);
-  }
-  JournalWriter(options.journal).finish(failure);
-  return failure ? failure->status : exit_ok;
-}
-
 } // namespace
-} // namespace cldbg
 
-int main(int argc, char** argv) {
-  try {
-    return cldbg::run_builder({argv + 1, argv + argc});
-  } catch (const std::exception& thrown) {
-    cldbg::print_failure(cldbg::failure_of("build", thrown));
-    return cldbg::exit_cannot_run;
-  }
+void save_build(const Workload& workload, const RunOptions& options, StagedJournal& journal,
+                const BuildRequest& request) {
+  Builder builder(workload, options, journal, request);
+  builder.build();
+  builder.describe();
 }
+
+} // namespace cldbg

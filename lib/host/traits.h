@@ -1,0 +1,45 @@
+/* What cldbg itself knows about each runtime, beside its cldbg_profile. Programs index the array
+   of profiles, so that struct cannot grow. This header is not installed, and its struct can. */
+#ifndef CLDBG_HOST_TRAITS_H
+#define CLDBG_HOST_TRAITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct cldbg_profile;
+
+/* A string is NULL where the runtime has no such thing. */
+typedef struct cldbg_traits {
+  const struct cldbg_profile* profile;
+  /* Where the library of a runtime that installs no .icd file may lie, with ':' between. */
+  const char* libraries;
+  const char* cache_variable;           /* It names the folder of the kernel cache. */
+  const char* cache_switch;             /* A variable that turns that cache on if it is 1. */
+  const char* specialisations_variable; /* It lists the group sizes that a binary gets code for. */
+  const char* wrapper_prefix; /* Of the functions that the runtime puts around a kernel. */
+  const char* unnamed_source; /* What messages call the source, if they ignore #line. */
+  bool checks_bounds;         /* Whether it reports a write past a buffer by itself. */
+  /* What a debugger shows wrongly in a kernel without markers. docs/debug.md has the evidence. */
+  const char* caveat;
+  /* The first major version that optimises in spite of -cl-opt-disable, or 0; and the caveat from
+     there on, in which VERSION stands for the version. */
+  int optimises_from;
+  const char* optimising_caveat;
+} cldbg_traits;
+
+/* One for each profile, in the same order. */
+const cldbg_traits* cldbg_all_traits(size_t* count);
+const cldbg_traits* cldbg_profile_traits(const struct cldbg_profile* profile);
+
+/* On any runtime, a recent Clang moves a kernel's body to a function with this before its name. */
+extern const char cldbg_kernel_body_prefix[];
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,142 @@
+#include "runner/device/runner.hpp"
+
+#include "lib/launch/piglit.hpp"
+#include "runner/device/show.hpp"
+#include "runner/device/step.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <list>
+
+namespace cldbg {
+namespace {
+
+class Runner {
+public:
+  Runner(const Workload& workload, const RunOptions& options, StagedJournal& journal, bool quiet)
+      : workload_(workload), device_(workload.device), options_(options), journal_(journal),
+        quiet_(quiet) {}
+
+  std::optional<Failure> run() {
+    if (!quiet_)
+      show_device(device_.name);
+    for (auto& launch : launches_to_run(workload_.file, options_.launch))
+      steps_.push_back(prepare(std::move(launch)));
+    share_out_command_line(options_, steps_);
+    for (auto& step : steps_) {
+      launch(step);
+      journal_.add(step.outcome);
+      if (!quiet_)
+        show_outcome(step.outcome);
+      step.outcome.printed.clear();
+    }
+    return verdict();
+  }
+
+private:
+  const Program& program_for(const Launch& launch) {
+    const BuildSettings settings = with_language_version(launch, device_.language);
+    for (const auto& [built_with, program] : programs_)
+      if (built_with == settings)
+        return program;
+    Program program = workload_.make_program(settings, {.debug = options_.debug});
+    if (program.log.find("warning") != std::string::npos && !options_.debug)
+      fmt::print(stderr, "{}\n", program.log);
+    return programs_.emplace_back(settings, std::move(program)).second;
+  }
+
+  std::optional<Failure> expect_build_failure(const Launch& launch) {
+    try {
+      program_for(launch);
+    } catch (const Error& error) {
+      if (error.status() == exit_failed)
+        return std::nullopt;
+      throw;
+    }
+    return Failure{"build", "the source builds, but the test expects that it does not", "",
+                   exit_failed};
+  }
+
+  Step prepare(Launch wanted) {
+    Step step{.launch = std::move(wanted)};
+    const Launch& launch = step.launch;
+    step.outcome = {.kernel = launch.kernel, .title = launch.title, .line = launch.line};
+    journal_.enter("build");
+    step.outcome.skipped = unmet_requirement(device_, launch);
+    if (!step.outcome.skipped.empty())
+      return step;
+    if (launch.build_must_fail) {
+      step.outcome.failure = expect_build_failure(launch);
+      return step;
+    }
+    const Program& program = program_for(launch);
+    if (!launch.only_builds)
+      attempt(step, [&] {
+        step.kernel = create_kernel(device_, program, launch.kernel);
+        step.outcome.kernel = step.kernel->signature.name;
+      });
+    return step;
+  }
+
+  void launch(Step& step) {
+    if (step.launch.is_piglit_test)
+      kept_.clear();
+    if (step.kernel)
+      attempt(step, [&] { run_step(device_, options_, step, kept_); });
+  }
+
+  template <class Action>
+  void attempt(Step& step, Action action) {
+    journal_.enter("launch", step.outcome.kernel);
+    try {
+      action();
+    } catch (const Error& error) {
+      Failure failure = failure_of(journal_.stage(), error);
+      if (step.launch.line > 0 && options_.launch == Launch{})
+        failure.cause = error_at(options_.file, step.launch.line, failure.cause).what();
+      if (!step.launch.is_piglit_test) // Later launch lines may rest on this one.
+        throw DetailedError(failure.cause, failure.details, failure.status);
+      step.outcome.failure = failure;
+    }
+  }
+
+  std::optional<Failure> verdict() const {
+    std::optional<Failure> worst;
+    std::size_t failed = 0;
+    std::size_t skipped = 0;
+    for (const auto& step : steps_) {
+      const auto& failure = step.outcome.failure;
+      failed += failure.has_value();
+      skipped += !step.outcome.skipped.empty();
+      if (failure && (!worst || failure->status > worst->status))
+        worst = failure;
+    }
+    if (steps_[0].launch.is_piglit_test && !quiet_)
+      fmt::print("{} passed, {} failed, {} skipped\n", steps_.size() - failed - skipped, failed,
+                 skipped);
+    if (skipped == steps_.size())
+      return Failure{"platform", "every test was skipped: " + steps_[0].outcome.skipped, "",
+                     exit_cannot_run};
+    if (failed > 1)
+      worst->cause += fmt::format(" ({} of {} launches failed)", failed, steps_.size());
+    return worst;
+  }
+
+  const Workload& workload_;
+  const Device& device_;
+  const RunOptions& options_;
+  StagedJournal& journal_;
+  bool quiet_;
+  std::list<std::pair<BuildSettings, Program>> programs_;
+  std::vector<Step> steps_;
+  KeptMemory kept_;
+};
+
+} // namespace
+
+std::optional<Failure> run_launches(const Workload& workload, const RunOptions& options,
+                                    StagedJournal& journal, bool quiet) {
+  return Runner(workload, options, journal, quiet).run();
+}
+
+} // namespace cldbg
