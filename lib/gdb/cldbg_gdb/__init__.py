@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .cli import commands, startup, views
 from .cli.reports import Reports
+from .core import runtime
 from .core.session import Session
 from .core.variables import Variables
 
@@ -15,6 +16,7 @@ _sessions: list[Session] = []
 def install(layer: Path) -> None:
     if _sessions:
         return
+    runtime.load(layer.with_name("cldbg-runtimes.txt"))
     variables = Variables()
     session = Session(layer, variables, Reports(variables))
     _sessions.append(session)

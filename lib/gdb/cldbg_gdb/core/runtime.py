@@ -1,36 +1,39 @@
-"""What differs between runtimes. RUNTIME is a name and a version, such as "pocl 3.1"."""
+"""What differs between runtimes, from the table in lib/host/profile.c.
+
+A runtime is named as the layer names it: "pocl 3.1".
+"""
 
 from __future__ import annotations
 
-import re
+from pathlib import Path
+
+_facts: dict[tuple[str, str], str] = {}
 
 
-def kernel_name(function_name: str) -> str:
-    """Clang 21 and later move a kernel's body into a function of its own."""
-    return re.sub(r"^__clang_ocl_kern_imp_", "", function_name)
+def load(file: Path) -> None:
+    for line in file.read_text(encoding="utf-8").splitlines():
+        name, key, value = line.split(" ", 2)
+        _facts[name, key] = value
+
+
+def _fact(runtime: str, key: str) -> str:
+    return _facts.get((runtime.partition(" ")[0], key), "")
+
+
+def kernel_name(function: str) -> str:
+    """The source's name for a function, which may be the one that holds a kernel's body."""
+    prefix = _fact("unknown", "kernel_body_prefix")
+    return function[len(prefix) :] if function.startswith(prefix) else function
 
 
 def always_optimises(runtime: str) -> bool:
-    name, _, version = runtime.partition(" ")
-    major = version.partition(".")[0]
-    return name == "pocl" and major.isdigit() and int(major) >= 5
+    first = int(_fact(runtime, "optimises_from") or 0)
+    major = runtime.partition(" ")[2].partition(".")[0]
+    return first > 0 and major.isdigit() and int(major) >= first
 
 
 def caveat(runtime: str) -> str:
-    """What is known to go wrong in a kernel without markers. docs/debug.md has the evidence."""
-    name, _, version = runtime.partition(" ")
+    """What is known to go wrong in a kernel without markers."""
     if always_optimises(runtime):
-        return (
-            f"PoCL {version} loses variables, so that a name may mean a global of the C library, "
-            "and after a barrier may show another work-item's values. PoCL 3.1 does neither."
-        )
-    if name == "pocl":
-        return (
-            "in a group, PoCL shows each variable as an array [z][y][x] of all work-items' copies."
-        )
-    if name == "intel":
-        return (
-            "after a barrier, Intel's runtime shows another work-item's value for a variable that "
-            "is not used again. PoCL 3.1 does not."
-        )
-    return "this runtime's variables have not been checked."
+        return _fact(runtime, "optimising_caveat").replace("VERSION", runtime.partition(" ")[2])
+    return _fact(runtime, "caveat") or "this runtime's variables have not been checked."
