@@ -4,6 +4,7 @@
 #include "lib/known/words.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
+#include "lib/toolchains/debuggers.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -33,7 +34,8 @@ std::string machine() {
 
 std::set<std::string, std::less<>> list_names() {
   std::set<std::string, std::less<>> names = {"gdbserver", "x86_64", "aarch64", machine()};
-  names.insert({"gdb", "lldb"});
+  for (const DebuggerKind* kind : debugger_kinds())
+    names.emplace(kind->name);
   for (const auto& profile : runtime_profiles())
     names.insert(profile.name);
   return names;

@@ -15,7 +15,10 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 const DebuggerKind& kind_of(const fs::path& program) {
-  return program.filename().string().starts_with(lldb_kind().name) ? lldb_kind() : gdb_kind();
+  for (const DebuggerKind* kind : debugger_kinds())
+    if (program.filename().string().starts_with(kind->name))
+      return *kind;
+  return gdb_kind();
 }
 
 // gdb, lldb, or one of them with a version, as in lldb-19.
@@ -102,6 +105,10 @@ const DebuggerKind& lldb_kind() {
                                     .version_words = {"--version"},
                                     .path_flags = {"s", "source", "S", "source-before-file"}};
   return kind;
+}
+
+std::vector<const DebuggerKind*> debugger_kinds() {
+  return {&gdb_kind(), &lldb_kind()};
 }
 
 Words Debugger::words(const Words& more) const {

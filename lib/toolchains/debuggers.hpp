@@ -21,6 +21,7 @@ struct DebuggerKind {
 
 const DebuggerKind& gdb_kind();
 const DebuggerKind& lldb_kind();
+std::vector<const DebuggerKind*> debugger_kinds();
 
 struct Debugger {
   std::string command; // What --gdb accepts for it.
