@@ -40,6 +40,7 @@ include lib/host/Makefile.inc
 include lib/clc/Makefile.inc
 include lib/process/Makefile.inc
 include lib/source/Makefile.inc
+include lib/instrument/Makefile.inc
 include lib/toolchains/Makefile.inc
 include lib/launch/Makefile.inc
 include lib/plan/Makefile.inc

@@ -9,7 +9,7 @@ host_tests_LDFLAGS = $(AM_LDFLAGS) $(SANITIZER_FLAGS)
 host_tests_LDADD = $(GTEST_LIBS) $(OPENCL_LIBS)
 
 # RUNTESTFLAGS='GDB=/path/gdb cldbg.types/vectors.exp' chooses the debugger and the tests.
-check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT) host-tests$(EXEEXT))
+check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT) host-tests$(EXEEXT) inspect-tests$(EXEEXT))
 	@$(srcdir)/testsuite/check-all $(RUNTESTFLAGS)
 
 # A test is added by adding its file: these folders are distributed and installed whole.

@@ -1,5 +1,6 @@
 #include "lib/layer/inspector.hpp"
 
+#include "lib/source/device_options.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
@@ -54,27 +55,6 @@ int run(std::vector<std::string> words, const fs::path& out, const fs::path& err
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-// So that libclang takes the same side of each #if as the runtime.
-std::vector<std::string> device_words(cl_device_id device) {
-  std::string extensions = "-cl-ext=-all,+cl_clang_storage_class_specifiers";
-  const std::string listed = own(cldbg_device_string(device, CL_DEVICE_EXTENSIONS, nullptr));
-  std::vector<std::string> words;
-  for (const std::string& name : split_options(listed)) {
-    extensions += ",+" + name;
-    words.push_back("-D" + name);
-  }
-  for (const cl_name_version& feature :
-       ask_list<cl_name_version>(next.clGetDeviceInfo, device, CL_DEVICE_OPENCL_C_FEATURES))
-    extensions += std::string(",+") + feature.name;
-  words.push_back(extensions);
-  if (ask<cl_bool>(next.clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT))
-    words.emplace_back("-D__IMAGE_SUPPORT__");
-  const std::string version = own(cldbg_device_string(device, CL_DEVICE_VERSION, nullptr));
-  if (version.size() > 9) // "OpenCL 3.0 ..."
-    words.push_back(std::string("-D__OPENCL_VERSION__=") + version[7] + version[9] + "0");
-  return words;
-}
-
 } // namespace
 
 std::vector<std::string> split_options(std::string_view options) {
@@ -114,7 +94,7 @@ Inspection inspect(const std::string& mode, const Compilation& compilation) {
 
   std::vector<std::string> words = {inspector, mode, main_file};
   std::erase(words, "");
-  for (std::string& word : device_words(compilation.device))
+  for (std::string& word : device_options(compilation.device))
     words.push_back(std::move(word));
   for (std::string& word : split_options(compilation.options)) {
     if (const std::size_t self = word.find("/proc/self/"); self != word.npos)

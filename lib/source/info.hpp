@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ struct SourceType {
   // Set where this type is a member. An anonymous struct or union has no name.
   std::string member_name;
   std::size_t member_offset = 0;
+  AddressSpace target_space = AddressSpace::private_memory; // A pointer's. It is not in the JSON.
 };
 
 struct SourceVariable {
@@ -56,6 +58,10 @@ struct SourceFunction {
 struct SourceInfo {
   std::vector<SourceFunction> functions; // Definitions only.
   std::vector<SourceVariable> globals;
+  // Whether a variable at program scope, or a static one, can keep a value between launches.
+  bool has_writable_globals = false;
+  // The user's spelling of each name that the runtime's header renames, by the runtime's spelling.
+  std::map<std::string, std::string> user_names;
   // "file:line:column: error: cause". A runtime may accept what libclang does not, so the rest is
   // filled in as far as it was understood.
   std::vector<std::string> errors;
@@ -67,6 +73,9 @@ struct SourceInfo {
 // The form in which cldbg-inspect hands its answer over.
 std::string source_info_to_json(const SourceInfo& info);
 SourceInfo source_info_from_json(std::string_view text);
+
+std::string type_to_json(const SourceType& type);
+SourceType type_from_json(std::string_view text);
 
 // Dumps store this form, so a change to it needs a new version of their manifest.
 std::string parameters_to_json(const std::vector<SourceParameter>& parameters);

@@ -1,6 +1,7 @@
 #include "runner/device/program.hpp"
 
 #include "lib/source/client.hpp"
+#include "lib/source/device_options.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
 
@@ -95,13 +96,11 @@ std::string tidy_log(const std::string& log, const CompilerInput& input) {
   return tidied;
 }
 
-// libclang assumes every extension, but a typedef may depend on what the device has.
 std::vector<std::string> inspector_options(const Device& device, const BuildSettings& settings) {
   std::vector<std::string> words = split_words(
       take_string(cldbg_build_options(device.id, CLDBG_BUILD_EXTENSIONS, nullptr, nullptr)));
-  for (const std::string extension : {"cl_khr_fp16", "cl_khr_fp64"})
-    if (!cldbg_device_has_extension(device.id, extension.c_str()))
-      words.push_back("-U" + extension);
+  for (auto& word : device_options(device.id))
+    words.push_back(std::move(word));
   for (auto& word : compiler_words(settings))
     words.push_back(std::move(word));
   return words;

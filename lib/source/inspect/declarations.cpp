@@ -7,14 +7,16 @@
 namespace cldbg {
 namespace {
 
-bool is_users(CXCursor cursor) {
-  const CXSourceLocation location = clang_getCursorLocation(cursor);
-  return !clang_Location_isInSystemHeader(location) && !place_of(location).file.empty();
-}
-
 bool is_at_file_scope(CXCursor declaration) {
   return clang_getCursorSemanticParent(declaration).kind == CXCursor_TranslationUnit &&
          is_users(declaration);
+}
+
+bool is_writable_global(CXCursor cursor) {
+  if (cursor.kind != CXCursor_VarDecl)
+    return false;
+  const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+  return space_of(type) == AddressSpace::global && !clang_isConstQualifiedType(type);
 }
 
 SourceVariable read_variable(CXCursor cursor) {
@@ -72,6 +74,10 @@ SourceInfo read_declarations(const TranslationUnit& unit) {
       info.functions.push_back(read_function(declaration));
     else if (declaration.kind == CXCursor_VarDecl)
       info.globals.push_back(read_variable(declaration));
+    info.has_writable_globals |= is_writable_global(declaration);
+    for_each_descendant(declaration, [&info](CXCursor inner) {
+      info.has_writable_globals |= is_writable_global(inner);
+    });
   }
   return info;
 }

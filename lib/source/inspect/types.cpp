@@ -51,6 +51,12 @@ bool is_image(CXType type) {
   return type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW;
 }
 
+const char* access_of(CXType image) {
+  if (image.kind <= CXType_OCLImage3dRO)
+    return "read_only";
+  return image.kind <= CXType_OCLImage3dWO ? "write_only" : "read_write";
+}
+
 std::size_t or_zero(long long answer) {
   return static_cast<std::size_t>(std::max(answer, 0LL));
 }
@@ -103,6 +109,7 @@ public:
       result.name = unqualified_name(written);
     } else if (type.kind == CXType_Pointer) {
       result.kind = Kind::pointer;
+      result.target_space = space_of(clang_getPointeeType(type));
     } else if (type.kind == CXType_OCLSampler) {
       result.kind = Kind::sampler;
     } else if (is_image(type)) {
@@ -132,21 +139,24 @@ private:
   std::size_t parts_ = 0;
 };
 
+} // namespace
+
+SourceType layout_of(CXType type, CXCursor declaration) {
+  return TypeReader(declaration).read(type);
+}
+
 // clang_getAddressSpace answers with numbers that are private to each version of clang.
 AddressSpace space_of(CXType type) {
   const std::string spelling = take(clang_getTypeSpelling(clang_getCanonicalType(type)));
   // A pointer's own qualifiers follow its last star.
-  const std::size_t star = spelling.rfind('*');
-  const auto has = [&](const char* word) {
-    return spelling.find(word, star == std::string::npos ? 0 : star) != std::string::npos;
-  };
-  return has("__global")     ? AddressSpace::global
-         : has("__constant") ? AddressSpace::constant
-         : has("__local")    ? AddressSpace::local
-                             : AddressSpace::private_memory;
+  const std::string own = spelling.substr(spelling.rfind('*') + 1);
+  for (const auto& [word, space] :
+       {std::pair("__global", AddressSpace::global),
+        std::pair("__constant", AddressSpace::constant), std::pair("__local", AddressSpace::local)})
+    if (own.find(word) != own.npos)
+      return space;
+  return AddressSpace::private_memory;
 }
-
-} // namespace
 
 std::string spelling_of(CXType type) {
   return without(take(clang_getTypeSpelling(type)), {"__private ", "__private", "__generic "});
@@ -162,13 +172,36 @@ void read_parameter_type(CXCursor declaration, SourceParameter& parameter) {
     parameter.is_pointer = true;
     type = clang_getElementType(type.kind == canonical.kind ? type : canonical);
   }
-  parameter.type = TypeReader(declaration).read(type);
+  parameter.type = layout_of(type, declaration);
   parameter.space = space_of(canonical.kind == CXType_Pointer ? type : canonical);
   parameter.is_const = clang_isConstQualifiedType(clang_getCanonicalType(type));
   if (is_image(canonical))
-    parameter.access = canonical.kind <= CXType_OCLImage3dRO   ? "read_only"
-                       : canonical.kind <= CXType_OCLImage3dWO ? "write_only"
-                                                               : "read_write";
+    parameter.access = access_of(canonical);
+}
+
+SourceType variable_layout(CXCursor variable) {
+  const CXType type = clang_getCursorType(variable);
+  const CXTypeKind kind = clang_getCanonicalType(type).kind;
+  // libclang gives a parameter's type as it was written, before an array became a pointer.
+  if (variable.kind == CXCursor_ParmDecl &&
+      (kind == CXType_IncompleteArray || kind == CXType_ConstantArray)) {
+    CXTargetInfo target =
+        clang_getTranslationUnitTargetInfo(clang_Cursor_getTranslationUnit(variable));
+    const std::size_t size = clang_TargetInfo_getPointerWidth(target) / 8;
+    clang_TargetInfo_dispose(target);
+    const CXType array = clang_getCanonicalType(type);
+    return {.kind = Kind::pointer,
+            .name = unqualified_name(clang_getElementType(array)) + " *",
+            .size = size,
+            .alignment = size,
+            .target_space = space_of(array)};
+  }
+  try {
+    return layout_of(type, variable);
+  } catch (const Error&) {
+    return {Kind::other, unqualified_name(type), or_zero(clang_Type_getSizeOf(type)),
+            or_zero(clang_Type_getAlignOf(type))};
+  }
 }
 
 } // namespace cldbg

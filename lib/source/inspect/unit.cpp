@@ -47,22 +47,28 @@ fs::path clang_headers() {
               "-dev)");
 }
 
+Span offsets_of(CXSourceRange range) {
+  Span span;
+  clang_getExpansionLocation(clang_getRangeStart(range), nullptr, nullptr, nullptr, &span.begin);
+  clang_getExpansionLocation(clang_getRangeEnd(range), nullptr, nullptr, nullptr, &span.end);
+  return span;
+}
+
 } // namespace
 
-TranslationUnit::TranslationUnit(const fs::path& file,
+TranslationUnit::TranslationUnit(const fs::path& file, std::string text,
                                  const std::vector<std::string>& build_options)
-    : index_(clang_createIndex(0, 0), clang_disposeIndex),
+    : file_(fs::weakly_canonical(fs::absolute(file))), text_(std::move(text)),
+      index_(clang_createIndex(0, 0), clang_disposeIndex),
       unit_(nullptr, clang_disposeTranslationUnit) {
-  const std::string text = read_text(file);
-  const fs::path path = fs::weakly_canonical(fs::absolute(file));
   // SPIR has every extension, and the specification's own sizes and alignments.
   std::vector<std::string> words = {"-xcl",     "--target=spir64",
                                     "-w",       "-D__OPENCL_VERSION__=300",
                                     "-isystem", clang_headers().string()};
   for (auto& word : front_end_options(build_options))
     words.push_back(std::move(word));
-  words.push_back("-I" + path.parent_path().string());
-  parse(path, text, words);
+  words.push_back("-I" + file_.parent_path().string());
+  parse(words);
 
   // Some runtimes take newer OpenCL C without being asked to.
   const auto names_standard = [](const std::string& word) { return word.starts_with("-cl-std="); };
@@ -70,23 +76,22 @@ TranslationUnit::TranslationUnit(const fs::path& file,
     return;
   auto first_attempt = std::move(unit_);
   words.emplace_back("-cl-std=CL2.0");
-  parse(path, text, words);
+  parse(words);
   if (!errors().empty())
     unit_ = std::move(first_attempt);
 }
 
-void TranslationUnit::parse(const fs::path& file, const std::string& text,
-                            const std::vector<std::string>& words) {
+void TranslationUnit::parse(const std::vector<std::string>& words) {
   std::vector<const char*> arguments;
   arguments.reserve(words.size());
   for (const auto& word : words)
     arguments.push_back(word.c_str());
-  CXUnsavedFile content = {file.c_str(), text.data(), text.size()};
+  CXUnsavedFile content = {file_.c_str(), text_.data(), text_.size()};
   unit_.reset(clang_parseTranslationUnit(
-      index_.get(), file.c_str(), arguments.data(), static_cast<int>(arguments.size()), &content, 1,
-      CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord));
+      index_.get(), file_.c_str(), arguments.data(), static_cast<int>(arguments.size()), &content,
+      1, CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord));
   if (!unit_)
-    throw Error(file.string() + ": libclang cannot parse it with these build options");
+    throw Error(file_.string() + ": libclang cannot parse it with these build options");
 }
 
 std::vector<std::string> TranslationUnit::errors() const {
@@ -99,6 +104,36 @@ std::vector<std::string> TranslationUnit::errors() const {
     clang_disposeDiagnostic(diagnostic);
   }
   return found;
+}
+
+CXSourceLocation TranslationUnit::location_at(unsigned offset) const {
+  return clang_getLocationForOffset(get(), clang_getFile(get(), file_.c_str()), offset);
+}
+
+Place TranslationUnit::place_at(unsigned offset) const {
+  return presumed_place_of(location_at(offset));
+}
+
+void TranslationUnit::read_tokens() const {
+  CXToken* all = nullptr;
+  unsigned count = 0;
+  clang_tokenize(get(), clang_getRange(location_at(0), location_at(text_.size())), &all, &count);
+  std::size_t end_of_directive = 0;
+  for (const CXToken& token : std::span(all, count)) {
+    const Span span = offsets_of(clang_getTokenExtent(get(), token));
+    if (text(span) == "#")
+      end_of_directive = text_.find('\n', span.begin);
+    if (span.begin >= end_of_directive && clang_getTokenKind(token) != CXToken_Comment)
+      tokens_.push_back({text(span), span.begin});
+  }
+  clang_disposeTokens(get(), all, count);
+}
+
+std::span<const Token> TranslationUnit::tokens(Span span) const {
+  if (tokens_.empty())
+    read_tokens();
+  return {std::ranges::lower_bound(tokens_, span.begin, {}, &Token::offset),
+          std::ranges::lower_bound(tokens_, std::max(span.begin, span.end), {}, &Token::offset)};
 }
 
 std::string take(CXString text) {
@@ -134,11 +169,31 @@ void for_each_descendant(CXCursor parent, std::function<void(CXCursor)> visit) {
       &visit);
 }
 
+bool is_users(CXCursor cursor) {
+  const CXSourceLocation location = clang_getCursorLocation(cursor);
+  return !clang_Location_isInSystemHeader(location) && !place_of(location).file.empty();
+}
+
+Span span_of(CXCursor cursor) {
+  return offsets_of(clang_getCursorExtent(cursor));
+}
+
 Place place_of(CXSourceLocation location) {
   Place place;
   CXFile file = nullptr;
   clang_getExpansionLocation(location, &file, &place.line, nullptr, &place.offset);
   place.file = take(clang_getFileName(file));
+  return place;
+}
+
+Place presumed_place_of(CXSourceLocation location) {
+  Place place = place_of(location);
+  CXString name;
+  clang_getPresumedLocation(location, &name, &place.line, nullptr);
+  std::error_code ignored;
+  const fs::path file = take(name);
+  const fs::path real = fs::canonical(file, ignored);
+  place.file = real.empty() ? file : real;
   return place;
 }
 

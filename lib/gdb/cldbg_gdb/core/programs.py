@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
 
 from .locations import Location
 
@@ -55,6 +56,7 @@ class Variable:
     last_line: int
     is_parameter: bool
     is_private: bool
+    layout: dict[str, Any]  # A SourceType of lib/source/info.hpp.
 
 
 @dataclass(eq=False)
@@ -73,22 +75,24 @@ class Programs:
         self._variable_count = 0
 
     def add(self, index: str) -> Program:
-        """INDEX comes from lib/source/inspect/marking.cpp."""
-        identity, functions, sites, variables = json.loads(index)
-        if int(identity) in self.by_id:
-            return self.by_id[int(identity)]
-        program = self.by_id[int(identity)] = Program(len(self.sites), self._variable_count)
-        program.functions = [Function(program, *fields) for fields in functions]
-        for function, *lines in sites:
-            self.sites.append(Site(len(self.sites), program.functions[function], *lines))
-            program.functions[function].sites.append(self.sites[-1])
-        for number, (function, *fields) in enumerate(variables):
-            program.functions[function].variables.append(
-                Variable(
-                    self._variable_count + number, f"__cldbg_type_{identity}_{number}", *fields
-                )
-            )
-        self._variable_count += len(variables)
+        """INDEX comes from lib/instrument/markers.cpp."""
+        tables = json.loads(index)
+        if int(tables["id"]) in self.by_id:
+            return self.by_id[int(tables["id"])]
+        program = self.by_id[int(tables["id"])] = Program(len(self.sites), self._variable_count)
+        program.functions = [Function(program, **fields) for fields in tables["functions"]]
+        for fields in tables["sites"]:
+            function = program.functions[fields.pop("function")]
+            self.sites.append(Site(len(self.sites), function, **fields))
+            function.sites.append(self.sites[-1])
+        for number, fields in enumerate(tables["variables"]):
+            function = program.functions[fields.pop("function")]
+            fields["layout"] = tables["layouts"][fields["layout"]]
+            type_name = f"__cldbg_type_{tables['id']}_{number}"
+            if fields.pop("is_addressable"):
+                variable = Variable(self._variable_count + number, type_name, **fields)
+                function.variables.append(variable)
+        self._variable_count += len(tables["variables"])
         self._make_findable(program)
         return program
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-namespace cldbg {
+namespace cldbg::instrument {
 
 // A CPU runtime runs a group's work-items in turns, and changes over at barriers. This finds where.
 class Barriers {
@@ -30,4 +30,4 @@ private:
   std::set<std::string> switching_;
 };
 
-} // namespace cldbg
+} // namespace cldbg::instrument

@@ -1,8 +1,8 @@
-#include "lib/source/inspect/barriers.hpp"
+#include "lib/instrument/barriers.hpp"
 
 #include <algorithm>
 
-namespace cldbg {
+namespace cldbg::instrument {
 namespace {
 
 bool is_barrier(std::string_view name) {
@@ -89,4 +89,4 @@ bool Barriers::is_called(const std::string& function) const {
                              [&](const auto& caller) { return caller.second.contains(function); });
 }
 
-} // namespace cldbg
+} // namespace cldbg::instrument

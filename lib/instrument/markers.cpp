@@ -1,0 +1,267 @@
+#include "lib/instrument/markers.hpp"
+
+#include "lib/instrument/rewriter.hpp"
+#include "lib/instrument/walk.hpp"
+#include "lib/source/line_directive.hpp"
+#include "lib/support/layout.hpp"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace cldbg::instrument {
+namespace {
+
+using Kind = Statement::Kind;
+using nlohmann::json;
+
+// The start of a statement, or a kernel's closing brace.
+struct Site {
+  std::size_t function = 0;
+  unsigned first_line = 0;
+  unsigned last_line = 0;
+};
+
+// Calls that are inserted together, as one expression. Code on line 0 is on no line, so that
+// breakpoints and steps stop after the hidden calls.
+struct Calls {
+  std::vector<std::string> hidden;
+  std::vector<std::string> on_line;
+  unsigned line = 0;
+};
+
+// How that expression joins the code after it. With CALLS for the expression:
+//
+//   x = 1;            becomes   CALLS; x = 1;
+//   if (c) x = 1;     becomes   if (c) CALLS, x = 1;
+//   if (c) return;    becomes   if (c) if ((void)0, CALLS, 0) {} else return;
+//
+// The opening text keeps its line, as Clang aborts on a scope that starts on line 0.
+struct Joint {
+  const char* before;
+  const char* after;
+};
+constexpr Joint as_statement = {"", ";"};
+constexpr Joint as_operand = {"", ", "};
+constexpr Joint as_condition = {"if ((void)0, ", ", 0) {} else "};
+
+Joint joint_for(const Statement& statement) {
+  if (statement.is_in_block)
+    return as_statement;
+  return statement.kind == Kind::expression ? as_operand : as_condition;
+}
+
+std::string go_to_line(unsigned line) {
+  return "\n#line " + std::to_string(line) + "\n";
+}
+
+std::string with_commas(const std::vector<std::string>& calls) {
+  std::string text;
+  for (const std::string& call : calls)
+    text += (text.empty() ? "" : ", ") + call;
+  return text;
+}
+
+// Whether it is the body of an "if", a "switch" or a loop, and so may not run.
+bool is_branch(const Statement& statement) {
+  const Statement* parent = statement.parent;
+  return parent &&
+         (parent->is_loop() || parent->kind == Kind::if_else || parent->kind == Kind::switch_cases);
+}
+
+class MarkerEmitter : public Hooks {
+public:
+  explicit MarkerEmitter(const TranslationUnit& unit)
+      : unit_(unit), rewriter_(unit.text()), outline_(walk(unit, *this)) {}
+
+  std::string text() const { return rewriter_.result(); }
+
+  json index() const {
+    json index = {{"functions", json::array()},
+                  {"sites", json::array()},
+                  {"variables", json::array()},
+                  {"layouts", json::array()}};
+    for (const Function& it : outline_.functions)
+      index["functions"].push_back({{"name", it.name},
+                                    {"file", it.file},
+                                    {"first_line", it.first_line},
+                                    {"last_line", it.last_line},
+                                    {"is_kernel", it.is_kernel},
+                                    {"has_barriers", it.has_barriers}});
+    for (const Site& it : sites_)
+      index["sites"].push_back(
+          {{"function", it.function}, {"first_line", it.first_line}, {"last_line", it.last_line}});
+    std::map<std::string, std::size_t> layouts;
+    for (const Variable& it : outline_.variables) {
+      const auto [layout, is_new] = layouts.emplace(type_to_json(it.type), layouts.size());
+      if (is_new)
+        index["layouts"].push_back(json::parse(layout->first));
+      index["variables"].push_back({{"function", it.function},
+                                    {"name", it.name},
+                                    {"first_line", it.first_line},
+                                    {"last_line", it.last_line},
+                                    {"is_parameter", it.is_parameter},
+                                    {"is_private", it.space == AddressSpace::private_memory},
+                                    {"is_addressable", it.is_addressable},
+                                    {"layout", layout->second}});
+    }
+    return index;
+  }
+
+  // A cast puts its type into the debug information, where no runtime's passes lose it.
+  std::string greeting(const std::string& id) const {
+    std::string typedefs;
+    std::string casts = "(void)(struct __cldbg_state*)0;";
+    for (const Variable& variable : outline_.variables) {
+      if (variable.type_name.empty())
+        continue;
+      const std::string name = "__cldbg_type_" + id + "_" + std::to_string(variable.number);
+      typedefs += "typedef __typeof__(" + variable.type_name + ") " + name + ";\n";
+      casts += "(void)(" + name + "*)0;";
+    }
+    return typedefs + "__cldbg_static void __cldbg_hello(void) {" + casts +
+           "volatile ulong __cldbg_greeting[2] = {" + id +
+           "UL, (size_t)__cldbg_unit}; __cldbg_event(); (void)__cldbg_greeting[0];}\n";
+  }
+
+private:
+  void enter_function(const Function& function) override {
+    function_ = &function;
+    published_.clear();
+    if (function.is_kernel)
+      insert(function.entry, {{function.is_called ? "__cldbg_start(1)" : "__cldbg_start(0)"}},
+             as_statement);
+    if (function.may_switch)
+      insert(function.entry,
+             {{function.has_barriers ? "__cldbg_ask_for_row()" : "__cldbg_inherit_row()"}},
+             as_statement);
+  }
+
+  void enter_statement(const Statement& statement, const Scope& scope) override {
+    if (is_branch(statement)) {
+      before_branches_.push_back(published_);
+      forget_addresses_at(*statement.parent);
+    }
+    if (statement.kind == Kind::label && function_->may_switch)
+      published_.clear();
+    if (!statement.makes_code)
+      return;
+    Calls calls = new_site(statement.first_line, statement.last_line, scope);
+    calls.on_line.push_back(announcement_of(statement));
+    if (statement.kind == Kind::function_return && ends_work_item() &&
+        children_of(statement.cursor).empty())
+      calls.on_line.emplace_back("__cldbg_finish()");
+    insert(statement.span.begin, calls, joint_for(statement));
+    forget_addresses_at(statement);
+  }
+
+  // A loop's condition is the first code that sees its variable, or that runs after its barrier.
+  bool enter_expression(const Expression& expression, const Scope& scope) override {
+    const Kind holder = expression.statement.kind;
+    if (expression.role == Expression::Role::condition &&
+        (holder == Kind::for_loop || holder == Kind::while_loop))
+      insert(expression.span.begin, {catch_up(scope)}, as_operand);
+    return false;
+  }
+
+  void leave_statement(const Statement& statement, const Scope& scope) override {
+    if (statement.kind == Kind::block)
+      mark_closing_brace(statement, scope);
+    forget_addresses_at(statement);
+    // What a branch has published is not known to the code after it.
+    if (is_branch(statement)) {
+      published_ = std::move(before_branches_.back());
+      before_branches_.pop_back();
+    }
+  }
+
+  void mark_closing_brace(const Statement& block, const Scope& scope) {
+    const unsigned brace = block.span.end - 1;
+    if (!block.parent && ends_work_item()) {
+      Calls calls = new_site(function_->last_line, function_->last_line, scope);
+      calls.on_line.emplace_back("__cldbg_finish()");
+      insert(brace, calls, as_statement);
+    } else if (function_->may_switch) {
+      insert(brace, {{"__cldbg_resume(&__cldbg_row)"}}, as_statement);
+    }
+  }
+
+  // A kernel that is also called as a function does not end its work-item.
+  bool ends_work_item() const { return function_->is_kernel && !function_->is_called; }
+
+  std::string announcement_of(const Statement& statement) const {
+    if (function_->may_switch && (statement.reaches_barrier || statement.is_loop()))
+      return "__cldbg_announce(__cldbg_on_yield)";
+    if (statement.calls_own_function)
+      return "__cldbg_announce(__cldbg_on_call)";
+    return "__cldbg_announce(__cldbg_on_other)";
+  }
+
+  // A runtime may move variables at a barrier, and drops those that are not used after it.
+  void forget_addresses_at(const Statement& statement) {
+    if (function_->may_switch && statement.reaches_barrier)
+      published_.clear();
+  }
+
+  std::string own_row() const { return function_->may_switch ? "&__cldbg_row" : "0"; }
+
+  std::vector<std::string> catch_up(const Scope& scope) {
+    std::vector<std::string> calls;
+    if (function_->may_switch)
+      calls.emplace_back("__cldbg_resume(&__cldbg_row)");
+    for (const Variable* variable : scope.visible())
+      if (variable->is_addressable && published_.insert(variable->number).second)
+        calls.push_back("__cldbg_publish(" + own_row() + ", " + std::to_string(variable->number) +
+                        ", " + variable->name + ")");
+    return calls;
+  }
+
+  Calls new_site(unsigned first_line, unsigned last_line, const Scope& scope) {
+    Calls calls = {catch_up(scope), {"__cldbg_land()"}, first_line};
+    calls.hidden.push_back("__cldbg_site(" + own_row() + ", " + std::to_string(sites_.size()) +
+                           ")");
+    sites_.push_back({function_->number, first_line, last_line});
+    return calls;
+  }
+
+  void insert(unsigned offset, const Calls& calls, Joint joint) {
+    if (calls.hidden.empty())
+      return;
+    std::string text = joint.before + go_to_line(0) + with_commas(calls.hidden) + ", ";
+    text += calls.on_line.empty() ? "(void)0" : go_to_line(calls.line) + with_commas(calls.on_line);
+    rewriter_.insert(offset, text + joint.after + go_to_line(unit_.place_at(offset).line));
+  }
+
+  const TranslationUnit& unit_;
+  Rewriter rewriter_;
+  std::vector<Site> sites_;
+  const Function* function_ = nullptr;
+  std::set<std::size_t> published_; // The variables whose present address the debugger knows.
+  std::vector<std::set<std::size_t>> before_branches_;
+  const Outline outline_; // Last, as the walk that makes it uses all of the above.
+};
+
+std::string one_line(const json& value) {
+  return value.dump(-1, ' ', true, json::error_handler_t::replace);
+}
+
+} // namespace
+
+Emitted add_marker_calls(const TranslationUnit& unit) {
+  const MarkerEmitter emitter(unit);
+  return {emitter.text(), one_line(emitter.index())};
+}
+
+Emitted emit_markers(const TranslationUnit& unit) {
+  const MarkerEmitter emitter(unit);
+  const std::string text = emitter.text();
+  json index = emitter.index();
+  // The id also keeps PoCL's cache, which ignores #line, from serving code with other lines.
+  const std::string id = std::to_string(std::hash<std::string>{}(text + one_line(index)) >> 2);
+  index["id"] = id;
+  const std::string own_lines = line_directive("<cldbg>", 1);
+  return {own_lines + read_text(data_folder() / "lib/gdb/markers.cl") + text + "\n\n" + own_lines +
+              emitter.greeting(id),
+          one_line(index)};
+}
+
+} // namespace cldbg::instrument
