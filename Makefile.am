@@ -49,6 +49,7 @@ include lib/binary/Makefile.inc
 include lib/dump/Makefile.inc
 include lib/results/Makefile.inc
 include lib/driver/Makefile.inc
+include lib/ask/Makefile.inc
 include lib/crosscheck/Makefile.inc
 include lib/doctor/Makefile.inc
 include lib/layer/Makefile.inc

@@ -6,7 +6,7 @@ bench-gdb-scripts bench-test-scaling: all
 	@$(srcdir)/bench/$(@:bench-%=%).sh .
 
 BENCHMARKS += bench-crosscheck
-EXTRA_DIST += bench/crosscheck.sh
+EXTRA_DIST += bench/crosscheck.sh bench/crosscheck-floor.sh
 bench-crosscheck: all
 	@$(srcdir)/bench/crosscheck.sh .
 

@@ -12,7 +12,7 @@ libcldbg_a_SOURCES += \
 	lib/crosscheck/search.cpp lib/crosscheck/search.hpp \
 	lib/crosscheck/shrink.cpp lib/crosscheck/shrink.hpp \
 	lib/crosscheck/variables.cpp lib/crosscheck/variables.hpp \
-	lib/crosscheck/workshop.cpp lib/crosscheck/workshop.hpp
+	lib/crosscheck/workspace.cpp lib/crosscheck/workspace.hpp
 unit_tests_SOURCES += testsuite/self/unit/crosscheck_test.cpp
 
 fuzz-expression: fuzz_libraries = $(OPENCL_LIBS)

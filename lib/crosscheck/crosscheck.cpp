@@ -37,41 +37,42 @@ void generate_rounds(const Settings& settings, const Variables& variables,
     take(generate(generator, std::min<std::size_t>(expressions_per_round, settings.count - done)));
 }
 
-std::optional<Device> second_device(Workshop& workshop, const Settings& settings) {
+std::optional<Device> second_device(Workspace& workspace, const Settings& settings) {
   if (settings.second_runtime.empty())
     return std::nullopt;
   Environment environment = DeviceChoice{.runtime = settings.second_runtime}.environment();
   // The first device's platform and name mean nothing in another runtime.
   for (const char* variable : {"CLDBG_PLATFORM", "CLDBG_DEVICE", "CLDBG_DEVICE_TYPE"})
     environment[variable] = "";
-  return Device(workshop, environment);
+  return Device(workspace, environment);
 }
 
 // The devices of a run, and the variables that all of them can hold.
-struct Bench {
-  explicit Bench(const Settings& settings)
-      : workshop(settings.jobs), device(workshop, settings.device.environment()),
-        second(second_device(workshop, settings)),
+struct DeviceSetup {
+  explicit DeviceSetup(const Settings& settings)
+      : workspace(settings.jobs), device(workspace, settings.device.environment()),
+        second(second_device(workspace, settings)),
         variables({device.features().fp16 && (!second || second->features().fp16),
                    device.features().fp64 && (!second || second->features().fp64)}) {}
 
-  Workshop workshop;
+  Workspace workspace;
   Device device;
   std::optional<Device> second;
   Variables variables;
 };
 
-class Crosscheck : Bench {
+class Crosscheck : DeviceSetup {
 public:
   Crosscheck(const Settings& settings, const Progress& progress)
-      : Bench(settings), settings_(settings), known_(known::read_failures(settings.known_failures)),
-        debugger_(workshop, job_settings(), variables),
+      : DeviceSetup(settings), settings_(settings),
+        known_(known::read_failures(settings.known_failures)),
+        debugger_(workspace, job_settings(), variables),
         findings_(variables, known_, [this](Witness witness) { return versions(witness); }),
-        search_(variables, findings_, ask_debugger(), referees()) {
+        search_(variables, findings_, ask_debugger(), confirming_devices()) {
     debugger_.on_misread = [this](const ExpressionPtr& reading, const Observation& observation) {
       record(reading, observation, Witness::debug_information);
     };
-    workshop.on_tick([this, &progress] { progress(activity()); });
+    workspace.on_tick([this, &progress] { progress(activity()); });
   }
 
   Outcome run() {
@@ -98,7 +99,6 @@ private:
   JobSettings job_settings() const {
     return {.debugger = find_debugger(settings_.debugger),
             .environment = device.environment(),
-            .known_failures = {settings_.known_failures.begin(), settings_.known_failures.end()},
             .reply_timeout = settings_.timeout};
   }
 
@@ -110,8 +110,8 @@ private:
     return [this](const Expressions& asked) { return debugger_.observe(asked); };
   }
 
-  std::vector<Search::Referee> referees() const {
-    std::vector<Search::Referee> all = {
+  std::vector<Search::ConfirmingDevice> confirming_devices() const {
+    std::vector<Search::ConfirmingDevice> all = {
         {Witness::device, [this](const Expressions& asked) { return device.observe(asked); }}};
     if (second)
       all.push_back({Witness::second_device,
@@ -129,8 +129,8 @@ private:
     outcome_.runtime = device.runtime();
     outcome_.second_runtime = second ? second->runtime() : "";
     outcome_.tally = search_.tally();
-    outcome_.kernel_time = workshop.kernel_time;
-    outcome_.debugger_time = workshop.debugger_time;
+    outcome_.kernel_time = workspace.kernel_time;
+    outcome_.debugger_time = workspace.debugger_time;
   }
 
   void record(const ExpressionPtr& expression, const Observation& observation, Witness witness) {
@@ -221,7 +221,7 @@ private:
     for (const Finding& finding : findings_.sorted())
       if (finding.example.fault.witness == Witness::debugger)
         examples.push_back(finding.example.expression);
-    for (const auto& [witness, observe] : referees()) {
+    for (const auto& [witness, observe] : confirming_devices()) {
       const auto observations = observe(examples);
       for (std::size_t at = 0; at < examples.size(); ++at)
         record(examples[at], observations[at], witness);
@@ -248,12 +248,13 @@ Outcome run_crosscheck(const Settings& settings, const Progress& progress) {
 }
 
 std::string variables_kernel(const Settings& settings) {
-  return KernelText{.variables = Bench(settings).variables.all(), .body = stop_statement}.text();
+  return KernelText{.variables = DeviceSetup(settings).variables.all(), .body = stop_statement}
+      .text();
 }
 
 void list_expressions(const Settings& settings,
                       const std::function<void(const std::string&)>& show) {
-  const Variables variables = Bench(settings).variables;
+  const Variables variables = DeviceSetup(settings).variables;
   generate_rounds(settings, variables, [&](const Expressions& roots) {
     for (const auto& root : roots)
       for (const auto& part : counted_parts(root))

@@ -6,18 +6,22 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 
 namespace cldbg::crosscheck {
 namespace {
 
-constexpr std::size_t expressions_per_job = 4000;
+// More than a round usually has, as a start of the debugger costs as much as a thousand
+// expressions.
+constexpr std::size_t expressions_per_job = 12000;
 
-std::string question(const Expression& expression, Aspect aspect) {
-  return aspect == Aspect::value  ? "print " + expression.text
-         : aspect == Aspect::type ? "type " + expression.text
-                                  : "print sizeof(" + expression.text + ")";
+ask::Question question(const Expression& expression, Aspect aspect) {
+  if (aspect == Aspect::size)
+    return {ask::Question::Kind::value, "sizeof(" + expression.text + ")"};
+  return {aspect == Aspect::type ? ask::Question::Kind::type : ask::Question::Kind::value,
+          expression.text};
 }
 
 // A scalar's type tells its size. A variable's type was declared, and needs no proof.
@@ -47,72 +51,59 @@ void add_readings(const ExpressionPtr& part, Expressions& readings) {
                  readings);
 }
 
-// Expressions that share a kernel, and what is asked of them.
-class Sitting {
-public:
+// Expressions that share a kernel.
+struct Batch {
   std::vector<std::size_t> members; // Indices into the caller's expressions.
-
-  std::string kernel(const Expressions& expressions, const Variables& variables) {
-    KernelText kernel{.body = stop_statement};
-    for (const std::size_t member : members)
-      for (auto& variable : variables_of(expressions[member]))
-        kernel.variables.push_back(std::move(variable));
-    for (const auto& variable : in_declaration_order(kernel.variables))
-      add_readings(make_variable(variable), readings_);
-    // A type's name means the program's type if it has one, and else the debugger's own. Both are
-    // tested: this kernel has every type, or, for expressions with no variables, none.
-    if (!kernel.variables.empty())
-      kernel.variables.insert(kernel.variables.begin(), variables.all().begin(),
-                              variables.all().end());
-
-    kernel.checks = language_directive;
-    std::set<std::string> asked;
-    const auto ask = [&](const Expression& expression, Aspect aspect) {
-      if (is_asked(expression, aspect) && asked.insert(question(expression, aspect)).second)
-        kernel.checks += directive(expression, aspect);
-    };
-    for (const auto& reading : readings_)
-      ask(*reading, Aspect::value);
-    for (const std::size_t member : members)
-      for (const Aspect aspect : aspects)
-        ask(*expressions[member], aspect);
-    return kernel.text();
-  }
-
-  const Expressions& readings() const { return readings_; }
-
-private:
-  Expressions readings_;
+  bool has_variables = false;
+  Expressions readings; // Of its variables. They are asked before the members.
 };
 
-std::vector<Sitting> seat(const std::vector<std::size_t>& pending, const Expressions& expressions) {
-  std::vector<Sitting> sittings;
-  for (const bool with_variables : {true, false}) {
-    const std::size_t first = sittings.size();
+std::vector<Batch> make_batches(const std::vector<std::size_t>& pending,
+                                const Expressions& expressions) {
+  std::vector<Batch> batches;
+  for (const bool has_variables : {true, false}) {
+    const std::size_t first = batches.size();
     for (const std::size_t member : pending) {
-      if (variables_of(expressions[member]).empty() == with_variables)
+      if (variables_of(expressions[member]).empty() == has_variables)
         continue;
-      if (sittings.size() == first || sittings.back().members.size() == expressions_per_job)
-        sittings.emplace_back();
-      sittings.back().members.push_back(member);
+      if (batches.size() == first || batches.back().members.size() == expressions_per_job)
+        batches.push_back({.has_variables = has_variables});
+      batches.back().members.push_back(member);
     }
   }
-  return sittings;
+  return batches;
 }
 
-std::string describe_failure(const Result& result) {
-  std::string text = fmt::format("stage {}: {}", result.detail("stage"), result.detail("cause"));
+// Writes the batch's kernel to FILE, and fills in its readings.
+QuestionKernel write_kernel(const fs::path& file, Batch& batch, const Expressions& expressions,
+                            const Variables& variables) {
+  KernelText kernel{.body = stop_statement};
+  for (const std::size_t member : batch.members)
+    for (auto& variable : variables_of(expressions[member]))
+      kernel.variables.push_back(std::move(variable));
+  for (const auto& variable : in_declaration_order(kernel.variables))
+    add_readings(make_variable(variable), batch.readings);
+  // A type's name means the program's type if it has one, and else the debugger's own. Both are
+  // tested: this kernel has every type, or, for expressions with no variables, none.
+  if (batch.has_variables)
+    kernel.variables.insert(kernel.variables.begin(), variables.all().begin(),
+                            variables.all().end());
+  write_file(file, kernel.text());
+
+  QuestionKernel asked{file, batch.readings};
+  for (const std::size_t member : batch.members)
+    asked.expressions.push_back(expressions[member]);
+  return asked;
+}
+
+std::string describe_failure(const std::optional<Result>& failure) {
+  if (!failure)
+    return "stage breakpoint: the debugger did not stop in the kernel";
+  auto text = fmt::format("stage {}: {}", failure->detail("stage"), failure->detail("cause"));
   for (const char* key : {"seen", "output"})
-    if (!result.detail(key).empty())
-      text += fmt::format("\n{}", result.detail(key));
+    if (!failure->detail(key).empty())
+      text += fmt::format("\n{}", failure->detail(key));
   return text;
-}
-
-std::string wrong_answer(const Result& result) {
-  if (standing(result.verdict) == Standing::passed)
-    return "";
-  const auto seen = result.detail("seen");
-  return seen.empty() ? fmt::format("<lost: {}>", result.detail("cause")) : std::string(seen);
 }
 
 // Without "volatile", which only the kernel's way of keeping variables brings in, and with one
@@ -125,103 +116,123 @@ std::string plain_type(std::string seen) {
   return type ? type->name() : seen;
 }
 
-// A job's results, by question.
-class Answers {
+// Both are read as the type that the debugger gave, so that a wrong type alone is no wrong value.
+bool is_right_value(const std::string& seen, const Expression& expression, Type shown_type) {
+  const Type type = expression.ulps > 0 ? expression.type() : shown_type;
+  const auto shown = from_text(seen, type);
+  const auto right = from_text(to_text(expression.value), type);
+  return shown && right && same_value(*shown, *right, expression.ulps);
+}
+
+// Empties each answer that is right.
+void keep_wrong_answers(Observation& seen, const Expression& expression) {
+  seen[Aspect::type] = plain_type(seen[Aspect::type]);
+  const Type shown_type = find_type(seen[Aspect::type]).value_or(expression.type());
+  for (const Aspect aspect : aspects)
+    if (seen[aspect] == right_answer(expression, aspect))
+      seen[aspect].clear();
+  if (!seen[Aspect::value].empty() && is_right_value(seen[Aspect::value], expression, shown_type))
+    seen[Aspect::value].clear();
+}
+
+// The questions about some expressions, each asked once.
+class QuestionList {
 public:
-  explicit Answers(const Job& job) {
-    for (const Result& result : job.results)
-      if (const auto colon = result.name.find(": "); colon != std::string::npos)
-        results_[std::string_view(result.name).substr(colon + 2)] = &result;
-    const Result* stop = find("break");
-    if (stop && stop->verdict == Verdict::pass)
-      return;
-    for (const Result& result : job.results)
-      if (!result.detail("stage").empty())
-        throw Error(describe_failure(result));
-    throw Error("stage breakpoint: the debugger did not stop in the kernel");
+  explicit QuestionList(const Expressions& expressions) {
+    for (const auto& expression : expressions)
+      for (const Aspect aspect : aspects)
+        if (is_asked(*expression, aspect) &&
+            positions_.try_emplace(gdb_command(*expression, aspect), questions_.size()).second)
+          questions_.push_back(question(*expression, aspect));
   }
 
+  const std::vector<ask::Question>& questions() const { return questions_; }
+
   // Empty if the debugger was lost before it came to the expression.
-  std::optional<Observation> about(const Expression& expression,
-                                   std::span<const Aspect> asked = aspects) const {
-    Observation observation;
-    for (const Aspect aspect : asked) {
+  std::optional<Observation> judge(const Expression& expression,
+                                   const std::vector<ask::Answer>& answers) const {
+    Observation seen;
+    bool is_complete = true;
+    for (const Aspect aspect : aspects) {
       if (!is_asked(expression, aspect))
         continue;
-      const Result* result = find(question(expression, aspect));
-      // Of the checks that a lost debugger leaves unresolved, the fatal one names the stage.
-      if (!result ||
-          (result->verdict == Verdict::unresolved && result->detail("stage") != "debugger"))
-        return observation.is_right() ? std::nullopt : std::optional(observation);
-      observation[aspect] = wrong_answer(*result);
+      const ask::Answer& answer = answers[positions_.at(gdb_command(expression, aspect))];
+      if (answer.kind == ask::Answer::Kind::unasked)
+        is_complete = false;
+      else
+        seen[aspect] = ask::describe(answer);
     }
-    observation[Aspect::type] = plain_type(observation[Aspect::type]);
-    if (observation[Aspect::type] == expression.type().name())
-      observation[Aspect::type].clear();
-    // A directive asks for one value, where the specification allows its neighbours too.
-    if (expression.ulps > 0)
-      if (const auto seen = from_text(observation[Aspect::value], expression.type());
-          seen && same_value(*seen, expression.value, expression.ulps))
-        observation[Aspect::value].clear();
-    return observation;
+    keep_wrong_answers(seen, expression);
+    if (!is_complete && seen.is_right())
+      return std::nullopt;
+    return seen;
   }
 
 private:
-  const Result* find(const std::string& asked) const {
-    const auto found = results_.find(asked);
-    return found == results_.end() ? nullptr : found->second;
-  }
-
-  std::unordered_map<std::string_view, const Result*> results_;
+  std::vector<ask::Question> questions_ = {{ask::Question::Kind::command, language_command}};
+  std::unordered_map<std::string, std::size_t> positions_;
 };
+
+ask::Inquiry inquiry_for(const QuestionKernel& kernel, const QuestionList& list) {
+  const ask::Stop stop{.file = kernel.file,
+                       .line = stop_line(read_text(kernel.file)),
+                       .hits = {1},
+                       .questions = list.questions()};
+  return {.source = kernel.file,
+          .runner_words = {"--debug", kernel.file},
+          .stops = {stop},
+          .runs_to_end = kernel.runs_to_end};
+}
 
 } // namespace
 
 std::string gdb_command(const Expression& expression, Aspect aspect) {
+  const std::string text = question(expression, aspect).text;
   if (aspect == Aspect::type)
-    return "whatis " + expression.text;
-  return aspect == Aspect::value && expression.text.starts_with('-') ? "print -- " + expression.text
-                                                                     : question(expression, aspect);
+    return "whatis " + text;
+  return (text.starts_with('-') ? "print -- " : "print ") + text;
 }
 
 std::string directive(const Expression& expression, Aspect aspect) {
-  return fmt::format("// cldbg: {} => {}\n", question(expression, aspect),
-                     right_answer(expression, aspect));
+  return fmt::format("// cldbg: {} {} => {}\n", aspect == Aspect::type ? "type" : "print",
+                     question(expression, aspect).text, right_answer(expression, aspect));
 }
 
-std::optional<Observation> observation_in(const Job& job, const Expression& expression,
-                                          Aspect aspect) {
-  return Answers(job).about(expression, {&aspect, 1});
-}
-
-DebuggerUnderTest::DebuggerUnderTest(Workshop& workshop, JobSettings settings,
+DebuggerUnderTest::DebuggerUnderTest(Workspace& workspace, JobSettings settings,
                                      const Variables& variables)
-    : workshop_(workshop), settings_(std::move(settings)), variables_(variables) {
-  settings_.kernel_cache = workshop.kernel_cache();
-  settings_.facts_cache = workshop.facts_cache();
+    : workspace_(workspace), settings_(std::move(settings)), variables_(variables) {
+  settings_.kernel_cache = workspace.kernel_cache();
+  settings_.facts_cache = workspace.facts_cache();
   settings_.repeat_command = "cldbg crosscheck";
 }
 
-std::vector<Job> DebuggerUnderTest::run_kernels(const std::vector<fs::path>& kernels) {
-  // Built first, into the cache, a kernel costs the debugger's time nothing.
+std::vector<KernelObservations>
+DebuggerUnderTest::observe_in(const std::vector<QuestionKernel>& kernels) {
   std::vector<Process> builds, jobs;
-  std::vector<Test> tests;
+  std::vector<QuestionList> lists;
+  std::vector<ask::Inquiry> inquiries;
   std::vector<fs::path> folders;
   for (const auto& kernel : kernels) {
-    builds.push_back(workshop_.runner(settings_.environment, {"--debug", kernel}));
-    tests.push_back(make_test(kernel, "crosscheck"));
-    folders.push_back(workshop_.fresh_folder(fmt::format("job-{}", jobs.size())));
-    jobs.push_back(prepare_job(tests.back(), settings_, folders.back()));
+    lists.emplace_back(kernel.expressions);
+    inquiries.push_back(inquiry_for(kernel, lists.back()));
+    folders.push_back(workspace_.fresh_folder(fmt::format("job-{}", jobs.size())));
+    builds.push_back(workspace_.runner(settings_.environment, inquiries.back().runner_words));
+    jobs.push_back(ask::prepare_inquiry(inquiries.back(), settings_, folders.back()));
   }
-  workshop_.run_all(std::move(builds), workshop_.kernel_time);
-  const auto ended = workshop_.run_all(std::move(jobs), workshop_.debugger_time);
+  // Built first, into the cache, a kernel costs the debugger's time nothing.
+  workspace_.run_all(std::move(builds), workspace_.kernel_time);
+  const auto ended = workspace_.run_all(std::move(jobs), workspace_.debugger_time);
 
-  std::vector<Job> results;
+  std::vector<KernelObservations> results;
   for (std::size_t at = 0; at < ended.size(); ++at) {
-    JobOutcome outcome = collect_job(tests[at], folders[at], ended[at]);
+    const ask::Replies replies = ask::collect_replies(inquiries[at], folders[at], ended[at]);
     if (version_.empty())
-      version_ = outcome.versions.debugger;
-    results.push_back(std::move(outcome.job));
+      version_ = replies.versions.debugger;
+    results.push_back({.has_stopped = !replies.visits.empty(), .failure = replies.failure});
+    if (results.back().has_stopped)
+      for (const auto& expression : kernels[at].expressions)
+        results.back().observations.push_back(
+            lists[at].judge(*expression, replies.visits.front().answers));
   }
   return results;
 }
@@ -229,50 +240,49 @@ std::vector<Job> DebuggerUnderTest::run_kernels(const std::vector<fs::path>& ker
 std::vector<Observation> DebuggerUnderTest::observe(const Expressions& expressions) {
   std::vector<Observation> observations(expressions.size());
   std::vector<std::size_t> pending(expressions.size());
-  for (std::size_t at = 0; at < pending.size(); ++at)
-    pending[at] = at;
+  std::iota(pending.begin(), pending.end(), 0);
 
   // A debugger that crashes or hangs is started again for the expressions after the fatal one.
   while (!pending.empty()) {
-    auto sittings = seat(pending, expressions);
-    const fs::path folder = workshop_.fresh_folder("questions");
-    std::vector<fs::path> kernels;
-    std::array<int, 2> made{};
-    for (Sitting& sitting : sittings) {
+    auto batches = make_batches(pending, expressions);
+    const fs::path folder = workspace_.fresh_folder("questions");
+    std::vector<QuestionKernel> kernels;
+    for (Batch& batch : batches) {
       // A kernel that keeps its name and its variables from round to round is built once.
-      const auto text = sitting.kernel(expressions, variables_);
-      const bool is_bare = variables_of(expressions[sitting.members[0]]).empty();
-      kernels.push_back(folder /
-                        fmt::format("{}-{}.cl", is_bare ? "bare" : "full", made[is_bare]++));
-      write_file(kernels.back(), text);
+      const auto name = batch.has_variables ? fmt::format("full-{}.cl", kernels.size()) : "bare.cl";
+      kernels.push_back(write_kernel(folder / name, batch, expressions, variables_));
     }
-    const auto jobs = run_kernels(kernels);
+    auto results = observe_in(kernels);
 
     const std::size_t asked = pending.size();
     pending.clear();
-    for (std::size_t at = 0; at < jobs.size(); ++at) {
-      const Answers answers(jobs[at]);
+    for (std::size_t at = 0; at < results.size(); ++at) {
+      if (!results[at].has_stopped)
+        throw Error(describe_failure(results[at].failure));
+      auto seen = results[at].observations.begin();
       std::set<std::string> misread;
-      for (const auto& reading : sittings[at].readings())
-        if (const auto seen = answers.about(*reading, std::span(aspects, 1));
-            seen && !seen->is_right()) {
+      for (const auto& reading : batches[at].readings)
+        if (auto& observation = *seen++; observation && !(*observation)[Aspect::value].empty()) {
           misread.insert(variables_of(reading).front()->name());
-          on_misread(reading, *seen);
+          on_misread(reading, {{(*observation)[Aspect::value]}});
         }
       const auto is_misread = [&](const VariablePtr& each) {
         return misread.contains(each->name());
       };
-      for (const std::size_t member : sittings[at].members) {
+      for (const std::size_t member : batches[at].members) {
+        auto& observation = *seen++;
         if (std::ranges::any_of(variables_of(expressions[member]), is_misread))
           observations[member].counts = false;
-        else if (auto seen = answers.about(*expressions[member]))
-          observations[member] = std::move(*seen);
+        else if (observation)
+          observations[member] = std::move(*observation);
         else
           pending.push_back(member);
       }
     }
     if (pending.size() == asked)
-      throw Error("stage debugger: it stopped in the kernel, but answered no question");
+      throw Error(results.front().failure
+                      ? describe_failure(results.front().failure)
+                      : "stage debugger: it stopped in the kernel, but answered no question");
   }
   return observations;
 }

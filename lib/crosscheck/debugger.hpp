@@ -1,13 +1,13 @@
 #pragma once
 
+#include "lib/ask/inquiry.hpp"
 #include "lib/crosscheck/observation.hpp"
-#include "lib/crosscheck/workshop.hpp"
-#include "lib/driver/job.hpp"
+#include "lib/crosscheck/workspace.hpp"
 
 namespace cldbg::crosscheck {
 
 // GDB 10 does not choose the language by itself.
-constexpr const char* language_directive = "// cldbg: gdb set language opencl =>\n";
+constexpr const char* language_command = "set language opencl";
 
 // The debugger's command for one aspect of an expression.
 std::string gdb_command(const Expression& expression, Aspect aspect);
@@ -15,30 +15,40 @@ std::string gdb_command(const Expression& expression, Aspect aspect);
 // The directive that asks for one aspect of an expression, with its line end.
 std::string directive(const Expression& expression, Aspect aspect);
 
-// What a job that stopped in its kernel was told about EXPRESSION. Empty if it never asked.
-std::optional<Observation> observation_in(const Job& job, const Expression& expression,
-                                          Aspect aspect);
+// A kernel file with one stop_statement, and the expressions to ask about there.
+struct QuestionKernel {
+  fs::path file;
+  Expressions expressions;
+  bool runs_to_end = false;
+};
 
-// Puts expressions to a debugger, as directives in kernels that run as ordinary jobs.
+// What the debugger said in one such kernel.
+struct KernelObservations {
+  // One for each expression, but none for those that a lost debugger did not come to.
+  std::vector<std::optional<Observation>> observations;
+  bool has_stopped = false;
+  std::optional<Result> failure;
+};
+
+// Puts expressions to a debugger, and compares its answers with their values.
 class DebuggerUnderTest {
 public:
-  DebuggerUnderTest(Workshop& workshop, JobSettings settings, const Variables& variables);
+  DebuggerUnderTest(Workspace& workspace, JobSettings settings, const Variables& variables);
 
   // "gdb 13.1", once it has been asked something.
   const std::string& version() const { return version_; }
-  const JobSettings& settings() const { return settings_; }
 
   // Throws Error if the debugger cannot be brought to a stop in the kernel.
   std::vector<Observation> observe(const Expressions& expressions);
 
-  // The results of each kernel file's directives.
-  std::vector<Job> run_kernels(const std::vector<fs::path>& kernels);
+  // Runs each kernel under a debugger of its own.
+  std::vector<KernelObservations> observe_in(const std::vector<QuestionKernel>& kernels);
 
   // Called for each variable, or part of one, that the debugger does not read rightly.
   std::function<void(const ExpressionPtr&, const Observation&)> on_misread;
 
 private:
-  Workshop& workshop_;
+  Workspace& workspace_;
   JobSettings settings_;
   const Variables& variables_;
   std::string version_;

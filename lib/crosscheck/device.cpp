@@ -85,8 +85,8 @@ std::string failure_of(const ProcessResult& runner) {
 
 } // namespace
 
-Device::Device(Workshop& workshop, Environment environment)
-    : workshop_(workshop), environment_(std::move(environment)) {
+Device::Device(Workspace& workspace, Environment environment)
+    : workspace_(workspace), environment_(std::move(environment)) {
   const DeviceFacts facts = describe_chosen_device(environment_);
   runtime_ = facts.runtime + " " + facts.version;
   features_.fp16 = facts.has_extension("cl_khr_fp16");
@@ -103,17 +103,17 @@ std::vector<DeviceAnswer> Device::compute(const Expressions& expressions) const 
   std::vector<DeviceAnswer> answers(expressions.size());
   // A kernel that fails is halved until the expression at fault stands alone.
   while (!parts.empty()) {
-    const fs::path folder = workshop_.fresh_folder("device");
+    const fs::path folder = workspace_.fresh_folder("device");
     const auto results_file = [&](std::size_t at) { return folder / fmt::format("{}.bin", at); };
     std::vector<Process> runs;
     for (const Part part : parts) {
       const fs::path kernel = folder / fmt::format("expressions-{}.cl", runs.size());
       write_file(kernel, oracle_kernel(part, types));
       runs.push_back(
-          workshop_.runner(environment_, {kernel, "--build-options=-cl-opt-disable", "--save",
-                                          "out=" + results_file(runs.size()).string()}));
+          workspace_.runner(environment_, {kernel, "--build-options=-cl-opt-disable", "--save",
+                                           "out=" + results_file(runs.size()).string()}));
     }
-    const auto results = workshop_.run_all(std::move(runs), workshop_.kernel_time);
+    const auto results = workspace_.run_all(std::move(runs), workspace_.kernel_time);
 
     std::vector<Part> halves;
     for (std::size_t at = 0; at < parts.size(); ++at) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/crosscheck/observation.hpp"
-#include "lib/crosscheck/workshop.hpp"
+#include "lib/crosscheck/workspace.hpp"
 
 namespace cldbg::crosscheck {
 
@@ -15,7 +15,7 @@ struct DeviceAnswer {
 class Device {
 public:
   // Throws Error if ENVIRONMENT leads to no device.
-  Device(Workshop& workshop, Environment environment);
+  Device(Workspace& workspace, Environment environment);
 
   const Environment& environment() const { return environment_; }
   const std::string& runtime() const { return runtime_; } // "pocl 3.1"
@@ -27,7 +27,7 @@ public:
   std::vector<Observation> observe(const Expressions& expressions) const;
 
 private:
-  Workshop& workshop_;
+  Workspace& workspace_;
   Environment environment_;
   std::string runtime_;
   Features features_;

@@ -20,6 +20,8 @@ struct KernelText {
 
 // A statement that a debugger stops at.
 extern const std::string stop_statement;
+// The number of its line in a kernel's text.
+std::size_t stop_line(std::string_view kernel);
 
 // The variables, each once, and each after those that it needs.
 std::vector<VariablePtr> in_declaration_order(const std::vector<VariablePtr>& variables);

@@ -3,13 +3,16 @@
 namespace cldbg::crosscheck {
 
 std::string aspect_name(Aspect aspect) {
-  return aspect == Aspect::value ? "value" : aspect == Aspect::type ? "type" : "size";
+  constexpr const char* names[] = {"value", "type", "size"};
+  return names[static_cast<int>(aspect)];
 }
 
 std::string right_answer(const Expression& expression, Aspect aspect) {
-  return aspect == Aspect::value  ? to_text(expression.value)
-         : aspect == Aspect::type ? expression.type().name()
-                                  : std::to_string(expression.type().size());
+  if (aspect == Aspect::value)
+    return to_text(expression.value);
+  if (aspect == Aspect::type)
+    return expression.type().name();
+  return std::to_string(expression.type().size());
 }
 
 } // namespace cldbg::crosscheck

@@ -17,7 +17,9 @@ std::string section_of(const Finding& finding, const Outcome& outcome) {
   if (fault.witness != Witness::debugger)
     return age + (outcome.second_runtime.empty() ? " faults of the runtime"
                                                  : " disagreements between runtimes");
-  return age + (is_crash(seen) ? " crashes" : is_refusal(seen) ? " refusals" : " wrong answers");
+  if (is_crash(seen))
+    return age + " crashes";
+  return age + (is_refusal(seen) ? " refusals" : " wrong answers");
 }
 
 std::string witness_name(Witness witness, const Outcome& outcome) {

@@ -99,13 +99,12 @@ std::string reproducer(const Finding& finding, Style style, const Outcome& outco
     return header + "\n" + kernel.text();
 
   if (outcome.debugger.starts_with("gdb 10.") || outcome.debugger.starts_with("gdb 9."))
-    kernel.checks = language_directive;
+    kernel.checks = fmt::format("// cldbg: gdb {} =>\n", language_command);
   kernel.checks += directive(*example.expression, example.fault.aspect);
   const auto assemble = [&](std::size_t line) {
     return header + recipe(finding, settings, line) + "\n" + kernel.text();
   };
-  const auto draft = assemble(0);
-  return assemble(1 + std::count(draft.begin(), draft.begin() + draft.rfind(stop_statement), '\n'));
+  return assemble(stop_line(assemble(0)));
 }
 
 void remove_earlier_reproducers(const fs::path& folder) {
@@ -130,21 +129,19 @@ fs::path unused_name(const Finding& finding, const fs::path& folder) {
 }
 
 // The kernel computes what is expected of it, and the debugger answers as it did before.
-bool shows_fault(const Job& job, const Mismatch& example) {
-  const Aspect aspect = example.fault.aspect;
-  const auto runs_wrongly = [](const Result& result) {
-    return result.name.ends_with(": break")
-               ? result.verdict != Verdict::pass
-               : result.name == "expect" && result.verdict == Verdict::fail;
-  };
-  if (std::ranges::any_of(job.results, runs_wrongly))
+bool shows_fault(const KernelObservations& result, const Mismatch& example) {
+  // A debugger that is lost may be the fault itself.
+  if (!result.has_stopped || (result.failure && result.failure->detail("stage") != "debugger"))
     return false;
-  const auto seen = observation_in(job, *example.expression, aspect);
+  const Aspect aspect = example.fault.aspect;
+  const auto& seen = result.observations.front();
   const std::string& before = example.observation[aspect];
+  if (!seen || (*seen)[aspect].empty())
+    return false;
   // A refusal may quote the text, in which the variables now have shorter names.
-  return seen && !seen->is_right() &&
-         (is_refusal(before) ? (*seen)[aspect].substr(0, 16) == before.substr(0, 16)
-                             : (*seen)[aspect] == before);
+  if (is_refusal(before))
+    return (*seen)[aspect].substr(0, 16) == before.substr(0, 16);
+  return (*seen)[aspect] == before;
 }
 
 } // namespace
@@ -163,7 +160,7 @@ void write_reproducers(Outcome& outcome, const Settings& settings, const Variabl
   remove_earlier_reproducers(settings.output);
   for (const Style style : {Style::smallest, Style::kept, Style::no_result, Style::as_discovered}) {
     std::vector<Finding*> tried;
-    std::vector<fs::path> files;
+    std::vector<QuestionKernel> kernels;
     for (Finding& finding : outcome.findings) {
       if (finding.is_reproduced)
         continue;
@@ -173,12 +170,14 @@ void write_reproducers(Outcome& outcome, const Settings& settings, const Variabl
       finding.is_reproduced = !involves_debugger(finding);
       if (!finding.is_reproduced) {
         tried.push_back(&finding);
-        files.push_back(fs::absolute(finding.file));
+        kernels.push_back({.file = fs::absolute(finding.file),
+                           .expressions = {finding.example.expression},
+                           .runs_to_end = true});
       }
     }
-    const auto jobs = debugger.run_kernels(files);
-    for (std::size_t at = 0; at < jobs.size(); ++at)
-      tried[at]->is_reproduced = shows_fault(jobs[at], tried[at]->example);
+    const auto results = debugger.observe_in(kernels);
+    for (std::size_t at = 0; at < results.size(); ++at)
+      tried[at]->is_reproduced = shows_fault(results[at], tried[at]->example);
   }
 }
 

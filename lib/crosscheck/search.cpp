@@ -37,7 +37,7 @@ Expressions counted_parts(const ExpressionPtr& root) {
 }
 
 Search::Search(const Variables& variables, Findings& findings, Observer debugger,
-               std::vector<Referee> devices)
+               std::vector<ConfirmingDevice> devices)
     : variables_(variables), findings_(findings), debugger_(std::move(debugger)),
       devices_(std::move(devices)) {}
 
@@ -45,13 +45,13 @@ void Search::admit(const Expressions& roots) {
   std::vector<Tree*> admitted;
   for (const auto& root : roots)
     admitted.push_back(&trees_.emplace_back(Tree{root}));
-  for (const Referee& device : devices_)
+  for (const ConfirmingDevice& device : devices_)
     confirm(device, admitted);
 }
 
 // A part on which a device and the specification differ is the runtime's fault, unless one of its
 // operands already was. Either way the debugger is not asked about it.
-void Search::confirm(const Referee& device, const std::vector<Tree*>& trees) {
+void Search::confirm(const ConfirmingDevice& device, const std::vector<Tree*>& trees) {
   Expressions parts;
   std::unordered_map<std::string_view, std::size_t> positions;
   for (const Tree* tree : trees)
@@ -116,8 +116,12 @@ void Search::settle(const Question& question, const Observation& observation) {
   const bool is_right = observation.counts && observation.is_right();
   question.tree->settled[question.part.get()] =
       is_right ? question.subject : stand_in(question.subject, variables_);
-  if (is_counted(question.part, question.tree->root))
-    ++(is_right ? tally_.right : observation.counts ? tally_.wrong : tally_.unchecked);
+  if (is_counted(question.part, question.tree->root)) {
+    if (!observation.counts)
+      ++tally_.unchecked;
+    else
+      ++(is_right ? tally_.right : tally_.wrong);
+  }
 
   for (const auto& mismatch : findings_.judge(question.asked, observation, Witness::debugger)) {
     // A known cause that predicts the very answer leaves nothing to look for.

@@ -15,14 +15,14 @@ Expressions counted_parts(const ExpressionPtr& root);
 // So a mismatch lies in the outermost operation, and no fault hides another.
 class Search {
 public:
-  struct Referee {
+  struct ConfirmingDevice {
     Witness witness;
     Observer observe;
   };
 
   // DEVICES confirm each value before DEBUGGER is held to it.
   Search(const Variables& variables, Findings& findings, Observer debugger,
-         std::vector<Referee> devices);
+         std::vector<ConfirmingDevice> devices);
 
   void admit(const Expressions& roots);
   bool is_busy() const { return !trees_.empty() || !shrinking_.empty(); }
@@ -54,7 +54,7 @@ private:
     Expressions candidates;
   };
 
-  void confirm(const Referee& device, const std::vector<Tree*>& trees);
+  void confirm(const ConfirmingDevice& device, const std::vector<Tree*>& trees);
   ExpressionPtr advance(Tree& tree, const ExpressionPtr& part, bool is_addressed,
                         std::vector<Question>& questions);
   void settle(const Question& question, const Observation& observation);
@@ -64,7 +64,7 @@ private:
   const Variables& variables_;
   Findings& findings_;
   Observer debugger_;
-  std::vector<Referee> devices_;
+  std::vector<ConfirmingDevice> devices_;
   std::list<Tree> trees_;
   std::vector<Shrinking> shrinking_;
   std::unordered_map<std::string, Observation> leaves_; // Literals recur, and are asked once.

@@ -1,6 +1,9 @@
 nobase_dist_pkgdata_DATA += \
+	lib/dejagnu/adapter.exp \
+	lib/dejagnu/adapters/gdb-questions.exp \
 	lib/dejagnu/adapters/gdb.exp \
 	lib/dejagnu/adapters/lldb.exp \
+	lib/dejagnu/answers.exp \
 	lib/dejagnu/checks.exp \
 	lib/dejagnu/facts.exp \
 	lib/dejagnu/files.exp \
@@ -8,6 +11,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/dejagnu/gdb-procs/compile.exp \
 	lib/dejagnu/gdb-procs/patterns.exp \
 	lib/dejagnu/init.exp \
+	lib/dejagnu/inquiry.exp \
 	lib/dejagnu/known-failures.exp \
 	lib/dejagnu/loadable/mi.exp \
 	lib/dejagnu/loadable/tables/language.exp \

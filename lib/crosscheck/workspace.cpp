@@ -1,25 +1,25 @@
-#include "lib/crosscheck/workshop.hpp"
+#include "lib/crosscheck/workspace.hpp"
 
 #include "lib/support/layout.hpp"
 #include "lib/toolchains/runtimes.hpp"
 
 namespace cldbg::crosscheck {
 
-fs::path Workshop::fresh_folder(const std::string& name) const {
+fs::path Workspace::fresh_folder(const std::string& name) const {
   const fs::path folder = scratch_.path() / name;
   fs::remove_all(folder);
   fs::create_directories(folder);
   return folder;
 }
 
-Process Workshop::runner(const Environment& device, std::vector<std::string> words) const {
+Process Workspace::runner(const Environment& device, std::vector<std::string> words) const {
   words.insert(words.begin(), tools_folder() / "cldbg-runner");
   Process process{.words = std::move(words), .environment = device, .timeout = Seconds{900}};
   process.environment.merge(kernel_cache_environment(kernel_cache()));
   return process;
 }
 
-std::vector<ProcessResult> Workshop::run_all(std::vector<Process> processes, Seconds& spent) {
+std::vector<ProcessResult> Workspace::run_all(std::vector<Process> processes, Seconds& spent) {
   const auto start = std::chrono::steady_clock::now();
   std::vector<ProcessResult> results(processes.size());
   for (std::size_t at = 0; at < processes.size(); ++at)

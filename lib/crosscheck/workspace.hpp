@@ -6,9 +6,9 @@
 namespace cldbg::crosscheck {
 
 // What the children of one run share: a scratch folder, a kernel cache and the cores.
-class Workshop {
+class Workspace {
 public:
-  explicit Workshop(std::size_t jobs) : pool_(jobs) {}
+  explicit Workspace(std::size_t jobs) : pool_(jobs) {}
 
   // An empty folder of that name.
   fs::path fresh_folder(const std::string& name) const;
