@@ -2,6 +2,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/__init__.py \
 	lib/gdb/cldbg_gdb/api.py \
 	lib/gdb/cldbg_gdb/cli/__init__.py \
+	lib/gdb/cldbg_gdb/cli/batch.py \
 	lib/gdb/cldbg_gdb/cli/commands.py \
 	lib/gdb/cldbg_gdb/cli/reports.py \
 	lib/gdb/cldbg_gdb/cli/startup.py \
@@ -9,6 +10,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/core/__init__.py \
 	lib/gdb/cldbg_gdb/core/breakpoints.py \
 	lib/gdb/cldbg_gdb/core/control.py \
+	lib/gdb/cldbg_gdb/core/embedded.py \
 	lib/gdb/cldbg_gdb/core/events.py \
 	lib/gdb/cldbg_gdb/core/expressions.py \
 	lib/gdb/cldbg_gdb/core/group.py \
@@ -18,6 +20,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/core/programs.py \
 	lib/gdb/cldbg_gdb/core/runtime.py \
 	lib/gdb/cldbg_gdb/core/session.py \
+	lib/gdb/cldbg_gdb/core/settings.py \
 	lib/gdb/cldbg_gdb/core/state.py \
 	lib/gdb/cldbg_gdb/core/variables.py \
 	lib/gdb/cldbg_gdb/core/work_items.py \

@@ -1,9 +1,12 @@
 #include "lib/layer/guest.hpp"
 
 #include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
+#include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 
 namespace cldbg {
@@ -40,6 +43,18 @@ std::vector<std::string> executable_words(std::vector<std::string> words) {
       words.emplace(words.begin(), interpreter);
   }
   throw Error("cannot run " + words.back() + ": its interpreters are scripts without end");
+}
+
+Environment layer_environment(const std::string& layer) {
+  const char* others = std::getenv("OPENCL_LAYERS");
+  const std::string layers =
+      (others && *others ? others + std::string(":") : "") + (tools_folder() / layer).string();
+  Environment variables = {{"OPENCL_LAYERS", layers}, {"CLDBG_LAYERS", layers}};
+  const std::string settings = read_text(data_folder() / "lib/layer/caches-off.txt");
+  for (const std::string_view line : split(settings, '\n'))
+    if (const std::size_t equals = line.find('='); equals != line.npos && !line.starts_with('#'))
+      variables.emplace(line.substr(0, equals), line.substr(equals + 1));
+  return variables;
 }
 
 } // namespace cldbg

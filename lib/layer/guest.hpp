@@ -11,4 +11,8 @@ std::vector<std::string> take_guest(std::vector<std::string>& words);
 // The same command with a binary first, which gdb needs: a script's interpreter comes before it.
 std::vector<std::string> executable_words(std::vector<std::string> words);
 
+// The variables that load LAYER, a file of the tools folder, into a program and its children.
+// lib/gdb/cldbg_gdb/core/settings.py does the same for "cldbg debug".
+Environment layer_environment(const std::string& layer);
+
 } // namespace cldbg

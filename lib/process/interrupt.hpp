@@ -23,13 +23,17 @@ public:
 // While one exists, together with an InterruptGuard, Ctrl-C is left to a child.
 class CtrlCLoan {
 public:
-  CtrlCLoan();
+  explicit CtrlCLoan(bool only_if_typed);
   ~CtrlCLoan();
   CtrlCLoan(const CtrlCLoan&) = delete;
   CtrlCLoan& operator=(const CtrlCLoan&) = delete;
+
+private:
+  bool only_if_typed_;
 };
 
 bool interrupted();
+int interrupting_signal(); // 0 unless interrupted.
 void throw_if_interrupted();
 
 // Readable once interrupted, for poll().

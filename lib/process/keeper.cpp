@@ -49,7 +49,7 @@ class Keeper {
 public:
   Keeper(pid_t child, int lifeline) : child_(child), lifeline_(lifeline) {}
 
-  [[noreturn]] void keep() {
+  [[noreturn]] void keep(bool spares_orphans) {
     setpgid(0, 0); // So that it survives to clean up when cldbg's whole group is killed.
     prctl(PR_SET_NAME, "cldbg-keeper");
     for_each_number("/proc/self/fd", [&](int descriptor, int listing) {
@@ -57,7 +57,10 @@ public:
         close(descriptor);
     });
     wait_for_child_or_lifeline();
-    kill_descendants();
+    const bool has_ended_by_itself = child_ == 0 && !is_told_to_end();
+    pass_signal_on();
+    if (!has_ended_by_itself || !spares_orphans)
+      kill_descendants();
     send(lifeline_, &status_, sizeof status_, MSG_NOSIGNAL);
     _exit(0);
   }
@@ -88,6 +91,21 @@ private:
     }
   }
 
+  bool is_told_to_end() const {
+    pollfd lifeline = {lifeline_, POLLIN};
+    return poll(&lifeline, 1, 0) > 0;
+  }
+
+  void pass_signal_on() {
+    constexpr int milliseconds = 2000;
+    int signal = 0;
+    if (recv(lifeline_, &signal, sizeof signal, MSG_DONTWAIT) != sizeof signal || child_ == 0)
+      return;
+    kill(child_, signal);
+    for (int waited = 0; waited < milliseconds && reap() && child_ != 0; ++waited)
+      usleep(1000);
+  }
+
   // Each round kills the keeper's own children, whose children then become its own. Their ids
   // cannot be reused before it reaps them, so no stranger is ever hit.
   void kill_descendants() {
@@ -108,7 +126,7 @@ private:
 
 } // namespace
 
-bool leave_keeper_behind(int lifeline) {
+bool leave_keeper_behind(int lifeline, bool spares_orphans) {
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);
@@ -116,7 +134,7 @@ bool leave_keeper_behind(int lifeline) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t child = fork();
   if (child > 0)
-    Keeper(child, lifeline).keep();
+    Keeper(child, lifeline).keep(spares_orphans);
   for (const int signal : {SIGINT, SIGTERM, SIGPIPE})
     std::signal(signal, SIG_DFL);
   sigprocmask(SIG_UNBLOCK, &all, nullptr);

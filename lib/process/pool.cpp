@@ -17,13 +17,18 @@ using Clock = std::chrono::steady_clock;
 using Ending = ProcessResult::Ending;
 constexpr Seconds tick{0.2};
 
+std::unique_ptr<CtrlCLoan> lend(CtrlC owner) {
+  if (owner == CtrlC::ends_cldbg)
+    return nullptr;
+  return std::make_unique<CtrlCLoan>(owner == CtrlC::child_if_typed);
+}
+
 } // namespace
 
 class ProcessPool::Child {
 public:
   Child(Process process, OnEnd on_end)
-      : process_(std::move(process)), on_end_(std::move(on_end)),
-        loan_(process_.owns_ctrl_c ? std::make_unique<CtrlCLoan>() : nullptr),
+      : process_(std::move(process)), on_end_(std::move(on_end)), loan_(lend(process_.ctrl_c)),
         spawned_(spawn(process_)) {}
 
   ~Child() {
@@ -57,6 +62,8 @@ public:
     if (forced_ending_ || has_ended())
       return;
     forced_ending_ = why;
+    if (const int signal = interrupting_signal(); signal != 0 && process_.is_users_program)
+      send(spawned_.lifeline.number(), &signal, sizeof signal, MSG_NOSIGNAL);
     shutdown(spawned_.lifeline.number(), SHUT_WR);
   }
 

@@ -59,7 +59,7 @@ Process interactive_process(std::vector<std::string> words) {
           .input = std::nullopt,
           .out = Stream::inherit,
           .err = Stream::inherit,
-          .owns_ctrl_c = true};
+          .ctrl_c = CtrlC::child};
 }
 
 std::optional<fs::path> find_program(const std::string& name) {

@@ -20,6 +20,13 @@ enum class Stream {
   merge,   // Standard error only: wherever standard output goes.
 };
 
+// Who handles SIGINT while a child runs.
+enum class CtrlC {
+  ends_cldbg,
+  child_if_typed, // The child, if it comes from the terminal. If a process sends it, it ends cldbg.
+  child,
+};
+
 // A child to run. Nothing that it starts outlives it, or outlives cldbg, even if cldbg is killed.
 struct Process {
   std::vector<std::string> words; // The program, by path or found in PATH, and its arguments.
@@ -29,8 +36,11 @@ struct Process {
   std::optional<std::string> input = ""; // nullopt: the caller's standard input.
   Stream out = Stream::capture;
   Stream err = Stream::capture;
-  Seconds timeout{0};       // Zero: none.
-  bool owns_ctrl_c = false; // Ctrl-C is the child's to handle, and does not interrupt cldbg.
+  Seconds timeout{0}; // Zero: none.
+  CtrlC ctrl_c = CtrlC::ends_cldbg;
+  // The exception for a user's own program: if it ends by itself, its children live on. A signal
+  // that ends cldbg is passed on to it, and it has two seconds before all are killed.
+  bool is_users_program = false;
   std::size_t capture_limit = std::size_t{256} << 20; // Past it, the oldest output is dropped.
   // If set, these also get the captured output, as it arrives.
   std::function<void(std::string_view)> on_out, on_err;

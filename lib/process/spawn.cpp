@@ -86,7 +86,8 @@ void open_pipe(Descriptor& reader, Descriptor& writer) {
 struct Start : bp::extend::handler {
   Start(const Process& process, std::string file)
       : program(std::move(file)), folder(process.folder), words(process.words),
-        environment(environment_of(process)), merge(process.err == Stream::merge) {}
+        environment(environment_of(process)), merge(process.err == Stream::merge),
+        spares_orphans(process.is_users_program) {}
 
   template <typename Executor>
   void on_setup(Executor& executor) {
@@ -97,7 +98,7 @@ struct Start : bp::extend::handler {
 
   template <typename Executor>
   void on_exec_setup(Executor& executor) {
-    if (leave_keeper_behind(lifeline.number()) && redirect() &&
+    if (leave_keeper_behind(lifeline.number(), spares_orphans) && redirect() &&
         (folder.empty() || chdir(folder.c_str()) == 0))
       return;
     executor.set_error(last_error(), "cannot prepare the child");
@@ -113,7 +114,7 @@ struct Start : bp::extend::handler {
 
   std::string program, folder;
   StringArray words, environment;
-  bool merge;
+  bool merge, spares_orphans;
   Descriptor streams[3], lifeline;
 };
 

@@ -2,8 +2,8 @@
 #include "lib/layer/capture_log.hpp"
 #include "lib/layer/guest.hpp"
 #include "lib/options/parser.hpp"
+#include "lib/process/interrupt.hpp"
 #include "lib/support/error.hpp"
-#include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
@@ -85,22 +85,25 @@ int capture_command(const Words& all_words) {
     throw Error("give -o DIR, and a program after \"--\"; 'cldbg capture --help' has examples");
 
   Process guest = interactive_process(executable_words(program));
+  guest.ctrl_c = CtrlC::child_if_typed;
+  guest.is_users_program = true;
   guest.environment = choice.environment();
   make_empty_folder(folder);
   settings.folder = fs::absolute(folder);
   const CaptureLog log(settings.folder);
   log.create();
-  const char* layers = std::getenv("OPENCL_LAYERS");
-  guest.environment["OPENCL_LAYERS"] = (layers && *layers ? layers + std::string(":") : "") +
-                                       (tools_folder() / "cldbg-capture-layer.so").string();
+  guest.environment.merge(layer_environment("cldbg-capture-layer.so"));
   guest.environment[CaptureSettings::variable] = settings.encode();
-  // It would hand the runtime a binary from an earlier run, and no source.
-  guest.environment["PYOPENCL_NO_CACHE"] = "1";
-  const ProcessResult result = run_process(guest);
-  if (result.signal != 0)
-    fmt::print(stderr, "cldbg: {} {}\n", program[0], result.describe());
-  summarize(log, folder, settings);
-  return result.shell_status();
+  try {
+    const ProcessResult result = run_process(guest);
+    if (result.signal != 0)
+      fmt::print(stderr, "cldbg: {} {}\n", program[0], result.describe());
+    summarize(log, folder, settings);
+    return result.shell_status();
+  } catch (const Interrupted&) {
+    summarize(log, folder, settings);
+    throw;
+  }
 }
 
 } // namespace cldbg

@@ -35,6 +35,13 @@ struct DebugOptions {
   bool show_extension = false;
 };
 
+// What gdb runs.
+struct Debuggee {
+  Words words;
+  std::string kind;   // A Kind of lib/gdb/cldbg_gdb/cli/batch.py.
+  std::string source; // The file that a line without a file name means, if there is one.
+};
+
 std::filesystem::path extension() {
   return tools_folder() / "cldbg-gdb.py";
 }
@@ -93,28 +100,12 @@ bool names_line(const std::string& where) {
   return !where.empty() && where.find_first_not_of("0123456789") == where.find(' ');
 }
 
-void name_file_of_lines(Words& breakpoints, const std::filesystem::path& file) {
-  const std::string name = file.filename();
-  for (std::string& where : breakpoints) {
-    if (!names_line(where))
-      continue;
-    where = fmt::format("{0}{1}{0}:{2}", name.find('"') == name.npos ? '"' : '\'', name, where);
-  }
-}
-
-void prepare_source(DebugOptions& options) {
-  const KernelFile file = read_kernel_file(options.run.file);
-  check_work_item(options.work_item, launches_to_run(file, options.run.launch));
-  name_file_of_lines(options.breakpoints, std::filesystem::weakly_canonical(file.source_path));
-}
-
 // It has no markers, so its breakpoints are gdb's own.
-void prepare_binary(DebugOptions& options) {
+void prepare_binary(DebugOptions& options, const std::vector<Launch>& launches) {
   if (!options.work_item.empty())
     throw Error("--work-item needs the source, and " + options.run.file + " is a binary or a dump");
-  const SavedProgram saved(options.run.file);
   if (options.breakpoints.empty())
-    for (const Launch& launch : launches_to_run(saved.kernel_file(), options.run.launch))
+    for (const Launch& launch : launches)
       options.breakpoints.push_back(launch.kernel);
   if (options.breakpoints.front().empty())
     throw Error("name the kernel with --kernel, or a place with --break");
@@ -125,45 +116,62 @@ void prepare_binary(DebugOptions& options) {
   }
 }
 
-// Checks the options against the kernel file, and returns the command that runs it.
-Words prepare_kernel(DebugOptions& options) {
-  options.run.file = kernel_file_in(options.run.file);
-  if (is_saved_program(options.run.file))
-    prepare_binary(options);
-  else
-    prepare_source(options);
-  Words words = run_words(options.run);
-  words.insert(words.begin(), tools_folder() / "cldbg-runner");
-  return words;
+bool asks_for_results(const RunOptions& run, const std::vector<Launch>& launches) {
+  return !run.prints.empty() || !run.saves.empty() ||
+         std::ranges::any_of(launches, [](const Launch& it) { return !it.expectations.empty(); });
 }
 
-Words gdb_words(const DebugOptions& options, const Words& program, bool is_kernel_file) {
+// Checks the options against the kernel file.
+Debuggee prepare_kernel(DebugOptions& options) {
+  options.run.file = kernel_file_in(options.run.file);
+  const bool is_binary = is_saved_program(options.run.file);
+  const KernelFile file =
+      is_binary ? SavedProgram(options.run.file).kernel_file() : read_kernel_file(options.run.file);
+  const std::vector<Launch> launches = launches_to_run(file, options.run.launch);
+  Debuggee runner{run_words(options.run),
+                  asks_for_results(options.run, launches) ? "kernel-with-results" : "kernel"};
+  runner.words.insert(runner.words.begin(), tools_folder() / "cldbg-runner");
+  if (is_binary) {
+    prepare_binary(options, launches);
+  } else {
+    check_work_item(options.work_item, launches);
+    runner.source = std::filesystem::weakly_canonical(file.source_path);
+  }
+  return runner;
+}
+
+// lib/gdb/cldbg_gdb/cli/startup.py has the actions of cldbg-internal.
+Words gdb_commands(const DebugOptions& options, const Debuggee& debuggee) {
+  // gdb's own status would only tell whether the last command worked.
+  const std::string checked = options.batch ? "cldbg-internal checked " : "";
+  Words commands = {"cldbg-internal prepare " + debuggee.kind + (options.batch ? " batch" : "")};
+  if (!debuggee.source.empty())
+    commands.push_back("cldbg-internal source " + debuggee.source);
+  if (!options.work_item.empty())
+    commands.push_back("cldbg-internal choose " + format_sizes(options.work_item));
+  for (const std::string& where : options.breakpoints.empty() ? Words{""} : options.breakpoints)
+    commands.push_back(fmt::format("{}cldbg-internal break {}", checked, where));
+  commands.emplace_back("run");
+  if (options.batch)
+    commands.emplace_back("cldbg-internal require-stop");
+  for (const std::string& command : options.commands)
+    commands.push_back(checked + command);
+  if (options.batch)
+    commands.emplace_back("cldbg-internal finish");
+  return commands;
+}
+
+Words gdb_words(const DebugOptions& options, const Debuggee& debuggee) {
   const Debugger debugger = find_debugger(options.gdb);
   if (!debugger.kind->loads_extension)
     throw Error("cldbg debug needs GDB, and " + options.gdb + " is LLDB");
   Words words = debugger.words({"-q", "-ix", extension()});
-  const auto add = [&words](const std::string& command) {
-    words.insert(words.end(), {"-ex", command});
-  };
   if (options.batch)
     words.emplace_back("-batch");
-  add(is_kernel_file ? "cldbg-internal prepare kernel" : "cldbg-internal prepare program");
-  if (!options.work_item.empty())
-    add("cldbg-internal choose " + format_sizes(options.work_item));
-  for (const std::string& where : options.breakpoints.empty() ? Words{""} : options.breakpoints)
-    add("cldbg-internal break " + where);
-  add("run");
-  if (options.batch)
-    add(is_kernel_file ? "cldbg-internal require-stop 1" : "cldbg-internal require-stop 0");
-  for (const std::string& command : options.commands)
-    add(command);
-  if (options.batch && !is_kernel_file)
-    add("cldbg-internal run-to-end");
-  // Unless it has the program's status to pass on, gdb reports whether the last command worked.
-  if (options.batch && !is_kernel_file)
-    add("quit");
+  for (const std::string& command : gdb_commands(options, debuggee))
+    words.insert(words.end(), {"-ex", command});
   words.emplace_back("--args");
-  words.insert(words.end(), program.begin(), program.end());
+  words.insert(words.end(), debuggee.words.begin(), debuggee.words.end());
   return words;
 }
 
@@ -183,9 +191,12 @@ int debug_command(const Words& words) {
   if (!is_kernel_file && run_words(options.run) != run_words({}))
     throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
 
-  const Words program =
-      is_kernel_file ? prepare_kernel(options) : executable_words(options.program);
-  Process gdb = interactive_process(gdb_words(options, program, is_kernel_file));
+  const Debuggee debuggee = is_kernel_file ? prepare_kernel(options)
+                                           : Debuggee{executable_words(options.program), "program"};
+  Process gdb = interactive_process(gdb_words(options, debuggee));
+  if (options.batch)
+    gdb.ctrl_c = CtrlC::ends_cldbg;
+  gdb.is_users_program = !is_kernel_file;
   gdb.environment = options.device.environment();
   for (const std::string& folder : options.source_folders) {
     if (!std::filesystem::is_directory(folder))

@@ -8,6 +8,7 @@ from cldbg_gdb.cli.reports import explain
 from cldbg_gdb.cli.views import Selection
 from cldbg_gdb.core.events import Miss, Progress, Target
 from cldbg_gdb.core.group import Member
+from cldbg_gdb.core.locations import Location
 from cldbg_gdb.core.variables import Reading, Unavailable
 from cldbg_gdb.core.work_items import WorkItem
 from sample import index, programs_of
@@ -26,7 +27,12 @@ class Misses(TestCase):
 
     def test_places_of_no_kernel(self):
         self.assertEqual(
-            explain(Miss(Progress.OTHERS_RAN, unknown_places=["7", "blur"])),
+            explain(
+                Miss(
+                    Progress.OTHERS_RAN,
+                    unknown_places=[Location(line=7), Location(function="blur")],
+                )
+            ),
             [
                 "no kernel that was built has line 7.",
                 "no kernel that was built has a function blur.",

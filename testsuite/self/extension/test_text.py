@@ -3,7 +3,7 @@
 from unittest import TestCase
 
 from cldbg_gdb.core.expressions import holds, replace_names, split_options
-from cldbg_gdb.core.locations import Location, parse_location
+from cldbg_gdb.core.locations import Location, parse_location, split_condition
 from cldbg_gdb.core.work_items import format_id, parse_id
 
 
@@ -31,6 +31,23 @@ class Locations(TestCase):
     def test_quotes(self):
         for text in ('"my file.cl":3', "'my file.cl':3", "'my file.cl:3'"):
             self.assertEqual(parse_location(text), Location("my file.cl", line=3), text)
+
+    def test_a_quote_in_a_name(self):
+        for text in ("bob's.cl:3", '"bob\'s.cl":3', "-source bob's.cl -line 3"):
+            self.assertEqual(parse_location(text), Location("bob's.cl", line=3), text)
+
+    def test_gdb_is_given_no_quote_within_quotes(self):
+        for file, text in {
+            "/a b/c.cl": '"/a b/c.cl":3',
+            "/bob's/c.cl": '"c.cl":3',
+            "/a/bob's.cl": "bob's.cl:3",
+            '/a/"b", c.cl': '_b"_ c.cl:3',
+        }.items():
+            self.assertEqual(Location(file, line=3).for_gdb(), text)
+
+    def test_a_condition_comes_off(self):
+        self.assertEqual(split_condition("iffy.cl:3  if(a) "), ("iffy.cl:3", "(a)"))
+        self.assertEqual(split_condition("blur"), ("blur", ""))
 
     def test_explicit_locations(self):
         self.assertEqual(parse_location("-source 'a b.cl' -line 3"), Location("a b.cl", line=3))

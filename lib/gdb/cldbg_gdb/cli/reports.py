@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from os.path import basename
 
 import gdb
@@ -21,6 +22,11 @@ NO_LAYER_NOTE = (
     "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
     "children), or its OpenCL loader has no layers (ocl-icd has them from 2.3)."
 )
+BINARIES_NOTE = (
+    "some programs came from binaries, which have no markers. If those come from a cache that "
+    'your program keeps, empty it, or add "--refuse-binaries" to "cldbg debug".'
+)
+MOST_COPIES_NAMED = 3
 
 
 class Reports:
@@ -116,19 +122,29 @@ def brief(reading: Reading) -> str:
 
 
 def explain(miss: Miss) -> list[str]:
+    remedies = [f'stopping in kernels needs "set {it}".' for it in miss.wrong_settings]
+    if miss.saw_binaries:
+        remedies.append(BINARIES_NOTE)
+    return causes_of(miss) + remedies
+
+
+def causes_of(miss: Miss) -> list[str]:
     if miss.progress is Progress.NO_LAYER:
         return [NO_LAYER_NOTE]
     if miss.progress is Progress.NO_MARKERS:
         return ["no kernel with markers ran."]
     causes = []
     for place in miss.unknown_places:
-        kind = "line" if place.isdigit() else "a function"
-        causes.append(f"no kernel that was built has {kind} {place}.")
+        what = f"line {place.line}" if place.line else f"a function {place.function}"
+        causes.append(f"no kernel that was built has {what}.")
     for stray in miss.stray_breakpoints:
         causes.append(
             f"breakpoint {stray.number} ({stray.location}) is at no statement of a kernel that "
             "was built."
         )
+        for copy in stray.copies[:MOST_COPIES_NAMED]:
+            where = shlex.quote(f"{copy.file}:{copy.line}")
+            causes.append(f"the text of that line went into a generated source: --break {where}")
     ending = "."
     if miss.was_changing_work_item:
         ending = ' after that point. "run" starts again, with it chosen.'

@@ -14,8 +14,8 @@ from typing import Callable
 import gdb
 
 from ..api import has_markers, output_of
-from .locations import Location, parse_location, quote_file
-from .programs import Function, Program, Programs, Site
+from .locations import Location, parse_location
+from .programs import Program, Programs, Site
 
 
 class Hook(gdb.Breakpoint):
@@ -43,12 +43,12 @@ def user_breakpoints() -> list[gdb.Breakpoint]:
     return [it for it in gdb.breakpoints() if it.visible and it.type == gdb.BP_BREAKPOINT]
 
 
-def location_of(breakpoint: gdb.Breakpoint) -> Location:
-    return parse_location(breakpoint.location or "")
+def listing_of(breakpoint: gdb.Breakpoint) -> str:
+    return output_of(f"with print address on -- info breakpoints {breakpoint.number}")
 
 
 def addresses(breakpoint: gdb.Breakpoint) -> list[int]:
-    listing = output_of(f"info breakpoints {breakpoint.number}")
+    listing = listing_of(breakpoint)
     return [int(it, 16) for it in re.findall(r"^[\d.]+ .*?\b0x([0-9a-f]+)", listing, re.MULTILINE)]
 
 
@@ -56,7 +56,7 @@ def condition_of(breakpoint: gdb.Breakpoint) -> str:
     """One that gdb cannot read with the runtime's view of variables stays pending, as text."""
     if breakpoint.condition:
         return breakpoint.condition
-    listing = output_of(f"info breakpoints {breakpoint.number}")
+    listing = listing_of(breakpoint)
     found = re.search(r"^\d+ .*<PENDING> .*?\bif\b *(.+)$", listing, re.MULTILINE)
     return found[1] if found else ""
 
@@ -82,14 +82,12 @@ def statement_start(return_address: int, site: Site) -> int:
 class AwaitedPlace:
     """A line or function that waits for a kernel to have it: the host and LLVM have many too."""
 
-    place: str
+    location: Location
     condition: str
-    files: set[str] = field(default_factory=set)  # Those in which it has a breakpoint.
-
-    def is_in(self, function: Function) -> bool:
-        if self.place.isdigit():
-            return function.spans(int(self.place))
-        return function.name == self.place
+    files: set[str] = field(default_factory=set)  # Those for which a breakpoint was made.
+    # gdb looks each breakpoint up anew for each kernel that is loaded. So one breakpoint serves
+    # all the programs that have markers.
+    has_shared_breakpoint: bool = False
 
 
 class Breakpoints:
@@ -98,22 +96,40 @@ class Breakpoints:
         # In kernel code but at no site. They are enabled only while the followed work-item runs.
         self.gated: list[gdb.Breakpoint] = []
         self._awaited: list[AwaitedPlace] = []
+        self._meanings: dict[int, Location] = {}  # By number, where gdb's location is not exact.
         self._held: list[gdb.Breakpoint] = []
         self._landings: dict[int, Hook] = {}
 
-    def await_place(self, place: str, condition: str) -> None:
-        self._awaited.append(AwaitedPlace(place, condition))
+    def location_of(self, breakpoint: gdb.Breakpoint) -> Location:
+        return self._meanings.get(breakpoint.number) or parse_location(breakpoint.location or "")
+
+    def create(self, location: Location, condition: str, meaning: Location | None = None) -> None:
+        """The markers stop at MEANING, which may be wider than the LOCATION that gdb is given."""
+        output_of(f"break {location.for_gdb()}" + (f" if {condition}" if condition else ""))
+        self._meanings[user_breakpoints()[-1].number] = meaning or location
+
+    def await_place(self, location: Location, condition: str) -> None:
+        self._awaited.append(AwaitedPlace(location, condition))
 
     def place_awaited(self, program: Program) -> None:
         for awaited in self._awaited:
-            for function in filter(awaited.is_in, program.functions):
-                if function.file not in awaited.files:
-                    awaited.files.add(function.file)
-                    where = f"{quote_file(function.file)}:{awaited.place}"
-                    output_of(f"break {where} {awaited.condition}")
+            for function in program.functions:
+                wanted = awaited.location
+                is_there = function.spans(wanted.line) or function.name == wanted.function
+                if not is_there or function.file in awaited.files:
+                    continue
+                in_file = wanted._replace(file=function.file)
+                if not function.sites:
+                    self.create(in_file, awaited.condition)
+                elif not awaited.has_shared_breakpoint:
+                    self.create(in_file, awaited.condition, meaning=wanted)
+                    awaited.has_shared_breakpoint = True
+                else:
+                    continue
+                awaited.files.add(function.file)
 
-    def unknown_places(self) -> list[str]:
-        return [it.place for it in self._awaited if not it.files]
+    def unknown_places(self) -> list[Location]:
+        return [it.location for it in self._awaited if not it.files]
 
     def hold(self, programs: Programs, gate: bool) -> None:
         """Disables those that markers stand in for. GATE is for when one work-item is followed."""
@@ -122,7 +138,7 @@ class Breakpoints:
         for breakpoint in user_breakpoints():
             if not breakpoint.enabled:
                 continue
-            location = location_of(breakpoint)
+            location = self.location_of(breakpoint)
             if sites := programs.sites_at(location):
                 for site in sites:
                     self.by_site.setdefault(site, []).append(breakpoint)

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 import gdb
 
+from .locations import Location
 from .programs import Function, Site
 from .work_items import Id, WorkItem
 
@@ -59,6 +60,7 @@ class StrayBreakpoint(NamedTuple):
 
     number: int
     location: str
+    copies: list[Location]  # The statements of generated sources that have the text of its line.
 
 
 @dataclass
@@ -67,10 +69,12 @@ class Miss:
 
     progress: Progress
     chosen: Id | None = None
-    unknown_places: list[str] = field(default_factory=list)  # Lines and functions of no kernel.
+    unknown_places: list[Location] = field(default_factory=list)  # No kernel has them.
     stray_breakpoints: list[StrayBreakpoint] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     was_changing_work_item: bool = False  # The chosen one may have run earlier.
+    saw_binaries: bool = False  # Some programs came without their source.
+    wrong_settings: list[str] = field(default_factory=list)  # As they should be.
 
 
 class FrontEnd(Protocol):

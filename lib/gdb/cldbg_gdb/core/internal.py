@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Callable
 
 import gdb
+
+from ..api import output_of
 
 
 class InternalCommand(gdb.Command):
@@ -24,5 +27,8 @@ class InternalCommand(gdb.Command):
 
 
 def define_hook(name: str, action: str) -> None:
-    """NAME is one such as "hook-next" or "hookpost-next"."""
-    gdb.execute(f"define {name}\ncldbg-internal {action}\nend")
+    """NAME is one such as "hook-next". What the user has put into that hook stays."""
+    earlier = []
+    with contextlib.suppress(gdb.error):
+        earlier = output_of(f"show user {name}").strip().splitlines()[1:]
+    gdb.execute("\n".join([f"define {name}", *earlier, f"cldbg-internal {action}", "end"]))

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-import shlex
-from os.path import normpath, realpath
+from os.path import basename, exists, normpath, realpath
 from typing import Iterable, NamedTuple
 
 
@@ -20,7 +19,24 @@ class Location(NamedTuple):
         if not self.file:
             return list(paths)
         ending, whole = "/" + normpath(self.file), (self.file, realpath(self.file))
+        if not exists(self.file):
+            # The layer saves a source under its made-up name, even if that is absolute.
+            ending = "/" + ending.lstrip("/")
         return [path for path in paths if path.endswith(ending) or path in whole]
+
+    def for_gdb(self) -> str:
+        """gdb has no escapes, and takes no quote within quotes, so this may not be exact."""
+        place, name = self.line or self.function, basename(self.file)
+        for file in (self.file, name):
+            if not re.search("['\"]", file):
+                return f'"{file}":{place}'
+        return re.sub(r"""^['"-]|[,:(<]""", "_", name) + f":{place}"
+
+
+def split_condition(text: str) -> tuple[str, str]:
+    """The place in an argument of "break", and its condition without the "if"."""
+    place, *rest = re.split(r"\s+if\b\s*", text.strip(), maxsplit=1)
+    return place, "".join(rest)
 
 
 def parse_location(text: str) -> Location:
@@ -45,15 +61,5 @@ def _parse_explicit(text: str) -> Location:
 
 
 def _unquote(text: str) -> str:
-    if not text.startswith(("'", '"')):
-        return text
-    try:
-        words = shlex.split(text)
-    except ValueError:
-        return text
-    return words[0] if len(words) == 1 else text
-
-
-def quote_file(file: str) -> str:
-    """gdb has no escapes in a location, but the end of a name is enough to find the file."""
-    return f'"{file}"' if '"' not in file else f"'{file.rpartition('/')[2]}'"
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return text[1:-1] if is_quoted and text[0] not in text[1:-1] else text

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import signal
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,13 @@ import gdb
 
 from ..api import is_running, output_of, selected_frame, untyped
 from . import runtime
-from .breakpoints import Hook, location_of, quietly, user_breakpoints
+from .breakpoints import Hook, quietly, user_breakpoints
 from .control import STEPPING_COMMANDS, Control
+from .embedded import copies_of
 from .events import FrontEnd, Miss, Progress, Stop, StrayBreakpoint, Target
 from .internal import InternalCommand, define_hook
 from .programs import Programs
+from .settings import prepare_environment, restore_settings, wrong_settings
 from .state import Event, State, write_words
 from .variables import Variables
 
@@ -51,14 +52,12 @@ class Session:
         self._front_end = front_end
         self._memory = range(0)  # The addresses that the layer has set aside for the markers.
         self._runtime = ""
+        self._saw_binaries = False
         self._notes: set[str] = set()
         self._hooks: dict[str, Hook] = {}
 
-        layers = [it for it in os.environ.get("OPENCL_LAYERS", "").split(":") if it]
-        gdb.execute(f"set environment OPENCL_LAYERS={':'.join([*layers, str(layer)])}")
-        # It would hand the runtime a binary from an earlier run, which has no markers.
-        gdb.execute("set environment PYOPENCL_NO_CACHE=1")
-        gdb.execute("set breakpoint pending on")
+        prepare_environment(layer)
+        self.restore_settings()
         self.internal.actions.update({"before": self._before, "carry-on": self._carry_on})
         for command in RESUMING_COMMANDS:
             define_hook(f"hook-{command}", f"before {command}")
@@ -69,6 +68,10 @@ class Session:
         gdb.events.stop.connect(self._on_stop)
         gdb.events.exited.connect(self._on_exit)
         gdb.events.before_prompt.connect(self._on_prompt)
+
+    def restore_settings(self) -> None:
+        for setting in restore_settings():
+            self._front_end.on_note(f'stopping in kernels needs "set {setting}", so it is set.')
 
     def _before(self, command: str) -> None:
         if gdb.selected_thread() and not is_running():
@@ -103,12 +106,19 @@ class Session:
         elif kind == "program":
             self.control.breakpoints.place_awaited(self.variables.programs.add(text))
         elif kind == "withdrawn":
-            self.variables.programs.withdraw(text)
-        elif text not in self._notes:
-            self._notes.add(text)
-            self._front_end.on_note(text)
+            self.control.breakpoints.place_awaited(self.variables.programs.withdraw(text))
+        elif kind == "binary":
+            self._saw_binaries = True
+            self._note_once(text)
+        else:
+            self._note_once(text)
         self.control.arm()
         return False
+
+    def _note_once(self, text: str) -> None:
+        if text not in self._notes:
+            self._notes.add(text)
+            self._front_end.on_note(text)
 
     def _on_marker(self) -> bool:
         state = self.variables.state
@@ -191,8 +201,7 @@ class Session:
         self._forget_process()
 
     def _miss(self) -> Miss:
-        control, programs = self.control, self.variables.programs
-        unused = [it for it in user_breakpoints() if it.enabled and it.hit_count == 0]
+        control = self.control
         targets = [Target(site, "") for site in control.goals - control.breakpoints.by_site.keys()]
         for site, breakpoints in control.breakpoints.by_site.items():
             targets.append(Target(site, breakpoints[0].condition or ""))
@@ -200,19 +209,28 @@ class Session:
             progress=control.progress,
             chosen=control.chosen,
             unknown_places=control.breakpoints.unknown_places(),
-            stray_breakpoints=[
-                StrayBreakpoint(it.number, it.location or "")
-                for it in unused
-                if not programs.sites_at(location_of(it))
-            ],
+            stray_breakpoints=self._stray_breakpoints(),
             targets=targets,
             was_changing_work_item=bool(control.goals),
+            saw_binaries=self._saw_binaries,
+            # LazyCompilerSymbols changes that one.
+            wrong_settings=[it for it in wrong_settings() if not it.startswith("auto-solib-add")],
         )
+
+    def _stray_breakpoints(self) -> list[StrayBreakpoint]:
+        programs, strays = self.variables.programs, []
+        for it in user_breakpoints():
+            location = self.control.breakpoints.location_of(it)
+            if it.enabled and it.hit_count == 0 and not programs.sites_at(location):
+                copies = copies_of(location, programs)
+                strays.append(StrayBreakpoint(it.number, it.location or "", copies))
+        return strays
 
     def _forget_process(self) -> None:
         self.variables.programs = Programs()
         self.variables.state = None
         self._memory = range(0)
+        self._saw_binaries = False
         self.control.restart()
 
     def _on_prompt(self) -> None:

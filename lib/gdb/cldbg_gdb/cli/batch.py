@@ -1,0 +1,87 @@
+"""The end of "cldbg debug --batch", and its exit status."""
+
+from __future__ import annotations
+
+import enum
+import os
+import signal
+
+import gdb
+
+from ..api import execute
+from ..core.events import Progress
+from ..core.session import Session
+
+FAILED = 1
+UNTESTED = 2
+INTERRUPTED = 128 + signal.SIGINT
+
+
+class Kind(enum.Enum):
+    """What gdb runs."""
+
+    KERNEL = "kernel"
+    KERNEL_WITH_RESULTS = "kernel-with-results"  # The runner checks, prints or saves them.
+    PROGRAM = "program"
+
+
+def quit_with(status: int) -> None:
+    gdb.execute(f"quit {status:#x}")  # Whatever the user's input radix.
+
+
+class Batch:
+    def __init__(self, session: Session, kind: Kind) -> None:
+        self._session = session
+        self._kind = kind
+        self._commands_status = 0
+
+    def run_command(self, command: str) -> None:
+        if self._kind is not Kind.PROGRAM and command in ("q", "quit", "exit"):
+            self.finish()
+        try:
+            execute(command)
+        except gdb.GdbError:
+            self._commands_status = max(self._commands_status, FAILED)
+            raise
+        except KeyboardInterrupt:
+            quit_with(INTERRUPTED)
+
+    def require_stop(self) -> None:
+        """The user's commands are meant for a stop."""
+        if gdb.selected_thread():
+            return
+        if self._session.exit_status is None:
+            quit_with(UNTESTED)
+        quit_with(self.status() or (0 if self._kind is Kind.PROGRAM else FAILED))
+
+    def finish(self) -> None:
+        if self._kind is not Kind.KERNEL:
+            self._run_to_end()
+        is_unchecked = self._kind is Kind.KERNEL_WITH_RESULTS and self._session.exit_status is None
+        if is_unchecked and not self.status():
+            gdb.write("cldbg: the kernel did not run to its end, so it has no results.\n")
+            quit_with(UNTESTED)
+        quit_with(self.status())
+
+    def status(self) -> int:
+        session = self._session
+        if session.last_signal == signal.SIGINT:
+            return INTERRUPTED
+        if not gdb.selected_thread() and session.exit_status is not None:
+            return session.exit_status or self._commands_status
+        return 128 + session.last_signal if session.last_signal else self._commands_status
+
+    def _run_to_end(self) -> None:
+        self._session.control.stops_at_start = False
+        self._session.control.reach(Progress.STOPPED)
+        gdb.execute("delete")
+        gdb.execute("undisplay")
+        while gdb.selected_thread() and self._session.last_signal != signal.SIGINT:
+            try:
+                gdb.execute("continue")
+            except KeyboardInterrupt:
+                quit_with(INTERRUPTED)
+            except gdb.error:
+                # gdb may lose track of threads that a signal is killing, and then cannot quit.
+                gdb.flush()
+                os._exit(self.status() or UNTESTED)
