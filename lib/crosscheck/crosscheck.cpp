@@ -65,7 +65,8 @@ class Crosscheck : DeviceSetup {
 public:
   Crosscheck(const Settings& settings, const Progress& progress)
       : DeviceSetup(settings), settings_(settings),
-        known_(known::read_failures(settings.known_failures)),
+        known_(known::read_failures(settings.known_failures),
+               {find_debugger(settings.debugger).program, settings.fixed_causes}),
         debugger_(workspace, job_settings(), variables),
         findings_(variables, known_, [this](Witness witness) { return versions(witness); }),
         search_(variables, findings_, ask_debugger(), confirming_devices()) {

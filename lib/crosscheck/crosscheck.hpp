@@ -16,6 +16,7 @@ struct Settings {
   DeviceChoice device;
   std::string second_runtime;
   std::vector<std::string> known_failures;
+  std::vector<std::string> fixed_causes;
   std::string output; // The folder for reproducers; none are written if it is empty.
   unsigned long long jobs = 1;
   unsigned long long timeout = 0;

@@ -59,6 +59,16 @@ bool has_form(const Expression& node, const Rule& rule) {
 
 constexpr int all_lanes = -1;
 
+constexpr std::string_view more_lanes = " ...";
+
+// In a rule's expression, "op" stands for the operator of the operation.
+std::string with_operator(std::string text, const std::string& word) {
+  constexpr std::string_view name = " op ";
+  for (std::size_t at = 0; (at = text.find(name, at)) != text.npos; at += 1 + word.size())
+    text.replace(at, name.size(), " " + word + " ");
+  return text;
+}
+
 // A rule's expression, over the node's operands or one lane of them. Empty if it has no value.
 std::optional<Value> evaluate(const std::string& text, const ExpressionPtr& node, int lane) {
   const auto bind = [&](const std::string& name, const ExpressionPtr& operand) {
@@ -77,7 +87,7 @@ std::optional<Value> evaluate(const std::string& text, const ExpressionPtr& node
     return name == "result" ? bind(name, node) : nullptr;
   };
   try {
-    const auto result = parse_expression(text, scope);
+    const auto result = parse_expression(with_operator(text, node->word), scope);
     return result->is_number() ? std::optional(result->value) : std::nullopt;
   } catch (const Invalid&) {
     return std::nullopt;
@@ -96,6 +106,17 @@ bool reads_as(const std::string& seen, const Value& value) {
   return read && same_value(*read, value);
 }
 
+// Whether SEEN, a value of TYPE, begins with the lanes of START.
+bool begins_with(const std::string& seen, const Type& type, const Value& start) {
+  const auto read = from_text(seen, type);
+  if (!read || read->type != type || start.type.width > type.width)
+    return false;
+  for (int lane = 0; lane < start.type.width; ++lane)
+    if (!same_value(read->component(lane), start.component(lane)))
+      return false;
+  return true;
+}
+
 bool predicts(const Rule& rule, const ExpressionPtr& node, int lane, const std::string& seen) {
   if (!holds(rule, node, lane))
     return false;
@@ -108,6 +129,8 @@ bool predicts(const Rule& rule, const ExpressionPtr& node, int lane, const std::
     return false;
   if (rule.aspect == Aspect::type)
     return answer->type.name() == seen;
+  if (rule.gives_first_lanes)
+    return begins_with(seen, node->type(), *answer);
   try {
     return reads_as(seen, *answer) ||
            reads_as(seen, convert(*answer, {node->type().scalar, answer->type.width}));
@@ -163,16 +186,22 @@ void parse_rule(Rule& rule, std::string_view text) {
   rule.operands.assign(words.begin() + 2, words.end());
   rule.condition = keyword == head.npos ? "" : head.substr(keyword + 4);
   rule.answer = trim(text.substr(arrow + 4));
+  rule.gives_first_lanes = rule.answer.ends_with(more_lanes);
+  if (rule.gives_first_lanes)
+    rule.answer.resize(rule.answer.size() - more_lanes.size());
   const Scope nothing = [](const std::string&) { return nullptr; };
   for (const auto& expression : {rule.condition, rule.answer})
     if (!expression.empty() && !is_refusal(expression))
-      named_variables(expression, nothing); // Throws for what is no expression.
+      named_variables(with_operator(expression, "+"), nothing); // Throws if it is no expression.
 }
 
 } // namespace
 
-KnownFaults::KnownFaults(const known::Failures& failures) {
-  for (const known::Rule& line : failures.rules) {
+KnownFaults::KnownFaults(known::Failures failures, known::Subject subject)
+    : failures_(std::move(failures)), subject_(std::move(subject)) {
+  for (const auto& cause : subject_.fixed)
+    failures_.require_cause(cause);
+  for (const known::Rule& line : failures_.rules) {
     if (!line.versions)
       throw line.place.error("'crosscheck' comes before 'versions'");
     try {
@@ -193,7 +222,7 @@ std::string KnownFaults::cause_of(const ExpressionPtr& expression, Aspect aspect
     std::vector<const Rule*> fitting;
     for (const Rule& rule : rules_) {
       if (rule.aspect != aspect || rule.owner != owner || !has_form(*suspect, rule) ||
-          !rule.versions.holds(versions))
+          !rule.versions.holds(versions) || failures_.is_fixed(rule.cause, subject_, versions))
         continue;
       if (predicts(rule, suspect, all_lanes, seen))
         return rule.cause;

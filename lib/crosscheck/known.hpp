@@ -11,9 +11,10 @@ using known::Owner;
 class KnownFaults {
 public:
   // Throws Error, with file and line.
-  explicit KnownFaults(const known::Failures& failures);
+  explicit KnownFaults(known::Failures failures, known::Subject subject = {});
 
-  // The cause that predicts this very answer, or nothing. VERSIONS are those in use: "gdb 13.1".
+  // The cause that predicts this very answer, and is not fixed; or nothing. VERSIONS are those in
+  // use: "gdb 13.1".
   std::string cause_of(const ExpressionPtr& expression, Aspect aspect, const std::string& seen,
                        Owner owner, const known::Programs& versions) const;
 
@@ -25,9 +26,12 @@ public:
     std::string operations;
     std::vector<std::string> operands;
     std::string condition, answer;
+    bool gives_first_lanes = false; // Whether the answer leaves the last lanes open.
   };
 
 private:
+  known::Failures failures_;
+  known::Subject subject_;
   std::vector<Rule> rules_;
 };
 

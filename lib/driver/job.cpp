@@ -10,6 +10,7 @@
 #include "lib/toolchains/runtimes.hpp"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <unordered_set>
 
 namespace cldbg {
@@ -74,6 +75,7 @@ Process prepare_job(const Test& test, const JobSettings& settings, const fs::pat
   set("GDBFLAGS", shell_join(settings.debugger.flags));
   set("GDBSERVER", settings.gdbserver);
   set("KNOWN_FAILURES", search_path(settings.known_failures));
+  set("FIXED", fmt::format("{}", fmt::join(settings.fixed_causes, ",")));
   set("TUNING", settings.tuning ? "" : "0");
   set("TIMEOUT", settings.reply_timeout > 0 ? std::to_string(settings.reply_timeout) : "");
   set("REPEAT_COMMAND", settings.repeat_command);

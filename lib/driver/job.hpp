@@ -22,6 +22,7 @@ struct JobSettings {
   std::filesystem::path gdbserver;
   Environment environment; // From DeviceChoice::environment().
   std::vector<std::filesystem::path> known_failures;
+  std::vector<std::string> fixed_causes;
   bool tuning = true;
   unsigned long long reply_timeout = 0; // Seconds; 0 leaves it to the DejaGnu library.
   Seconds job_timeout{900};

@@ -48,7 +48,6 @@ PairSetup common_setup(const Matrix& matrix) {
                                .job_timeout = Seconds(matrix.job_timeout),
                                .kernel_cache = matrix.cold ? "" : lasting_kernel_cache()}};
   for (const auto& file : matrix.known_failures) {
-    read_text(file); // Refuses one that is missing now, and not in every job.
     if (fs::absolute(file).string().find(':') != std::string::npos)
       throw Error(file + ": the path of a file of known failures cannot hold ':'");
     setup.settings.known_failures.emplace_back(file);
@@ -94,6 +93,24 @@ std::vector<PairSetup> debugger_setups(const Matrix& matrix) {
   return setups;
 }
 
+// DECLARATION is CAUSE for every debugger, or CAUSE=GDB for one.
+void declare_fixed(std::vector<PairSetup>& setups, const std::string& declaration,
+                   const known::Failures& failures) {
+  const auto equals = declaration.find('=');
+  const bool is_for_all = equals == std::string::npos;
+  const std::string cause = failures.require_cause(declaration.substr(0, equals)).id;
+  const std::string command = is_for_all ? "" : declaration.substr(equals + 1);
+  bool is_used = false;
+  for (PairSetup& setup : setups)
+    if (is_for_all || setup.settings.debugger.command == command) {
+      setup.settings.fixed_causes.push_back(cause);
+      setup.words.insert(setup.words.end(), {"--fixed", cause});
+      is_used = true;
+    }
+  if (!is_used)
+    throw Error("--fixed: '" + command + "' is not a debugger of this run; spell it as for --gdb");
+}
+
 std::string own_command() {
   const fs::path self = fs::read_symlink("/proc/self/exe");
   const auto in_path = find_program("cldbg");
@@ -103,8 +120,10 @@ std::string own_command() {
 
 } // namespace
 
-std::vector<PairSetup> make_pairs(const Matrix& matrix) {
-  const auto debuggers = debugger_setups(matrix);
+std::vector<PairSetup> make_pairs(const Matrix& matrix, const known::Failures& failures) {
+  auto debuggers = debugger_setups(matrix);
+  for (const auto& declaration : matrix.fixed)
+    declare_fixed(debuggers, declaration, failures);
   std::vector<PairSetup> setups;
   std::vector<Pair> named;
   for (const auto& runtime : matrix.runtimes.empty() ? Words{""} : matrix.runtimes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/driver/job.hpp"
+#include "lib/known/failures.hpp"
 #include "lib/toolchains/runtimes.hpp"
 
 namespace cldbg {
@@ -11,6 +12,7 @@ struct Matrix {
   std::string gdbserver;
   DeviceChoice device; // Without a runtime.
   std::vector<std::string> known_failures;
+  std::vector<std::string> fixed; // Each is CAUSE or CAUSE=GDB.
   bool no_tuning = false;
   bool cold = false;
   unsigned long long reply_timeout = 0;
@@ -24,8 +26,9 @@ struct PairSetup {
   std::vector<std::string> words; // The options that choose this pair alone.
 };
 
-// Every debugger on every runtime. Throws Error if one of them is not to be found.
-std::vector<PairSetup> make_pairs(const Matrix& matrix);
+// Every debugger on every runtime. Throws Error if one of them is not to be found, or a cause that
+// is declared fixed is not among FAILURES.
+std::vector<PairSetup> make_pairs(const Matrix& matrix, const known::Failures& failures);
 
 // The command that runs this one test again.
 std::string repeat_command(const PairSetup& setup, const Test& test);

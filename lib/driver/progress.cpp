@@ -34,8 +34,12 @@ std::string describe_counts(const Counts& counts) {
 }
 
 const char* outcome_word(const Job& job, bool skipped) {
-  if (!job.green)
-    return "FAILED ";
+  if (!job.green) {
+    const Counts counts = count(job);
+    const bool has_only_fixes =
+        counts[Verdict::kpass] + counts[Verdict::xpass] == counts.unexpected();
+    return has_only_fixes ? "fixed  " : "FAILED ";
+  }
   return skipped ? "skipped" : "ok     ";
 }
 

@@ -48,7 +48,9 @@ bool is_disk_full(const fs::path& folder) {
 class Scheduler {
 public:
   Scheduler(const Schedule& schedule, const ResultFolder& folder)
-      : schedule_(schedule), folder_(folder), run_{.started = current_time()} {
+      : schedule_(schedule), folder_(folder), run_{.started = current_time(),
+                                                   .partial = schedule.focus.description(),
+                                                   .causes = schedule.causes} {
     for (const auto& setup : schedule.pairs)
       run_.pairs.emplace_back(setup.pair).shards = {schedule.shard};
     plan_tasks(folder.clear());
@@ -129,6 +131,7 @@ private:
 
   void add_round(Task& task, JobOutcome outcome) {
     run_.pairs[task.pair].versions.fill_from(outcome.versions);
+    schedule_.focus.narrow(outcome.job);
     task.rounds.push_back(std::move(outcome.job));
   }
 
@@ -145,6 +148,7 @@ private:
 
   const Job& record(Task& task) {
     Job job = merge_rounds(std::exchange(task.rounds, {}));
+    job.file = task.test->file;
     if (job.capability == "other")
       job.capability = printable(task.test->file.parent_path().filename().string());
     if (job.green)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/driver/focus.hpp"
 #include "lib/driver/matrix.hpp"
 #include "lib/results/folder.hpp"
 
@@ -12,6 +13,8 @@ struct Schedule {
   std::size_t parallel_jobs = 1;
   std::size_t rounds = 1;
   bool verbose = false;
+  Focus focus;
+  std::vector<CauseNote> causes; // For Run::causes.
 };
 
 // Whether the pair's debugger can run the test. Scripts speak GDB's language.

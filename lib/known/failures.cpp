@@ -1,161 +1,71 @@
 #include "lib/known/failures.hpp"
 
-#include "lib/known/words.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
-#include "lib/support/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <fmt/core.h>
-#include <utility>
 
 namespace cldbg::known {
 namespace {
 
-constexpr std::string_view format_name = "cldbg-known-failures";
-constexpr std::string_view arrow = " => ";
-
-bool is_cause_name(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter >= 0x80 ||
-           std::string_view("_./-").find(static_cast<char>(letter)) != std::string_view::npos;
-  });
+// A path with no "@*" may lead to the program through links, and start at the file that holds it.
+bool names_program(const Pattern& pattern, const fs::path& program) {
+  const Texts paths = pattern.expand();
+  const fs::path folder = fs::path(pattern.place.file).parent_path();
+  std::error_code missing;
+  return paths.contains(program.string()) ||
+         paths.contains(fs::weakly_canonical(program, missing).string()) ||
+         std::ranges::any_of(paths.exact, [&](const std::string& path) {
+           return fs::equivalent(folder / path, program, missing);
+         });
 }
-
-// Reads one file. Its methods throw Error with no place in it.
-class Reader {
-public:
-  explicit Reader(Failures& failures) : failures_(failures) {}
-
-  void read_line(Place place, std::string_view line) {
-    place_ = std::move(place);
-    if (!std::exchange(has_header_, true))
-      return read_header(line);
-    key_ = take_span(line, "abcdefghijklmnopqrstuvwxyz-");
-    const auto text = line.starts_with(':') ? trim_spaces(line.substr(1)) : "";
-    if (key_.empty() || text.empty())
-      throw Error("expected 'KEY: TEXT'");
-    if (key_ == "list")
-      read_list(text);
-    else if (key_ == "cause")
-      begin_stanza(text);
-    else if (stanza_.cause.empty())
-      throw Error(fmt::format("'{}' comes before any 'cause'", key_));
-    else
-      read_in_stanza(text);
-  }
-
-private:
-  // What the lines since the last "cause:" have said.
-  struct Stanza {
-    std::string cause;
-    std::optional<Owner> owner;
-    std::optional<VersionCondition> versions;
-    std::optional<std::string> test;
-  };
-
-  static void read_header(std::string_view line) {
-    const auto version = line.substr(std::min(line.size(), format_name.size()));
-    if (!line.starts_with(format_name) || version == "1" || trim_spaces(version) != "1")
-      throw Error(fmt::format("the first line must be '{} 1'", format_name));
-  }
-
-  void read_list(std::string_view text) {
-    const std::string name(take_span(text, small_letters));
-    text = trim_spaces(text);
-    if (name.empty() || !text.starts_with('=') || text.size() == 1)
-      throw Error("expected 'list: NAME = A,B,...'");
-    (*lists_)[name][place_.line] = trim_spaces(text.substr(1));
-  }
-
-  void begin_stanza(std::string_view text) {
-    if (!is_cause_name(text))
-      throw Error("a cause is one word, such as gdb/logical-and");
-    stanza_ = {.cause = std::string(text)};
-  }
-
-  void read_in_stanza(std::string_view text) {
-    if (key_ == "owner")
-      read_owner(text);
-    else if (key_ == "versions")
-      stanza_.versions.emplace(text);
-    else if (key_ == "test")
-      stanza_.test = text;
-    else if (key_ == "check" || key_ == "maybe")
-      read_entry(text);
-    else if (key_ == "crosscheck")
-      failures_.rules.push_back({stanza_.cause, stanza_.owner.value_or(Owner::debugger),
-                                 stanza_.versions, std::string(text), place_});
-    else
-      throw Error(fmt::format("unknown key '{}'", key_));
-  }
-
-  void read_owner(std::string_view text) {
-    if (text != "debugger" && text != "runtime")
-      throw Error(fmt::format("the owner is 'debugger' or 'runtime', not '{}'", text));
-    stanza_.owner = text == "debugger" ? Owner::debugger : Owner::runtime;
-  }
-
-  void read_entry(std::string_view text) {
-    const Owner owner = earlier(stanza_.owner, "owner");
-    const VersionCondition& versions = earlier(stanza_.versions, "versions");
-    const std::string& test = earlier(stanza_.test, "test");
-    const auto at = text.rfind(arrow);
-    if (at == text.npos)
-      throw Error(fmt::format("expected '{}: NAME => WRONG ANSWER'", key_));
-    failures_.entries.push_back({stanza_.cause, owner, versions, key_ == "check", pattern(test),
-                                 pattern(text.substr(0, at)),
-                                 pattern(text.substr(at + arrow.size()))});
-  }
-
-  template <typename Setting>
-  const Setting& earlier(const std::optional<Setting>& setting, std::string_view key) const {
-    if (!setting)
-      throw Error(fmt::format("'{}' comes before '{}'", key_, key));
-    return *setting;
-  }
-
-  Pattern pattern(std::string_view text) const {
-    return {std::string(trim_spaces(text)), place_, lists_};
-  }
-
-  Failures& failures_;
-  std::shared_ptr<Lists> lists_ = std::make_shared<Lists>();
-  bool has_header_ = false;
-  Stanza stanza_;
-  Place place_;
-  std::string_view key_;
-};
 
 } // namespace
 
-std::string owner_name(Owner owner) {
-  return owner == Owner::debugger ? "debugger" : "runtime";
+const Cause* Failures::find_cause(std::string_view id) const {
+  const auto found =
+      std::ranges::find_if(causes, [&](const Cause& cause) { return cause.is_named(id); });
+  return found == causes.end() ? nullptr : &*found;
 }
 
-void Failures::parse(const std::string& file, std::string_view text) {
-  Reader reader(*this);
-  std::size_t number = 0;
-  for (const auto whole_line : split(text, '\n')) {
-    ++number;
-    const auto line = trim_spaces(whole_line);
-    if (line.empty() || line.starts_with('#'))
-      continue;
-    try {
-      reader.read_line({file, number}, line);
-    } catch (const Error& error) {
-      throw error_at(file, number, error.what());
-    }
-  }
+const Cause& Failures::require_cause(const std::string& id) const {
+  const Cause* cause = find_cause(id);
+  const auto belongs = [&](const auto& line) { return cause->is_named(line.cause); };
+  if (cause != nullptr &&
+      (std::ranges::any_of(entries, belongs) || std::ranges::any_of(rules, belongs)))
+    return *cause;
+  throw Error(fmt::format("no known failure has the cause '{}'; cldbg's own are in {}", id,
+                          own_file().string()));
+}
+
+bool Failures::is_fixed(const std::string& id, const Subject& subject,
+                        const Programs& programs) const {
+  const auto is_it = [&](const std::string& name) { return find_cause(name) == find_cause(id); };
+  return std::ranges::any_of(subject.fixed, is_it) ||
+         std::ranges::any_of(fixes, [&](const Fix& fix) {
+           return is_it(fix.cause) && fix.versions.holds(programs) &&
+                  names_program(fix.debugger, subject.program);
+         });
+}
+
+fs::path own_file() {
+  return data_folder() / "testsuite/known-failures.txt";
 }
 
 Failures read_failures(const std::vector<std::string>& files) {
   Failures failures;
-  const fs::path own = data_folder() / "testsuite/known-failures.txt";
-  failures.parse(own, read_text(own));
+  failures.parse(own_file(), read_text(own_file()));
   for (const auto& file : files)
     failures.parse(file, read_text(file));
+  for (const Fix& fix : failures.fixes) {
+    fix.debugger.expand(); // Refuses a bad pattern now, and not in the middle of a run.
+    try {
+      failures.require_cause(fix.cause);
+    } catch (const Error& error) {
+      throw fix.debugger.place.error(error.what());
+    }
+  }
   return failures;
 }
 

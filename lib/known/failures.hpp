@@ -1,16 +1,11 @@
 #pragma once
 
-#include "lib/known/pattern.hpp"
-#include "lib/known/versions.hpp"
+#include "lib/known/cause.hpp"
 
-#include <optional>
+#include <filesystem>
 
 // The one reader of known failures. docs/known-failures.md has the format.
 namespace cldbg::known {
-
-enum class Owner { debugger, runtime };
-
-std::string owner_name(Owner owner);
 
 // A "check:" or "maybe:" line, with what the lines above it said.
 struct Entry {
@@ -32,13 +27,39 @@ struct Rule {
   Place place;
 };
 
+// A "fixed:" line.
+struct Fix {
+  std::string cause;
+  VersionCondition versions;
+  Pattern debugger; // The path of its program.
+};
+
+// The debugger under test, as far as fixes go.
+struct Subject {
+  std::filesystem::path program;
+  std::vector<std::string> fixed; // The causes that options declare fixed in it.
+};
+
 struct Failures {
+  std::vector<Cause> causes; // In the order of the files.
   std::vector<Entry> entries;
   std::vector<Rule> rules;
+  std::vector<Fix> fixes;
 
   // Adds the lines of one file. Throws Error, with FILE and the line.
   void parse(const std::string& file, std::string_view text);
+
+  // By its id or a former one. Null if there is none.
+  const Cause* find_cause(std::string_view id) const;
+  // The same for a cause that a user names. Throws Error unless it has an entry or a rule.
+  const Cause& require_cause(const std::string& id) const;
+
+  // Whether CAUSE excuses nothing for this debugger, with these versions.
+  bool is_fixed(const std::string& cause, const Subject& subject, const Programs& programs) const;
 };
+
+// The file of cldbg's own known failures.
+std::filesystem::path own_file();
 
 // cldbg's own known failures, and then those in FILES. Throws Error.
 Failures read_failures(const std::vector<std::string>& files);

@@ -2,6 +2,10 @@
 
 #include "lib/support/records.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 namespace cldbg::known {
 namespace {
 
@@ -17,23 +21,20 @@ std::string to_glob(std::string_view text) {
   return glob;
 }
 
-template <typename Strings>
-void add_globs(Fields& fields, const Strings& texts) {
-  for (const auto& text : texts)
-    fields.push_back(to_glob(text));
+void add_globs(Fields& fields, const Texts& texts) {
+  std::ranges::transform(texts.exact, std::back_inserter(fields), to_glob);
+  std::ranges::transform(texts.open, std::back_inserter(fields), to_glob);
 }
 
-std::string format_entry(const Entry& entry) {
-  const Texts answers = entry.answer.expand();
+std::string format_entry(const Entry& entry, bool is_fixed) {
+  const std::string fails = entry.always_fails ? "always" : "maybe";
   const Texts checks = entry.check.expand();
-  Fields head = {"entry", owner_name(entry.owner), entry.cause,
-                 entry.always_fails ? "always" : "maybe"};
-  add_globs(head, answers.exact);
-  add_globs(head, answers.open);
+  Fields head = {"entry", owner_name(entry.owner), entry.cause, is_fixed ? "fixed" : fails};
+  add_globs(head, entry.answer.expand());
   Fields names = {"names"};
   names.insert(names.end(), checks.exact.begin(), checks.exact.end());
   Fields globs = {"globs"};
-  add_globs(globs, checks.open);
+  add_globs(globs, {.open = checks.open});
   return format_record(head) + format_record(names) + format_record(globs);
 }
 
@@ -46,6 +47,8 @@ std::string format_needs(const Failures& failures, const std::string& test) {
       is_named = true;
       needs_runtime = needs_runtime || entry.versions.names_runtime();
     }
+  for (const Fix& fix : failures.fixes)
+    needs_runtime = needs_runtime || (is_named && fix.versions.names_runtime());
   Fields fields = {"needs"};
   if (is_named)
     fields.emplace_back("debugger");
@@ -55,12 +58,32 @@ std::string format_needs(const Failures& failures, const std::string& test) {
 }
 
 std::string format_entries(const Failures& failures, const std::string& test,
-                           const Programs& programs) {
+                           const Subject& subject, const Programs& programs) {
   std::string text;
   for (const Entry& entry : failures.entries)
     if (entry.test.matches(test) && entry.versions.holds(programs))
-      text += format_entry(entry);
+      text += format_entry(entry, failures.is_fixed(entry.cause, subject, programs));
   return text;
+}
+
+std::string format_reproducers(const Failures& failures, const Programs& programs, int local_size) {
+  std::vector<Kernel> parts;
+  std::string text;
+  for (const Cause& cause : failures.causes) {
+    bool has_part = false;
+    for (const Attempt& attempt : cause.attempts) {
+      if (cause.kernel.local_size() != local_size || !attempt.versions.holds(programs))
+        continue;
+      if (attempt.at_stop && !std::exchange(has_part, true))
+        parts.push_back(cause.kernel);
+      const std::string stop = std::to_string(attempt.at_stop ? parts.size() : 0);
+      Fields fields = {"try", attempt.place.text(), cause.id, stop, attempt.command, attempt.right};
+      if (attempt.wrong)
+        add_globs(fields, attempt.wrong->expand());
+      text += format_record(fields);
+    }
+  }
+  return format_record({"kernel", kernel_source(parts)}) + text;
 }
 
 } // namespace cldbg::known

@@ -11,10 +11,17 @@ std::string format_needs(const Failures& failures, const std::string& test);
 
 // Three records for each entry that applies. The globs are for Tcl's "string match".
 //
-//   entry  OWNER  CAUSE  always|maybe  ANSWER_GLOB...
+//   entry  OWNER  CAUSE  always|maybe|fixed  ANSWER_GLOB...
 //   names  CHECK...
 //   globs  CHECK_GLOB...
 std::string format_entries(const Failures& failures, const std::string& test,
-                           const Programs& programs);
+                           const Subject& subject, const Programs& programs);
+
+// The reproducers that hold for PROGRAMS and have groups of this size. They share one kernel, whose
+// stops are numbered from 1. STOP is 0 for a command that needs no program.
+//
+//   kernel  SOURCE
+//   try     PLACE  CAUSE  STOP  COMMAND  RIGHT  WRONG_GLOB...
+std::string format_reproducers(const Failures& failures, const Programs& programs, int local_size);
 
 } // namespace cldbg::known

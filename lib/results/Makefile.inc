@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/results/causes.cpp lib/results/causes.hpp \
 	lib/results/compare.cpp lib/results/compare.hpp \
 	lib/results/folder.cpp lib/results/folder.hpp \
 	lib/results/html.cpp lib/results/html.hpp \
@@ -12,7 +13,7 @@ libcldbg_a_SOURCES += \
 nobase_dist_pkgdata_DATA += \
 	lib/results/page/report.css lib/results/page/report.html lib/results/page/report.js
 
-unit_tests_SOURCES += testsuite/self/unit/results_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/causes_test.cpp testsuite/self/unit/results_test.cpp
 
 fuzz-results: testsuite/self/fuzz/results.cpp lib/results/compare.cpp lib/results/json.cpp \
 		lib/results/run.cpp lib/results/sum.cpp lib/support/utf8.cpp $(fuzz_support)

@@ -96,7 +96,15 @@ void compare_jobs(const Pair* pair, const Job* old_job, const Job* new_job, Comp
       note(before[at].is_breakage() ? Change::fix : Change::vanished, &before[at], nullptr);
 }
 
+bool passed_a_check(const Pair* pair) {
+  return pair != nullptr && std::ranges::any_of(pair->jobs, [](const Job& job) {
+           return count(job)[Standing::passed] > 0;
+         });
+}
+
 void compare_pairs(const Pair* before, const Pair* after, Comparison& found) {
+  if (!passed_a_check(before) && !passed_a_check(after))
+    found.untested.push_back(after != nullptr ? after : before);
   const std::vector<Job> none;
   join_by_name(before != nullptr ? before->jobs : none, after != nullptr ? after->jobs : none,
                [&](const Job* old_job, const Job* new_job) {
@@ -114,6 +122,18 @@ std::string_view change_title(Change change) {
 
 std::size_t Comparison::operator[](Change change) const {
   return std::ranges::count(differences, change, &Difference::change);
+}
+
+bool Difference::is_new_failure() const {
+  return change == Change::added && standing(after->verdict) == Standing::failed;
+}
+
+std::size_t Comparison::new_failures() const {
+  return std::ranges::count_if(differences, &Difference::is_new_failure);
+}
+
+bool Comparison::is_worse() const {
+  return (*this)[Change::regression] + (*this)[Change::vanished] + new_failures() > 0;
 }
 
 Matches match_results(const std::vector<Result>& before, const std::vector<Result>& after) {
@@ -141,7 +161,9 @@ Comparison compare_runs(const Run& before, const Run& after) {
   else
     join_by_name(before.pairs, after.pairs,
                  [&](const Pair* was, const Pair* is) { compare_pairs(was, is, found); });
-  std::ranges::stable_sort(found.differences, {}, &Difference::change);
+  std::ranges::stable_sort(found.differences, {}, [](const Difference& difference) {
+    return std::pair(difference.change, !difference.is_new_failure());
+  });
   return found;
 }
 

@@ -20,14 +20,17 @@ struct Difference {
   const Result* after;  // Null if it vanished.
 
   const Result& latest() const { return after != nullptr ? *after : *before; }
+  bool is_new_failure() const;
 };
 
 struct Comparison {
-  std::vector<Difference> differences; // In order of change, then of the runs.
+  std::vector<Difference> differences; // In order of change, with new failures first.
   std::size_t unchanged = 0;
+  std::vector<const Pair*> untested; // The pairs with which neither run passed a check.
 
   std::size_t operator[](Change change) const;
-  bool is_worse() const { return (*this)[Change::regression] + (*this)[Change::vanished] > 0; }
+  std::size_t new_failures() const;
+  bool is_worse() const;
 };
 
 // Pairs are matched by name, unless each run has only one. Takes time linear in the results.

@@ -20,7 +20,7 @@ Run load_sum(const fs::path& file) {
   Summary summary = parse_sum(read_text(file, max_sum_bytes));
   if (summary.pair.jobs.empty())
     throw Error(file.string() + ": no line is a DejaGnu result, such as 'PASS: name'");
-  Run run{.stopped = std::move(summary.stopped)};
+  Run run{.stopped = std::move(summary.stopped), .partial = std::move(summary.partial)};
   if (!summary.finished)
     run.stopped.emplace_back("the .sum file ends before its summary");
   summary.pair.name = fs::absolute(file).parent_path().filename();

@@ -17,6 +17,21 @@ using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 
+constexpr std::pair<const char*, std::string CauseNote::*> cause_members[] = {
+    {"id", &CauseNote::id},
+    {"owner", &CauseNote::owner},
+    {"kind", &CauseNote::kind},
+    {"scope", &CauseNote::scope},
+    {"explanation", &CauseNote::explanation},
+    {"reproducer", &CauseNote::reproducer}};
+
+Json cause_json(const CauseNote& cause) {
+  Json json = Json::object();
+  for (const auto& [key, member] : cause_members)
+    json[key] = cause.*member;
+  return json;
+}
+
 Json counts_json(const Counts& counts) {
   Json json = Json::object();
   for (std::size_t at = 0; at < verdict_count; ++at)
@@ -40,6 +55,8 @@ Json job_head(const Job& job, const fs::path& folder) {
                {"capability", job.capability},
                {"green", job.green},
                {"seconds", std::round(job.seconds * 1000) / 1000}};
+  if (!job.file.empty())
+    json["file"] = job.file.string();
   if (!job.log.file.empty())
     json["log"] = {{"file", job.log.file.lexically_relative(folder).string()},
                    {"offset", job.log.offset},
@@ -127,6 +144,7 @@ Job read_job(const Json& json, const fs::path& folder) {
           .capability = line_of(json.at("capability")),
           .green = json.at("green").get<bool>(),
           .seconds = json.at("seconds").get<double>()};
+  job.file = json.value("file", "");
   if (const auto log = json.find("log"); log != json.end()) {
     const fs::path file = line_of(log->at("file"));
     require(stays_inside(file), "a log lies outside the folder");
@@ -160,6 +178,13 @@ Pair read_pair(const Json& json, const fs::path& folder) {
   return pair;
 }
 
+CauseNote read_cause(const Json& json) {
+  CauseNote cause;
+  for (const auto& [key, member] : cause_members)
+    cause.*member = printable(json.at(key).get_ref<const std::string&>());
+  return cause;
+}
+
 Run read_run(const Json& json, const fs::path& folder) {
   require(json.is_object() && json.contains("format") &&
               line_of(json.at("format")) == results_format,
@@ -173,6 +198,11 @@ Run read_run(const Json& json, const fs::path& folder) {
           .merged = json.at("merged").get<bool>()};
   for (const auto& reason : array_at(json, "stopped"))
     run.stopped.push_back(line_of(reason));
+  if (json.contains("partial"))
+    run.partial = line_of(json.at("partial"));
+  if (json.contains("causes"))
+    for (const auto& cause : array_at(json, "causes"))
+      run.causes.push_back(read_cause(cause));
   for (const auto& pair : array_at(json, "pairs"))
     run.pairs.push_back(read_pair(pair, folder));
   return run;
@@ -181,15 +211,19 @@ Run read_run(const Json& json, const fs::path& folder) {
 } // namespace
 
 std::string format_json(const Run& run, const fs::path& folder) {
-  const Json head = {{"format", results_format},
-                     {"version", format_version},
-                     {"cldbg", CLDBG_VERSION},
-                     {"started", run.started},
-                     {"seconds", std::round(run.seconds * 1000) / 1000},
-                     {"complete", gaps(run).empty()},
-                     {"green", exit_status(run) == exit_ok},
-                     {"merged", run.merged},
-                     {"stopped", run.stopped}};
+  Json head = {{"format", results_format},
+               {"version", format_version},
+               {"cldbg", CLDBG_VERSION},
+               {"started", run.started},
+               {"seconds", std::round(run.seconds * 1000) / 1000},
+               {"complete", gaps(run).empty() && run.partial.empty()},
+               {"green", exit_status(run) == exit_ok},
+               {"merged", run.merged},
+               {"stopped", run.stopped}};
+  if (!run.partial.empty())
+    head["partial"] = run.partial;
+  for (const auto& cause : run.causes)
+    head["causes"].push_back(cause_json(cause));
   std::string text;
   write_with_array(text, head, "pairs", run.pairs, [&](const Pair& pair) {
     write_with_array(text, pair_head(pair), "jobs", pair.jobs, [&](const Job& job) {

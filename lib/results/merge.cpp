@@ -64,6 +64,11 @@ void merge_run(Run& whole, Run part, const std::string& source) {
     whole.started = part.started;
   for (const auto& reason : part.stopped)
     whole.stopped.push_back(source + ": " + reason);
+  if (whole.partial.find(part.partial) == std::string::npos)
+    whole.partial += (whole.partial.empty() ? "" : "; ") + part.partial;
+  for (auto& cause : part.causes)
+    if (std::ranges::count(whole.causes, cause.id, &CauseNote::id) == 0)
+      whole.causes.push_back(std::move(cause));
   for (auto& pair : part.pairs) {
     // "gdb" on two machines may be two versions, each with shards of its own.
     const auto same = std::ranges::find_if(whole.pairs, [&](const Pair& known) {

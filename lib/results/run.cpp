@@ -163,6 +163,8 @@ std::vector<PairTitle> pair_titles(const Run& run) {
 
 std::vector<std::string> gaps(const Run& run) {
   std::vector<std::string> reasons = run.stopped;
+  if (run.merged && !run.partial.empty())
+    reasons.push_back("a partial run, with " + run.partial);
   for (const auto& pair : run.pairs) {
     if (run.merged)
       add_missing_shards(pair, reasons);

@@ -59,6 +59,7 @@ struct Job {
   bool green = true;
   double seconds = 0;
   LogSlice log;
+  std::filesystem::path file; // The test's. Empty if it is not known.
 };
 
 // "gdb 13.1", "pocl 3.1" and the device's name. Each is empty until a job has seen it.
@@ -88,12 +89,23 @@ struct Pair {
   std::vector<Job> jobs; // In order of name.
 };
 
+// What is known about the cause of some known failures. All but the id may be empty.
+struct CauseNote {
+  std::string id, owner, kind, scope;
+  std::string explanation; // Sentences, with code in backticks.
+  std::string reproducer;  // Lines to be shown as they are.
+
+  bool operator==(const CauseNote&) const = default;
+};
+
 struct Run {
   std::string started; // ISO 8601, UTC.
   double seconds = 0;
   std::vector<std::string> stopped; // Why it ended early, if it did.
   bool merged = false;              // If so, it should hold every shard.
   std::vector<Pair> pairs;
+  std::string partial; // If checks were left out on purpose: "only the checks of gdb/rgba".
+  std::vector<CauseNote> causes; // Those of users' files. explain_causes adds cldbg's own.
 };
 
 class Counts {

@@ -11,6 +11,7 @@ struct Summary {
   Pair pair;
   bool finished = false;            // Whether the totals follow the last result.
   std::vector<std::string> stopped; // From "cldbg: incomplete" lines.
+  std::string partial;              // From a "cldbg: partial" line.
   std::string duplicate;            // A name that DejaGnu saw twice.
 };
 

@@ -1,5 +1,6 @@
 #include "lib/results/tables.hpp"
 
+#include "lib/results/causes.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
@@ -35,6 +36,18 @@ Table totals_table(const Run& run) {
     row.push_back(counts.passing_share());
     row.push_back(fmt::format("{:.1f} s", seconds_of(run.pairs[at])));
   }
+  return table;
+}
+
+// With only its heading if the run met no known cause.
+Table cause_table(const Run& run) {
+  CauseTotals totals;
+  for (const auto& pair : run.pairs)
+    add_causes(totals, pair);
+  Table table = {{"Cause", "Kind", "Known failures", "Now pass"}};
+  for (const auto& cause : explain_causes(run))
+    table.push_back({cause.id, cause.kind, std::to_string(totals[cause.id].failing),
+                     std::to_string(totals[cause.id].passing)});
   return table;
 }
 
@@ -101,7 +114,7 @@ std::string format_difference(const Difference& difference, bool name_pair) {
   std::string text = fmt::format(
       "  {} -> {}: {}{}\n", verdict(difference.before), verdict(difference.after),
       name_pair ? "[" + difference.pair->name + "] " : "", full_name(*difference.job, result));
-  if (difference.change == Change::regression)
+  if (difference.change == Change::regression || difference.is_new_failure())
     for (const auto& [key, value] : result.details)
       text += fmt::format("      {}: {}\n", key, split(value, '\n').front());
   return text;
@@ -110,7 +123,11 @@ std::string format_difference(const Difference& difference, bool name_pair) {
 } // namespace
 
 std::string format_run_summary(const Run& run) {
-  std::string text = as_text(totals_table(run));
+  const Table causes = cause_table(run);
+  std::string text = causes.size() > 1 ? as_text(causes) + "\n" : "";
+  text += as_text(totals_table(run)) + describe_fixes(run);
+  if (!run.merged && !run.partial.empty())
+    text += "Partial run: " + run.partial + "\n";
   for (const auto& gap : gaps(run))
     text += "Incomplete: " + gap + "\n";
   if (tested_nothing(run))
@@ -118,9 +135,13 @@ std::string format_run_summary(const Run& run) {
   Counts counts;
   for (const auto& pair : run.pairs)
     counts.add(pair);
-  if (const auto fixed = counts[Verdict::kpass] + counts[Verdict::xpass]; fixed > 0)
-    text += fmt::format("Known failures that now pass (KPASS, XPASS): {}\n", fixed);
-  return text + fmt::format("{} passed, {} failed\n", counts[Verdict::pass], counts.unexpected());
+  std::size_t fixed = 0;
+  for (const auto& pair : run.pairs)
+    for (const auto& job : pair.jobs)
+      if (const Counts own = count(job); !job.green)
+        fixed += own[Verdict::kpass] + own[Verdict::xpass];
+  text += fmt::format("{} passed, {} failed", counts[Verdict::pass], counts.unexpected() - fixed);
+  return text + (fixed > 0 ? fmt::format(", {} fixed\n", fixed) : "\n");
 }
 
 std::string format_support_table(const Run& run) {
@@ -131,7 +152,9 @@ std::string format_support_table(const Run& run) {
   return text;
 }
 
-std::string format_comparison(const Comparison& comparison, bool name_pairs, std::size_t limit) {
+std::string format_comparison(const Comparison& comparison, const Run& before, const Run& after,
+                              std::size_t limit) {
+  const bool name_pairs = before.pairs.size() > 1 || after.pairs.size() > 1;
   std::string text;
   std::string totals;
   auto next = comparison.differences.begin();
@@ -148,6 +171,12 @@ std::string format_comparison(const Comparison& comparison, bool name_pairs, std
     text +=
         number > limit ? fmt::format("  and {} more; --all lists them\n\n", number - limit) : "\n";
   }
+  if (const auto causes = describe_changed_causes(comparison, after); !causes.empty())
+    text += "by cause:\n" + causes + "\n";
+  if (const auto failures = comparison.new_failures(); failures > 0)
+    text += fmt::format("New checks that fail: {}\n", failures);
+  for (const Pair* pair : comparison.untested)
+    text += fmt::format("Neither run passed a check{}.\n", name_pairs ? " with " + pair->name : "");
   return text + totals + fmt::format("{} unchanged\n", comparison.unchanged);
 }
 

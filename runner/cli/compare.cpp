@@ -18,14 +18,25 @@ Run load_for_comparison(const std::string& path) {
     throw Error(path + ": the run has no results");
   for (const auto& gap : gaps(run))
     fmt::print(stderr, "cldbg: {} is incomplete: {}\n", path, gap);
+  if (!run.partial.empty())
+    fmt::print(stderr, "cldbg: {} is partial: {}\n", path, run.partial);
   return run;
+}
+
+int status_of(const Comparison& comparison, const Run& after) {
+  if (comparison.is_worse())
+    return exit_failed;
+  if (!comparison.untested.empty())
+    return exit_cannot_run;
+  return after.stopped.empty() ? exit_ok : exit_failed;
 }
 
 } // namespace
 
 int compare_command(const Words& words) {
-  OptionParser parser("cldbg compare",
-                      "Lists how two runs differ. Exits 1 if a check got worse or vanished.");
+  OptionParser parser(
+      "cldbg compare",
+      "Lists how two runs differ. Exits 1 if a check got worse, vanished, or is new and fails.");
   std::string old_path, new_path;
   bool all = false;
   parser.option("old", "OLD", old_path, "A result folder, or a .sum file of cldbg or GDB");
@@ -42,9 +53,8 @@ int compare_command(const Words& words) {
   const Run before = load_for_comparison(old_path);
   const Run after = load_for_comparison(new_path);
   const Comparison comparison = compare_runs(before, after);
-  const bool name_pairs = before.pairs.size() > 1 || after.pairs.size() > 1;
-  fmt::print("{}", format_comparison(comparison, name_pairs, all ? SIZE_MAX : checks_shown));
-  return comparison.is_worse() ? exit_failed : exit_ok;
+  fmt::print("{}", format_comparison(comparison, before, after, all ? SIZE_MAX : checks_shown));
+  return status_of(comparison, after);
 }
 
 } // namespace cldbg

@@ -52,6 +52,7 @@ int crosscheck_command(const Words& words) {
   parser.option("--second-runtime", "R", settings.second_runtime,
                 "Have this runtime compute every value too");
   parser.option("--known-failures", "FILE", settings.known_failures, "More known failures");
+  parser.option("--fixed", "CAUSE", settings.fixed_causes, "Take this known cause's faults as new");
   parser.number("-j,--jobs", settings.jobs, 1, 1024, "Children to run at once (all cores)");
   parser.number("--timeout", settings.timeout, 1, 86400, "Seconds to wait for each answer");
   parser.flag("--list", list, "Only print the generated expressions");

@@ -1,9 +1,12 @@
 #include "lib/driver/scheduler.hpp"
 #include "lib/driver/selection.hpp"
+#include "lib/known/usage.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/process/pool.hpp"
+#include "lib/results/causes.hpp"
 #include "lib/results/tables.hpp"
 #include "lib/support/files.hpp"
+#include "lib/support/utf8.hpp"
 #include "lib/toolchains/debuggers.hpp"
 #include "runner/cli/commands.hpp"
 
@@ -18,6 +21,8 @@ struct TestOptions {
   Selection selection;
   Matrix matrix;
   Shard shard;
+  Words causes;
+  std::string failed;
   std::string output;
   unsigned long long jobs = available_cores();
   unsigned long long rounds = 1;
@@ -38,6 +43,9 @@ void add_options(OptionParser& parser, TestOptions& options) {
   parser.option(
       "--shard", "I/N", [&](const std::string& text) { options.shard = parse_shard(text); },
       "Run only part I of N; 'cldbg report' merges the parts");
+  parser.option("--cause", "ID", options.causes,
+                "Run only the checks of this known cause; may be repeated");
+  parser.option("--failed", "DIR", options.failed, "Run only the checks that failed in this run");
   parser.flag("--list", options.list, "Print the tests' names, and run nothing");
   parser.number("--repeat", options.rounds, 1, 10000,
                 "Run each test N times, and fail the checks whose verdict varies");
@@ -53,6 +61,8 @@ void add_options(OptionParser& parser, TestOptions& options) {
   add_device_options_without_runtime(parser, matrix.device);
   parser.option("--known-failures", "FILE", matrix.known_failures,
                 "More known failures; may be repeated");
+  parser.option("--fixed", "CAUSE[=GDB]", matrix.fixed,
+                "The checks of this known cause must pass, with every debugger or that one");
   parser.number("--timeout", matrix.reply_timeout, 1, 999999,
                 "Seconds to wait for each answer of the debugger");
   parser.number("--job-timeout", matrix.job_timeout, 1, 999999,
@@ -62,6 +72,7 @@ void add_options(OptionParser& parser, TestOptions& options) {
   parser.flag("-v,--verbose", options.verbose, "Show every result that is not PASS");
   parser.examples("  cldbg test my_kernel.cl\n"
                   "  cldbg test --gdb ~/binutils-gdb/build/gdb/gdb -k vectors\n"
+                  "  cldbg test --gdb build/gdb/gdb --cause gdb/rgba --fixed gdb/rgba\n"
                   "  cldbg test --gdb gdb --gdb gdb-18.1 --runtime pocl --runtime intel -o matrix\n"
                   "  cldbg test ~/binutils-gdb/gdb/testsuite/gdb.opencl");
 }
@@ -85,6 +96,31 @@ Words with_default_programs(const Words& words) {
   return full;
 }
 
+Focus choose_focus(const TestOptions& options, const known::Failures& failures) {
+  if (!options.causes.empty() && !options.failed.empty())
+    throw Error("--cause and --failed cannot be combined");
+  if (!options.causes.empty())
+    return Focus::on_causes(failures, options.causes);
+  return options.failed.empty() ? Focus() : Focus::on_failures(options.failed);
+}
+
+// A line for each of the user's known failures that the run had no use for.
+std::string describe_unused(const known::Failures& failures, const Run& run) {
+  constexpr std::size_t most_lines = 20;
+  known::ChecksByTest checks;
+  for (const auto& pair : run.pairs)
+    for (const auto& job : pair.jobs)
+      for (auto& names = checks[job.name]; const auto& result : job.results)
+        names.push_back(result.name);
+  const auto notes = known::unused_entries(failures, checks);
+  std::string text;
+  for (std::size_t at = 0; at < std::min(notes.size(), most_lines); ++at)
+    text += "Unused known failure: " + printable(notes[at]) + "\n";
+  if (notes.size() > most_lines)
+    text += fmt::format("and {} more unused known failures\n", notes.size() - most_lines);
+  return text;
+}
+
 // A second run beside the first takes the next free name.
 ResultFolder claim_folder(const std::string& wanted) {
   if (!wanted.empty())
@@ -104,18 +140,22 @@ int test_command(const Words& words) {
   if (!parser.parse(with_default_programs(words)))
     return exit_ok;
 
-  Schedule schedule{.tests = select_tests(options.selection),
+  const known::Failures failures = known::read_failures(options.matrix.known_failures);
+  const Focus focus = choose_focus(options, failures);
+  Schedule schedule{.tests = focus.select(options.selection),
                     .shard = options.shard,
                     .parallel_jobs = options.jobs,
                     .rounds = options.rounds,
-                    .verbose = options.verbose};
+                    .verbose = options.verbose,
+                    .focus = focus,
+                    .causes = users_causes(failures)};
   keep_shard(schedule.tests, schedule.shard);
   if (options.list) {
     for (const auto& test : schedule.tests)
       fmt::print("{}\n", test.name);
     return exit_ok;
   }
-  schedule.pairs = make_pairs(options.matrix);
+  schedule.pairs = make_pairs(options.matrix, failures);
 
   const InterruptGuard guard;
   std::signal(SIGPIPE, SIG_IGN); // "cldbg test | head" still saves its results.
@@ -124,6 +164,8 @@ int test_command(const Words& words) {
   const Run run = run_schedule(schedule, folder);
   const fs::path page = folder.path() / "index.html";
   const std::string place = fs::exists(page) ? page : folder.path();
+  if (!options.matrix.known_failures.empty() && run.partial.empty() && run.stopped.empty())
+    std::fputs(describe_unused(failures, run).c_str(), stdout);
   std::fputs(fmt::format("\nResults: {}\n{}", place, format_run_summary(run)).c_str(), stdout);
   throw_if_interrupted();
   return exit_status(run);

@@ -141,10 +141,11 @@ versions: gdb
 crosscheck: value shift if b == 1 => a
 )";
 
-KnownFaults known_faults(const std::string& stanzas = known_text) {
+KnownFaults known_faults(const std::string& stanzas = known_text,
+                         const known::Subject& subject = {}) {
   known::Failures failures;
   failures.parse("k.txt", "cldbg-known-failures 1\n" + stanzas);
-  return KnownFaults(failures);
+  return KnownFaults(failures, subject);
 }
 
 std::string cause(const std::string& text, const std::string& seen, const char* gdb = "gdb 13.1") {
@@ -167,6 +168,26 @@ TEST(CrosscheckKnown, NeedsEveryWrongLanePredicted) {
   EXPECT_EQ(cause("int2_ramp << (int2)(33, 1)", "{0, 4}"), "gdb/count");
   EXPECT_EQ(cause("int2_ramp << (int2)(33, 1)", "{0, 0}"), "");
   EXPECT_EQ(cause("int2_ramp << (int2)(33, 1)", "{0, 2}"), "gdb/by-one");
+}
+
+TEST(CrosscheckKnown, ExcusesNothingForACauseThatIsFixed) {
+  const KnownFaults known = known_faults(known_text, {.fixed = {"gdb/and"}});
+  EXPECT_EQ(known.cause_of(parse("1 && 2"), Aspect::value, "0", Owner::debugger, {"gdb 13.1"}), "");
+  EXPECT_THROW(known_faults(known_text, {.fixed = {"gdb/or"}}), Error);
+}
+
+TEST(CrosscheckKnown, ItsOwnRulesExcuseNoArbitraryValue) {
+  const KnownFaults own(known::read_failures({}));
+  const auto cause_of = [&](const std::string& text, const std::string& seen) {
+    return own.cause_of(parse(text), Aspect::value, seen, Owner::debugger, {"gdb 13.1"});
+  };
+  EXPECT_EQ(cause_of("(half)1 + -3", "4"), "gdb/half-sign");
+  EXPECT_EQ(cause_of("-1 - (half)3", "2"), "gdb/half-sign");
+  EXPECT_EQ(cause_of("(half)1 < -3", "1"), "gdb/half-sign");
+  EXPECT_EQ(cause_of("(half)1 + -3", "7"), "");
+  EXPECT_EQ(cause_of("-1 - (half)3", "7"), "");
+  EXPECT_EQ(cause_of("(int4)(1, (int3)7)", "{7, 7, 7, 99}"), "gdb/vector-literal");
+  EXPECT_EQ(cause_of("(int4)(1, (int3)7)", "{7, 7, 8, 0}"), "");
 }
 
 TEST(CrosscheckKnown, NamesTheLineOfABadRule) {

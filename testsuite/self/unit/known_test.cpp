@@ -1,4 +1,6 @@
 #include "lib/known/records.hpp"
+#include "lib/known/usage.hpp"
+#include "lib/support/files.hpp"
 
 #include <gtest/gtest.h>
 
@@ -22,7 +24,7 @@ Texts expand(const std::string& pattern, const std::string& lists = "") {
 
 std::string refusal(const std::string& text) {
   try {
-    format_entries(parse(text), "k.cl", {"gdb 13.1"});
+    format_entries(parse(text), "k.cl", {}, {"gdb 13.1"});
   } catch (const Error& error) {
     return error.what();
   }
@@ -108,10 +110,10 @@ TEST(KnownFile, ServesTheEntriesOfOneTestAndVersion) {
                                            "maybe: c\\d => @*\n");
   const std::string first = "entry\tdebugger\ta/b\talways\t{1,\\t\\\\*}\n"
                             "names\tprint a => x\nglobs\tprint b\\\\[*\\\\] => x\n";
-  EXPECT_EQ(format_entries(failures, "k.cl", {"gdb 13.1", "pocl 3.1"}), first);
-  EXPECT_EQ(format_entries(failures, "k.cl", {"pocl 7.1"}),
+  EXPECT_EQ(format_entries(failures, "k.cl", {}, {"gdb 13.1", "pocl 3.1"}), first);
+  EXPECT_EQ(format_entries(failures, "k.cl", {}, {"pocl 7.1"}),
             "entry\truntime\ta/b\tmaybe\t*\nnames\tc\\\\d\nglobs\n");
-  EXPECT_EQ(format_entries(failures, "other.cl", {"gdb 13.1"}), "");
+  EXPECT_EQ(format_entries(failures, "other.cl", {}, {"gdb 13.1"}), "");
 }
 
 TEST(KnownFile, NeedsOnlyTheFactsThatMatterToATest) {
@@ -141,6 +143,8 @@ TEST(KnownFile, NamesTheLineAndTheFault) {
       {header + "list: A = 1", "k.txt:2: expected 'list: NAME = A,B,...'"},
       {stanza + "owner: me", "k.txt:6: the owner is 'debugger' or 'runtime', not 'me'"},
       {stanza + "cause: c\ncheck: a => b", "k.txt:7: 'check' comes before 'owner'"},
+      {stanza + "scope: c", "k.txt:6: the scope is 'opencl' or 'general', not 'c'"},
+      {stanza + "right: 1", "k.txt:6: 'right' comes before 'try'"},
       {stanza + "maybe: a =>", "k.txt:6: expected 'maybe: NAME => WRONG ANSWER'"},
       {stanza + "check: a => @b", "k.txt:6: there is no list 'b'; write @@ for @"}};
   for (const auto& [text, message] : cases)
@@ -155,6 +159,73 @@ TEST(KnownFile, ExpandsEveryPatternOfItsOwn) {
       const Texts texts = pattern->expand();
       EXPECT_GT(texts.exact.size() + texts.open.size(), 0U) << entry.place().text();
     }
+}
+
+TEST(KnownCauses, EachOfItsOwnIsExplainedAndHasAReproducer) {
+  const Failures own = read_failures({});
+  for (const Cause& cause : own.causes) {
+    EXPECT_FALSE(cause.kind.empty() || cause.scope().empty() || cause.explanation.empty())
+        << cause.id;
+    ASSERT_FALSE(cause.attempts.empty()) << cause.id;
+    EXPECT_TRUE(cause.attempts.back().wrong && !cause.attempts.back().right.empty()) << cause.id;
+  }
+  for (const Entry& entry : own.entries)
+    EXPECT_EQ(entry.owner, own.require_cause(entry.cause).owner) << entry.place().text();
+  EXPECT_EQ(own.require_cause("llvm/not-prototyped").id, "gdb/not-prototyped");
+}
+
+TEST(KnownCauses, ShowsAReproducerWithItsKernel) {
+  const Failures failures = parse(stanza + "try: print 1 => 0\nright: 1\ndefine: int f();\n"
+                                           "body: if (1) {\nbody: f();\nbody: }\n"
+                                           "try: next\ntry: print f => <@*>");
+  EXPECT_EQ(failures.causes.at(0).reproducer(), R"(int f();
+__kernel void testkernel(__global int *data) {
+  if (1) {
+    f();
+  }
+  data[get_global_id(0)] = 1; /* stop */
+}
+
+# gdb, with no program
+print 1
+  gives: 0
+  right: 1
+
+# gdb, at the stop
+next
+print f
+  gives: <...>
+)");
+}
+
+TEST(KnownFixes, HoldForOneProgramAndItsVersions) {
+  const TemporaryFolder folder;
+  const fs::path file = folder.path() / "fixed.txt", patched = folder.path() / "gdb";
+  write_file(patched, "");
+  fs::create_symlink(patched, folder.path() / "link");
+  write_file(file, header + "cause: llvm/not-prototyped\nfixed: gdb\n"
+                            "cause: gdb/rgba\nversions: gdb 19..\nfixed: /opt/@*");
+  const Failures failures = read_failures({file});
+  EXPECT_TRUE(failures.is_fixed("gdb/not-prototyped", {patched}, {"gdb 13.1"}));
+  EXPECT_TRUE(failures.is_fixed("gdb/not-prototyped", {folder.path() / "link"}, {"gdb 13.1"}));
+  EXPECT_FALSE(failures.is_fixed("gdb/not-prototyped", {"/usr/bin/gdb"}, {"gdb 13.1"}));
+  EXPECT_FALSE(failures.is_fixed("gdb/rgba", {patched}, {"gdb 19.1"}));
+  EXPECT_TRUE(failures.is_fixed("gdb/rgba", {"/opt/gdb"}, {"gdb 19.1"}));
+  EXPECT_FALSE(failures.is_fixed("gdb/rgba", {"/opt/gdb"}, {"gdb 18.1"}));
+  EXPECT_TRUE(failures.is_fixed("gdb/rgba", {"/usr/bin/gdb", {"gdb/rgba"}}, {"gdb 13.1"}));
+
+  write_file(file, header + "cause: gdb/misspelt\nfixed: gdb");
+  EXPECT_THROW(read_failures({file}), Error);
+}
+
+TEST(KnownFile, NamesTheEntriesThatARunDidNotUse) {
+  const Failures failures = parse(stanza + "check: a => 0\ncheck: b => 0\nversions: lldb\n"
+                                           "check: @* => 0\ncheck: @none => 0\n"
+                                           "test: x.cl\ncheck: a => 0\ncheck: b => 0");
+  EXPECT_EQ(unused_entries(failures, {{"k.cl", {"a"}}, {"other.cl", {"b"}}}),
+            (std::vector<std::string>{"k.txt:7: 'b' matches no check of k.cl",
+                                      "k.txt:10: there is no list 'none'; write @@ for @",
+                                      "k.txt:12: 'test: x.cl' matches no test of this run"}));
 }
 
 } // namespace

@@ -1,0 +1,99 @@
+#include "lib/known/cause.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg::known {
+namespace {
+
+// Files drop the spaces before a line, so braces decide its indentation.
+std::string indented(const std::vector<std::string>& lines) {
+  std::string text;
+  std::ptrdiff_t depth = 0;
+  for (const auto& line : lines) {
+    const auto own_depth = std::max<std::ptrdiff_t>(0, line.starts_with('}') ? depth - 1 : depth);
+    text.append(2 * own_depth, ' ').append(line).append("\n");
+    depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
+  }
+  return text;
+}
+
+std::vector<std::string> statements_of(const Kernel& part) {
+  auto lines = part.body;
+  const auto is_stop = [](const std::string& line) { return line.ends_with(stop_mark); };
+  if (std::ranges::none_of(lines, is_stop))
+    lines.push_back(fmt::format("data[get_global_id(0)] = 1; {}", stop_mark));
+  return lines;
+}
+
+std::string with_ellipses(std::string pattern) {
+  for (std::size_t at = 0; (at = pattern.find("@*", at)) != pattern.npos;)
+    pattern.replace(at, 2, "...");
+  return pattern;
+}
+
+std::string setting_of(const Attempt& attempt, const Kernel& kernel) {
+  std::string where = attempt.at_stop ? "at the stop" : "with no program";
+  if (attempt.at_stop && kernel.local_size() > 1)
+    where += fmt::format(", with --local {}", kernel.local_size());
+  return fmt::format("# {}, {}\n", attempt.versions.text(), where);
+}
+
+} // namespace
+
+std::string owner_name(Owner owner) {
+  return owner == Owner::debugger ? "debugger" : "runtime";
+}
+
+int Kernel::local_size() const {
+  const auto is_barrier = [](const std::string& line) { return line.starts_with("barrier("); };
+  return std::ranges::any_of(body, is_barrier) ? 4 : 1;
+}
+
+std::string kernel_source(const std::vector<Kernel>& parts) {
+  std::vector<std::string> lines;
+  for (const auto& part : parts)
+    lines.insert(lines.end(), part.definitions.begin(), part.definitions.end());
+  lines.emplace_back("__kernel void testkernel(__global int *data) {");
+  for (const auto& part : parts) {
+    auto block = statements_of(part);
+    // A __local variable must be declared in the kernel's outermost block.
+    const auto is_local = [](const std::string& line) { return line.starts_with("__local "); };
+    if (parts.size() > 1 && std::ranges::none_of(block, is_local)) {
+      block.insert(block.begin(), "{");
+      block.emplace_back("}");
+    }
+    lines.insert(lines.end(), block.begin(), block.end());
+  }
+  lines.emplace_back("}");
+  return indented(lines);
+}
+
+bool Cause::is_named(std::string_view name) const {
+  return name == id || std::ranges::count(former_ids, name) > 0;
+}
+
+std::string Cause::scope() const {
+  if (!is_particular_to_opencl)
+    return "";
+  return *is_particular_to_opencl ? "particular to OpenCL" : "not particular to OpenCL";
+}
+
+std::string Cause::reproducer() const {
+  std::string text = kernel.empty() ? "" : kernel_source({kernel});
+  std::string setting;
+  for (const Attempt& attempt : attempts) {
+    if (setting != setting_of(attempt, kernel)) {
+      setting = setting_of(attempt, kernel);
+      text += (text.empty() ? "" : "\n") + setting;
+    }
+    text += attempt.command + "\n";
+    if (attempt.wrong)
+      text += "  gives: " + with_ellipses(attempt.wrong->text) + "\n";
+    if (!attempt.right.empty())
+      text += "  right: " + attempt.right + "\n";
+  }
+  return text;
+}
+
+} // namespace cldbg::known
