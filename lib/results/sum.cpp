@@ -20,6 +20,10 @@ bool consume(std::string_view& text, std::string_view prefix) {
   return found;
 }
 
+std::string_view trim_end(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
 // Moves a final "(PRMS: CAUSE)" or "(PRMS CAUSE)" out of the name.
 std::string_view take_cause(std::string_view& name) {
   const auto start = name.ends_with(')') ? name.rfind("(PRMS") : none;
@@ -27,7 +31,7 @@ std::string_view take_cause(std::string_view& name) {
     return {};
   auto cause = name.substr(start + 5, name.size() - start - 6);
   consume(cause, ":");
-  name = trim(name.substr(0, start));
+  name = trim_end(name.substr(0, start));
   return trim(cause);
 }
 
@@ -38,20 +42,92 @@ std::string_view script_name(std::string_view path) {
   return second == none ? path : path.substr(second + 1);
 }
 
+std::string_view take_line(std::string_view& text) {
+  const auto line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+// The KEY of "    KEY: TEXT", or nothing for any other line.
+std::string_view detail_key(std::string_view line) {
+  if (!consume(line, detail_indent))
+    return {};
+  const auto colon = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  return colon != none && line[colon] == ':' ? line.substr(0, colon) : "";
+}
+
+// A result as it lies in the file: its name, its cause, and then the lines of its details.
+struct Passage {
+  Verdict verdict;
+  std::string_view text;
+};
+
+Result read_passage(Passage passage) {
+  auto name = trim_end(take_line(passage.text));
+  const auto cause = take_cause(name);
+  Result result{passage.verdict, std::string(name), std::string(cause)};
+  while (!passage.text.empty()) {
+    auto line = take_line(passage.text);
+    if (consume(line, continuation_indent)) {
+      result.details.back().second.append("\n").append(line);
+      continue;
+    }
+    const auto key = detail_key(line);
+    line.remove_prefix(detail_indent.size() + key.size() + 1);
+    consume(line, " ");
+    result.details.emplace_back(key, line);
+  }
+  return result;
+}
+
+std::vector<Result> read_passages(const std::vector<Passage>& passages) {
+  constexpr std::size_t ahead = 16;
+  std::vector<Result> results;
+  results.reserve(passages.size());
+  for (std::size_t at = 0; at < passages.size(); ++at) {
+    // They may lie all over a large file, and waiting for each would take a quarter of the time.
+    if (at + ahead < passages.size()) {
+      const std::string_view later = passages[at + ahead].text;
+      __builtin_prefetch(later.data());
+      __builtin_prefetch(later.data() + later.size());
+    }
+    results.push_back(read_passage(passages[at]));
+  }
+  return results;
+}
+
+// Sorts the file's passages by job, and only then makes results of them. A job's results thus take
+// no more memory than they need, and lie together however the file mixes its jobs.
 class SumReader {
 public:
   explicit SumReader(const std::string& only_job) : only_job_(only_job), current_job_(only_job) {
     if (!only_job.empty())
-      jobs_[only_job];
+      jobs_[current_job_];
   }
 
+  Summary read(std::string_view text) && {
+    while (!text.empty())
+      read_line(take_line(text));
+    for (const auto& [name, passages] : jobs_) {
+      Job& job = summary_.pair.jobs.emplace_back(
+          Job{std::string(name), capability_of(name), read_passages(passages)});
+      job.green = count(job)[Standing::failed] == 0;
+    }
+    return std::move(summary_);
+  }
+
+private:
   void read_line(std::string_view line) {
-    if (last_ != nullptr && read_detail(line))
+    if (last_ != nullptr && is_detail(line)) {
+      last_->text = {last_->text.data(), line.data() + line.size()};
+      has_details_ = true;
       return;
+    }
     last_ = nullptr;
+    has_details_ = false;
     const auto colon = line.find(": ");
     if (const auto verdict = colon == none ? std::nullopt : parse_verdict(line.substr(0, colon)))
-      read_result(*verdict, trim(line.substr(colon + 2)));
+      read_result(*verdict, line.substr(colon + 2));
     else if (consume(line, "DUPLICATE: "))
       summary_.duplicate = line;
     else if (consume(line, "cldbg: "))
@@ -63,41 +139,18 @@ public:
       summary_.finished = true;
   }
 
-  Summary finish() && {
-    for (auto& [name, results] : jobs_) {
-      Job& job =
-          summary_.pair.jobs.emplace_back(Job{name, capability_of(name), std::move(results)});
-      job.green = count(job)[Standing::failed] == 0;
-    }
-    return std::move(summary_);
-  }
-
-private:
-  bool read_detail(std::string_view line) {
-    if (!last_->details.empty() && consume(line, continuation_indent)) {
-      last_->details.back().second.append("\n").append(line);
-      return true;
-    }
-    if (!consume(line, detail_indent))
-      return false;
-    const auto colon = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
-    if (colon == 0 || colon == none || line[colon] != ':')
-      return false;
-    auto text = line.substr(colon + 1);
-    consume(text, " ");
-    last_->details.emplace_back(line.substr(0, colon), text);
-    return true;
+  bool is_detail(std::string_view line) const {
+    return (has_details_ && line.starts_with(continuation_indent)) || !detail_key(line).empty();
   }
 
   void read_result(Verdict verdict, std::string_view name) {
-    const auto cause = take_cause(name);
+    name.remove_prefix(std::min(name.size(), name.find_first_not_of(" \t")));
     if (!current_job_.empty() && name.starts_with(current_job_) &&
         name.substr(current_job_.size()).starts_with(": "))
       name.remove_prefix(current_job_.size() + 2);
     else if (only_job_.empty() && verdict != Verdict::error)
       take_job_name(name);
-    last_ =
-        &jobs_[current_job_].emplace_back(Result{verdict, std::string(name), std::string(cause)});
+    last_ = &jobs_[current_job_].emplace_back(Passage{verdict, name});
     summary_.finished = false;
   }
 
@@ -120,25 +173,26 @@ private:
       versions.device = trim(fact);
     else if (consume(fact, "incomplete: "))
       summary_.stopped.emplace_back(fact);
+    else if (consume(fact, "partial: "))
+      summary_.partial = fact;
     else if (consume(fact, "test ") && only_job_.empty())
       current_job_ = fact;
   }
 
   const std::string& only_job_;
-  std::string current_job_;
-  std::map<std::string, std::vector<Result>> jobs_;
-  Result* last_ = nullptr; // The result to which details belong.
+  std::string_view current_job_;
+  std::map<std::string_view, std::vector<Passage>> jobs_;
+  Passage* last_ = nullptr; // The result to which details belong.
+  bool has_details_ = false;
   Summary summary_;
 };
 
 } // namespace
 
 Summary parse_sum(std::string_view text, const std::string& only_job) {
-  const std::string clean = printable(normalize_text(std::string(text)));
-  SumReader reader(only_job);
-  for (const auto line : split(clean, '\n'))
-    reader.read_line(line);
-  return std::move(reader).finish();
+  if (is_printable(text) && !text.starts_with("\ufeff"))
+    return SumReader(only_job).read(text);
+  return SumReader(only_job).read(printable(normalize_text(std::string(text))));
 }
 
 std::string format_result(const Job& job, const Result& result) {
@@ -178,6 +232,8 @@ std::string format_sum(const Run& run, const Pair& pair) {
        {std::pair{"debugger", debugger}, {"runtime", runtime}, {"device", device}})
     if (!value.empty())
       text += fmt::format("cldbg: {} {}\n", key, value);
+  if (!run.partial.empty())
+    text += fmt::format("cldbg: partial: {}\n", run.partial);
   for (const auto& job : pair.jobs) {
     text += fmt::format("Running {0} ...\ncldbg: test {0}\n", job.name);
     for (const auto& result : job.results)
