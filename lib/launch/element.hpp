@@ -3,6 +3,7 @@
 #include "lib/clc/scalar.hpp"
 #include "lib/source/info.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace cldbg {
