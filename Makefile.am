@@ -62,3 +62,4 @@ include testsuite/Makefile.inc
 include testsuite/self/fuzz/Makefile.inc
 include bench/Makefile.inc
 include tools/Makefile.inc
+include tools/quick-build.inc

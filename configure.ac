@@ -3,9 +3,11 @@ AC_PREREQ([2.69])
 AC_CONFIG_SRCDIR([lib/host/cl_util.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
-AM_INIT_AUTOMAKE([1.15 foreign subdir-objects no-define tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects no-define tar-ustar -Wall -Wno-portability -Wno-override])
 AM_SILENT_RULES([yes])
 
+# Not Autoconf's "-g -O2": tools/quick-build.inc says why, and chooses the optimisation.
+: "${CFLAGS=-O2}" "${CXXFLAGS=}"
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
@@ -19,6 +21,10 @@ AC_ARG_ENABLE([werror],
 WARNING_FLAGS="-Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
 AC_SUBST([WARNING_FLAGS])
+
+AC_ARG_ENABLE([unity-build],
+  [AS_HELP_STRING([--disable-unity-build], [compile each file alone: slower at first, quicker after an edit])])
+AM_CONDITIONAL([UNITY_BUILD], [test "$enable_unity_build" != no])
 
 AC_LANG([C++])
 CXX="$CXX -std=c++20"

@@ -6,7 +6,7 @@ nobase_dist_pkgdata_DATA += lib/layer/caches-off.txt
 
 layer_sources = \
 	lib/layer/inspector.cpp lib/layer/inspector.hpp lib/layer/layer.cpp lib/layer/layer.hpp \
-	runner/device/own_fmt.cpp
+	lib/support/own_fmt.cpp
 # With its own libstdc++, as a runtime may need a newer one than the system has.
 layer_flags = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs -Wl,-z,nodelete \
 	-Wl,--version-script=$(top_srcdir)/lib/layer/exports.map

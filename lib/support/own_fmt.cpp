@@ -1,4 +1,4 @@
-// The runner's own copy of fmt, as the shared one would load the system's libstdc++.
+// A copy of fmt for the runner and the layers, as the shared one would load the system's libstdc++.
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
 
