@@ -52,6 +52,7 @@ include lib/driver/Makefile.inc
 include lib/ask/Makefile.inc
 include lib/crosscheck/Makefile.inc
 include lib/doctor/Makefile.inc
+include lib/generate/Makefile.inc
 include lib/layer/Makefile.inc
 include lib/gdb/Makefile.inc
 include lib/dejagnu/Makefile.inc

@@ -4,9 +4,6 @@
 
 #include <fmt/core.h>
 
-// Random choices are made one to a statement, or inside braces: C++ leaves the order of a call's
-// arguments to the compiler, and a seed must mean the same everywhere.
-
 namespace cldbg::crosscheck {
 namespace {
 
@@ -27,7 +24,7 @@ int height(const Expression& node) {
 } // namespace
 
 Generator::Generator(const Variables& variables, std::uint64_t seed)
-    : variables_(variables), random_(seed) {}
+    : SeededChoices(seed), variables_(variables) {}
 
 ExpressionPtr Generator::next() {
   for (;;) {

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "lib/crosscheck/variables.hpp"
-
-#include <random>
+#include "lib/support/choices.hpp"
 
 namespace cldbg::crosscheck {
 
 // Random expressions with a defined value. It knows the language, and nothing of any debugger.
 // One seed gives the same expressions on every machine whose device has the same features.
-class Generator {
+class Generator : SeededChoices {
 public:
   Generator(const Variables& variables, std::uint64_t seed);
 
@@ -44,15 +43,7 @@ private:
   Type any_integer();
   Type of_element_size(Type like);
 
-  std::size_t below(std::size_t bound) { return random_() % bound; }
-  bool one_in(std::size_t count) { return below(count) == 0; }
-  template <typename Choices>
-  auto pick(const Choices& choices) {
-    return *(std::begin(choices) + below(std::size(choices)));
-  }
-
   const Variables& variables_;
-  std::mt19937_64 random_; // Its output is fixed by the standard; that of distributions is not.
 };
 
 } // namespace cldbg::crosscheck

@@ -1,5 +1,6 @@
 libcldbg_a_SOURCES += \
 	lib/support/cache.cpp lib/support/cache.hpp \
+	lib/support/choices.hpp \
 	lib/support/error.hpp \
 	lib/support/excerpt.cpp lib/support/excerpt.hpp \
 	lib/support/files.cpp lib/support/files.hpp \
