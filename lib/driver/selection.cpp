@@ -22,10 +22,11 @@ namespace {
 
 bool holds_no_tests(const fs::path& folder) {
   const std::string name = folder.filename();
-  // cldbg.kernels/ only loops over kernels/, cldbg.work/ holds what failed jobs left, and cldbg's
-  // own tests run only when they are named.
-  return name.starts_with('.') || name == "cldbg.kernels" || name == "cldbg.work" ||
-         (name == "self" && folder == data_folder() / "testsuite/self");
+  // cldbg.kernels/ only loops over kernels/, and cldbg.work/ holds what failed jobs left.
+  if (name.starts_with('.') || name == "cldbg.kernels" || name == "cldbg.work")
+    return true;
+  // cldbg's own tests run only when they are named, and the ordinary kernels are for the audit.
+  return folder == data_folder() / "testsuite/self" || folder == data_folder() / "kernels/ordinary";
 }
 
 // DejaGnu keeps scripts that are not tests in these places.
