@@ -54,14 +54,14 @@ Values read_raw(const fs::path& file, const ReadBytes& read, const ElementType& 
 }
 
 void append_element(Format format, const ElementType& type, const char* element, std::string& out) {
+  const char separator = format == Format::csv ? ',' : ' ';
   for (const auto& leaf : type.leaves)
-    if (format == Format::npy)
+    if (format == Format::npy) {
       out.append(element + leaf.offset, size_of(leaf.scalar));
-    else
-      out.append(format_scalar(leaf.scalar, element + leaf.offset))
-          .push_back(&leaf == &type.leaves.back() ? '\n'
-                     : format == Format::text     ? ' '
-                                                  : ',');
+    } else {
+      out += format_scalar(leaf.scalar, element + leaf.offset);
+      out += &leaf == &type.leaves.back() ? '\n' : separator;
+    }
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 #include <array>
 #include <bit>
 #include <fmt/core.h>
+#include <utility>
 
 namespace cldbg {
 namespace {
@@ -17,6 +18,8 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t max_header_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_record_bytes = std::size_t{1} << 30;
+constexpr int max_record_depth = 32;
 // In the order of Scalar.
 constexpr std::array<std::string_view, 12> codes = {"b1", "i1", "u1", "i2", "u2", "i4",
                                                     "u4", "i8", "u8", "f2", "f4", "f8"};
@@ -27,9 +30,14 @@ struct Field {
   bool is_big_endian;
 };
 
-struct Header {
+// One of the array's items, or a part of one.
+struct Item {
   std::vector<Field> fields;
-  std::size_t item_size = 0;
+  std::size_t size = 0;
+};
+
+struct Header {
+  Item item;
   std::vector<std::size_t> shape;
   bool fortran_order = false;
 };
@@ -39,6 +47,29 @@ std::size_t element_count(const std::vector<std::size_t>& shape) {
   for (const auto length : shape)
     product = checked_product(product, length, "the shape");
   return product;
+}
+
+Item item_of_code(std::string_view description) {
+  const auto code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
+  if (code.starts_with('V'))
+    return {.size = parse_count(code.substr(1), 0, "the padding")};
+  const auto found = std::ranges::find(codes, code);
+  if (found == codes.end())
+    throw Error(fmt::format("OpenCL C has no type like NumPy's '{}'", excerpt(description)));
+  const auto scalar = static_cast<Scalar>(found - codes.begin());
+  return {{{scalar, 0, description.starts_with('>')}}, size_of(scalar)};
+}
+
+void append(Item& record, const Item& member, std::size_t count) {
+  if (checked_product(count, member.size, "a record") > max_record_bytes - record.size ||
+      count * member.fields.size() > max_leaves - record.fields.size())
+    throw Error(
+        fmt::format("a record has more than {} numbers or {} bytes", max_leaves, max_record_bytes));
+  for (std::size_t at = 0; at < count && !member.fields.empty(); ++at)
+    for (const Field& field : member.fields)
+      record.fields.push_back(
+          {field.scalar, record.size + at * member.size + field.offset, field.is_big_endian});
+  record.size += count * member.size;
 }
 
 // Reads the Python dictionary that describes the array.
@@ -52,19 +83,20 @@ public:
     read_items("}", [&] {
       const auto key = read_string();
       require(":");
-      if (key == "descr" && header_.item_size == 0) {
-        read_description();
+      if (key == "descr" && header_.item.size == 0) {
+        header_.item = read_type(0);
       } else if (key == "shape") {
         header_.shape = read_shape();
         has_shape = true;
       } else if (key == "fortran_order") {
         header_.fortran_order = accept("True");
-        require(header_.fortran_order ? "" : "False");
+        if (!header_.fortran_order)
+          require("False");
       } else {
         throw Error(fmt::format("the header has the unexpected key '{}'", excerpt(key)));
       }
     });
-    if (!has_shape || header_.fields.empty())
+    if (!has_shape || header_.item.fields.empty())
       throw Error("the header lacks the shape or the type");
     return std::move(header_);
   }
@@ -96,10 +128,17 @@ private:
     return text;
   }
 
+  // Escapes stay as they are written: no name matters that has one.
   std::string_view read_string() {
-    const std::string_view quote = accept("\"") ? "\"" : "'";
-    require(quote == "'" ? quote : "");
-    const auto text = read_until(quote);
+    const bool has_double_quotes = accept("\"");
+    if (!has_double_quotes)
+      require("'");
+    const std::string_view quote = has_double_quotes ? "\"" : "'";
+    std::size_t length = 0;
+    while (length < rest_.size() && rest_[length] != quote[0])
+      length += rest_[length] == '\\' ? 2 : 1;
+    const auto text = rest_.substr(0, length);
+    rest_.remove_prefix(text.size());
     require(quote);
     return text;
   }
@@ -114,38 +153,32 @@ private:
     return shape;
   }
 
-  void read_description() {
+  // A type's code, or a record's list of (NAME, TYPE) or (NAME, TYPE, SHAPE).
+  Item read_type(int depth) {
     if (!accept("["))
-      return add_fields(read_string(), 1);
+      return item_of_code(read_string());
+    if (depth == max_record_depth)
+      throw Error(fmt::format("records are nested more than {} deep", max_record_depth));
+    Item record;
+    bool follows_title = false;
     read_items("]", [&] {
       require("(");
-      read_string();
+      const bool has_title = accept("("); // (TITLE, NAME)
+      const auto name = read_string();
+      if (has_title) {
+        require(",");
+        read_string();
+        require(")");
+      }
       require(",");
-      if (accept("["))
-        throw Error("records inside records cannot be read; save the array with tofile() as .bin");
-      const auto code = read_string();
-      add_fields(code, accept(",") ? element_count(read_shape()) : 1);
+      Item member = read_type(depth + 1);
+      // PyOpenCL's vectors of three are x, y and z with titles, and then this.
+      if (std::exchange(follows_title, has_title) && name == "padding0")
+        member.fields.clear();
+      append(record, member, accept(",") ? element_count(read_shape()) : 1);
       require(")");
     });
-  }
-
-  void add_fields(std::string_view description, std::size_t count) {
-    const auto code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
-    const bool is_padding = code.starts_with('V');
-    if (is_padding)
-      count = checked_product(count, parse_count(code.substr(1), 0, "the padding"), "the padding");
-    if (count > max_leaves || header_.fields.size() + count > max_leaves)
-      throw Error(fmt::format("a record has more than {} numbers", max_leaves));
-    if (is_padding) {
-      header_.item_size += count;
-      return;
-    }
-    const auto found = std::ranges::find(codes, code);
-    if (found == codes.end())
-      throw Error(fmt::format("OpenCL C has no type like NumPy's '{}'", excerpt(description)));
-    const auto scalar = static_cast<Scalar>(found - codes.begin());
-    for (; count > 0; --count, header_.item_size += size_of(scalar))
-      header_.fields.push_back({scalar, header_.item_size, description.starts_with('>')});
+    return record;
   }
 
   std::string_view rest_;
@@ -173,7 +206,7 @@ std::pair<Header, std::size_t> read_header(std::size_t file_size, const ReadByte
 
 std::size_t count_elements(const Header& header, std::size_t data_size, const ElementType& type) {
   const std::size_t items = element_count(header.shape);
-  if (const auto needed = checked_product(items, header.item_size, "the shape");
+  if (const auto needed = checked_product(items, header.item.size, "the shape");
       needed != data_size)
     throw Error(
         fmt::format("the shape needs {} bytes of data, but there are {}", needed, data_size));
@@ -181,14 +214,14 @@ std::size_t count_elements(const Header& header, std::size_t data_size, const El
     throw Error("the array is empty");
   if (header.fortran_order && std::ranges::count(header.shape, 1) + 1 < std::ssize(header.shape))
     throw Error("the array is in Fortran order; save numpy.ascontiguousarray() of it");
-  const std::size_t scalars = items * header.fields.size();
+  const std::size_t scalars = items * header.item.fields.size();
   const std::size_t width = type.leaves.size();
   if (width == 3 && type.has_padding() && header.shape.size() > 1 && header.shape.back() == 4)
     throw Error(
         fmt::format("its rows have 4 numbers, but {} takes 3; drop the padding", type.name));
-  if (header.fields.size() > 1 && width > 1 && header.fields.size() != width)
-    throw Error(fmt::format("its records have {} numbers, but {} takes {}", header.fields.size(),
-                            type.name, width));
+  if (header.item.fields.size() > 1 && width > 1 && header.item.fields.size() != width)
+    throw Error(fmt::format("its records have {} numbers, but {} takes {}",
+                            header.item.fields.size(), type.name, width));
   if (scalars % width != 0)
     throw Error(fmt::format("{} takes {} numbers, and {} is not a multiple of that", type.name,
                             width, scalars));
@@ -216,24 +249,24 @@ struct Array {
   ElementType type;
 
   void operator()(std::size_t first, std::size_t count, char* place) const {
-    const Field& only = header.fields[0];
-    if (header.item_size == size_of(only.scalar) && !only.is_big_endian && !type.has_padding() &&
+    const Field& only = header.item.fields[0];
+    if (header.item.size == size_of(only.scalar) && !only.is_big_endian && !type.has_padding() &&
         type.has_one_scalar_type() && type.leaves[0].scalar == only.scalar)
       return read(data_offset + first * type.size, count * type.size, place);
 
     const std::size_t width = type.leaves.size();
-    const std::size_t fields = header.fields.size();
+    const std::size_t fields = header.item.fields.size();
     const std::size_t first_item = first * width / fields;
     const std::size_t end_item = ((first + count) * width + fields - 1) / fields;
-    std::string items((end_item - first_item) * header.item_size, '\0');
-    read(data_offset + first_item * header.item_size, items.size(), items.data());
+    std::string items((end_item - first_item) * header.item.size, '\0');
+    read(data_offset + first_item * header.item.size, items.size(), items.data());
     std::memset(place, 0, count * type.size);
     std::size_t index = first * width;
     try {
       for (; count > 0; --count, place += type.size)
         for (const auto& leaf : type.leaves) {
-          convert(header.fields[index % fields],
-                  &items[(index / fields - first_item) * header.item_size], leaf.scalar,
+          convert(header.item.fields[index % fields],
+                  &items[(index / fields - first_item) * header.item.size], leaf.scalar,
                   place + leaf.offset);
           ++index;
         }

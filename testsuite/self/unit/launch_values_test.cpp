@@ -97,7 +97,14 @@ TEST(LaunchValues, Spellings) {
 }
 
 TEST(LaunchValues, TextFiles) {
-  check_cases({{"float", "# x\n1.5\t2\n\n3; 4;\n\"5\"|6,\n,,", "1.5 2 3 4 5 6"},
+  check_cases({{"float", "# x\n1.5\t2\n\n3; 4\n\"5\"|6\n,,", "1.5 2 3 4 5 6"},
+               {"float", "1.5,2,\n4,5,\n", "!x.txt:1: the last field is empty"},
+               {"float", "1;2;3\n4;5;\n6", "!x.txt:2: the last field is empty"},
+               {"float", "1,2,\n3,4,5", "!x.txt:1: the last field is empty"},
+               {"float", "1,2,3\n4,,", "!x.txt:2: a field at the end of the line is empty"},
+               {"float", ",1\n,2", "!x.txt:1: a field before '1' is empty"},
+               {"float", "1, 2,\n3, 4\n", "1 2 3 4"},
+               {"float2", "{{1, 2,},\n{3,\n4},\n}", "{1, 2} {3, 4}"},
                {"float", "1\n#N/A,2", "!x.txt:2: '#N/A' is not a number"},
                {"float", "1,5;2,5", "!x.txt:1: commas stand inside numbers"},
                {"float", "1\n1,234 5", "!x.txt:2: commas stand inside numbers"},
@@ -109,6 +116,11 @@ TEST(LaunchValues, TextFiles) {
               });
 }
 
+TEST(LaunchValues, TabsPartTheFieldsOfATable) {
+  EXPECT_THROW(parse_number_list("1\t\t3\n4\t5\t6", type_named("int"), "x.tsv"), Error);
+  EXPECT_EQ(parse_number_list("\t1\t\t3\t", type_named("char"), "x.txt"), "\1\3");
+}
+
 std::string npy_file(const std::string& description, const std::string& shape,
                      const std::string& data, const std::string& fortran = "False") {
   const std::string header =
@@ -117,19 +129,29 @@ std::string npy_file(const std::string& description, const std::string& shape,
 }
 
 TEST(LaunchValues, NumpyFiles) {
-  check_cases({{"int", npy_file("'>i2'", "(2,)", "\1\2\xff\xfe"), "258 -2"},
-               {"float3", npy_file("'|u1'", "(1, 3)", "\1\2\3"), "{1, 2, 3}"},
-               {"int", npy_file("'|b1'", "()", "\1"), "1"},
-               {"int2", npy_file("[('a', '|i1'), ('', '|V1'), ('b', '<u2')]", "(1,)", "\xff.\1\1"),
-                "{-1, 257}"},
-               {"char", npy_file("'|u1'", "(2,)", "\1\xff"), "!x.npy: index 1: 255 is no char"},
-               {"float3", npy_file("'|u1'", "(3, 4)", "aaaabbbbcccc"), "!drop the padding"},
-               {"int", npy_file("'|u1'", "(2, 2)", "abcd", "True"), "!Fortran"},
-               {"int", npy_file("'<i4'", "(2,)", "abcd"), "!needs 8 bytes"},
-               {"int", npy_file("'<i4'", "(4294967296, 4294967296)", ""), "!too large"},
-               {"int", npy_file("'|O'", "(1,)", "abcdefgh"), "!no type like"},
-               {"int", "PK\3\4 a zip archive", "!not a NumPy array"}},
-              [](const Case& one) { return npy_values(one.text, type_named(one.type)); });
+  const std::string titled =
+      "[(('x', 's0'), '|u1'), (('y', 's1'), '|u1'), (('z', 's2'), '|u1'), ('padding0', '|u1')]";
+  check_cases(
+      {{"int", npy_file("'>i2'", "(2,)", "\1\2\xff\xfe"), "258 -2"},
+       {"float3", npy_file("'|u1'", "(1, 3)", "\1\2\3"), "{1, 2, 3}"},
+       {"int", npy_file("'|b1'", "()", "\1"), "1"},
+       {"int2", npy_file("[('a', '|i1'), ('', '|V1'), ('b', '<u2')]", "(1,)", "\xff.\1\1"),
+        "{-1, 257}"},
+       // PyOpenCL's uchar3, alone and in a struct.
+       {"int3", npy_file(titled, "(2,)", "\1\2\3.\4\5\6."), "{1, 2, 3} {4, 5, 6}"},
+       {"int",
+        npy_file(R"([('it\'s "', '|i1'), ('p', )" + titled + ", (2,))]", "(1,)",
+                 "\7\1\2\3.\4\5\6."),
+        "7 1 2 3 4 5 6"},
+       {"int", npy_file("[('a', [('b', '<f8', (999999,))], (999999,))]", "(1,)", ""), "!more than"},
+       {"char", npy_file("'|u1'", "(2,)", "\1\xff"), "!x.npy: index 1: 255 is no char"},
+       {"float3", npy_file("'|u1'", "(3, 4)", "aaaabbbbcccc"), "!drop the padding"},
+       {"int", npy_file("'|u1'", "(2, 2)", "abcd", "True"), "!Fortran"},
+       {"int", npy_file("'<i4'", "(2,)", "abcd"), "!needs 8 bytes"},
+       {"int", npy_file("'<i4'", "(4294967296, 4294967296)", ""), "!too large"},
+       {"int", npy_file("'|O'", "(1,)", "abcdefgh"), "!no type like"},
+       {"int", "PK\3\4 a zip archive", "!not a NumPy array"}},
+      [](const Case& one) { return npy_values(one.text, type_named(one.type)); });
 }
 
 bool matches(const char* type, const char* expected, const char* seen, const Tolerance& tolerance) {
