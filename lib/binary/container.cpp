@@ -3,6 +3,7 @@
 #include "lib/binary/byte_reader.hpp"
 #include "lib/binary/formats.hpp"
 #include "lib/binary/ptx.hpp"
+#include "lib/binary/spirv.hpp"
 #include "lib/host/cldbg_host.h"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
@@ -68,8 +69,18 @@ Container read_bare(std::string_view bytes, Format format) {
     PtxModule module = read_ptx(bytes);
     container.version = std::move(module.version);
     container.kernels = std::move(module.kernels);
+  } else if (format == Format::spirv) {
+    SpirvModule module = read_spirv(bytes);
+    container.version = std::move(module.version);
+    container.kernels = std::move(module.kernels);
   }
   return container;
+}
+
+Container read_known(std::string_view bytes, Format format) {
+  if (format == Format::pocl)
+    return read_pocl_archive(bytes);
+  return format == Format::intel ? read_intel_container(bytes) : read_bare(bytes, format);
 }
 
 } // namespace
@@ -99,18 +110,26 @@ Format detect_format(std::string_view bytes) {
 }
 
 std::string address_space_name(std::uint32_t qualifier) {
-  return qualifier == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global"
-         : qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant"
-         : qualifier == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local"
-         : qualifier == CL_KERNEL_ARG_ADDRESS_PRIVATE  ? "private"
-                                                       : "";
+  switch (qualifier) {
+  // clang-format off
+  case CL_KERNEL_ARG_ADDRESS_GLOBAL: return "global";
+  case CL_KERNEL_ARG_ADDRESS_CONSTANT: return "constant";
+  case CL_KERNEL_ARG_ADDRESS_LOCAL: return "local";
+  case CL_KERNEL_ARG_ADDRESS_PRIVATE: return "private";
+  default: return "";
+    // clang-format on
+  }
 }
 
 std::string access_name(std::uint32_t qualifier) {
-  return qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? "read_only"
-         : qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only"
-         : qualifier == CL_KERNEL_ARG_ACCESS_READ_WRITE ? "read_write"
-                                                        : "";
+  switch (qualifier) {
+  // clang-format off
+  case CL_KERNEL_ARG_ACCESS_READ_ONLY: return "read_only";
+  case CL_KERNEL_ARG_ACCESS_WRITE_ONLY: return "write_only";
+  case CL_KERNEL_ARG_ACCESS_READ_WRITE: return "read_write";
+  default: return "";
+    // clang-format on
+  }
 }
 
 Container read_container(std::string_view bytes) {
@@ -121,9 +140,7 @@ Container read_container(std::string_view bytes) {
   const Format format = detect_format(bytes);
   if (format == Format::unknown)
     return {};
-  Container container = format == Format::pocl    ? read_pocl_archive(bytes)
-                        : format == Format::intel ? read_intel_container(bytes)
-                                                  : read_bare(bytes, format);
+  Container container = read_known(bytes, format);
   for (const Member& member : container.members) {
     if (!is_safe_path(member.path))
       throw damaged("the member name '" + shown(member.path) + "' is not a safe file name");

@@ -84,22 +84,4 @@ void check_bitcode(std::string_view bytes, const std::string& file) {
     throw damaged(file + " is bitcode without a module");
 }
 
-void check_spirv(std::string_view bytes, const std::string& file) {
-  constexpr std::uint32_t function = 54, function_end = 56;
-  const std::string what = "a SPIR-V instruction of " + file;
-  ByteReader reader(bytes);
-  reader.bytes(20, "the SPIR-V header of " + file);
-  bool inside_function = false;
-  do {
-    const std::uint32_t first = reader.u32(what);
-    const std::uint32_t words = first >> 16, operation = first & 0xffff;
-    if (words == 0)
-      throw damaged(what + " has no length");
-    reader.bytes(std::uint64_t{4} * (words - 1), what);
-    inside_function = operation == function || (inside_function && operation != function_end);
-  } while (reader.left() > 0);
-  if (inside_function)
-    throw damaged(file + " ends inside a function");
-}
-
 } // namespace cldbg

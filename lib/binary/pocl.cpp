@@ -5,7 +5,7 @@
 namespace cldbg {
 namespace {
 
-constexpr std::uint32_t oldest_version = 9, newest_version = 11;
+constexpr std::uint32_t oldest_version = 9, newest_version = 12;
 constexpr std::size_t hash_bytes = 41;
 constexpr std::uint64_t has_program_variables = 1 << 1; // In the header's flags.
 

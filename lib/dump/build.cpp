@@ -12,6 +12,11 @@
 namespace cldbg {
 namespace {
 
+// PoCL 7.2 keeps KERNEL.so.o, and links it only when it is asked for the binary.
+bool is_object(const fs::path& file) {
+  return file.extension() == ".so" || file.string().ends_with(".so.o");
+}
+
 // One run of the runner. A PoCL binary is a copy of the program's folder in the kernel cache, so
 // each run has an empty cache, which keeps the code of earlier launches out of it.
 class BuilderRun {
@@ -51,7 +56,7 @@ public:
     std::vector<std::string> words;
     std::error_code no_cache;
     for (const fs::path& file : fs::recursive_directory_iterator(cache(), no_cache))
-      if (file.extension() == ".so" && !specialisation_of(file).group_size.empty())
+      if (is_object(file) && !specialisation_of(file).group_size.empty())
         words.insert(words.end(), {"--specialise", file.parent_path().filename()});
     return words;
   }
@@ -66,10 +71,10 @@ public:
       throw fail(failure->cause, failure->details, failure->status);
     BuiltProgram program{.facts = build_facts_from_json(read("facts.json")),
                          .log = read("build.log")};
-    if (!program.facts.source.empty()) {
+    if (!program.facts.source.empty())
       program.source = source_info_from_json(read("source.json"));
+    if (fs::exists(folder_.path() / "program.bin"))
       program.binary = read("program.bin");
-    }
     return program;
   }
 
@@ -101,7 +106,7 @@ BuiltProgram build_for_device(const DumpRequest& request, const Environment& env
 std::vector<BuiltProgram> build_for_devices(const DumpRequest& request) {
   Environment environment = request.device.environment();
   std::vector<BuiltProgram> programs = {build_for_device(request, environment)};
-  if (is_binary_file(request.input))
+  if (programs[0].binary.empty()) // It was only loaded.
     return programs;
   for (const std::string& index : std::vector(programs[0].facts.other_devices)) {
     environment["CLDBG_DEVICE"] = index;

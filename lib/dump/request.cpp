@@ -1,5 +1,6 @@
 #include "lib/dump/request.hpp"
 
+#include "lib/binary/spirv.hpp"
 #include "lib/dump/build.hpp"
 #include "lib/dump/manifest.hpp"
 #include "lib/dump/saved_program.hpp"
@@ -21,7 +22,9 @@ public:
       : request_(request), staging_(request.folder, request.replace) {}
 
   Dump make() {
-    if (is_binary_file(request_.input))
+    if (is_spirv_file(request_.input) && names_device())
+      dump_module();
+    else if (is_binary_file(request_.input))
       dump_binary();
     else
       dump_source();
@@ -38,8 +41,7 @@ private:
     dump_.build = request_.debug ? "debug" : "optimised";
     for (const BuiltProgram& program : build_for_devices(request_)) {
       const KnownSource source{program.facts.source, program.source};
-      staging_.add(next_folder() + "/build.log", "build-log", program.log);
-      add_device(program.binary, program.facts, &source).options = program.facts.options;
+      add_built(program, &source);
     }
   }
 
@@ -47,18 +49,51 @@ private:
   void dump_binary() {
     if (request_.debug || request_.no_debug_info)
       throw Error("--debug and --no-debug-info choose how source is built, and " + request_.input +
-                  " is a binary");
+                  " is a binary; SPIR-V is built if you name a device");
     const std::string binary = read_bytes(request_.input, max_binary_bytes);
     const Container container = read_container_in(request_.input, binary);
+    const std::optional<KnownSource> source = given_source();
+    BuildFacts facts = names_device() ? build_for_devices(request_)[0].facts : BuildFacts();
+    if (!names_device() && request_.launch != Launch{.build = request_.launch.build})
+      facts.launches = {launch_of_binary(container)};
+    else if (!names_device())
+      facts.launches = launches_beside(request_.input);
+    if (container.format == Format::spirv)
+      facts.notes.emplace_back("SPIR-V is not yet machine code; with --runtime or --device, the "
+                               "dump has the code that the device makes of it");
+    add_device(binary, facts, source ? &*source : nullptr);
+  }
+
+  // SPIR-V is compiled as source is.
+  void dump_module() {
+    const std::string bytes = read_bytes(request_.input, max_binary_bytes);
+    const Container module = read_container_in(request_.input, bytes);
+    const std::optional<KnownSource> source = given_source();
+    dump_.build = request_.debug ? "debug" : "optimised";
+    for (BuiltProgram& program : build_for_devices(request_)) {
+      for (KernelFacts& kernel : program.facts.kernels)
+        for (const KernelFacts& declared : module.kernels)
+          if (declared.name == kernel.name)
+            kernel.arguments = declared.arguments;
+      add_built(program, source ? &*source : nullptr);
+    }
+    if (!source)
+      dump_.signatures = read_spirv(bytes).declarations.functions;
+  }
+
+  bool names_device() const { return !request_.device.words().empty(); }
+
+  std::optional<KnownSource> given_source() const {
     std::optional<KnownSource> source;
     if (!request_.source.empty())
       source = {fs::weakly_canonical(fs::absolute(request_.source)),
                 inspect_source(request_.source, compiler_words(request_.launch.build))};
-    const bool names_device = !request_.device.words().empty();
-    BuildFacts facts = names_device ? build_for_devices(request_)[0].facts : BuildFacts();
-    if (!names_device && request_.launch != Launch{.build = request_.launch.build})
-      facts.launches = {launch_of_binary(container)};
-    add_device(binary, facts, source ? &*source : nullptr);
+    return source;
+  }
+
+  void add_built(const BuiltProgram& program, const KnownSource* source) {
+    staging_.add(next_folder() + "/build.log", "build-log", program.log);
+    add_device(program.binary, program.facts, source).options = program.facts.options;
   }
 
   Launch launch_of_binary(const Container& container) const {

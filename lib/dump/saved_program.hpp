@@ -13,10 +13,16 @@ Container read_container_in(const fs::path& file, std::string_view bytes);
 // Whether PATH is a program binary, of a known format or not, rather than source.
 bool is_binary_file(const fs::path& path);
 
+bool is_spirv_file(const fs::path& path);
+
+// The launches in NAME.launch, beside the module NAME.spv, which has no comments to hold them.
+std::vector<Launch> launches_beside(const fs::path& module);
+
 // Whether PATH is a program binary or a dump folder.
 bool is_saved_program(const fs::path& path);
 
-// The one .cl file of a folder that is no dump, such as a captured launch. Any other PATH as it is.
+// The one .cl or .spv file of a folder that is no dump, such as a captured launch. Any other PATH
+// as it is.
 std::string kernel_file_in(const std::string& path);
 
 class SavedProgram {
@@ -31,6 +37,7 @@ public:
   struct Binary {
     fs::path file;
     std::string bytes;
+    Format format = Format::unknown;
   };
   // Runtimes trust what they are given, so this throws Error if the binary is damaged, or is known
   // to be for another device.

@@ -2,6 +2,7 @@
 
 #include "lib/binary/debug_report.hpp"
 #include "lib/binary/listing.hpp"
+#include "lib/binary/spirv.hpp"
 #include "lib/dump/manifest.hpp"
 #include "lib/dump/specialisation.hpp"
 #include "lib/process/interrupt.hpp"
@@ -22,17 +23,6 @@ std::vector<fs::path> files_of(const KnownSource* source) {
     if (std::find(files.begin(), files.end(), function.file) == files.end())
       files.emplace_back(function.file);
   return files;
-}
-
-std::vector<KernelArgument> arguments_of(const SourceFunction& kernel) {
-  constexpr const char* spaces[] = {"private", "global", "constant", "local"};
-  std::vector<KernelArgument> arguments;
-  for (const SourceParameter& parameter : kernel.parameters)
-    arguments.push_back(
-        {parameter.name, parameter.type.name + (parameter.is_pointer ? "*" : ""),
-         parameter.access.empty() ? spaces[static_cast<int>(parameter.space)] : "global",
-         parameter.access});
-  return arguments;
 }
 
 // Whether a function is the kernel, or one of the wrappers and vector forms that runtimes make.
@@ -103,7 +93,7 @@ private:
       // Macros may hide a kernel from the runtime, but not from libclang.
       const bool in_binary = std::any_of(device_.kernels.begin(), device_.kernels.end(), is_this);
       if (function.is_kernel && (in_binary || !from_runtime_))
-        add_kernel({function.name, arguments_of(function)});
+        add_kernel({function.name, declared_arguments(function)});
     }
   }
 

@@ -82,8 +82,11 @@ public:
     if (launches_.empty())
       throw Error(options_.file + ": none of its tests builds on this device");
     settings_ = with_language_version(launches_[0], device_.language);
+    BuildSettings settings = settings_;
     // With a binary, -D and -I are for reading the file that "cldbg dump --source" names.
-    program_ = workload_.make_program(workload_.saved ? BuildSettings() : settings_,
+    if (workload_.saved)
+      settings = {.options = is_compiled_here() ? settings_.options : ""};
+    program_ = workload_.make_program(settings,
                                       {.debug = options_.debug, .debug_info = request_.debug_info});
     facts_ = {.device = device_.name,
               .options = program_.options,
@@ -104,15 +107,17 @@ public:
       facts_.kernels.push_back(
           facts_of(device_, create_kernel(device_, program_, std::string(name))));
     settle_launches();
-    if (!workload_.saved && device_.profile->compiles_at_launch)
+    if (is_compiled_here() && device_.profile->compiles_at_launch)
       specialise();
     write("facts.json", build_facts_to_json(facts_));
     write("build.log", program_.log.empty() ? "" : program_.log + "\n");
-    if (!workload_.saved)
+    if (is_compiled_here())
       save_binary();
   }
 
 private:
+  bool is_compiled_here() const { return !workload_.saved || is_spirv_file(options_.file); }
+
   void write(const char* name, std::string_view content) const {
     write_file(fs::path(request_.folder) / name, content);
   }

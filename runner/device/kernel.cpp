@@ -84,7 +84,7 @@ void resolve_from_source(const Program& program, SourceFunction& signature) {
   if (!declared || declared->parameters.size() != signature.parameters.size())
     return;
   for (std::size_t at = 0; at < signature.parameters.size(); ++at)
-    if (!is_resolved(signature.parameters[at]))
+    if (program.inspection_decides || !is_resolved(signature.parameters[at]))
       signature.parameters[at] = declared->parameters[at];
 }
 
@@ -100,7 +100,7 @@ Kernel create_kernel(const Device& device, const Program& program, std::string n
   const auto count = query_value<cl_uint>(clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS);
   for (cl_uint at = 0; at < count; ++at)
     kernel.signature.parameters.push_back(ask_runtime(handle, at));
-  if (!std::ranges::all_of(kernel.signature.parameters, is_resolved))
+  if (program.inspection_decides || !std::ranges::all_of(kernel.signature.parameters, is_resolved))
     resolve_from_source(program, kernel.signature);
 
   const auto required = query_value<std::array<std::size_t, 3>>(

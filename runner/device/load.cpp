@@ -1,7 +1,10 @@
 #include "runner/device/load.hpp"
 
+#include "lib/binary/spirv.hpp"
 #include "lib/process/descriptor.hpp"
+#include "lib/support/text.hpp"
 
+#include <CL/cl_ext.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 
@@ -18,13 +21,58 @@ cl_int build_quietly(cl_program program, cl_device_id device, const std::string&
   return code;
 }
 
-} // namespace
+// Before OpenCL 2.1, SPIR-V is an extension.
+cl_program create_with_spirv(const Device& device, const std::string& bytes, cl_int* code) {
+  auto* create = &clCreateProgramWithIL;
+  if (cldbg_device_has_extension(device.id, "cl_khr_il_program"))
+    if (void* found = clGetExtensionFunctionAddressForPlatform(
+            cldbg_device_platform(device.id, nullptr), "clCreateProgramWithILKHR"))
+      create = reinterpret_cast<decltype(create)>(found);
+  return create(device.context.get(), bytes.data(), bytes.size(), code);
+}
 
-Program load_program(const Device& device, const SavedProgram& saved,
-                     const BuildSettings& settings) {
-  if (!settings.defines.empty() || !settings.include_folders.empty())
-    throw Error("-D and -I need source, and a binary is already compiled");
-  const auto [file, bytes] = saved.binary_for(device.name);
+Program compile_spirv(const Device& device, const SavedProgram& saved,
+                      const SavedProgram::Binary& binary, const BuildSettings& settings,
+                      const BuildMode& mode) {
+  const std::string file = binary.file;
+  const SpirvModule module = read_spirv(binary.bytes);
+  if (module.kernels.empty())
+    throw Error(file + " has no OpenCL kernel; a shader for Vulkan or OpenGL cannot be run");
+  const std::string versions =
+      take_string(cldbg_device_string(device.id, CL_DEVICE_IL_VERSION, nullptr));
+  if (versions.find("SPIR-V") == versions.npos)
+    throw Error(fmt::format("{} is SPIR-V, which {} does not take; choose another runtime with "
+                            "--runtime",
+                            file, describe_device(device.name)));
+
+  Program program{.options = "-cl-kernel-arg-info", .inspection_decides = true};
+  if (mode.debug_info && !mode.debug)
+    program.options += std::string(" ") + device.profile->debug_options;
+  program.options =
+      take_string(cldbg_build_options(device.id, mode.debug ? CLDBG_BUILD_DEBUG : 0,
+                                      (program.options + " " + settings.options).c_str(), nullptr));
+  // A dump that was made with --source knows more than the module.
+  const auto& known = saved.dump().signatures;
+  program.inspect = [declared = known.empty() ? module.declarations : SourceInfo{known}] {
+    return declared;
+  };
+  cl_int code = CL_SUCCESS;
+  if (cl_program handle = create_with_spirv(device, binary.bytes, &code)) {
+    program.handle.reset(handle, clReleaseProgram);
+    code = clBuildProgram(handle, 1, &device.id, program.options.c_str(), nullptr, nullptr);
+    program.log = take_string(cldbg_build_log(handle, device.id, nullptr));
+  }
+  if (code == CL_INVALID_VALUE || code == CL_BUILD_PROGRAM_FAILURE)
+    throw DetailedError(fmt::format("{} does not build: it is SPIR-V {}, and the device takes {}",
+                                    file, module.version, trim(versions)),
+                        program.log, exit_failed);
+  check(code, "building " + file);
+  return program;
+}
+
+Program load_binary(const Device& device, const SavedProgram& saved,
+                    const SavedProgram::Binary& binary, const BuildSettings& settings) {
+  const auto& [file, bytes, format] = binary;
   const auto* start = reinterpret_cast<const unsigned char*>(bytes.data());
   const std::size_t size = bytes.size();
   cl_int code = CL_SUCCESS;
@@ -34,6 +82,8 @@ Program load_program(const Device& device, const SavedProgram& saved,
   // Newer PoCL hides the arguments that a binary records unless this is given again.
   Program program{.options = "-cl-kernel-arg-info " + settings.options};
   program.inspect = [&saved] { return SourceInfo{.functions = saved.dump().signatures}; };
+  // Only SPIR-V gives signatures without a source.
+  program.inspection_decides = saved.dump().source.empty() && !saved.dump().signatures.empty();
   if (code == CL_SUCCESS) {
     program.handle.reset(handle, clReleaseProgram);
     code = build_quietly(handle, device.id, program.options);
@@ -47,6 +97,18 @@ Program load_program(const Device& device, const SavedProgram& saved,
                         program.log);
   check(code, "loading " + file.string());
   return program;
+}
+
+} // namespace
+
+Program load_program(const Device& device, const SavedProgram& saved, const BuildSettings& settings,
+                     const BuildMode& mode) {
+  if (!settings.defines.empty() || !settings.include_folders.empty())
+    throw Error("-D and -I need source, and a binary is already compiled");
+  const SavedProgram::Binary binary = saved.binary_for(device.name);
+  if (binary.format == Format::spirv)
+    return compile_spirv(device, saved, binary, settings, mode);
+  return load_binary(device, saved, binary, settings);
 }
 
 } // namespace cldbg

@@ -19,6 +19,8 @@ struct Program {
   std::string log;     // In the user's file names.
   // Slow, so it is called only for what the runtime cannot tell. It may throw Error.
   std::function<SourceInfo()> inspect;
+  // For SPIR-V, a runtime can only guess the parameters' types, so it is not asked.
+  bool inspection_decides = false;
 };
 
 // A fault in the user's source throws DetailedError with exit_failed and the compiler's messages.

@@ -22,7 +22,7 @@ Workload::Workload(const RunOptions& options, StagedJournal& journal) {
 }
 
 Program Workload::make_program(const BuildSettings& settings, const BuildMode& mode) const {
-  return saved ? load_program(device, *saved, settings)
+  return saved ? load_program(device, *saved, settings, mode)
                : build_program(device, file, settings, mode);
 }
 

@@ -1,6 +1,7 @@
 #include "lib/binary/container.hpp"
 #include "lib/binary/debug_report.hpp"
 #include "lib/binary/listing.hpp"
+#include "lib/binary/spirv.hpp"
 #include "lib/dump/specialisation.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/layout.hpp"
@@ -39,10 +40,11 @@ std::string pocl_archive(const Files& kernel_files, unsigned version = 11, unsig
   const std::string root = pocl_files({{"program.bc", "ir"}}), files = pocl_files(kernel_files);
   const std::string arguments = number(0x11a3, 4) + number(0x119b, 4) + std::string(16, '\0') +
                                 counted("data") + counted("int*");
+  const std::string sub_group_size = version < 12 ? number(0, 4) : number(8, 4) + number(2, 4);
   const std::string record = number(files.size(), 8) + number(arguments.size(), 4) + counted("k") +
                              number(1, 4) + number(1, 4) + number(4, 8) + number(1, 8) +
-                             number(1, 8) + number(16, 8) + counted("") + number(31, 8) +
-                             arguments + files;
+                             number(1, 8) + number(16, 8) + counted("") + number(31, 4) +
+                             sub_group_size + arguments + files;
   return "poclbin\0"s + number(1, 8) + number(version, 4) + number(1, 4) + number(flags, 8) +
          number(1, 4) + "AB/" + std::string(37, 'C') + '\0' + (flags & 2 ? number(0, 8) : "") +
          number(root.size(), 8) + root + number(record.size() + 8, 8) + record;
@@ -89,7 +91,7 @@ std::size_t any_index(std::size_t least, std::size_t end) {
 RC_GTEST_PROP(Container, GivesBackWhatWasPacked, (bool has_program_variables)) {
   Files files = any_files();
   const std::string archive =
-      pocl_archive(files, *rc::gen::element(9U, 10U, 11U), has_program_variables ? 2 : 0);
+      pocl_archive(files, *rc::gen::element(9U, 10U, 11U, 12U), has_program_variables ? 2 : 0);
   files["program.bc"] = "ir";
   RC_ASSERT(members_of(archive) == files);
 }
@@ -138,7 +140,7 @@ TEST(Container, RefusesDamagedMembers) {
 }
 
 TEST(Container, ReadsPoclKernels) {
-  const KernelFacts kernel = read_container(pocl_archive({})).kernels.at(0);
+  const KernelFacts kernel = read_container(pocl_archive({}, 12)).kernels.at(0);
   EXPECT_EQ(kernel.name, "k");
   EXPECT_EQ(kernel.required_group_size, (GroupSize{4, 1, 1}));
   EXPECT_EQ(kernel.local_memory, 16);
@@ -148,9 +150,62 @@ TEST(Container, ReadsPoclKernels) {
 
 TEST(Container, LeavesWhatItDoesNotKnow) {
   EXPECT_EQ(read_container("kernel void k() {}").format, Format::unknown);
-  const Container future = read_container(pocl_archive({}, 12));
-  EXPECT_EQ(future.version, "12");
+  const Container future = read_container(pocl_archive({}, 13));
+  EXPECT_EQ(future.version, "13");
   EXPECT_TRUE(future.members.empty());
+}
+
+// Each instruction is its opcode and its operands.
+std::string spirv_module(const std::vector<std::vector<std::uint32_t>>& instructions) {
+  std::string bytes = number(0x07230203, 4) + number(0x10200, 4) + std::string(12, '\0');
+  for (const auto& words : instructions)
+    for (const std::uint32_t& word : words)
+      bytes += &word == words.data() ? number(word, 2) + number(words.size(), 2) : number(word, 4);
+  return bytes;
+}
+
+TEST(Spirv, GivesTheKernelsParameters) {
+  const SpirvModule module = read_spirv(spirv_module({
+      {15, 6, 20, 'k'},                // The kernel %20,
+      {16, 20, 17, 8, 2, 1},           // for groups of 8 x 2.
+      {5, 21, 'p'},                    // %21 is called p,
+      {71, 23, 38, 0},                 // and %23 is zero-extended.
+      {21, 1, 8, 0},                   // char
+      {22, 2, 32},                     // float
+      {23, 3, 2, 3},                   // float3
+      {43, 1, 4, 5},                   // 5
+      {28, 5, 1, 4},                   // char[5]
+      {30, 6, 1, 3, 5},                // A struct of char, float3 and char[5].
+      {32, 7, 5, 6},                   // A __global pointer to that.
+      {32, 8, 4, 3},                   // __local float3 *
+      {25, 9, 2, 1, 0, 1, 0, 0, 0, 1}, // A write-only array of 2-D images.
+      {54, 0, 20, 0, 0},               // The function,
+      {55, 7, 21},                     // and its parameters.
+      {55, 8, 22},
+      {55, 1, 23},
+      {55, 9, 24},
+      {56},
+  }));
+  EXPECT_EQ(module.version, "1.2");
+  EXPECT_EQ(module.kernels.at(0).required_group_size, (GroupSize{8, 2, 1}));
+  std::vector<std::string> arguments;
+  for (const KernelArgument& it : *module.kernels[0].arguments)
+    arguments.push_back(it.address_space + it.access + " " + it.type + " " + it.name);
+  EXPECT_THAT(arguments, ElementsAre("global struct* p", "local float3* 1", "private uchar 2",
+                                     "globalwrite_only image2d_array_t 3"));
+  const SourceType& record = module.declarations.functions.at(0).parameters[0].type;
+  EXPECT_EQ(record.parts.at(1).member_offset, 16);
+  EXPECT_EQ(record.parts.at(2).member_offset, 32);
+  EXPECT_EQ(record.size, 48);
+}
+
+TEST(Spirv, RefusesTypesWithoutEnd) {
+  const auto with_type = [](const std::vector<std::uint32_t>& type) {
+    return refusal(spirv_module({{15, 6, 2, 'k'}, type, {54, 0, 2, 0, 0}, {55, 1, 3}, {56}}));
+  };
+  EXPECT_THAT(with_type({30, 1, 1}), HasSubstr("nested more than"));
+  EXPECT_THAT(with_type({30, 1, 9}), HasSubstr("does not define the type %9"));
+  EXPECT_THAT(with_type({23, 1}), HasSubstr("truncated"));
 }
 
 TEST(Ptx, GivesKernelsAndDropsTheFinalNul) {
