@@ -36,3 +36,10 @@ uninstall-local:
 clean-local:
 	rm -rf outputs kernel-cache self-tests cldbg.work
 CLEANFILES += cldbg.sum cldbg.log results.json junit.xml index.html suite
+
+# Not part of "make check": docs/real-programs.md.
+check-real-programs: all
+	$(srcdir)/testsuite/real-programs/check.py ./cldbg real-programs --piglit $(PIGLIT) \
+	  $(REAL_PROGRAMS_FLAGS)
+.PHONY: check-real-programs
+EXTRA_DIST += testsuite/real-programs
