@@ -121,7 +121,8 @@ private:
 
   void list_devices(FoundRuntime& found) {
     Environment environment = request_.device.environment();
-    environment["OCL_ICD_VENDORS"] = found.runtime.vendors;
+    for (const auto& [name, value] : found.runtime.environment())
+      environment[name] = value;
     start(device_listing(environment), [&found, environment](const ProcessResult& result) {
       read_devices(result, environment, found);
     });

@@ -23,3 +23,8 @@ tools_DATA += cldbg-runtimes.txt
 cldbg-runtimes.txt: print-profiles$(EXEEXT)
 	$(AM_V_GEN)./print-profiles$(EXEEXT) >$@.partial && mv $@.partial $@
 CLEANFILES += cldbg-runtimes.txt
+
+tools_PROGRAMS += cldbg-missing-symbols.so
+cldbg_missing_symbols_so_SOURCES = lib/host/missing_symbols.c
+cldbg_missing_symbols_so_LDFLAGS = -shared
+cldbg_missing_symbols_so_LDADD =

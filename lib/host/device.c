@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include <CL/cl_ext.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,9 +108,36 @@ static const char* setting(const char* name) {
   return value && *value ? value : NULL;
 }
 
+static bool has_type(cl_device_id device, cl_device_type wanted) {
+  cl_device_type type = 0;
+  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+  return wanted == 0 || (type & wanted) != 0;
+}
+
+/* Narrows CHOICE to the CPUs of the first runtime in which a host debugger can stop. A GPU's
+   driver or a simulator often comes before it. */
+static void prefer_debuggable(cldbg_device_choice* choice) {
+  for (size_t index = 0;; ++index) {
+    char number[24];
+    snprintf(number, sizeof number, "%zu", index);
+    const cldbg_device_choice cpu = {.device = number, .type = CL_DEVICE_TYPE_CPU};
+    cl_device_id device = cldbg_choose_device(&cpu, NULL);
+    if (!device)
+      return;
+    const cldbg_profile* profile = cldbg_device_profile(device);
+    if (profile->runs_on_host) {
+      *choice = (cldbg_device_choice){.platform = profile->platform_name, .type = cpu.type};
+      return;
+    }
+  }
+}
+
 bool cldbg_choice_from_environment(cldbg_device_choice* choice, cldbg_error* error) {
   *choice = (cldbg_device_choice){setting("CLDBG_PLATFORM"), setting("CLDBG_DEVICE"), 0};
   const char* type = setting("CLDBG_DEVICE_TYPE");
+  const char* prefers = setting("CLDBG_PREFER_DEBUGGABLE");
+  if (!type && !choice->platform && !choice->device && prefers && strcmp(prefers, "1") == 0)
+    prefer_debuggable(choice);
   if (!type)
     return true;
   if (strcmp(type, "cpu") == 0)
@@ -131,12 +159,6 @@ static bool is_wanted(const char* wanted, size_t index, char* name) {
   }
   free(name);
   return fits;
-}
-
-static bool has_type(cl_device_id device, cl_device_type wanted) {
-  cl_device_type type = 0;
-  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-  return wanted == 0 || (type & wanted) != 0;
 }
 
 /* INDEX counts devices across platforms. */

@@ -15,7 +15,8 @@ static const cldbg_profile profiles[profile_count] = {
      .platform_name = "Portable Computing Language",
      .debug_options = "-g",
      .runs_on_host = true,
-     .serial_environment = "POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1",
+     /* From 7.2 it loads kernels by JIT unless told not to, and a debugger sees no object. */
+     .serial_environment = "POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1 POCL_CPU_JIT=0",
      /* Its kernel cache has CACHE/AB/HASH/KERNEL/SIZE/KERNEL.so. */
      .kernel_objects = "/[A-Z][A-Z]/[A-Z][A-Z]*/.*[.]so$",
      .compiles_at_launch = true},
@@ -52,6 +53,7 @@ static const cldbg_traits traits[profile_count] = {
      .wrapper_prefix = "_pocl_kernel_",
      .caveat =
          "in a group, PoCL shows each variable as an array [z][y][x] of all work-items' copies.",
+     .lacks_symbols_from = 7,
      .optimises_from = 5,
      .optimising_caveat =
          "PoCL VERSION loses variables, so that a name may mean a global of the C library, and "

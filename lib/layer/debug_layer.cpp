@@ -6,6 +6,7 @@
 #include "lib/source/line_directive.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
+#include "lib/toolchains/missing_symbols.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -193,6 +194,7 @@ cl_int compile_for_debugging(cl_program handle, const std::vector<cl_device_id>&
   cl_device_id device = devices.front();
   tell("runtime", std::string(cldbg_device_profile(device)->name) + " " +
                       own(cldbg_runtime_version(device, nullptr)));
+  supply_missing_symbols(device);
   if (!program) {
     tell("note", "a program comes from a binary: only its own debug information can serve");
     return compile(options);

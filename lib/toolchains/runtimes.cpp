@@ -4,6 +4,7 @@
 #include "lib/options/parser.hpp"
 #include "lib/support/cache.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
 #include "lib/toolchains/toolchains.hpp"
 
@@ -23,6 +24,16 @@ std::vector<fs::path> icd_files(const fs::path& folder) {
 }
 
 } // namespace
+
+// Khronos's loader takes only a folder in OCL_ICD_VENDORS, and puts the libraries that
+// OCL_ICD_FILENAMES names before that folder's. ocl-icd does not read the second variable.
+std::map<std::string, std::string> Runtime::environment() const {
+  std::string library;
+  if (fs::is_regular_file(vendors))
+    library =
+        vendors.extension() == ".icd" ? std::string(trim(read_text(vendors))) : vendors.string();
+  return {{"OCL_ICD_VENDORS", vendors}, {"OCL_ICD_FILENAMES", library}};
+}
 
 std::vector<Runtime> installed_runtimes() {
   std::vector<Runtime> runtimes;
@@ -86,13 +97,26 @@ fs::path lasting_kernel_cache() {
   return cache_folder("kernels", 2); // A program is AB/HASH, and a test's source sources/KEY.
 }
 
+void use_writable_kernel_cache() {
+  if (can_write_user_cache())
+    return;
+  if (const fs::path folder = lasting_kernel_cache(); !folder.empty())
+    for (const auto& [name, value] : kernel_cache_environment(folder))
+      setenv(name.c_str(), value.c_str(), 1);
+}
+
+void prefer_debuggable_device() {
+  constexpr const char* variable = "CLDBG_PREFER_DEBUGGABLE";
+  if (const char* value = std::getenv(variable); value == nullptr || *value == '\0')
+    setenv(variable, "1", 1);
+}
+
 std::map<std::string, std::string> DeviceChoice::environment() const {
   std::map<std::string, std::string> variables = {
-      {"OCL_ICD_VENDORS", runtime.empty() ? "" : find_runtime(runtime).vendors.string()},
-      {"CLDBG_PLATFORM", platform},
-      {"CLDBG_DEVICE", device},
-      {"CLDBG_DEVICE_TYPE", device_type}};
+      {"CLDBG_PLATFORM", platform}, {"CLDBG_DEVICE", device}, {"CLDBG_DEVICE_TYPE", device_type}};
   std::erase_if(variables, [](const auto& variable) { return variable.second.empty(); });
+  if (!runtime.empty())
+    variables.merge(find_runtime(runtime).environment());
   return variables;
 }
 

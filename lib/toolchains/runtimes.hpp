@@ -15,6 +15,9 @@ class OptionParser;
 struct Runtime {
   std::string name;              // What --runtime accepts.
   std::filesystem::path vendors; // The value of OCL_ICD_VENDORS that selects it.
+
+  // The variables that make it the only runtime, under ocl-icd and under Khronos's loader.
+  std::map<std::string, std::string> environment() const;
 };
 
 // The system's runtimes, then those of tools/install-toolchains.
@@ -32,6 +35,13 @@ std::map<std::string, std::string> kernel_cache_environment(const std::filesyste
 // The kernel cache that outlasts a run: the one that the user has set, or else cldbg's own. It
 // tells versions and devices apart, so all can share it. Empty if the user's cannot be written.
 std::filesystem::path lasting_kernel_cache();
+
+// Where the home folder is read-only, PoCL cannot make its kernel cache and then has no device.
+// This gives it another folder, in this process and its children.
+void use_writable_kernel_cache();
+
+// Makes children take a device that a debugger can stop in, unless the user chooses one.
+void prefer_debuggable_device();
 
 // Empty fields leave the choice to the environment.
 struct DeviceChoice {

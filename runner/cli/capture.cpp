@@ -87,6 +87,7 @@ int capture_command(const Words& all_words) {
   Process guest = interactive_process(executable_words(program));
   guest.ctrl_c = CtrlC::child_if_typed;
   guest.is_users_program = true;
+  use_writable_kernel_cache();
   guest.environment = choice.environment();
   make_empty_folder(folder);
   settings.folder = fs::absolute(folder);

@@ -1,6 +1,7 @@
 #include "lib/crosscheck/report.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/process/pool.hpp"
+#include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>
@@ -38,6 +39,7 @@ private:
 } // namespace
 
 int crosscheck_command(const Words& words) {
+  prefer_debuggable_device();
   crosscheck::Settings settings{.jobs = available_cores()};
   bool strict = false, list = false, variables = false;
   OptionParser parser("cldbg crosscheck",

@@ -197,6 +197,8 @@ int debug_command(const Words& words) {
   if (options.batch)
     gdb.ctrl_c = CtrlC::ends_cldbg;
   gdb.is_users_program = !is_kernel_file;
+  use_writable_kernel_cache();
+  prefer_debuggable_device();
   gdb.environment = options.device.environment();
   for (const std::string& folder : options.source_folders) {
     if (!std::filesystem::is_directory(folder))

@@ -8,6 +8,7 @@
 #include "lib/support/files.hpp"
 #include "lib/support/utf8.hpp"
 #include "lib/toolchains/debuggers.hpp"
+#include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>
@@ -134,6 +135,7 @@ ResultFolder claim_folder(const std::string& wanted) {
 } // namespace
 
 int test_command(const Words& words) {
+  prefer_debuggable_device();
   OptionParser parser("cldbg test", "Runs debugger tests, each debugger on each runtime.");
   TestOptions options;
   add_options(parser, options);

@@ -1,6 +1,7 @@
 // The general runner. cldbg's commands watch over it; a debugger starts it directly.
 #include "lib/dump/specialisation.hpp"
 #include "lib/options/parser.hpp"
+#include "lib/toolchains/runtimes.hpp"
 #include "runner/device/builder.hpp"
 #include "runner/device/runner.hpp"
 
@@ -64,6 +65,7 @@ int run_runner(const std::vector<std::string>& words) {
   RunnerOptions options;
   if (!parse(words, options))
     return exit_ok;
+  use_writable_kernel_cache();
   if (options.lists_devices || options.describes_device)
     return print_devices(options.describes_device);
   if (options.file.empty())
