@@ -12,19 +12,19 @@ namespace {
 
 using testing::HasSubstr;
 
-Run run_of(const std::string& sum) {
+Run run_in(const std::string& sum) {
   return {.pairs = {parse_sum(sum).pair}};
 }
 
 std::string compared(const std::string& before, const std::string& after) {
-  const Run was = run_of(before), is = run_of(after);
+  const Run was = run_in(before), is = run_in(after);
   return format_comparison(compare_runs(was, is), was, is, 1);
 }
 
 TEST(Causes, ComeFromTheUsersFilesOrFromOurOwn) {
   known::Failures failures = known::read_failures({});
   failures.parse("k.txt", "cldbg-known-failures 1\ncause: my/bug\nabout: It is\nabout: odd.");
-  cldbg::Run run = run_of("KFAIL: a (PRMS: my/bug)\nXFAIL: b (PRMS llvm/not-prototyped)\n"
+  cldbg::Run run = run_in("KFAIL: a (PRMS: my/bug)\nXFAIL: b (PRMS llvm/not-prototyped)\n"
                           "XFAIL: c (PRMS other/1)");
   run.pairs[0].name = "pair";
   run.causes = users_causes(failures);
@@ -41,10 +41,10 @@ TEST(Causes, ComeFromTheUsersFilesOrFromOurOwn) {
 }
 
 TEST(Causes, AreFixedOnlyIfNoCheckOfThemStillFails) {
-  EXPECT_EQ(describe_fixes(run_of("KFAIL: a (PRMS: x)")), "");
-  EXPECT_EQ(describe_fixes(run_of("KPASS: a (PRMS x)\nKFAIL: b (PRMS: x)")),
+  EXPECT_EQ(describe_fixes(run_in("KFAIL: a (PRMS: x)")), "");
+  EXPECT_EQ(describe_fixes(run_in("KPASS: a (PRMS x)\nKFAIL: b (PRMS: x)")),
             "Partly fixed: x passes 1 of 2 checks.\n");
-  EXPECT_THAT(describe_fixes(run_of("KPASS: a (PRMS x)\nKFAIL: b (PRMS: x)\n    luck: right")),
+  EXPECT_THAT(describe_fixes(run_in("KPASS: a (PRMS x)\nKFAIL: b (PRMS: x)\n    luck: right")),
               HasSubstr("Fixed: x passes 1 of 1 check."));
 
   const std::string before = "PASS: p\nKFAIL: a (PRMS: x)\nKFAIL: b (PRMS: x)";
@@ -59,16 +59,16 @@ TEST(Causes, AreFixedOnlyIfNoCheckOfThemStillFails) {
 }
 
 TEST(Comparison, IsWorseForANewCheckThatFails) {
-  const cldbg::Run before = run_of("PASS: a");
+  const cldbg::Run before = run_in("PASS: a");
   for (const std::string verdict : {"FAIL", "UNRESOLVED"})
-    EXPECT_TRUE(compare_runs(before, run_of("PASS: a\n" + verdict + ": b")).is_worse());
-  EXPECT_FALSE(compare_runs(before, run_of("PASS: a\nPASS: b\nKFAIL: c")).is_worse());
+    EXPECT_TRUE(compare_runs(before, run_in("PASS: a\n" + verdict + ": b")).is_worse());
+  EXPECT_FALSE(compare_runs(before, run_in("PASS: a\nPASS: b\nKFAIL: c")).is_worse());
   EXPECT_THAT(compared("PASS: a", "PASS: a\nPASS: b\nFAIL: c"), HasSubstr("none -> FAIL: c"));
 }
 
 TEST(Comparison, NoticesAPairThatPassedNothing) {
-  cldbg::Run run = run_of("PASS: a");
-  run.pairs.push_back(run_of("UNSUPPORTED: a\nFAIL: b").pairs[0]);
+  cldbg::Run run = run_in("PASS: a");
+  run.pairs.push_back(run_in("UNSUPPORTED: a\nFAIL: b").pairs[0]);
   run.pairs[1].name = "idle";
   EXPECT_EQ(compare_runs(run, run).untested, std::vector<const Pair*>{&run.pairs[1]});
 }
