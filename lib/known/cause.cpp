@@ -1,7 +1,9 @@
 #include "lib/known/cause.hpp"
 
+#include "lib/support/text.hpp"
+
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cldbg::known {
 namespace {
@@ -26,10 +28,13 @@ std::vector<std::string> statements_of(const Kernel& part) {
   return lines;
 }
 
-std::string with_ellipses(std::string pattern) {
-  for (std::size_t at = 0; (at = pattern.find("@*", at)) != pattern.npos;)
-    pattern.replace(at, 2, "...");
-  return pattern;
+// "<optimized out>, or No symbol..."
+std::string in_words(const Pattern& pattern) {
+  const Texts texts = pattern.expand();
+  std::vector<std::string> answers(texts.exact.begin(), texts.exact.end());
+  for (const auto& open : texts.open)
+    answers.push_back(fmt::format("{}", fmt::join(split(open, any_text), "...")));
+  return fmt::format("{}", fmt::join(answers, ", or "));
 }
 
 std::string setting_of(const Attempt& attempt, const Kernel& kernel) {
@@ -89,7 +94,7 @@ std::string Cause::reproducer() const {
     }
     text += attempt.command + "\n";
     if (attempt.wrong)
-      text += "  gives: " + with_ellipses(attempt.wrong->text) + "\n";
+      text += "  gives: " + in_words(*attempt.wrong) + "\n";
     if (!attempt.right.empty())
       text += "  right: " + attempt.right + "\n";
   }

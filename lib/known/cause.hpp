@@ -55,7 +55,8 @@ struct Cause {
   bool is_named(std::string_view name) const;
   // "particular to OpenCL", "not particular to OpenCL", or empty.
   std::string scope() const;
-  // The kernel and the commands, with their wrong and right answers, as lines for people.
+  // The kernel and the commands, with their wrong and right answers, as lines for people. Throws
+  // Error for a bad pattern.
   std::string reproducer() const;
 };
 
