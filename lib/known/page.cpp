@@ -40,7 +40,7 @@ std::string description(const Cause& cause) {
   for (const auto& id : cause.former_ids)
     paragraph += fmt::format(" The id `{}` names this cause too.", id);
   std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph));
-  if (!cause.attempts.empty())
+  if (!cause.reproducer().empty())
     text += "\n```\n" + cause.reproducer() + "```\n";
   return text;
 }
