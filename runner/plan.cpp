@@ -1,15 +1,36 @@
 // cldbg-plan KERNEL.cl: prints the kernel's checks for the DejaGnu library.
+// cldbg-plan --scope LINE KERNEL.cl: prints the names that are in scope at that line.
 
 #include "lib/plan/plan.hpp"
+
+#include "lib/launch/kernel_file.hpp"
+#include "lib/launch/numbers.hpp"
+#include "lib/plan/scope.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
+#include "lib/support/records.hpp"
 
 #include <cstdio>
 
+namespace cldbg {
+namespace {
+
+std::string answer(const std::vector<std::string>& words) {
+  if (words.size() == 1)
+    return format_plan(read_plan(words[0]));
+  if (words.size() != 3 || words[0] != "--scope")
+    throw Error("usage: cldbg-plan [--scope LINE] KERNEL.cl");
+  const auto names =
+      names_in_scope(read_text(words[2], max_source_bytes), parse_count(words[1], 1, "--scope"));
+  return format_record({names.begin(), names.end()});
+}
+
+} // namespace
+} // namespace cldbg
+
 int main(int argc, char** argv) {
   try {
-    if (argc != 2)
-      throw cldbg::Error("usage: cldbg-plan KERNEL.cl");
-    const std::string text = cldbg::format_plan(cldbg::read_plan(argv[1]));
+    const std::string text = cldbg::answer({argv + 1, argv + argc});
     if (std::fwrite(text.data(), text.size(), 1, stdout) != 1 || std::fflush(stdout) != 0)
       throw cldbg::Error("cannot write the plan");
     return cldbg::exit_ok;

@@ -3,7 +3,9 @@ nobase_dist_pkgdata_DATA += \
 	lib/dejagnu/adapters/gdb-questions.exp \
 	lib/dejagnu/adapters/gdb.exp \
 	lib/dejagnu/adapters/lldb.exp \
+	lib/dejagnu/adapters/success.gdb \
 	lib/dejagnu/answers.exp \
+	lib/dejagnu/extensions.txt \
 	lib/dejagnu/checks.exp \
 	lib/dejagnu/facts.exp \
 	lib/dejagnu/files.exp \

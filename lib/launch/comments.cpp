@@ -4,6 +4,7 @@
 #include "lib/support/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cldbg {
 namespace {
@@ -25,12 +26,21 @@ std::string comment_text(std::string_view comment) {
 
 std::vector<Directive> scan_directives(std::string_view source) {
   std::vector<Directive> directives;
+  bool follows_directive = false;
   for (clc::Scanner scanner(source); const auto piece = scanner.next();) {
+    if (piece->is_code() && !trim(piece->text).empty())
+      follows_directive = false;
     if (!piece->is_line_comment())
       continue;
     const std::string text = comment_text(piece->text);
-    if (!text.starts_with(marker))
+    if (!text.starts_with(marker)) {
+      if (!text.empty() && std::exchange(follows_directive, false)) {
+        directives.back().next_comment = text;
+        directives.back().next_comment_line = piece->line;
+      }
       continue;
+    }
+    follows_directive = true;
     const auto rest = trim(std::string_view(text).substr(marker.size()));
     const auto verb = rest.substr(0, rest.find_first_of(" \t"));
     directives.push_back({piece->line, std::string(verb),

@@ -12,6 +12,9 @@ struct Directive {
   std::string verb;
   std::string text;
   bool follows_code = false; // Whether code stands before it on its line.
+  // The ordinary "//" comment that follows with no code between, which may be meant as part of it.
+  std::string next_comment;
+  std::size_t next_comment_line = 0;
 };
 
 // The directives of a source from read_text. Strings and /* */ comments hold none.

@@ -16,6 +16,13 @@ void append(List& list, const List& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
+// "--expect" or "-D", but not a dash in prose or a rule of dashes.
+bool starts_with_option(std::string_view text) {
+  const bool is_long =
+      text.size() > 2 && text.starts_with("--") && text[2] >= 'a' && text[2] <= 'z';
+  return is_long || text.starts_with("-D") || text.starts_with("-I");
+}
+
 void lay_over(Launch& launch, Launch over) {
   if (!over.kernel.empty())
     launch.kernel = over.kernel;
@@ -52,6 +59,10 @@ void anchor_paths(Launch& launch, const fs::path& folder) {
 }
 
 Launch parse_launch_line(const Directive& directive, const fs::path& file) {
+  if (starts_with_option(directive.next_comment))
+    throw error_at(file, directive.next_comment_line,
+                   "this looks like more of the launch above; to continue that, end its line with "
+                   "a backslash");
   Launch launch;
   launch.line = directive.line;
   try {

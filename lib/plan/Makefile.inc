@@ -1,6 +1,7 @@
 libcldbg_a_SOURCES += \
 	lib/plan/format.cpp \
 	lib/plan/plan.cpp lib/plan/plan.hpp \
+	lib/plan/scope.cpp lib/plan/scope.hpp \
 	lib/plan/spelling.cpp lib/plan/spelling.hpp
 
 tools_PROGRAMS += cldbg-plan

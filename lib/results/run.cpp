@@ -108,6 +108,10 @@ void Counts::add(const Job& job) {
   for (const auto& result : job.results) {
     ++counts_[static_cast<int>(result.verdict)];
     unexpected_ += is_unexpected(job, result) ? 1 : 0;
+    if (standing(result.verdict) != Standing::skipped && result.involves_debugger()) {
+      ++tried_with_debugger_;
+      passed_with_debugger_ += standing(result.verdict) == Standing::passed ? 1 : 0;
+    }
   }
 }
 
@@ -124,8 +128,7 @@ std::size_t Counts::operator[](Standing wanted) const {
 }
 
 std::string Counts::passing_share() const {
-  const std::size_t passed = (*this)[Standing::passed];
-  const std::size_t tried = passed + (*this)[Standing::known_failure] + (*this)[Standing::failed];
+  const std::size_t passed = passed_with_debugger_, tried = tried_with_debugger_;
   if (tried == 0)
     return "-";
   const std::size_t tenths = passed * 1000 / tried;

@@ -41,6 +41,8 @@ struct Result {
   std::string_view detail(std::string_view key) const;
   // Whether it tells of something that broke, and so exists only in a run where it did.
   bool is_breakage() const;
+  // False for a kernel that ran by itself, say.
+  bool involves_debugger() const { return detail("debugger") != "none"; }
   bool operator==(const Result&) const = default;
 };
 
@@ -115,12 +117,14 @@ public:
   std::size_t operator[](Verdict verdict) const { return counts_[static_cast<int>(verdict)]; }
   std::size_t operator[](Standing wanted) const;
   std::size_t unexpected() const { return unexpected_; }
-  // The share of the checks that pass, skipped ones aside, rounded down: "99.9%", or "-".
+  // The share of the checks that pass, rounded down: "99.9%", or "-". Checks that were skipped or
+  // involved no debugger are left out.
   std::string passing_share() const;
 
 private:
   std::array<std::size_t, verdict_count> counts_{};
   std::size_t unexpected_ = 0;
+  std::size_t tried_with_debugger_ = 0, passed_with_debugger_ = 0;
 };
 
 template <typename JobOrPair>

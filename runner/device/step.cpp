@@ -82,7 +82,7 @@ std::vector<Target> find_targets(const SourceFunction& signature, const Binding&
   return targets;
 }
 
-// Unlike an expectation, a second --save of one buffer does not replace the first.
+// Unlike an argument, a second --expect or --save of one buffer does not replace the first.
 std::vector<Target> find_each(const SourceFunction& signature, const Binding& binding,
                               const std::vector<Assignment>& given, const std::string& option) {
   std::vector<Target> targets;
@@ -90,6 +90,20 @@ std::vector<Target> find_each(const SourceFunction& signature, const Binding& bi
   for (const auto& assignment : given)
     targets.push_back(find_targets(signature, binding, {assignment}, option).at(0));
   return targets;
+}
+
+// The command line's expectations of a buffer replace the file's.
+std::vector<Assignment> expectations_in_force(const SourceFunction& signature,
+                                              const std::vector<Assignment>& given) {
+  std::vector<Assignment> kept = given;
+  std::erase_if(kept, [&](const Assignment& own) {
+    const auto parameter = find_parameter(signature, own.name);
+    const auto replaces = [&](const Assignment& other) {
+      return other.from_command_line && find_parameter(signature, other.name) == parameter;
+    };
+    return parameter && !own.from_command_line && std::ranges::any_of(given, replaces);
+  });
+  return kept;
 }
 
 Expectation read_expectation(const Target& target, const Tolerance& tolerance) {
@@ -185,7 +199,8 @@ void run_step(const Device& device, const RunOptions& options, Step& step, KeptM
   const Binding binding = bind_arguments(
       device, kernel, read_arguments(device, kernel, step.launch, range, kept, options.file), kept);
 
-  const auto checked = find_targets(signature, binding, step.launch.expectations, "--expect");
+  const auto checked = find_each(
+      signature, binding, expectations_in_force(signature, step.launch.expectations), "--expect");
   const auto printed = find_each(signature, binding, step.prints, "--print");
   const auto saved = find_each(signature, binding, step.saves, "--save");
   std::vector<Expectation> expectations;

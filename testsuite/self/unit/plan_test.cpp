@@ -1,4 +1,5 @@
 #include "lib/plan/plan.hpp"
+#include "lib/plan/scope.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
 
@@ -69,6 +70,15 @@ TEST(Plan, RefusesWithLineAndCause) {
       {stop + "y; // Then y. // cldbg: break", "k.cl:2: this is not a directive"},
       {stop + "// CLDBG: print x => 1", "k.cl:2: this is not a directive"},
       {stop + "/* cldbg: print x => 1 */", "k.cl:2: this is not a directive"},
+      {stop + "// cldgb: print x => 1", "k.cl:2: this is not a directive"},
+      {stop + "// cdbg: break", "k.cl:2: this is not a directive"},
+      {stop + "// clldbg: prnt x => 1", "k.cl:2: this is not a directive"},
+      {stop + "//! cldbg: print x => 1", "k.cl:2: this is not a directive"},
+      {stop + "/** cldbg: print x => 1 */", "k.cl:2: this is not a directive"},
+      {stop + "// A path: C:\\\n// cldbg: print x => 1", "k.cl:2: this is not a directive"},
+      {stop + "\n// print x => 1", "k.cl:3: this is not a directive"},
+      {"// cldbg: launch --global 4\n//\n//   --expect a=1\n" + stop,
+       "k.cl:3: this looks like more"},
       {stop + "// cldbg: print x = 1", "k.cl:2: '=>' is missing"},
       {stop + "// cldbg: print x =>", "k.cl:2: write 'print EXPRESSION => VALUE'"},
       {stop + "// cldbg: print => 1", "k.cl:2: write 'print EXPRESSION => VALUE'"},
@@ -91,11 +101,33 @@ TEST(Plan, RefusesWithLineAndCause) {
 
 TEST(Plan, LeavesProseAndSwitchedOffChecksAlone) {
   EXPECT_EQ(parse_plan("k.cl", stop + "// cldbg test k.cl runs this.\n"
+                                      "// lldb: print x fails.\n"
+                                      "// cldbg-plan reads this.\n"
                                       "// // cldbg: print x => 1\n"
                                       "/*\n// cldbg: print x => 1\n*/\n"
                                       "printf(\"// cldbg print\");\n")
                 .size(),
             1U);
+}
+
+TEST(Plan, KnowsWhichNamesAreInScope) {
+  const auto names = names_in_scope(R"(#define MACRO \
+  hidden
+constant int table = 1; struct pair { int member; };
+int earlier(int argument) { int own; }
+kernel void k(int parameter) {
+  for (int closed = 0; closed < 2; ++closed) { int inner; }
+  for (int bare = 0;;) parameter.x = p->y; // comment
+  for (int open = 0;;) {
+    int here = '}';
+    int later;
+  }
+})",
+                                    10);
+  EXPECT_THAT(names, testing::IsSupersetOf({"table", "earlier", "parameter", "open", "here"}));
+  for (const char* name : {"MACRO", "hidden", "member", "argument", "own", "closed", "inner",
+                           "bare", "x", "y", "comment", "later"})
+    EXPECT_FALSE(names.contains(name)) << name;
 }
 
 std::string awkward_directive_text() {

@@ -183,6 +183,12 @@ TEST(Results, GreenMeansTested) {
   EXPECT_THAT(format_junit(run_of("UNSUPPORTED: a")), HasSubstr("errors=\"1\""));
 }
 
+TEST(Results, TheShareLeavesOutChecksWithNoDebugger) {
+  const std::string alone = "PASS: a\n    debugger: none\n";
+  EXPECT_EQ(count(job_of(alone)).passing_share(), "-");
+  EXPECT_EQ(count(job_of(alone + "PASS: b\nKFAIL: c")).passing_share(), "50.0%");
+}
+
 TEST(Results, TheShareIsNeverRoundedUp) {
   Job job = job_of("KFAIL: a\nUNSUPPORTED: b");
   job.results.resize(10000);
