@@ -4,6 +4,7 @@
 #include "lib/crosscheck/report.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/layout.hpp"
+#include "lib/support/replacement.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
 
@@ -107,13 +108,15 @@ std::string reproducer(const Finding& finding, Style style, const Outcome& outco
   return assemble(stop_line(assemble(0)));
 }
 
-void remove_earlier_reproducers(const fs::path& folder) {
+std::vector<fs::path> reproducers_in(const fs::path& folder) {
+  std::vector<fs::path> names;
   for (const auto& entry : fs::directory_iterator(folder)) {
     std::string line;
     if (entry.path().extension() == ".cl" && entry.is_regular_file() &&
         std::getline(std::ifstream(entry.path()), line) && line.starts_with(first_words))
-      fs::remove(entry.path());
+      names.push_back(entry.path().filename());
   }
+  return names;
 }
 
 fs::path unused_name(const Finding& finding, const fs::path& folder) {
@@ -153,11 +156,11 @@ void prepare_output(const fs::path& folder) {
     error = {errno, std::generic_category()};
   if (error)
     throw Error(fmt::format("cannot write to the folder {}: {}", folder.string(), error.message()));
+  set_aside(folder, reproducers_in(folder)); // They must not pass for those of a run that fails.
 }
 
 void write_reproducers(Outcome& outcome, const Settings& settings, const Variables& variables,
                        DebuggerUnderTest& debugger) {
-  remove_earlier_reproducers(settings.output);
   for (const Style style : {Style::smallest, Style::kept, Style::no_result, Style::as_discovered}) {
     std::vector<Finding*> tried;
     std::vector<QuestionKernel> kernels;
@@ -179,6 +182,7 @@ void write_reproducers(Outcome& outcome, const Settings& settings, const Variabl
     for (std::size_t at = 0; at < results.size(); ++at)
       tried[at]->is_reproduced = shows_fault(results[at], tried[at]->example);
   }
+  discard_previous(settings.output);
 }
 
 } // namespace cldbg::crosscheck

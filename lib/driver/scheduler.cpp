@@ -3,6 +3,7 @@
 #include "lib/driver/progress.hpp"
 #include "lib/process/pool.hpp"
 #include "lib/results/merge.hpp"
+#include "lib/results/transcript.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/utf8.hpp"
 
@@ -151,6 +152,8 @@ private:
     job.file = task.test->file;
     if (job.capability == "other")
       job.capability = printable(task.test->file.parent_path().filename().string());
+    job.repeat = printable(repeat_command(schedule_.pairs[task.pair], *task.test));
+    add_stop_sources(job.log);
     if (job.green)
       disposable_.push_back(job_folder(task, 0));
     auto& jobs = run_.pairs[task.pair].jobs;
@@ -194,6 +197,9 @@ private:
   void save_verdicts_alone() {
     std::error_code ignored;
     fs::remove_all(folder_.work(), ignored);
+    for (auto& pair : run_.pairs)
+      for (auto& job : pair.jobs)
+        job.log = {};
     try {
       folder_.save_verdicts(run_);
     } catch (const std::exception& failure) {

@@ -6,6 +6,7 @@
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
+#include "lib/support/replacement.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
 #include "lib/toolchains/toolchains.hpp"
@@ -22,8 +23,9 @@ namespace {
 
 bool holds_no_tests(const fs::path& folder) {
   const std::string name = folder.filename();
-  // cldbg.kernels/ only loops over kernels/, and cldbg.work/ holds what failed jobs left.
-  if (name.starts_with('.') || name == "cldbg.kernels" || name == "cldbg.work")
+  // cldbg.kernels/ only loops over kernels/, and the other two hold what earlier runs left.
+  if (name.starts_with('.') || name == "cldbg.kernels" || name == "cldbg.work" ||
+      name == previous_folder_name)
     return true;
   // cldbg's own tests run only when they are named, and the ordinary kernels are for the audit.
   return folder == data_folder() / "testsuite/self" || folder == data_folder() / "kernels/ordinary";

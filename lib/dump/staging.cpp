@@ -2,6 +2,8 @@
 
 #include "lib/binary/byte_reader.hpp"
 #include "lib/dump/manifest.hpp"
+#include "lib/support/replacement.hpp"
+#include <algorithm>
 
 namespace cldbg {
 namespace {
@@ -53,36 +55,39 @@ void Staging::check_free(const std::string& path) const {
     throw Error(file.string() + ": exists; choose another folder, or replace it with --force");
 }
 
-// Otherwise objects of other kernels and sizes would stay, and look like part of the new dump.
-void Staging::remove_earlier_dump() const {
-  std::vector<DumpedFile> earlier;
+std::vector<DumpedFile> Staging::earlier_files() const {
   try {
-    earlier = read_manifest(target_).files;
+    return replace_ ? read_manifest(target_).files : std::vector<DumpedFile>();
   } catch (const Error&) {
+    return {};
+  }
+}
+
+// Otherwise objects of other kernels and sizes would stay, and look like part of the new dump.
+void Staging::remove_unless_replaced(const DumpedFile& earlier) const {
+  if (std::ranges::count(files_, earlier.path, &DumpedFile::path) > 0 ||
+      earlier.path == manifest_name || !obstacle(target_, earlier.path).empty())
     return;
-  }
-  for (const DumpedFile& file : earlier) {
-    if (!obstacle(target_, file.path).empty())
-      continue;
-    std::error_code in_use; // A folder goes with its last file.
-    fs::path path = file.path;
-    while (!path.empty() && fs::remove(target_ / path, in_use))
-      path = path.parent_path();
-  }
+  std::error_code in_use; // A folder goes with its last file.
+  fs::path path = earlier.path;
+  while (!path.empty() && fs::remove(target_ / path, in_use))
+    path = path.parent_path();
 }
 
 void Staging::deliver(const std::string& manifest) {
   for (const DumpedFile& file : files_)
     check_free(file.path);
   check_free(manifest_name);
-  if (replace_)
-    remove_earlier_dump();
-  make_folders(target_);
+  const std::vector<DumpedFile> earlier = earlier_files();
+  const PendingFiles pending(target_);
   for (const DumpedFile& file : files_) {
-    make_folders((target_ / file.path).parent_path());
-    write_file(target_ / file.path, read_bytes(folder_.path() / file.path, file.size));
+    make_folders((pending.path() / file.path).parent_path());
+    write_file(pending.path() / file.path, read_bytes(folder_.path() / file.path, file.size));
   }
-  write_file(target_ / manifest_name, manifest);
+  write_file(pending.path() / manifest_name, manifest);
+  pending.commit(manifest_name);
+  for (const DumpedFile& file : earlier)
+    remove_unless_replaced(file);
 }
 
 } // namespace cldbg

@@ -21,7 +21,8 @@ public:
 
 private:
   void check_free(const std::string& path) const;
-  void remove_earlier_dump() const;
+  std::vector<DumpedFile> earlier_files() const;
+  void remove_unless_replaced(const DumpedFile& earlier) const;
 
   fs::path target_;
   bool replace_;

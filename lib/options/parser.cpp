@@ -21,8 +21,13 @@ void OptionParser::flag(const std::string& names, bool& target, const std::strin
 
 void OptionParser::add(const std::string& names, const std::string& value_name, Handler handler,
                        const std::string& help, bool takes_rest) {
-  auto on_values = [handler = std::move(handler)](const CLI::results_t& values) {
-    std::for_each(values.begin(), values.end(), handler);
+  auto on_values = [this, handler = std::move(handler)](const CLI::results_t& values) {
+    try {
+      std::for_each(values.begin(), values.end(), handler);
+    } catch (const Error&) {
+      if (!first_refusal_)
+        first_refusal_ = std::current_exception();
+    }
     return true;
   };
   CLI::Option* added = app_->add_option(names, CLI::callback_t(on_values), help);
@@ -82,8 +87,11 @@ bool OptionParser::parse(std::vector<std::string> words) {
     std::fputs(app_->help().c_str(), stdout);
     return false;
   } catch (const CLI::ParseError& failure) {
-    throw Error(failure.what());
+    if (!first_refusal_)
+      throw Error(failure.what());
   }
+  if (first_refusal_)
+    std::rethrow_exception(first_refusal_);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <memory>
 #include <string>
@@ -35,7 +36,8 @@ public:
   // Shown at the end of --help.
   void examples(const std::string& text);
 
-  // Returns false after printing the help that was asked for. Throws Error on bad words.
+  // Returns false after printing the help that was asked for. Throws Error on bad words, but only
+  // when it has read the others: a command must know its -o even then.
   [[nodiscard]] bool parse(std::vector<std::string> words);
 
 private:
@@ -43,6 +45,7 @@ private:
            const std::string& help, bool takes_rest);
 
   std::unique_ptr<CLI::App> app_;
+  std::exception_ptr first_refusal_;
 };
 
 } // namespace cldbg

@@ -8,12 +8,15 @@ libcldbg_a_SOURCES += \
 	lib/results/merge.cpp lib/results/merge.hpp \
 	lib/results/run.cpp lib/results/run.hpp \
 	lib/results/sum.cpp lib/results/sum.hpp \
-	lib/results/tables.cpp lib/results/tables.hpp
+	lib/results/tables.cpp lib/results/tables.hpp \
+	lib/results/transcript.cpp lib/results/transcript.hpp
 
 nobase_dist_pkgdata_DATA += \
+	lib/results/page/check.js lib/results/page/model.js \
 	lib/results/page/report.css lib/results/page/report.html lib/results/page/report.js
 
 unit_tests_SOURCES += testsuite/self/unit/causes_test.cpp testsuite/self/unit/results_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/report_test.cpp
 
 fuzz-results: testsuite/self/fuzz/results.cpp lib/results/compare.cpp lib/results/json.cpp \
 		lib/results/run.cpp lib/results/sum.cpp lib/support/utf8.cpp $(fuzz_support)

@@ -6,9 +6,13 @@
 #include "lib/results/sum.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
+#include "lib/support/replacement.hpp"
+#include "lib/support/text.hpp"
+#include "lib/support/utf8.hpp"
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -43,7 +47,20 @@ fs::path results_in(const fs::path& folder) {
   return sums.front();
 }
 
-// The logs are all read before any is replaced, as they may lie in FILE itself.
+// Where the pair's own file lies in a result folder.
+fs::path pair_file(const Run& run, const Pair& pair, const char* name) {
+  return run.pairs.size() == 1 ? fs::path(name) : fs::path(pair.name) / name;
+}
+
+void write_verdicts(const Run& run, const fs::path& folder) {
+  write_file(folder / "results.json", format_json(run, folder));
+  for (const auto& pair : run.pairs) {
+    const fs::path sum = folder / pair_file(run, pair, "cldbg.sum");
+    fs::create_directories(sum.parent_path());
+    write_file(sum, format_sum(run, pair));
+  }
+}
+
 void gather_logs(Pair& pair, const fs::path& file) {
   std::string text;
   std::vector<LogSlice> copies;
@@ -52,6 +69,7 @@ void gather_logs(Pair& pair, const fs::path& file) {
     text += read_log(job.log);
     copies.push_back({file, offset, text.size() - offset});
   }
+  fs::create_directories(file.parent_path());
   write_file(file, text);
   for (std::size_t at = 0; at < copies.size(); ++at)
     pair.jobs[at].log = copies[at];
@@ -74,6 +92,15 @@ Run load_run(const fs::path& path) {
   const fs::path file = fs::is_directory(path) ? results_in(path) : path;
   return file.extension() == ".json" ? parse_json(read_text(file, max_sum_bytes), file)
                                      : load_sum(file);
+}
+
+bool is_run_in(const fs::path& path, const fs::path& folder) {
+  std::error_code missing;
+  if (!fs::exists(path, missing))
+    return false;
+  const fs::path place = fs::is_directory(path) ? path : fs::absolute(path).parent_path();
+  return fs::equivalent(place, folder, missing) ||
+         (!fs::exists(place / "results.json") && fs::equivalent(place / "..", folder, missing));
 }
 
 std::string read_log(const LogSlice& log) {
@@ -109,10 +136,6 @@ ResultFolder ResultFolder::claim(const fs::path& path) {
   return std::move(*folder);
 }
 
-fs::path ResultFolder::pair_folder(const Run& run, const Pair& pair) const {
-  return run.pairs.size() == 1 ? path_ : path_ / pair.name;
-}
-
 Run ResultFolder::clear() const {
   Run earlier;
   try {
@@ -120,35 +143,52 @@ Run ResultFolder::clear() const {
     earlier = parse_json_outline(read_bytes(file, max_sum_bytes), file);
   } catch (const Error&) { // There was none, or nothing is known about its pairs.
   }
-  for (const auto& pair : earlier.pairs) {
-    std::error_code holds_other_files;
-    fs::remove(pair_folder(earlier, pair) / "cldbg.sum", holds_other_files);
-    fs::remove(pair_folder(earlier, pair) / "cldbg.log", holds_other_files);
+  std::vector<fs::path> files = {"results.json", "junit.xml", "index.html",
+                                 "cldbg.sum",    "cldbg.log", work().filename()};
+  for (const auto& pair : earlier.pairs)
+    for (const char* name : {"cldbg.sum", "cldbg.log"})
+      files.push_back(pair_file(earlier, pair, name));
+  set_aside(path_, files);
+  std::error_code holds_other_files;
+  for (const auto& pair : earlier.pairs)
     if (earlier.pairs.size() > 1)
-      fs::remove(pair_folder(earlier, pair), holds_other_files);
-  }
-  for (const char* name : {"cldbg.sum", "cldbg.log", "junit.xml", "index.html", "results.json"})
-    fs::remove(path_ / name);
-  fs::remove_all(work());
+      fs::remove(path_ / pair.name, holds_other_files);
   return earlier;
 }
 
 void ResultFolder::save_verdicts(const Run& run) const {
-  write_file(path_ / "results.json", format_json(run, path_));
-  for (const auto& pair : run.pairs) {
-    fs::create_directories(pair_folder(run, pair));
-    write_file(pair_folder(run, pair) / "cldbg.sum", format_sum(run, pair));
-  }
+  write_verdicts(run, path_);
 }
 
-void ResultFolder::save(Run& run, const Comparison* comparison) const {
-  for (auto& pair : run.pairs) {
-    fs::create_directories(pair_folder(run, pair));
-    gather_logs(pair, pair_folder(run, pair) / "cldbg.log");
+void ResultFolder::save(Run& run, const EarlierRun* earlier) const {
+  const PendingFiles pending(path_);
+  const fs::path& folder = pending.path();
+  for (auto& pair : run.pairs)
+    gather_logs(pair, folder / pair_file(run, pair, "cldbg.log"));
+  write_verdicts(run, folder);
+  write_file(folder / "junit.xml", format_junit(run));
+  write_file(folder / "index.html", format_html(run, folder, earlier));
+  pending.commit("results.json");
+  for (auto& pair : run.pairs)
+    for (auto& job : pair.jobs)
+      job.log.file = path_ / pair_file(run, pair, "cldbg.log");
+  if (run.stopped.empty() && !tested_nothing(run))
+    discard_previous(path_);
+}
+
+void withdraw_results(const fs::path& folder, const std::exception& failure) {
+  try {
+    if (folder.empty() ||
+        !(fs::exists(folder / "results.json") || fs::exists(folder / "cldbg.sum")))
+      return;
+    const ResultFolder claimed = ResultFolder::claim(folder);
+    claimed.clear();
+    std::fprintf(stderr, "cldbg: the earlier results are now in %s\n",
+                 (folder / previous_folder_name).c_str());
+    Run run{.stopped = {"it could not start: " + printable(split(failure.what(), '\n').front())}};
+    claimed.save(run);
+  } catch (const std::exception&) { // The first failure is the one to report.
   }
-  save_verdicts(run);
-  write_file(path_ / "junit.xml", format_junit(run));
-  write_file(path_ / "index.html", format_html(run, path_, comparison));
 }
 
 } // namespace cldbg

@@ -3,10 +3,17 @@
 #include "lib/process/descriptor.hpp"
 #include "lib/results/compare.hpp"
 
+#include <exception>
+
 namespace cldbg {
+
+struct EarlierRun;
 
 // A result folder, a results.json, a .sum file, or a folder with one .sum file. Throws Error.
 Run load_run(const std::filesystem::path& path);
+
+// Whether load_run(PATH) reads the run in FOLDER, or one of its pairs.
+bool is_run_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 // A job's log, or as much of it as can be read.
 std::string read_log(const LogSlice& log);
@@ -22,20 +29,24 @@ public:
   // Where jobs run.
   std::filesystem::path work() const { return path_ / "cldbg.work"; }
 
-  // Removes the files of an earlier run, and returns its pairs and jobs, without results.
+  // Moves the files of an earlier run to cldbg.previous/, where they stay until save() has a run
+  // that ended by itself and tested something. Returns its pairs and jobs, without results.
   Run clear() const;
   // The .sum files and results.json: cheap enough to write while a run goes on.
   void save_verdicts(const Run& run) const;
-  // Every file. The jobs' logs are copied, and RUN then points to the copies.
-  void save(Run& run, const Comparison* comparison = nullptr) const;
+  // Every file, or none. The jobs' logs are copied, and RUN then points to the copies.
+  void save(Run& run, const EarlierRun* earlier = nullptr) const;
 
 private:
   ResultFolder(std::filesystem::path path, Descriptor lock)
       : path_(std::move(path)), lock_(std::move(lock)) {}
-  std::filesystem::path pair_folder(const Run& run, const Pair& pair) const;
 
   std::filesystem::path path_;
   Descriptor lock_;
 };
+
+// For a command that could not start: if FOLDER holds a run, which would pass for this command's,
+// a red one that tells of FAILURE takes its place.
+void withdraw_results(const std::filesystem::path& folder, const std::exception& failure);
 
 } // namespace cldbg

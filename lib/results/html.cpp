@@ -1,6 +1,8 @@
 #include "lib/results/html.hpp"
 
+#include "lib/results/causes.hpp"
 #include "lib/results/folder.hpp"
+#include "lib/results/transcript.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
@@ -18,13 +20,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t transcript_budget = std::size_t{16} << 20; // For the whole page.
-constexpr std::size_t lines_before_result = 12;
-
-// In a log, the debugger's prompt may stand before a result.
-std::optional<Verdict> verdict_of(std::string_view line) {
-  const auto head = line.substr(0, line.find(": "));
-  return parse_verdict(head.substr(head.rfind(' ') + 1));
-}
 
 // JSON that can stand inside a <script> element whatever its strings hold.
 std::string data_element(const std::string& id, const Json& json) {
@@ -50,27 +45,66 @@ std::size_t log_allowance(const Run& run) {
   return transcript_budget;
 }
 
-// Builds what page/report.js reads. Each text is stored once, and named by its number.
+// A check's excerpt is [kind, first, end, verdict, stop], as in Excerpt.
+Json transcript_json(const Transcript& transcript) {
+  Json json = {{"lines", transcript.lines}, {"excerpts", Json::array()}, {"stops", Json::array()}};
+  for (const auto& [kind, first, end, verdict, stop] : transcript.excerpts)
+    json["excerpts"].push_back(
+        {static_cast<int>(kind), first, end, verdict, stop ? Json(*stop) : Json()});
+  for (const auto& [file, line, source] : transcript.stops)
+    json["stops"].push_back({{"file", file}, {"line", line}, {"source", source}});
+  return json;
+}
+
+Json causes_json(const std::vector<CauseNote>& notes) {
+  Json json = Json::array();
+  for (const CauseNote& note : notes)
+    json.push_back({{"id", note.id},
+                    {"owner", note.owner},
+                    {"kind", note.kind},
+                    {"scope", note.scope},
+                    {"explanation", note.explanation},
+                    {"reproducer", note.reproducer}});
+  return json;
+}
+
+// What is said of the run and of an earlier one alike.
+Json outline_json(const Run& run) {
+  Json json = {{"started", run.started}, {"gaps", gaps(run)},
+               {"partial", run.partial}, {"status", exit_status(run)},
+               {"pairs", Json::array()}, {"causes", causes_json(explain_causes(run))}};
+  const auto titles = pair_titles(run);
+  for (std::size_t at = 0; at < titles.size(); ++at) {
+    const Counts counts = count(run.pairs[at]);
+    Json numbers = Json::array();
+    for (std::size_t verdict = 0; verdict < verdict_count; ++verdict)
+      numbers.push_back(counts[static_cast<Verdict>(verdict)]);
+    json["pairs"].push_back({{"name", run.pairs[at].name},
+                             {"debugger", titles[at].debugger},
+                             {"runtime", titles[at].runtime},
+                             {"device", run.pairs[at].versions.device},
+                             {"counts", numbers}});
+  }
+  return json;
+}
+
+// Builds what page/model.js reads. Each text is stored once, and named by its number.
 class PageData {
 public:
   PageData(const Run& run, const fs::path& folder)
       : run_(run), folder_(folder), allowance_(log_allowance(run)) {}
 
-  std::string elements(const Comparison* comparison) && {
-    Json data = {{"version", CLDBG_VERSION},
-                 {"started", run_.started},
-                 {"gaps", gaps(run_)},
-                 {"status", exit_status(run_)},
-                 {"pairs", Json::array()}};
+  std::string elements(const EarlierRun* earlier) && {
+    Json data = outline_json(run_);
+    data["version"] = CLDBG_VERSION;
     for (std::size_t at = 0; at < verdict_count; ++at) {
       const auto verdict = static_cast<Verdict>(at);
       data["verdicts"].push_back({verdict_name(verdict), static_cast<int>(standing(verdict))});
     }
-    const auto titles = pair_titles(run_);
-    for (std::size_t at = 0; at < titles.size(); ++at)
-      data["pairs"].push_back(pair_json(run_.pairs[at], titles[at]));
-    if (comparison != nullptr)
-      data["comparison"] = comparison_json(*comparison);
+    for (std::size_t at = 0; at < run_.pairs.size(); ++at)
+      data["pairs"][at]["jobs"] = jobs_json(run_.pairs[at]);
+    if (earlier != nullptr)
+      data["comparison"] = comparison_json(*earlier);
     data["texts"] = std::move(texts_);
     return data_element("data", data) + transcripts_;
   }
@@ -99,40 +133,46 @@ private:
   // A transcript has an element of its own, which the page parses only when it is opened.
   Json job_json(const Job& job) {
     const std::string id = fmt::format("log-{}", transcript_count_++);
-    transcripts_ +=
-        data_element(id, abridge_log(printable(normalize_text(read_log(job.log))), allowance_));
+    Transcript transcript = read_transcript(job, read_log(job.log));
+    if (job.log.bytes > allowance_)
+      abridge(transcript, job, allowance_);
+    if (!transcript.lines.empty())
+      transcripts_ += data_element(id, transcript_json(transcript));
     Json results = Json::array();
     for (const auto& result : job.results)
       results.push_back(result_json(&result));
     Json json = {{"name", job.name},
                  {"capability", job.capability},
+                 {"repeat", job.repeat},
                  {"transcript", id},
                  {"log", job.log.file.lexically_relative(folder_).string()}};
     json["results"] = std::move(results);
     return json;
   }
 
-  Json pair_json(const Pair& pair, const PairTitle& title) {
-    Json json = {{"name", pair.name},
-                 {"debugger", title.debugger},
-                 {"runtime", title.runtime},
-                 {"device", pair.versions.device},
-                 {"jobs", Json::array()}};
+  Json jobs_json(const Pair& pair) {
+    Json json = Json::array();
     for (const auto& job : pair.jobs)
-      json["jobs"].push_back(job_json(job));
+      json.push_back(job_json(job));
     return json;
   }
 
-  Json comparison_json(const Comparison& comparison) {
-    Json json = {{"unchanged", comparison.unchanged},
+  // A difference is [change, pair, job, the earlier result, the later one's place in its job].
+  Json comparison_json(const EarlierRun& earlier) {
+    Json json = {{"name", printable(earlier.name)},
+                 {"earlier", outline_json(earlier.run)},
+                 {"unchanged", earlier.comparison.unchanged},
+                 {"untested", Json::array()},
                  {"titles", Json::array()},
                  {"differences", Json::array()}};
+    for (const Pair* pair : earlier.comparison.untested)
+      json["untested"].push_back(pair->name);
     for (std::size_t at = 0; at < change_count; ++at)
       json["titles"].push_back(change_title(static_cast<Change>(at)));
-    for (const auto& [change, pair, job, before, after] : comparison.differences)
-      json["differences"].push_back({static_cast<int>(change), number_of(pair->name),
-                                     number_of(job->name), result_json(before),
-                                     result_json(after)});
+    for (const auto& [change, pair, job, before, after] : earlier.comparison.differences)
+      json["differences"].push_back(
+          {static_cast<int>(change), number_of(pair->name), number_of(job->name),
+           result_json(before), after != nullptr ? Json(after - job->results.data()) : Json()});
     return json;
   }
 
@@ -151,35 +191,7 @@ std::string page_file(const std::string& name) {
 
 } // namespace
 
-std::string abridge_log(std::string_view log, std::size_t budget) {
-  if (log.size() <= budget)
-    return std::string(log);
-  const auto lines = split(log, '\n');
-  std::vector<bool> kept(lines.size());
-  const auto keep = [&](std::size_t at) {
-    const bool fits = kept[at] || lines[at].size() < budget;
-    budget -= fits && !kept[at] ? lines[at].size() + 1 : 0;
-    kept[at] = fits;
-    return fits;
-  };
-  for (const Standing wanted : {Standing::failed, Standing::known_failure})
-    for (std::size_t at = 0; at < lines.size(); ++at)
-      if (const auto verdict = verdict_of(lines[at]); verdict && standing(*verdict) == wanted)
-        for (std::size_t back = 0; back <= std::min(at, lines_before_result) && keep(at - back);)
-          ++back;
-  for (std::size_t at = 0; at < lines.size() && keep(at);)
-    ++at;
-
-  std::string text;
-  for (std::size_t at = 0; at < lines.size(); ++at)
-    if (kept[at])
-      text.append(lines[at]).append("\n");
-    else if (at == 0 || kept[at - 1])
-      text += "[... see cldbg.log ...]\n";
-  return text;
-}
-
-std::string format_html(const Run& run, const fs::path& folder, const Comparison* comparison) {
+std::string format_html(const Run& run, const fs::path& folder, const EarlierRun* earlier) {
   std::string page = page_file("report.html");
   const auto fill = [&](std::string_view mark, const std::string& content) {
     const auto at = page.find(mark);
@@ -188,8 +200,9 @@ std::string format_html(const Run& run, const fs::path& folder, const Comparison
     page.replace(at, mark.size(), content);
   };
   fill("<!--style-->", "<style>\n" + page_file("report.css") + "</style>");
-  fill("<!--script-->", "<script>\n" + page_file("report.js") + "</script>");
-  fill("<!--data-->", PageData(run, folder).elements(comparison)); // Last: it is not searched.
+  fill("<!--script-->", "<script>\n" + page_file("model.js") + page_file("check.js") +
+                            page_file("report.js") + "</script>");
+  fill("<!--data-->", PageData(run, folder).elements(earlier)); // Last: it is not searched.
   return page;
 }
 

@@ -4,12 +4,15 @@
 
 namespace cldbg {
 
-// index.html for FOLDER: page/ with the run as its data. COMPARISON may be null.
-std::string format_html(const Run& run, const std::filesystem::path& folder,
-                        const Comparison* comparison);
+// What a report shows the changes from.
+struct EarlierRun {
+  std::string name; // As the user gave it.
+  Run run;
+  Comparison comparison;
+};
 
-// LOG in about BUDGET bytes. What leads up to a result other than PASS is kept first, then the
-// beginning. A line marks each gap.
-std::string abridge_log(std::string_view log, std::size_t budget);
+// index.html for FOLDER: page/ with the run as its data. EARLIER may be null.
+std::string format_html(const Run& run, const std::filesystem::path& folder,
+                        const EarlierRun* earlier);
 
 } // namespace cldbg

@@ -57,6 +57,8 @@ Json job_head(const Job& job, const fs::path& folder) {
                {"seconds", std::round(job.seconds * 1000) / 1000}};
   if (!job.file.empty())
     json["file"] = job.file.string();
+  if (!job.repeat.empty())
+    json["repeat"] = job.repeat;
   if (!job.log.file.empty())
     json["log"] = {{"file", job.log.file.lexically_relative(folder).string()},
                    {"offset", job.log.offset},
@@ -145,6 +147,8 @@ Job read_job(const Json& json, const fs::path& folder) {
           .green = json.at("green").get<bool>(),
           .seconds = json.at("seconds").get<double>()};
   job.file = json.value("file", "");
+  if (const auto repeat = json.find("repeat"); repeat != json.end())
+    job.repeat = line_of(*repeat);
   if (const auto log = json.find("log"); log != json.end()) {
     const fs::path file = line_of(log->at("file"));
     require(stays_inside(file), "a log lies outside the folder");

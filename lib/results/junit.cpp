@@ -7,6 +7,7 @@
 #include <map>
 #include <pugixml.hpp>
 #include <sstream>
+#include <unordered_set>
 
 namespace cldbg {
 namespace {
@@ -56,16 +57,37 @@ void add_properties(pugi::xml_node suite, const Pair& pair) {
   }
 }
 
+// A CI server keeps one test case of each name, which could hide a failure. GDB's scripts repeat
+// names, so the second of a name becomes "NAME (2)".
+std::vector<std::string> unique_names(const Job& job) {
+  std::unordered_set<std::string> taken;
+  for (const auto& result : job.results)
+    taken.insert(result.name);
+  std::map<std::string_view, std::size_t> uses;
+  std::vector<std::string> names;
+  for (const auto& result : job.results) {
+    std::string& name = names.emplace_back(result.name);
+    std::size_t& number = uses[result.name];
+    if (++number == 1)
+      continue;
+    while (!taken.insert(name = fmt::format("{} ({})", result.name, number)).second)
+      ++number;
+  }
+  return names;
+}
+
 void add_suite(pugi::xml_node root, const std::string& name, const Pair& pair, const Job& job,
                Tally& total) {
   auto suite = root.append_child("testsuite");
   set(suite, "name", name);
   add_properties(suite, pair);
   Tally tally;
-  for (const auto& result : job.results) {
+  const std::vector<std::string> names = unique_names(job);
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const Result& result = job.results[at];
     auto test = suite.append_child("testcase");
     set(test, "classname", name);
-    set(test, "name", result.name);
+    set(test, "name", names[at]);
     const std::string element = element_for(job, result);
     ++tally[element];
     ++total[element];

@@ -62,6 +62,7 @@ struct Job {
   double seconds = 0;
   LogSlice log;
   std::filesystem::path file; // The test's. Empty if it is not known.
+  std::string repeat;         // The command that runs it again, if that is known.
 };
 
 // "gdb 13.1", "pocl 3.1" and the device's name. Each is empty until a job has seen it.

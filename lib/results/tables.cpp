@@ -4,8 +4,9 @@
 #include "lib/support/text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
+#include <set>
 
 namespace cldbg {
 namespace {
@@ -14,6 +15,7 @@ using Row = std::vector<std::string>;
 using Table = std::vector<Row>; // The first row is the heading.
 
 constexpr std::size_t title_columns = 2;
+constexpr std::size_t max_support_columns = 6;
 
 double seconds_of(const Pair& pair) {
   double seconds = 0;
@@ -51,23 +53,57 @@ Table cause_table(const Run& run) {
   return table;
 }
 
-Table capability_table(const Run& run) {
-  std::map<std::string, std::vector<Counts>> capabilities;
-  for (std::size_t at = 0; at < run.pairs.size(); ++at)
-    for (const auto& job : run.pairs[at].jobs)
-      capabilities.try_emplace(job.capability, run.pairs.size()).first->second[at].add(job);
-  Table table = {{"Capability"}};
-  for (const auto& [debugger, runtime] : pair_titles(run))
-    table[0].push_back(runtime.empty() ? debugger : debugger + ", " + runtime);
-  for (const auto& [capability, cells] : capabilities) {
-    Row& row = table.emplace_back(Row{capability});
-    for (const Counts& counts : cells) {
-      const std::size_t failed = counts[Standing::failed];
-      row.push_back(counts.passing_share() +
-                    (failed > 0 ? fmt::format(" ({} failed)", failed) : ""));
-    }
+// One pair's shares, or those of several pairs that agree in every capability.
+struct SupportColumn {
+  Row debuggers, runtimes; // One of the two has a single name.
+  std::map<std::string, std::string> shares;
+
+  std::string family() const { return debuggers[0].substr(0, debuggers[0].find(' ')); }
+
+  bool absorb(const SupportColumn& other) {
+    if (shares != other.shares || family() != other.family())
+      return false;
+    if (runtimes == other.runtimes)
+      debuggers.push_back(other.debuggers[0]);
+    else if (debuggers == other.debuggers)
+      runtimes.push_back(other.runtimes[0]);
+    else
+      return false;
+    return true;
   }
-  return table;
+};
+
+SupportColumn support_column(const Pair& pair, const PairTitle& title) {
+  std::map<std::string, Counts> capabilities;
+  for (const auto& job : pair.jobs)
+    capabilities[job.capability].add(job);
+  SupportColumn column{{title.debugger}, {title.runtime}};
+  for (const auto& [capability, counts] : capabilities) {
+    const std::size_t failed = counts[Standing::failed];
+    column.shares[capability] =
+        counts.passing_share() + (failed > 0 ? fmt::format(" ({} failed)", failed) : "");
+  }
+  return column;
+}
+
+// The columns of each table: a few, and all of one kind of debugger.
+std::vector<std::vector<SupportColumn>> support_columns(const Run& run) {
+  std::map<std::string, std::vector<SupportColumn>> families;
+  const auto titles = pair_titles(run);
+  for (std::size_t at = 0; at < titles.size(); ++at) {
+    SupportColumn column = support_column(run.pairs[at], titles[at]);
+    auto& family = families[column.family()];
+    if (std::ranges::none_of(family, [&](SupportColumn& known) { return known.absorb(column); }))
+      family.push_back(std::move(column));
+  }
+  std::vector<std::vector<SupportColumn>> tables;
+  for (auto& [name, columns] : families)
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      if (at % max_support_columns == 0)
+        tables.emplace_back();
+      tables.back().push_back(std::move(columns[at]));
+    }
+  return tables;
 }
 
 std::string as_text(const Table& table) {
@@ -103,6 +139,38 @@ std::string as_markdown(const Table& table, std::size_t left_aligned) {
       for (std::size_t at = 0; at <= row.size(); ++at)
         text += at == row.size() ? "|\n" : at < left_aligned ? "|---" : "|--:";
   }
+  return text;
+}
+
+std::string joined(const Row& names) {
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+// A capability that is complete in every column, or tested in none, is named below the table.
+std::string capability_table(const std::vector<SupportColumn>& columns,
+                             const std::set<std::string>& capabilities) {
+  Table table = {{"Capability"}, {"on"}};
+  for (const SupportColumn& column : columns) {
+    table[0].push_back(joined(column.debuggers));
+    table[1].push_back(joined(column.runtimes));
+  }
+  Row complete, untested;
+  for (const std::string& capability : capabilities) {
+    Row row = {capability};
+    for (const SupportColumn& column : columns)
+      row.push_back(column.shares.contains(capability) ? column.shares.at(capability) : "-");
+    if (std::count(row.begin() + 1, row.end(), "100%") == std::ssize(columns))
+      complete.push_back(capability);
+    else if (std::count(row.begin() + 1, row.end(), "-") == std::ssize(columns))
+      untested.push_back(capability);
+    else
+      table.push_back(std::move(row));
+  }
+  std::string text = as_markdown(table, 1);
+  if (!complete.empty())
+    text += "\nAll checks pass: " + markdown_text(joined(complete)) + ".\n";
+  if (!untested.empty())
+    text += "\nNot tested: " + markdown_text(joined(untested)) + ".\n";
   return text;
 }
 
@@ -145,8 +213,13 @@ std::string format_run_summary(const Run& run) {
 }
 
 std::string format_support_table(const Run& run) {
-  std::string text =
-      as_markdown(totals_table(run), title_columns) + "\n" + as_markdown(capability_table(run), 1);
+  std::set<std::string> capabilities;
+  for (const auto& pair : run.pairs)
+    for (const auto& job : pair.jobs)
+      capabilities.insert(job.capability);
+  std::string text = as_markdown(totals_table(run), title_columns);
+  for (const auto& columns : support_columns(run))
+    text += "\n" + capability_table(columns, capabilities);
   for (const auto& gap : gaps(run))
     text += "\nIncomplete: " + markdown_text(gap) + "\n";
   return text;

@@ -6,6 +6,8 @@ libcldbg_a_SOURCES += \
 	lib/support/files.cpp lib/support/files.hpp \
 	lib/support/layout.cpp lib/support/layout.hpp \
 	lib/support/records.cpp lib/support/records.hpp \
+	lib/support/output.cpp lib/support/output.hpp \
+	lib/support/replacement.cpp lib/support/replacement.hpp \
 	lib/support/text.cpp lib/support/text.hpp \
 	lib/support/utf8.cpp lib/support/utf8.hpp
 

@@ -10,7 +10,10 @@
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace cldbg {
 namespace {
@@ -175,6 +178,20 @@ Words gdb_words(const DebugOptions& options, const Debuggee& debuggee) {
   return words;
 }
 
+// gdb takes no notice of a write that fails, so its output goes through cldbg's own stream.
+void relay_output(Process& gdb) {
+  gdb.out = Stream::capture;
+  gdb.capture_limit = 1;
+  gdb.on_out = [](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+  };
+  struct stat out = {}, err = {};
+  if (fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+      out.st_dev == err.st_dev && out.st_ino == err.st_ino)
+    gdb.err = Stream::merge; // The two keep their order.
+}
+
 } // namespace
 
 int debug_command(const Words& words) {
@@ -205,6 +222,8 @@ int debug_command(const Words& words) {
       throw Error("--source-dir " + folder + ": no such folder");
     gdb.environment["CLDBG_SOURCE_PATH"] += std::filesystem::absolute(folder).string() + ":";
   }
+  if (options.batch && isatty(STDOUT_FILENO) == 0)
+    relay_output(gdb);
   return run_process(gdb).shell_status();
 }
 

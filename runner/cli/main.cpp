@@ -1,4 +1,5 @@
 #include "lib/support/error.hpp"
+#include "lib/support/output.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>
@@ -54,11 +55,14 @@ int dispatch(const Words& words) {
 } // namespace cldbg
 
 int main(int argc, char** argv) {
+  cldbg::occupy_closed_streams();
   try {
-    return cldbg::dispatch(cldbg::Words(argv + 1, argv + argc));
+    const int status = cldbg::dispatch(cldbg::Words(argv + 1, argv + argc));
+    cldbg::require_output_written();
+    return status;
   } catch (const std::exception& failure) {
     std::fflush(stdout);
-    fmt::print(stderr, "cldbg: {}\n", failure.what());
+    std::fprintf(stderr, "cldbg: %s\n", failure.what()); // Unlike fmt, it never throws.
     const auto* error = dynamic_cast<const cldbg::Error*>(&failure);
     return error ? error->status() : cldbg::exit_cannot_run;
   }

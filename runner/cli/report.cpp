@@ -1,5 +1,6 @@
 #include "lib/options/parser.hpp"
 #include "lib/results/folder.hpp"
+#include "lib/results/html.hpp"
 #include "lib/results/merge.hpp"
 #include "lib/results/tables.hpp"
 #include "lib/support/error.hpp"
@@ -12,46 +13,70 @@
 namespace cldbg {
 namespace {
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return *fs::relative(path, folder).begin() != "..";
+struct ReportOptions {
+  Words inputs;
+  std::string output, against;
+  bool markdown = false;
+};
+
+bool parse(const Words& words, ReportOptions& options) {
+  OptionParser parser("cldbg report", "Merges shards and pairs into one result folder.");
+  parser.option("dir", "DIR", options.inputs, "Result folders, or .sum files");
+  parser.option("-o,--output", "DIR", options.output,
+                "Write the merged results and index.html here");
+  parser.option("--against", "OLD", options.against,
+                "Show in index.html what changed since this run");
+  parser.flag("--markdown", options.markdown, "Print the support table as Markdown");
+  parser.examples("  cldbg report shard-* -o whole\n"
+                  "  cldbg report after --against before -o changes\n"
+                  "  cldbg report matrix --markdown");
+  if (!parser.parse(words))
+    return false;
+  if (options.inputs.empty())
+    throw Error("report needs a result folder: cldbg report DIR... -o DIR");
+  if (!options.against.empty() && options.output.empty())
+    throw Error("--against needs -o; 'cldbg compare' prints the changes");
+  return true;
+}
+
+bool reads_output(const ReportOptions& options) {
+  return std::ranges::any_of(
+      options.inputs, [&](const std::string& input) { return is_run_in(input, options.output); });
+}
+
+void save(Run& run, const ReportOptions& options) {
+  std::optional<EarlierRun> earlier;
+  if (!options.against.empty()) {
+    earlier = {options.against, load_run(options.against)};
+    earlier->comparison = compare_runs(earlier->run, run);
+  }
+  const ResultFolder folder = ResultFolder::claim(options.output);
+  if (!reads_output(options)) // The logs of an input are read only as they are copied.
+    folder.clear();
+  folder.save(run, earlier ? &*earlier : nullptr);
 }
 
 } // namespace
 
 int report_command(const Words& words) {
-  OptionParser parser("cldbg report", "Merges shards and pairs into one result folder.");
-  Words inputs;
-  std::string output, against;
-  bool markdown = false;
-  parser.option("dir", "DIR", inputs, "Result folders, or .sum files");
-  parser.option("-o,--output", "DIR", output, "Write the merged results and index.html here");
-  parser.option("--against", "OLD", against, "Show in index.html what changed since this run");
-  parser.flag("--markdown", markdown, "Print the support table as Markdown");
-  parser.examples("  cldbg report shard-* -o whole\n"
-                  "  cldbg report after --against before -o changes\n"
-                  "  cldbg report matrix --markdown");
-  if (!parser.parse(words))
-    return exit_ok;
-  if (inputs.empty())
-    throw Error("report needs a result folder: cldbg report DIR... -o DIR");
-  if (!against.empty() && output.empty())
-    throw Error("--against needs -o; 'cldbg compare' prints the changes");
-
+  ReportOptions options;
   Run run;
-  for (const auto& input : inputs)
-    merge_run(run, load_run(input), input);
-  if (!output.empty()) {
-    const Run before = against.empty() ? Run() : load_run(against);
-    const Comparison comparison = against.empty() ? Comparison() : compare_runs(before, run);
-    const ResultFolder folder = ResultFolder::claim(output);
-    // The logs of an input are read only as they are copied.
-    if (std::ranges::none_of(inputs, [&](const auto& input) { return lies_in(input, output); }))
-      folder.clear();
-    folder.save(run, against.empty() ? nullptr : &comparison);
-    if (!markdown)
-      fmt::print("Results: {}\n", (folder.path() / "index.html").string());
+  try {
+    if (!parse(words, options))
+      return exit_ok;
+    for (const auto& input : options.inputs)
+      merge_run(run, load_run(input), input);
+    if (!options.output.empty())
+      save(run, options);
+  } catch (const std::exception& failure) {
+    if (!reads_output(options) && !is_run_in(options.against, options.output))
+      withdraw_results(options.output, failure);
+    throw;
   }
-  fmt::print("{}", markdown ? format_support_table(run) : format_run_summary(run));
+  if (!options.output.empty() && !options.markdown)
+    fmt::print("Results: {}\n",
+               (fs::path(options.output) / "index.html").lexically_normal().string());
+  fmt::print("{}", options.markdown ? format_support_table(run) : format_run_summary(run));
   return exit_status(run);
 }
 

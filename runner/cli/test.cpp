@@ -18,6 +18,8 @@
 namespace cldbg {
 namespace {
 
+constexpr const char* default_output = "cldbg-results";
+
 struct TestOptions {
   Selection selection;
   Matrix matrix;
@@ -126,18 +128,15 @@ std::string describe_unused(const known::Failures& failures, const Run& run) {
 ResultFolder claim_folder(const std::string& wanted) {
   if (!wanted.empty())
     return ResultFolder::claim(wanted);
-  auto folder = ResultFolder::try_claim("cldbg-results");
+  auto folder = ResultFolder::try_claim(default_output);
   for (int number = 2; !folder; ++number)
-    folder = ResultFolder::try_claim(fmt::format("cldbg-results-{}", number));
+    folder = ResultFolder::try_claim(fmt::format("{}-{}", default_output, number));
   return std::move(*folder);
 }
 
-} // namespace
-
-int test_command(const Words& words) {
-  prefer_debuggable_device();
+// Sets HAS_RUN once the result folder holds this run.
+int run_tests(const Words& words, TestOptions& options, bool& has_run) {
   OptionParser parser("cldbg test", "Runs debugger tests, each debugger on each runtime.");
-  TestOptions options;
   add_options(parser, options);
   if (!parser.parse(with_default_programs(words)))
     return exit_ok;
@@ -164,6 +163,7 @@ int test_command(const Words& words) {
   std::signal(SIGXFSZ, SIG_IGN); // A limit on file sizes is then a full disk like any other.
   const ResultFolder folder = claim_folder(options.output);
   const Run run = run_schedule(schedule, folder);
+  has_run = true;
   const fs::path page = folder.path() / "index.html";
   const std::string place = fs::exists(page) ? page : folder.path();
   if (!options.matrix.known_failures.empty() && run.partial.empty() && run.stopped.empty())
@@ -171,6 +171,22 @@ int test_command(const Words& words) {
   std::fputs(fmt::format("\nResults: {}\n{}", place, format_run_summary(run)).c_str(), stdout);
   throw_if_interrupted();
   return exit_status(run);
+}
+
+} // namespace
+
+int test_command(const Words& words) {
+  prefer_debuggable_device();
+  TestOptions options;
+  bool has_run = false;
+  try {
+    return run_tests(words, options, has_run);
+  } catch (const std::exception& failure) {
+    const fs::path output = options.output.empty() ? default_output : options.output;
+    if (!has_run && !options.list && !is_run_in(options.failed, output))
+      withdraw_results(output, failure);
+    throw;
+  }
 }
 
 } // namespace cldbg

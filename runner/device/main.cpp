@@ -1,6 +1,7 @@
 // The general runner. cldbg's commands watch over it; a debugger starts it directly.
 #include "lib/dump/specialisation.hpp"
 #include "lib/options/parser.hpp"
+#include "lib/support/output.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/device/builder.hpp"
 #include "runner/device/runner.hpp"
@@ -52,10 +53,13 @@ int print_devices(bool only_chosen) {
 std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal) {
   try {
     const Workload workload(options, journal);
+    std::optional<Failure> failure;
     if (options.build.folder.empty())
-      return run_launches(workload, options, journal, options.quiet);
-    save_build(workload, options, journal, options.build);
-    return std::nullopt;
+      failure = run_launches(workload, options, journal, options.quiet);
+    else
+      save_build(workload, options, journal, options.build);
+    require_output_written();
+    return failure;
   } catch (const std::exception& thrown) {
     return failure_of(journal.stage(), thrown);
   }

@@ -1,174 +1,49 @@
-"use strict";
-// Draws the data that html.cpp puts in the page. Users' text only ever goes into text nodes.
-// What is selected lives in the address's fragment, so that a view can be linked to.
+// The page's sections, and what moves between its views.
 
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const PAGE_SIZE = 200;
-const CAUSES_SHOWN = 40;
-const EXCERPT_LINES = 12;
+const CHECKS_AT_ONCE = 200;
+const CAUSES_AT_ONCE = 10;
 
-// In the order of Standing in run.hpp. Each has a sign, so that colour is never needed.
-const [PASSED, SKIPPED, KNOWN, FAILED] = [
-  { style: "passed", sign: "✓", title: "passed", legend: "all pass", rank: 3 },
-  { style: "skipped", sign: "–", title: "skipped", legend: "not tested", rank: 2 },
-  { style: "known", sign: "△", title: "known failures", legend: "known failures", rank: 1 },
-  { style: "failed", sign: "✗", title: "failed", legend: "unexplained failures", rank: 0 },
-];
-const standings = [PASSED, SKIPPED, KNOWN, FAILED];
-const owners = { KFAIL: "debugger", XFAIL: "runtime", KPASS: "now fixed", XPASS: "now fixed" };
-
-function element(tag, attributes, ...children) {
-  const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined) node.setAttribute(name, value);
-  }
-  node.append(...children);
-  return node;
+// However many items there are, only SIZE of them are drawn at first: those around the one at START.
+function drawRows(parent, items, makeRow, size, start = 0) {
+  let first = start - start % size;
+  let end = first + size;
+  const reveal = (from, to, place) => {
+    const rows = items.slice(from, to).map(makeRow);
+    place(...rows);
+    label();
+    rows[0].querySelector("summary, a").focus();
+  };
+  const earlier = button("", () => reveal(first -= size, first + size, (...rows) => earlier.after(...rows)), "earlier");
+  const more = button("", () => reveal(end, end += size, (...rows) => more.before(...rows)), "more");
+  const label = () => {
+    Object.assign(earlier, { hidden: first === 0, textContent: `Show earlier (${number(first)} left)` });
+    Object.assign(more, { hidden: end >= items.length, textContent: `Show more (${number(items.length - end)} left)` });
+  };
+  parent.replaceChildren(earlier, ...items.slice(first, end).map(makeRow), more);
+  label();
 }
 
-function button(text, action, style) {
-  const node = element("button", { type: "button", class: style }, text);
-  node.addEventListener("click", action);
-  return node;
+function drawResults(parent, items, makeRow) {
+  const { check } = view();
+  drawRows(parent, items, makeRow, CHECKS_AT_ONCE, Math.max(0, items.findIndex(({ id }) => id === check)));
 }
 
-const number = (value) => value.toLocaleString("en");
-const pairTitle = (pair) => [pair.debugger, pair.runtime].filter(Boolean).join(" on ");
-
-class Check {
-  constructor(pair, job, fields) {
-    this.pair = pair;
-    this.job = job;
-    this.fields = fields;
-    this.verdict = data.verdicts[fields[0]][0];
-    this.standing = standings[data.verdicts[fields[0]][1]];
-    this.name = data.texts[fields[1]];
-  }
-
-  get details() {
-    const details = this.known ? [["known failure", this.known]] : [];
-    for (let at = 3; at < this.fields.length; at += 2) {
-      details.push([data.texts[this.fields[at]], data.texts[this.fields[at + 1]]]);
-    }
-    return details;
-  }
-
-  get known() { return data.texts[this.fields[2]]; }
-
-  get cause() {
-    if (this.verdict === "PASS") return "";
-    const details = new Map(this.details);
-    if (details.has("flaky")) return "flaky";
-    const stated = (details.get("cause") ?? "").split("\n")[0];
-    return this.known || stated || (details.has("seen") ? "wrong answer" : "no cause given");
-  }
-
-  matches(words) {
-    if (words.length === 0) return true;
-    this.haystack ??= [this.job.name + ":", this.name, this.verdict,
-      ...this.details.filter(([key]) => key !== "repeat").map(([, text]) => text)]
-      .join(" ").toLowerCase();
-    return words.every((word) => this.haystack.includes(word));
-  }
-}
-
-const checks = data.pairs
-  .flatMap((pair) => pair.jobs.flatMap((job) => job.results.map((r) => new Check(pair, job, r))))
-  .sort((left, right) => left.standing.rank - right.standing.rank);
-
-// The view
-
-const view = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-
-function address(changes) {
-  const entries = Object.entries({ ...view(), ...changes }).filter(([, value]) => value);
-  return "#" + new URLSearchParams(entries);
-}
-
-function change(changes) {
-  history.replaceState(null, "", address(changes));
-  draw();
-}
-
-const searchWords = () => (view().search ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-
-// One check
-
-const badge = (check) => check
-  ? element("span", { class: "badge " + check.standing.style }, `${check.standing.sign} ${check.verdict}`)
-  : element("span", { class: "badge skipped" }, "none");
-
-// The lines of the transcript that lead up to the check's result.
-function excerpt(check, transcript) {
-  const lines = transcript.split("\n");
-  const endings = [`${check.verdict}: ${check.job.name}: ${check.name}`, `${check.verdict}: ${check.name}`];
-  const end = lines.map((line) => line.replace(/\s\(PRMS.*\)$/, ""))
-    .findIndex((line) => endings.some((ending) => line.endsWith(ending)));
-  return end < 0 ? "" : lines.slice(Math.max(0, end - EXCERPT_LINES), end + 1).join("\n");
-}
-
-function transcriptOf(check) {
-  const transcript = check.job.transcript ? JSON.parse(byId(check.job.transcript).textContent) : "";
-  if (!transcript) return [element("p", { class: "quiet" }, "There is no transcript.")];
-  const shown = element("pre", { tabindex: 0 },
-    excerpt(check, transcript) || "This result is not in the part of the transcript that the page holds.");
-  const file = "./" + check.job.log.split("/").map(encodeURIComponent).join("/");
-  return [shown, button("Whole transcript", () => { shown.textContent = transcript; }),
-    element("a", { href: file }, check.job.log)];
-}
-
-function checkRow(check, badges) {
-  const place = data.pairs.length > 1 ? `${check.job.name} · ${pairTitle(check.pair)}` : check.job.name;
-  const row = element("details", {}, element("summary", {}, ...badges,
-    element("code", {}, check.name), element("span", { class: "quiet" }, place)));
-  row.addEventListener("toggle", () => {
-    const details = check.details.flatMap(([key, text]) => [element("dt", {}, key), element("dd", {}, text)]);
-    row.append(element("div", { class: "opened" }, element("dl", {}, ...details), ...transcriptOf(check)));
-  }, { once: true });
-  return row;
-}
-
-// Only a page of rows is in the document at first, however many there are.
-function drawRows(parent, items, makeRow, from = 0) {
-  if (from === 0) parent.replaceChildren();
-  const end = from + PAGE_SIZE;
-  parent.append(...items.slice(from, end).map(makeRow));
-  if (end >= items.length) return;
-  const more = button(`Show more (${number(items.length - end)} left)`, () => {
-    more.remove();
-    drawRows(parent, items, makeRow, end);
-  }, "more");
-  parent.append(more);
+function showHeading(id) {
+  byId(id).focus({ preventScroll: true });
+  byId(id).scrollIntoView();
 }
 
 // The grid
 
-class Tally extends Map {
-  add(check) { this.set(check.standing, this.of(check.standing) + 1); }
-  of(standing) { return this.get(standing) ?? 0; }
-  get worst() { return [FAILED, KNOWN, PASSED].find((standing) => this.has(standing)) ?? SKIPPED; }
-  get words() {
-    return [PASSED, FAILED, KNOWN, SKIPPED].filter((standing) => this.has(standing))
-      .map((standing) => `${number(this.of(standing))} ${standing.title}`).join(", ");
-  }
-  // Rounded down, so that 100% means all.
-  get share() {
-    const tried = this.of(PASSED) + this.of(KNOWN) + this.of(FAILED);
-    if (tried === 0) return "";
-    return tried === this.of(PASSED) ? "100%" : (Math.floor(this.of(PASSED) * 1000 / tried) / 10).toFixed(1) + "%";
-  }
-}
-
 function gridCell(tally, pair, capability) {
   const link = element("a", {
-    href: "#" + new URLSearchParams({ pair: pair.name, ...(capability && { capability }) }),
-    title: tally.words || "not run",
+    href: addressOf({ pair: pair.name, capability }),
+    title: tally.words || "not tested",
     "data-pair": pair.name,
     "data-capability": capability,
   }, `${tally.worst.sign} ${tally.share}`);
-  if (tally.has(FAILED)) link.append(element("small", {}, `${number(tally.of(FAILED))} failed`));
-  link.addEventListener("click", () => byId("selection").scrollIntoView());
+  if (tally.of(FAILED)) link.append(element("small", {}, `${number(tally.of(FAILED))} failed`));
+  link.addEventListener("click", () => link.hash === location.hash && showHeading("selection-title"));
   return element("td", { class: tally.worst.style }, link);
 }
 
@@ -176,11 +51,12 @@ function drawGrid() {
   const rows = new Map(); // By capability; "" is the total.
   const row = (name) => rows.get(name) ??
     rows.set(name, new Map(data.pairs.map((pair) => [pair, new Tally()]))).get(name);
-  const total = row("");
   for (const check of checks) {
-    total.get(check.pair).add(check);
-    row(check.job.capability).get(check.pair).add(check);
+    for (const name of ["", check.job.capability]) {
+      row(name).get(check.pair).add(check.standing, check.involvesDebugger || check.standing === FAILED ? 1 : 0);
+    }
   }
+  byId("shares").hidden = rows.size === 0;
   byId("grid").append(
     element("tr", {}, element("th", { scope: "row" }, "Capability"), ...data.pairs.map((pair) =>
       element("th", { scope: "col", title: pair.device }, pair.debugger, element("small", {}, pair.runtime)))),
@@ -193,6 +69,16 @@ function drawGrid() {
 
 // The selected checks
 
+function causeRow({ check, size }, isWhole) {
+  const { note, cause } = check;
+  const firstSentence = note?.explanation.match(/^(`[^`]*`|[^])*?(\.(?=\s)|$)/)[0];
+  return element("div", { class: "cause" },
+    element("p", {}, badge(check), " ", element("a", { href: address({ cause }) }, cause), " ",
+      element("span", { class: "place" }, `${number(size)} ${size === 1 ? "check" : "checks"}`), " ",
+      note && !isWhole && element("span", { class: "owner" }, noteTitle(note))),
+    note && (isWhole ? noteView(note) : quiet(...prose(firstSentence))));
+}
+
 function drawCauses(selected) {
   const groups = new Map();
   for (const check of selected) {
@@ -204,23 +90,15 @@ function drawCauses(selected) {
   }
   const sorted = [...groups.values()].sort((left, right) =>
     left.check.standing.rank - right.check.standing.rank || right.size - left.size);
-  const row = (tag, ...cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  byId("causes").hidden = sorted.length === 0;
-  byId("causes").replaceChildren(row("th", "Verdict", "Cause", "Fault of", "Checks"),
-    ...sorted.slice(0, CAUSES_SHOWN).map(({ check, size }) => row("td", badge(check),
-      element("a", { href: address({ cause: check.cause }) }, check.cause), owners[check.verdict] ?? "", number(size))));
-  if (sorted.length > CAUSES_SHOWN) {
-    byId("causes").append(row("td", "", `and ${number(sorted.length - CAUSES_SHOWN)} more causes`));
-  }
+  drawRows(byId("causes"), sorted, (group) => causeRow(group, sorted.length === 1), CAUSES_AT_ONCE);
 }
 
-function drawSelection() {
+function drawSelection(found) {
   const { pair, capability, cause, verdict, search } = view();
-  const words = searchWords();
   const selected = checks.filter((check) =>
     (!pair || check.pair.name === pair) && (!capability || check.job.capability === capability) &&
     (!verdict || check.verdict === verdict || (verdict === "other" && check.verdict !== "PASS")) &&
-    (!cause || check.cause === cause) && check.matches(words));
+    (!cause || check.cause === cause) && found.matches(check));
   const chosen = data.pairs.find(({ name }) => name === pair);
   byId("selection-title").textContent =
     [capability ?? "All checks", chosen && pairTitle(chosen), cause].filter(Boolean).join(" · ");
@@ -231,71 +109,126 @@ function drawSelection() {
     link.ariaCurrent = current ? "true" : null;
   }
   const tally = new Tally();
-  selected.forEach((check) => tally.add(check));
-  byId("found").textContent = tally.words || "No check matches.";
+  selected.forEach((check) => tally.add(check.standing));
+  byId("found").textContent = tally.words ? [tally.words, found.reading].filter(Boolean).join(" ") : "No check matches.";
   drawCauses(selected);
-  drawRows(byId("checks"), selected, (check) => checkRow(check, [badge(check)]));
+  drawResults(byId("checks"), selected, checkRow);
 }
 
 // The comparison
 
-function readDifferences() {
-  const jobs = new Map(data.pairs.flatMap((pair) => pair.jobs.map((job) => [`${pair.name}/${job.name}`, job])));
-  return data.comparison.differences.map(([kind, pairText, jobText, was, is]) => {
-    const [pairName, jobName] = [data.texts[pairText], data.texts[jobText]];
-    const pair = data.pairs.find(({ name }) => name === pairName) ?? { debugger: pairName };
-    const before = was && new Check(pair, { name: jobName }, was);
-    const after = is && new Check(pair, jobs.get(`${pairName}/${jobName}`), is);
-    return { title: data.comparison.titles[kind], before, after, latest: after ?? before };
-  });
+function incompleteness({ partial, gaps }) {
+  const isUntold = partial && !gaps.some((gap) => gap.endsWith(partial));
+  return [...isUntold ? [`a partial run, with ${partial}`] : [], ...gaps].map((gap) => element("li", {}, gap));
 }
-const differences = data.comparison ? readDifferences() : [];
 
-function drawComparison() {
-  const { titles, unchanged } = data.comparison;
+function drawEarlierRun({ name, earlier, untested }) {
+  byId("earlier").append(
+    element("p", {}, "The earlier run is ", element("code", {}, name), earlier.started && `, from ${earlier.started}`, "."),
+    element("ul", {}, ...earlier.pairs.map((pair) =>
+      element("li", {}, `${pairTitle(pair)}: ${tallyOfPairs([pair]).words || "no results"}`)),
+    ...incompleteness(earlier)),
+    ...untested.map((pair) => element("p", { class: "failed" }, `Neither run passed a check with ${pair}.`)));
+  byId("changes").append(...data.comparison.titles.map((title) => {
+    const ofKind = differences.filter((difference) => difference.title === title);
+    return element("a", { class: lookOfChange(title, ofKind).style, "data-change": title }, `${title}: ${number(ofKind.length)}`);
+  }), `unchanged: ${number(data.comparison.unchanged)}`);
+}
+
+function lookOfChange(title, ofKind) {
+  const [regressions, vanished, fixes] = data.comparison.titles;
+  if (ofKind.length === 0) return SKIPPED;
+  if (title === fixes) return PASSED;
+  const isWorse = title === regressions || title === vanished || ofKind.some(({ after }) => after?.standing === FAILED);
+  return isWorse ? FAILED : SKIPPED;
+}
+
+function drawDifferences(found) {
   const wanted = view().change;
-  const looks = [FAILED, FAILED, PASSED, SKIPPED, SKIPPED];
-  byId("changes").replaceChildren(...titles.map((title, at) => {
-    const size = differences.filter((difference) => difference.title === title).length;
-    return element("a", {
-      class: (size > 0 ? looks[at] : SKIPPED).style,
-      href: address({ change: title === wanted ? "" : title }),
-      "aria-current": title === wanted ? "true" : undefined,
-    }, `${title}: ${number(size)}`);
-  }), `unchanged: ${number(unchanged)}`);
-  const words = searchWords();
-  drawRows(byId("differences"),
-    differences.filter(({ title, latest }) => (!wanted || title === wanted) && latest.matches(words)),
-    ({ before, after, latest }) => checkRow(latest, [badge(before), "→ ", badge(after)]));
+  for (const link of byId("changes").querySelectorAll("a")) {
+    const current = link.dataset.change === wanted;
+    link.href = address({ change: !current && link.dataset.change });
+    link.ariaCurrent = current ? "true" : null;
+  }
+  drawResults(byId("differences"),
+    differences.filter(({ title, latest }) => (!wanted || title === wanted) && found.matches(latest)), differenceRow);
 }
 
 // The page
 
+function outcome() {
+  if (data.status === 0) return "As expected";
+  if (data.gaps.length > 0) return "Incomplete";
+  return data.status === 1 ? "Not as expected" : "Nothing tested";
+}
+
 function drawHeader() {
-  const total = new Tally();
-  checks.forEach((check) => total.add(check));
   const standing = data.status === 0 ? PASSED : FAILED;
-  const verdict = data.status === 0 ? "As expected" : data.gaps.length > 0 ? "Incomplete"
-    : data.status === 1 ? "Not as expected" : "Nothing tested";
   byId("status").className = standing.style;
-  byId("status").textContent = `${standing.sign} ${verdict}: ${total.words || "no results"}`;
-  byId("gaps").append(...data.gaps.map((gap) => element("li", {}, gap)));
+  byId("status").textContent = `${standing.sign} ${outcome()}: ${tallyOfPairs(data.pairs).words || "no results"}`;
+  byId("gaps").append(...incompleteness(data));
   const devices = new Set(data.pairs.map((pair) => pair.device));
   byId("about").textContent = [data.started, `cldbg ${data.version}`, ...devices].filter(Boolean).join(" · ");
 }
 
-function draw() {
-  drawSelection();
-  if (data.comparison) drawComparison();
+function drawVerdicts() {
+  const present = new Set(checks.map((check) => check.verdict));
+  byId("verdict").append(new Option("every verdict", ""), new Option("all but PASS", "other"),
+    ...[...present].map((verdict) => new Option(verdict)));
+  const explained = Object.keys(MEANINGS).filter((name) => present.has(name) || name === "KFAIL" || name === "XFAIL");
+  byId("meanings").append(...explained.flatMap((verdict) => [
+    element("dt", {}, badge({ verdict, standing: verdicts.find(({ name }) => name === verdict).standing })),
+    element("dd", {}, MEANINGS[verdict])]));
 }
 
-byId("verdict").append(new Option("every verdict", ""), new Option("all but PASS", "other"),
-  ...[...new Set(checks.map((check) => check.verdict))].map((verdict) => new Option(verdict)));
+let drawnView = {};
+
+function draw() {
+  drawnView = view();
+  const found = searchFor(drawnView.search);
+  drawSelection(found);
+  if (data.comparison) drawDifferences(found);
+}
+
+// For a control, which keeps the focus.
+function change(changes) {
+  history.replaceState(null, "", address(changes));
+  draw();
+}
+
+function showCheck(id) {
+  const row = [...document.querySelectorAll("details")].find((details) => details.dataset.id === id);
+  if (!row) {
+    byId("found").textContent = `The check "${id}" is not in this view.`;
+    return showHeading("selection-title");
+  }
+  row.fill();
+  row.open = true;
+  row.querySelector("summary").focus({ preventScroll: true });
+  row.scrollIntoView();
+}
+
+// For a link or a new address: the window and the focus go to what it has chosen.
+function follow() {
+  const before = drawnView;
+  draw();
+  const differs = (key) => drawnView[key] !== before[key];
+  if (drawnView.check) showCheck(drawnView.check);
+  else if (["pair", "capability", "cause", "verdict", "search"].some(differs)) showHeading("selection-title");
+  else if (data.comparison && differs("change")) showHeading("comparison-title");
+}
+
 byId("verdict").addEventListener("change", (event) => change({ verdict: event.target.value }));
 byId("search").addEventListener("input", (event) => change({ search: event.target.value }));
-byId("reset").addEventListener("click", () => { location.hash = ""; });
+byId("reset").addEventListener("click", () => {
+  history.pushState(null, "", "#");
+  draw();
+});
+addEventListener("hashchange", follow);
+history.scrollRestoration = "manual";
 byId("comparison").hidden = !data.comparison;
-addEventListener("hashchange", draw);
 drawHeader();
 drawGrid();
-draw();
+drawVerdicts();
+if (data.comparison) drawEarlierRun(data.comparison);
+follow();

@@ -1,4 +1,3 @@
-#include "lib/results/html.hpp"
 #include "lib/results/json.hpp"
 #include "lib/results/junit.hpp"
 #include "lib/results/merge.hpp"
@@ -205,15 +204,6 @@ TEST(Results, RefusesJsonThatIsNotOurs) {
   for (const std::string& text :
        Strings{"", "[]", "{}", std::string(200000, '['), newer, format_json(run, ".")})
     EXPECT_THROW(parse_json(text, "r.json"), Error);
-}
-
-TEST(Results, AnAbridgedLogKeepsWhatLedToAFailure) {
-  std::string log;
-  for (int line = 0; line < 1000; ++line)
-    log += line == 900 ? "print b\nFAIL: b\n" : "print a\nPASS: a\n";
-  const std::string abridged = abridge_log(log, 300);
-  EXPECT_LT(abridged.size(), 400U);
-  EXPECT_THAT(abridged, HasSubstr("print b\nFAIL: b\n"));
 }
 
 TEST(Utf8, SpellsOutWhatXmlAndTerminalsCannotTake) {
