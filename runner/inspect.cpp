@@ -1,47 +1,64 @@
-// cldbg-inspect KERNEL.cl [BUILD-OPTION...] prints a SourceInfo. lib/source/client.hpp runs it.
-// With --mark first, it prints the markers' index and text; with --flatten, the text with its
-// includes inlined. Both then exit with 1 if libclang saw errors.
+// cldbg-inspect FOLDER reads FOLDER/request and writes FOLDER/result (lib/source/exchange.hpp).
 #include "lib/instrument/markers.hpp"
-#include "lib/source/inspect/declarations.hpp"
-#include "lib/source/inspect/flatten.hpp"
+#include "lib/source/inspect/linking.hpp"
+#include "lib/source/inspect/parsed_source.hpp"
 #include "lib/support/error.hpp"
 
+#include <csignal>
 #include <cstdio>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 namespace cldbg {
 namespace {
 
-int inspect(std::vector<std::string> words) {
-  std::string mode;
-  if (words.size() > 1 && (words[0] == "--mark" || words[0] == "--flatten")) {
-    mode = words[0];
-    words.erase(words.begin());
+constexpr unsigned time_limit_seconds = 120;
+
+using Emit = instrument::Emitted (*)(const TranslationUnit& unit, const std::string& settings);
+const std::map<std::string, Emit> emitters = {
+    {"markers", [](const auto& unit, const auto&) { return instrument::emit_markers(unit); }},
+};
+
+SourceView make_view(const InspectRequest& request, const fs::path& scratch) {
+  if (request.units.size() != 1)
+    return view_of_linked(request, scratch);
+  const ParsedSource source(request.units[0], request, scratch);
+  if (request.emitter.name.empty())
+    return source.plain_view();
+  source.require_understood();
+  const auto emitted = emitters.at(request.emitter.name)(source.unit(), request.emitter.settings);
+  SourceView view = source.view_of(emitted.text);
+  view.index = emitted.index;
+  return view;
+}
+
+InspectResult answer(const fs::path& folder) {
+  try {
+    return {.view =
+                make_view(decode_request(read_bytes(folder / "request", max_text_bytes)), folder)};
+  } catch (const Unanswered& open) {
+    return {.question = open.question};
+  } catch (const std::exception& failure) {
+    return {.failure = failure.what()};
   }
-  if (words.empty())
-    throw Error("usage: cldbg-inspect KERNEL.cl [BUILD-OPTION...]");
-  const std::vector<std::string> options(words.begin() + 1, words.end());
-  const TranslationUnit unit(words[0], read_text(words[0]), options);
-  if (mode.empty()) {
-    std::puts(source_info_to_json(read_declarations(unit)).c_str());
-    return exit_ok;
-  }
-  std::string text = flatten(unit, mode == "--mark");
-  if (mode == "--mark") {
-    const auto marked = instrument::emit_markers(TranslationUnit(words[0], text, options));
-    text = marked.index + "\n" + marked.text;
-  }
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  return unit.errors().empty() ? exit_ok : exit_failed;
 }
 
 } // namespace
 } // namespace cldbg
 
 int main(int argc, char** argv) {
+  using namespace cldbg;
+  // Its caller may be a layer, which can neither time it nor clean up after it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  alarm(time_limit_seconds);
   try {
-    return cldbg::inspect({argv + 1, argv + argc});
+    if (argc != 2)
+      throw Error("usage: cldbg-inspect FOLDER");
+    const fs::path folder = fs::absolute(argv[1]).lexically_normal();
+    write_file(folder / "result", encode(answer(folder)));
+    return exit_ok;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "%s\n", failure.what());
-    return cldbg::exit_cannot_run;
+    return exit_cannot_run;
   }
 }

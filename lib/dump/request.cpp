@@ -8,13 +8,36 @@
 #include "lib/dump/summary.hpp"
 #include "lib/dump/unpack.hpp"
 #include "lib/process/interrupt.hpp"
-#include "lib/source/client.hpp"
+#include "lib/source/build_options.hpp"
+#include "lib/source/line_directive.hpp"
+#include "lib/source/view.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
 
 namespace cldbg {
 namespace {
+
+// The source of a binary, whose runtime may be on another machine.
+KnownSource read_without_runtime(const fs::path& given, const BuildSettings& build) {
+  const fs::path file = fs::weakly_canonical(fs::absolute(given));
+  Compilation compilation = {line_directive(file, 1) + read_text(given)};
+  for (const std::string& word : compiler_words(build))
+    compilation.options += quote_option(word) + " ";
+  compilation.options += quote_option("-I" + file.parent_path().string());
+  KnownSource source = {file};
+  try {
+    source.info = view_source(compilation, {}).info;
+  } catch (const Error& failure) {
+    source.info.errors = {failure.what()};
+  }
+  // Nothing has confirmed the parameters' types, and "cldbg run" would rely on them.
+  if (!source.info.errors.empty())
+    for (SourceFunction& function : source.info.functions)
+      for (SourceParameter& parameter : function.parameters)
+        parameter.type = {.name = parameter.type.name};
+  return source;
+}
 
 class Dumper {
 public:
@@ -86,8 +109,7 @@ private:
   std::optional<KnownSource> given_source() const {
     std::optional<KnownSource> source;
     if (!request_.source.empty())
-      source = {fs::weakly_canonical(fs::absolute(request_.source)),
-                inspect_source(request_.source, compiler_words(request_.launch.build))};
+      source = read_without_runtime(request_.source, request_.launch.build);
     return source;
   }
 
@@ -116,8 +138,8 @@ private:
       device.device = facts.device;
     device.notes.insert(device.notes.end(), facts.notes.begin(), facts.notes.end());
     if (source && !source->info.errors.empty())
-      device.notes.push_back("libclang did not understand all of the source, so more variables "
-                             "may be dropped than are shown: " +
+      device.notes.push_back("cldbg cannot follow all of the source, so what it says of dropped "
+                             "variables may be wrong: " +
                              source->info.errors[0]);
     assign_launches(device, dump_.launches);
     note_launches_without_code(device);

@@ -63,10 +63,20 @@ public:
               [](const Member& one, const Member& other) { return one.path < other.path; });
     for (const Member& member : container_.members)
       add_member(member);
+    for (KernelFacts& kernel : device_.kernels)
+      if (kernel.arguments)
+        for (KernelArgument& argument : *kernel.arguments)
+          use_own_spelling(argument.name);
     return std::move(device_);
   }
 
 private:
+  // PoCL's "_cl_distance" is the user's "distance".
+  void use_own_spelling(std::string& name) const {
+    if (source_ && source_->info.user_names.contains(name))
+      name = source_->info.user_names.at(name);
+  }
+
   KernelFacts& kernel_named(const std::string& name) {
     for (KernelFacts& kernel : device_.kernels)
       if (kernel.name == name)
@@ -90,7 +100,7 @@ private:
   void add_kernels_of_source() {
     for (const SourceFunction& function : source_->info.functions) {
       const auto is_this = [&](const KernelFacts& kernel) { return kernel.name == function.name; };
-      // Macros may hide a kernel from the runtime, but not from libclang.
+      // The binary may have been built with other macros.
       const bool in_binary = std::any_of(device_.kernels.begin(), device_.kernels.end(), is_this);
       if (function.is_kernel && (in_binary || !from_runtime_))
         add_kernel({function.name, declared_arguments(function)});
@@ -150,6 +160,10 @@ private:
     for (const auto& [recorded, numbers] : content.debug.lines)
       object.debug.lines[lines_.resolve(recorded)].insert(numbers.begin(), numbers.end());
     object.debug.variables = std::move(content.debug.variables);
+    for (DebugVariable& variable : object.debug.variables) {
+      use_own_spelling(variable.name);
+      use_own_spelling(variable.function);
+    }
     // Without any debug information nothing was dropped: nothing was asked for.
     if (source_ && !object.debug.lines.empty())
       object.debug.variables =

@@ -8,8 +8,6 @@
 #else
 #define __cldbg_static
 #endif
-#pragma clang diagnostic ignored "-Wdangling-else"
-#pragma clang diagnostic ignored "-Wmisleading-indentation"
 
 /* One for the process, in the layer's memory. state.py takes the layout from debug information. */
 struct __cldbg_state {
@@ -27,7 +25,7 @@ struct __cldbg_state {
   } rows[1 << 14];
   struct __cldbg_variable {
     ulong address, size, serial, number;
-  } variables[1 << 21];
+  } variables[1 << 25];
 };
 
 enum {
@@ -44,6 +42,8 @@ enum {
 __cldbg_static __constant volatile ulong __cldbg_unit[3] = {0, 0, 0};
 
 #define __cldbg_marker __cldbg_static __attribute__((noinline, nodebug, unused)) void
+/* What a macro would do, but out of reach of a parameter that is named like a built-in. */
+#define __cldbg_inlined __cldbg_static __attribute__((always_inline, nodebug, unused)) void
 #define __cldbg_get_state \
   volatile __global struct __cldbg_state* const state = \
       (volatile __global struct __cldbg_state*)(size_t)__cldbg_unit[0]
@@ -97,10 +97,13 @@ __cldbg_marker __cldbg_remember_in(__cldbg_own_row row, int knows_id, ulong x, u
 
 /* Intel's runtime changes over on entering a function that has a barrier, so that one must ask. */
 #define __cldbg_three(ask) ask(0), ask(1), ask(2)
-#define __cldbg_declare_row __attribute__((nodebug)) volatile ulong __cldbg_row
+#define __cldbg_declare_row __attribute__((nodebug)) volatile unsigned long __cldbg_row
+__cldbg_inlined __cldbg_ask_in(__cldbg_own_row row) {
+  __cldbg_remember_in(row, 1, __cldbg_three(get_local_id));
+}
 #define __cldbg_ask_for_row() \
   __cldbg_declare_row; \
-  __cldbg_remember_in(&__cldbg_row, 1, __cldbg_three(get_local_id))
+  __cldbg_ask_in(&__cldbg_row)
 #define __cldbg_inherit_row() \
   __cldbg_declare_row; \
   __cldbg_remember_in(&__cldbg_row, 0, 0, 0, 0)
@@ -135,10 +138,11 @@ __cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ul
   __cldbg_switch_to(row);
 }
 
-#define __cldbg_start(may_be_called) \
-  __cldbg_start_as(may_be_called, get_work_dim(), __cldbg_three(get_global_id), \
-                   __cldbg_three(get_local_id), __cldbg_three(get_group_id), \
-                   __cldbg_three(get_local_size), __cldbg_three(get_global_size))
+__cldbg_inlined __cldbg_start(int may_be_called) {
+  __cldbg_start_as(may_be_called, get_work_dim(), __cldbg_three(get_global_id),
+                   __cldbg_three(get_local_id), __cldbg_three(get_group_id),
+                   __cldbg_three(get_local_size), __cldbg_three(get_global_size));
+}
 
 __cldbg_marker __cldbg_finish(void) {
   __cldbg_get_state;
@@ -183,7 +187,7 @@ __cldbg_marker __cldbg_publish_at(__cldbg_own_row row, ulong number, ulong addre
   __cldbg_take_turn(row)
   number += __cldbg_unit[2];
   volatile __global struct __cldbg_variable* const variable =
-      &state->variables[(number * state->row_count + state->row) & ((1 << 21) - 1)];
+      &state->variables[(number * state->row_count + state->row) & ((1 << 25) - 1)];
   variable->address = address;
   variable->size = size;
   variable->serial = state->rows[state->row].serial;
@@ -191,4 +195,4 @@ __cldbg_marker __cldbg_publish_at(__cldbg_own_row row, ulong number, ulong addre
 }
 
 #define __cldbg_publish(row, number, name) \
-  __cldbg_publish_at(row, number, (size_t)&(name), sizeof(__typeof__(name)))
+  __cldbg_publish_at(row, number, (__typeof__(sizeof 0))&(name), sizeof(__typeof__(name)))

@@ -1,5 +1,7 @@
 #include "lib/instrument/barriers.hpp"
 
+#include "lib/source/inspect/declarations.hpp"
+
 #include <algorithm>
 
 namespace cldbg::instrument {
@@ -23,31 +25,42 @@ std::set<std::string> calls_in(CXCursor code) {
   };
   note(code);
   for_each_descendant(code, note);
+  names.erase("");
   return names;
+}
+
+// A block is called by the name of the variable that holds it, and all blocks have none here.
+std::string name_in_calls(CXCursor function) {
+  if (function.kind == CXCursor_LambdaExpr)
+    return "operator()";
+  return function.kind == CXCursor_BlockExpr ? "" : name_of(function);
+}
+
+bool holds_block(CXCursor variable) {
+  return clang_getCanonicalType(clang_getCursorType(variable)).kind == CXType_BlockPointer;
 }
 
 } // namespace
 
 Barriers::Barriers(const TranslationUnit& unit) {
-  for (const CXCursor function : children_of(unit.root())) {
-    if (function.kind != CXCursor_FunctionDecl ||
-        clang_Location_isInSystemHeader(clang_getCursorLocation(function)))
-      continue;
-    if (clang_isCursorDefinition(function))
-      callees_[name_of(function)].merge(calls_in(function));
-    else
-      declared_.insert(name_of(function));
-  }
-  for (const auto& [function, callees] : callees_) {
-    std::set<std::string> reached;
-    if (!synchronizes(function))
-      continue;
-    const auto nothing = [](std::string_view) { return false; };
+  for (const auto& [function, body] : function_bodies(unit))
+    callees_[name_in_calls(function)].merge(calls_in(function));
+  for_each_declaration(unit, [this](CXCursor it) {
+    if (it.kind == CXCursor_FunctionDecl && !clang_isCursorDefinition(it))
+      declared_.insert(name_of(it));
+    else if (it.kind == CXCursor_VarDecl && holds_block(it))
+      callees_[name_of(it)].merge(calls_in(it));
+  });
+  for (const auto& [function, callees] : callees_)
+    if (std::set<std::string> seen; reaches(function, is_barrier, seen))
+      synchronizing_.insert(function);
+  std::set<std::string> reached;
+  const auto nothing = [](std::string_view) { return false; };
+  for (const std::string& function : synchronizing_)
     reaches(function, nothing, reached);
-    for (const std::string& name : reached)
-      if (std::set<std::string> seen; reaches(name, asks_about_work_item, seen))
-        switching_.insert(name);
-  }
+  for (const std::string& name : reached)
+    if (std::set<std::string> seen; reaches(name, asks_about_work_item, seen))
+      switching_.insert(name);
 }
 
 // Adds every function that FUNCTION can reach to SEEN.
@@ -66,8 +79,9 @@ bool Barriers::reaches(const std::string& function, bool (*is_wanted)(std::strin
 }
 
 bool Barriers::synchronizes(const std::string& function) const {
-  std::set<std::string> seen;
-  return reaches(function, is_barrier, seen);
+  if (callees_.contains(function))
+    return synchronizing_.contains(function);
+  return is_barrier(function) || declared_.contains(function);
 }
 
 bool Barriers::within(CXCursor statement) const {
@@ -75,8 +89,8 @@ bool Barriers::within(CXCursor statement) const {
                              [this](const std::string& name) { return synchronizes(name); });
 }
 
-bool Barriers::may_switch_in(const std::string& function) const {
-  return switching_.contains(function);
+bool Barriers::may_switch_in(CXCursor function) const {
+  return switching_.contains(name_in_calls(function));
 }
 
 bool Barriers::calls_own_function(CXCursor statement) const {

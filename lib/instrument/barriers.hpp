@@ -16,7 +16,7 @@ public:
   bool within(CXCursor statement) const;
   // Whether another work-item may take over in this function. Besides those with barriers, these
   // are the ones that PoCL inlines into a kernel with barriers: it may add more to their loops.
-  bool may_switch_in(const std::string& function) const;
+  bool may_switch_in(CXCursor function) const;
   bool calls_own_function(CXCursor statement) const;
   bool is_called(const std::string& function) const;
 
@@ -27,6 +27,7 @@ private:
 
   std::map<std::string, std::set<std::string>> callees_; // Of each function that is defined.
   std::set<std::string> declared_;
+  std::set<std::string> synchronizing_;
   std::set<std::string> switching_;
 };
 

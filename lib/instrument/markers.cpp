@@ -3,6 +3,7 @@
 #include "lib/instrument/rewriter.hpp"
 #include "lib/instrument/walk.hpp"
 #include "lib/source/line_directive.hpp"
+#include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
 
 #include <nlohmann/json.hpp>
@@ -17,8 +18,7 @@ using nlohmann::json;
 // The start of a statement, or a kernel's closing brace.
 struct Site {
   std::size_t function = 0;
-  unsigned first_line = 0;
-  unsigned last_line = 0;
+  Stretch lines;
 };
 
 // Calls that are inserted together, as one expression. Code on line 0 is on no line, so that
@@ -26,7 +26,7 @@ struct Site {
 struct Calls {
   std::vector<std::string> hidden;
   std::vector<std::string> on_line;
-  unsigned line = 0;
+  Place place;
 };
 
 // How that expression joins the code after it. With CALLS for the expression:
@@ -50,8 +50,14 @@ Joint joint_for(const Statement& statement) {
   return statement.kind == Kind::expression ? as_operand : as_condition;
 }
 
-std::string go_to_line(unsigned line) {
-  return "\n#line " + std::to_string(line) + "\n";
+std::string go_to(const Place& place, const Place& from) {
+  if (place.file != from.file)
+    return "\n" + line_directive(place.file, place.line);
+  return "\n#line " + std::to_string(place.line) + "\n";
+}
+
+json lines_of(const Stretch& it) {
+  return {{"file", it.file}, {"first_line", it.first_line}, {"last_line", it.last_line}};
 }
 
 std::string with_commas(const std::vector<std::string>& calls) {
@@ -80,16 +86,13 @@ public:
                   {"sites", json::array()},
                   {"variables", json::array()},
                   {"layouts", json::array()}};
-    for (const Function& it : outline_.functions)
-      index["functions"].push_back({{"name", it.name},
-                                    {"file", it.file},
-                                    {"first_line", it.first_line},
-                                    {"last_line", it.last_line},
-                                    {"is_kernel", it.is_kernel},
-                                    {"has_barriers", it.has_barriers}});
+    for (const Function& it : outline_.functions) {
+      json& function = index["functions"].emplace_back(
+          json{{"name", it.name}, {"is_kernel", it.is_kernel}, {"has_barriers", it.has_barriers}});
+      function["stretches"] = stretches_of({span_of(it.cursor).begin, it.body.end});
+    }
     for (const Site& it : sites_)
-      index["sites"].push_back(
-          {{"function", it.function}, {"first_line", it.first_line}, {"last_line", it.last_line}});
+      index["sites"].emplace_back(lines_of(it.lines))["function"] = it.function;
     std::map<std::string, std::size_t> layouts;
     for (const Variable& it : outline_.variables) {
       const auto [layout, is_new] = layouts.emplace(type_to_json(it.type), layouts.size());
@@ -97,8 +100,7 @@ public:
         index["layouts"].push_back(json::parse(layout->first));
       index["variables"].push_back({{"function", it.function},
                                     {"name", it.name},
-                                    {"first_line", it.first_line},
-                                    {"last_line", it.last_line},
+                                    {"stretches", stretches_of(it.scope)},
                                     {"is_parameter", it.is_parameter},
                                     {"is_private", it.space == AddressSpace::private_memory},
                                     {"is_addressable", it.is_addressable},
@@ -124,6 +126,13 @@ public:
   }
 
 private:
+  json stretches_of(Span span) const {
+    json stretches = json::array();
+    for (const Stretch& stretch : unit_.stretches(span))
+      stretches.push_back(lines_of(stretch));
+    return stretches;
+  }
+
   void enter_function(const Function& function) override {
     function_ = &function;
     published_.clear();
@@ -145,7 +154,7 @@ private:
       published_.clear();
     if (!statement.makes_code)
       return;
-    Calls calls = new_site(statement.first_line, statement.last_line, scope);
+    Calls calls = new_site({statement.file, statement.first_line, statement.last_line}, scope);
     calls.on_line.push_back(announcement_of(statement));
     if (statement.kind == Kind::function_return && ends_work_item() &&
         children_of(statement.cursor).empty())
@@ -177,7 +186,8 @@ private:
   void mark_closing_brace(const Statement& block, const Scope& scope) {
     const unsigned brace = block.span.end - 1;
     if (!block.parent && ends_work_item()) {
-      Calls calls = new_site(function_->last_line, function_->last_line, scope);
+      const Place place = unit_.place_at(brace);
+      Calls calls = new_site({place.file, place.line, place.line}, scope);
       calls.on_line.emplace_back("__cldbg_finish()");
       insert(brace, calls, as_statement);
     } else if (function_->may_switch) {
@@ -215,20 +225,23 @@ private:
     return calls;
   }
 
-  Calls new_site(unsigned first_line, unsigned last_line, const Scope& scope) {
-    Calls calls = {catch_up(scope), {"__cldbg_land()"}, first_line};
+  Calls new_site(const Stretch& lines, const Scope& scope) {
+    Calls calls = {catch_up(scope), {"__cldbg_land()"}, {lines.file, lines.first_line}};
     calls.hidden.push_back("__cldbg_site(" + own_row() + ", " + std::to_string(sites_.size()) +
                            ")");
-    sites_.push_back({function_->number, first_line, last_line});
+    sites_.push_back({function_->number, lines});
     return calls;
   }
 
   void insert(unsigned offset, const Calls& calls, Joint joint) {
     if (calls.hidden.empty())
       return;
-    std::string text = joint.before + go_to_line(0) + with_commas(calls.hidden) + ", ";
-    text += calls.on_line.empty() ? "(void)0" : go_to_line(calls.line) + with_commas(calls.on_line);
-    rewriter_.insert(offset, text + joint.after + go_to_line(unit_.place_at(offset).line));
+    const Place here = unit_.place_at(offset);
+    const Place& last = calls.on_line.empty() ? here : calls.place;
+    std::string text =
+        joint.before + go_to({here.file, 0}, here) + with_commas(calls.hidden) + ", ";
+    text += calls.on_line.empty() ? "(void)0" : go_to(last, here) + with_commas(calls.on_line);
+    rewriter_.insert(offset, text + joint.after + go_to(here, last));
   }
 
   const TranslationUnit& unit_;

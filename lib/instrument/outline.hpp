@@ -35,6 +35,7 @@ struct Variable {
   // Its type as it can be written at file scope; empty if it cannot.
   std::string type_name;
   AddressSpace space = AddressSpace::private_memory;
+  Span scope;              // From its name on.
   unsigned first_line = 0; // Of its declaration.
   unsigned last_line = 0;  // Of its scope.
   bool is_parameter = false;

@@ -4,7 +4,6 @@
 #include "lib/source/inspect/declarations.hpp"
 #include "lib/source/inspect/type_names.hpp"
 #include "lib/source/inspect/types.hpp"
-#include "lib/support/text.hpp"
 
 #include <algorithm>
 #include <set>
@@ -23,7 +22,7 @@ Kind kind_of(CXCursor statement) {
   case CXCursor_DeclStmt: return Kind::declaration;
   case CXCursor_IfStmt: return Kind::if_else;
   case CXCursor_SwitchStmt: return Kind::switch_cases;
-  case CXCursor_ForStmt: return Kind::for_loop;
+  case CXCursor_ForStmt: case CXCursor_CXXForRangeStmt: return Kind::for_loop;
   case CXCursor_WhileStmt: return Kind::while_loop;
   case CXCursor_DoStmt: return Kind::do_loop;
   case CXCursor_ReturnStmt: return Kind::function_return;
@@ -54,36 +53,48 @@ bool makes_code(const Statement& statement) {
          statement.cursor.kind != CXCursor_NullStmt;
 }
 
+bool holds_statements(Kind kind) {
+  return kind == Kind::label || kind == Kind::if_else || kind == Kind::switch_cases ||
+         kind == Kind::for_loop || kind == Kind::while_loop;
+}
+
+// sizeof and vec_step do not evaluate their operand, and a block or a lambda is walked by itself.
+bool has_evaluated_operands(CXCursor expression) {
+  return expression.kind != CXCursor_UnaryExpr && expression.kind != CXCursor_BlockExpr &&
+         expression.kind != CXCursor_LambdaExpr;
+}
+
 class FunctionWalk final : public Scope {
 public:
   FunctionWalk(const TranslationUnit& unit, const Barriers& barriers, Hooks& hooks,
                Outline& outline)
       : unit_(unit), barriers_(barriers), hooks_(hooks), outline_(outline) {}
 
-  void walk(CXCursor cursor) {
-    const CXCursor body = children_of(cursor).back();
-    const std::string name = name_of(cursor);
+  void walk(CXCursor cursor, CXCursor body) {
     const Span braces = span_of(body);
-    const Function& function =
-        outline_.functions.emplace_back(Function{.number = outline_.functions.size(),
-                                                 .name = name,
-                                                 .cursor = cursor,
-                                                 .body = braces,
-                                                 .entry = entry_of(braces),
-                                                 .file = unit_.place_at(braces.begin).file,
-                                                 .first_line = line_at(span_of(cursor).begin),
-                                                 .last_line = line_at(braces.end),
-                                                 .is_kernel = is_kernel(cursor),
-                                                 .is_called = barriers_.is_called(name),
-                                                 .has_barriers = barriers_.within(body),
-                                                 .may_switch = barriers_.may_switch_in(name)});
-    if (!has_own_braces(braces))
+    const Span head = {span_of(cursor).begin, braces.begin};
+    const Place start = unit_.place_at(head.begin);
+    const std::string name = clang_isExpression(cursor.kind) ? "" : name_of(cursor);
+    const Function& function = outline_.functions.emplace_back(
+        Function{.number = outline_.functions.size(),
+                 .name = name,
+                 .cursor = cursor,
+                 .body = braces,
+                 .entry = after_leading_pragmas(braces.begin + 1),
+                 .file = start.file,
+                 .first_line = start.line,
+                 .last_line = line_at(braces.end - 1),
+                 .is_kernel = is_kernel(cursor),
+                 .is_called = name.empty() || barriers_.is_called(name),
+                 .has_barriers = barriers_.within(body),
+                 .may_switch = barriers_.may_switch_in(cursor)});
+    // The compiler must be able to run it, and so it can hold no call of an emitter's.
+    if (unit_.is_cxx() && std::ranges::count(unit_.tokens(head), "constexpr", &Token::text) > 0)
       return;
     hooks_.enter_function(function);
     for (const CXCursor parameter : children_of(cursor))
       if (parameter.kind == CXCursor_ParmDecl)
-        declare(parameter, nullptr, function.last_line);
-    taken_ = 0;
+        declare(parameter, nullptr, braces.end);
     walk_statement(body, nullptr, false);
     hooks_.leave_function(function);
   }
@@ -100,43 +111,52 @@ public:
 private:
   struct Name {
     std::string text;
-    const Variable* variable = nullptr; // Null for a typedef, which only hides a variable.
+    const Variable* variable = nullptr; // Null for a type or an enumerator, which only hides one.
   };
 
   unsigned line_at(unsigned offset) const { return unit_.place_at(offset).line; }
 
-  bool has_own_braces(Span block) const {
-    return block.begin < block.end && unit_.text(block).starts_with('{') &&
-           unit_.text(block).ends_with('}');
+  // OFFSET, unless a floating-point pragma follows, which must stay first in its block.
+  unsigned after_leading_pragmas(unsigned offset) const {
+    const std::string_view gap = unit_.text({offset, unit_.tokens_from(offset).front().offset});
+    std::size_t end = 0;
+    for (const char* pragma : {"FP_CONTRACT", "#pragma clang fp "})
+      if (const std::size_t at = gap.rfind(pragma); at != gap.npos)
+        end = std::max(end, gap.find("\n\n", at) + 1);
+    return offset + end;
   }
 
-  // Several statements may start in one macro, and only the first has a place of its own.
-  bool has_own_start(unsigned start) const {
-    const std::string_view ends_of_code = ";{}:";
-    return start > taken_ ||
-           (start == taken_ && ends_of_code.find(unit_.text()[taken_ - 1]) != ends_of_code.npos);
+  // A loop's pragma is no token, so the loop starts right after the code before it.
+  unsigned start_of(CXCursor statement) const {
+    const unsigned own = span_of(statement).begin;
+    if (statement.kind != CXCursor_UnexposedStmt)
+      return own;
+    return after_leading_pragmas(unit_.tokens({0, own}).back().end());
   }
 
-  // After the brace, except that a floating-point pragma must stay first in its block.
-  unsigned entry_of(Span body) const {
-    const std::string_view rest = trim(unit_.text().substr(body.begin + 1, 1000));
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    if (line.starts_with("#") && line.find("FP_CONTRACT") != line.npos)
-      return line.data() + line.size() + 1 - unit_.text().data();
-    return body.begin + 1;
+  // libclang leaves out the final semicolon, except a declaration's.
+  unsigned end_of(CXCursor written) const {
+    const unsigned end = span_of(written).end;
+    const auto rest = unit_.tokens_from(end);
+    if (rest.empty() || rest[0].text != ";" || unit_.text()[end - 1] == ';')
+      return end;
+    if (unit_.text()[end - 1] != '}')
+      return rest[0].end();
+    CXCursor last = without_attributes(written);
+    while (holds_statements(kind_of(last)))
+      last = without_attributes(children_of(last).back());
+    return last.kind == CXCursor_CompoundStmt ? end : rest[0].end();
   }
 
-  // libclang leaves out the final semicolon, and the "#" of a loop's pragma.
-  Span whole_span_of(CXCursor statement) const {
-    Span span = span_of(statement);
-    const std::size_t line = unit_.text().rfind('\n', span.begin) + 1;
-    if (trim(unit_.text().substr(line, span.begin - line)).starts_with("#"))
-      span.begin = line;
-    const auto rest = unit_.tokens({span.end, static_cast<unsigned>(unit_.text().size())});
-    if (!unit_.text(span).ends_with(';') && statement.kind != CXCursor_CompoundStmt &&
-        !rest.empty() && rest[0].text == ";")
-      span.end = rest[0].end();
-    return span;
+  // Where the parentheses after a statement's keyword end.
+  unsigned end_of_head(CXCursor statement) const {
+    int depth = 0;
+    for (const Token& token : unit_.tokens(span_of(statement))) {
+      depth += (token.text == "(") - (token.text == ")");
+      if (depth == 0 && token.text == ")")
+        return token.end();
+    }
+    return 0;
   }
 
   Statement describe(CXCursor written, const Statement* parent, bool is_in_block) const {
@@ -145,7 +165,7 @@ private:
     const Place start = unit_.place_at(own.begin);
     Statement statement = {.kind = kind_of(cursor),
                            .cursor = cursor,
-                           .span = whole_span_of(written),
+                           .span = {start_of(written), end_of(written)},
                            .parent = parent,
                            .file = start.file,
                            .first_line = start.line,
@@ -153,25 +173,23 @@ private:
                            .is_in_block = is_in_block,
                            .reaches_barrier = barriers_.within(cursor),
                            .calls_own_function = barriers_.calls_own_function(cursor)};
-    const bool has_place = has_own_start(span_of(written).begin);
-    statement.makes_code = has_place && makes_code(statement);
-    if (statement.kind == Kind::block && !(has_place && has_own_braces(own))) {
-      statement.kind = Kind::other;
-      statement.makes_code = has_place;
-    }
-    if (statement.kind == Kind::expression || statement.kind == Kind::declaration ||
-        statement.kind == Kind::function_return)
-      statement.last_line = std::max(start.line, line_at(own.end));
+    statement.makes_code = makes_code(statement);
+    const bool is_simple = statement.kind == Kind::expression ||
+                           statement.kind == Kind::declaration ||
+                           statement.kind == Kind::function_return;
+    if (const Place end = unit_.place_at(own.end - 1); is_simple && end.file == start.file)
+      statement.last_line = std::max(start.line, end.line);
     return statement;
   }
 
   void walk_statement(CXCursor cursor, const Statement* parent, bool is_in_block) {
-    const Statement statement = describe(cursor, parent, is_in_block);
+    walk_statement(describe(cursor, parent, is_in_block));
+  }
+
+  void walk_statement(const Statement& statement) {
     const std::size_t outer_names = names_.size();
     hooks_.enter_statement(statement, *this);
-    taken_ = span_of(statement.cursor).begin + 1;
     walk_parts(statement);
-    taken_ = std::max(taken_, span_of(cursor).end);
     hooks_.leave_statement(statement, *this);
     if (statement.kind != Kind::declaration && statement.kind != Kind::label)
       names_.resize(outer_names);
@@ -188,7 +206,7 @@ private:
       walk_statement(parts.back(), &statement, statement.is_in_block);
       break;
     case Kind::declaration:
-      declare_all(statement.cursor, statement, line_at(statement.parent->span.end));
+      declare_all(statement.cursor, statement);
       break;
     case Kind::expression:
       walk_expression(statement.cursor, Role::statement, statement);
@@ -199,15 +217,9 @@ private:
       break;
     case Kind::if_else:
     case Kind::switch_cases:
-      walk_expression(parts[0], Role::condition, statement);
-      for (const CXCursor branch : std::span(parts).subspan(1))
-        walk_statement(branch, &statement, false);
-      break;
     case Kind::for_loop:
     case Kind::while_loop:
-      for (const CXCursor part : std::span(parts).first(parts.size() - 1))
-        walk_loop_head(part, statement);
-      walk_statement(parts.back(), &statement, false);
+      walk_head_and_branches(statement, parts);
       break;
     case Kind::do_loop:
       walk_statement(parts[0], &statement, false);
@@ -218,49 +230,80 @@ private:
     }
   }
 
-  // libclang leaves out the parts that a "for" lacks, so the semicolons tell which one this is.
-  void walk_loop_head(CXCursor part, const Statement& loop) {
-    const auto before = unit_.tokens({span_of(loop.cursor).begin, span_of(part).begin});
-    const std::string_view keyword = loop.kind == Kind::for_loop ? "for" : "while";
-    if (part.kind == CXCursor_DeclStmt) {
-      declare_all(part, loop, line_at(span_of(loop.cursor).end));
-    } else if (before.size() > 1 && before[0].text == keyword) { // Else a macro has made it.
-      const auto semicolons = std::ranges::count(before, ";", &Token::text);
-      Role role = semicolons == 0 ? Role::loop_start : Role::loop_step;
-      if (semicolons == 1 || loop.kind == Kind::while_loop)
-        role = Role::condition;
-      walk_expression(part, role, loop);
+  void walk_head_and_branches(const Statement& statement, const std::vector<CXCursor>& parts) {
+    const Span head = {span_of(statement.cursor).begin, end_of_head(statement.cursor)};
+    unsigned walked = 0; // C++ shows the variable in "while (int n = next())" as a condition too.
+    for (const CXCursor part : parts) {
+      const Span span = span_of(without_attributes(part));
+      if (span.begin >= head.end)
+        walk_statement(part, &statement, false);
+      else if (part.kind == CXCursor_DeclStmt)
+        declare_all(part, statement);
+      else if (part.kind == CXCursor_VarDecl)
+        declare(part, &statement, statement.span.end);
+      else if (clang_isExpression(part.kind) && span.begin >= walked)
+        walk_expression(part, role_in_head(statement, head, span), statement);
+      walked = std::max(walked, span.end);
     }
-    taken_ = std::max(taken_, span_of(part).end);
+  }
+
+  // libclang leaves out the parts that a "for" lacks, so the semicolons beside one tell which it
+  // is.
+  Role role_in_head(const Statement& statement, Span head, Span part) const {
+    const bool is_first = unit_.tokens({head.begin, part.begin}).back().text != ";";
+    const bool is_last = unit_.tokens_from(part.end).front().text != ";";
+    if (statement.kind != Kind::for_loop)
+      return is_last ? Role::condition : Role::loop_start;
+    if (is_first)
+      return Role::loop_start;
+    return is_last ? Role::loop_step : Role::condition;
   }
 
   void walk_expression(CXCursor cursor, Role role, const Statement& statement,
                        const Expression* parent = nullptr) {
     const Expression expression = {role, cursor, span_of(cursor), parent, statement};
-    if (hooks_.enter_expression(expression, *this) && cursor.kind != CXCursor_UnaryExpr)
-      for (const CXCursor operand : children_of(cursor))
-        if (clang_isExpression(operand.kind))
+    if (hooks_.enter_expression(expression, *this) && has_evaluated_operands(cursor))
+      for (const CXCursor operand : children_of(cursor)) {
+        if (clang_isExpression(operand.kind)) {
           walk_expression(operand, Role::operand, statement, &expression);
+        } else if (operand.kind == CXCursor_CompoundStmt) {
+          Statement block = describe(operand, &statement, false);
+          block.gives_value = true;
+          walk_statement(block);
+        }
+      }
     hooks_.leave_expression(expression, *this);
-    taken_ = std::max(taken_, expression.span.end);
   }
 
-  void declare_all(CXCursor declarations, const Statement& statement, unsigned last_line) {
+  void declare_all(CXCursor declarations, const Statement& statement) {
+    const Statement* holder = &statement;
+    while (holder->kind == Kind::declaration || holder->kind == Kind::label)
+      holder = holder->parent;
     for (const CXCursor declaration : children_of(declarations)) {
-      if (declaration.kind == CXCursor_TypedefDecl)
-        names_.push_back({name_of(declaration)});
-      if (declaration.kind != CXCursor_VarDecl)
+      if (declaration.kind != CXCursor_VarDecl) {
+        add_other_names(declaration);
         continue;
-      declare(declaration, &statement, last_line);
+      }
+      declare(declaration, &statement, holder->span.end);
       if (has_initializer(declaration) && clang_Cursor_hasVarDeclGlobalStorage(declaration) == 0)
         walk_expression(clang_Cursor_getVarDeclInitializer(declaration), Role::initializer,
                         statement);
     }
   }
 
-  void declare(CXCursor cursor, const Statement* statement, unsigned last_line) {
+  void add_other_names(CXCursor declaration) {
+    if (declaration.kind == CXCursor_EnumDecl)
+      for (const CXCursor enumerator : children_of(declaration))
+        names_.push_back({name_of(enumerator)});
+    else if (declaration.kind != CXCursor_StructDecl && declaration.kind != CXCursor_UnionDecl)
+      names_.push_back({name_of(declaration)});
+  }
+
+  void declare(CXCursor cursor, const Statement* statement, unsigned end_of_scope) {
     const bool is_parameter = cursor.kind == CXCursor_ParmDecl;
     const bool is_data = is_addressable(cursor);
+    unsigned name = 0;
+    clang_getFileLocation(clang_getCursorLocation(cursor), nullptr, nullptr, nullptr, &name);
     const Variable& variable = outline_.variables.emplace_back(
         Variable{.number = outline_.variables.size(),
                  .function = outline_.functions.size() - 1,
@@ -270,8 +313,9 @@ private:
                  .type_name = is_data ? file_scope_type_name(cursor) : "",
                  .space = is_parameter ? AddressSpace::private_memory
                                        : space_of(clang_getCursorType(cursor)),
-                 .first_line = presumed_place_of(clang_getCursorLocation(cursor)).line,
-                 .last_line = last_line,
+                 .scope = {name, end_of_scope},
+                 .first_line = line_at(name),
+                 .last_line = line_at(end_of_scope - 1),
                  .is_parameter = is_parameter,
                  .has_initializer = has_initializer(cursor),
                  .is_addressable = is_data});
@@ -284,7 +328,6 @@ private:
   Hooks& hooks_;
   Outline& outline_;
   std::vector<Name> names_;
-  unsigned taken_ = 0; // The text before this offset belongs to code that has been walked.
 };
 
 } // namespace
@@ -292,10 +335,8 @@ private:
 Outline walk(const TranslationUnit& unit, Hooks& hooks) {
   const Barriers barriers(unit);
   Outline outline;
-  for (const CXCursor function : children_of(unit.root()))
-    if (function.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(function) &&
-        is_users(function))
-      FunctionWalk(unit, barriers, hooks, outline).walk(function);
+  for (const auto& [function, body] : function_bodies(unit))
+    FunctionWalk(unit, barriers, hooks, outline).walk(function, body);
   return outline;
 }
 

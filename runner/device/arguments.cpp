@@ -142,6 +142,8 @@ std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
   }
   for (std::size_t at = 0; at < values.size(); ++at)
     attempt(at, [&] { check_sharing(signature, arguments, at, kept); });
+  if (!faults.empty() && !kernel.source_error.empty())
+    faults += "; cldbg cannot follow the source: " + kernel.source_error;
   if (!faults.empty() || !missing.empty())
     throw DetailedError(faults + (faults.empty() || missing.empty() ? "" : "; ") + missing,
                         fmt::format("The kernel is\n  {}\nand this would launch it:\n  {}",

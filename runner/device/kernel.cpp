@@ -73,13 +73,26 @@ SourceParameter ask_runtime(cl_kernel kernel, cl_uint index) {
   return parameter;
 }
 
-bool is_resolved(const SourceParameter& parameter) {
+bool has_known_type(const SourceParameter& parameter) {
   return parameter.type.kind != Kind::other || parameter.type.name == "void";
 }
 
+// A runtime that renames a parameter, as PoCL does "distance", gives it a reserved name.
+bool is_resolved(const SourceParameter& parameter) {
+  return has_known_type(parameter) && !parameter.name.starts_with('_');
+}
+
 // A type that stays unknown is an error only for a value that needs it.
-void resolve_from_source(const Program& program, SourceFunction& signature) {
-  const SourceInfo source = program.inspect();
+void resolve_from_source(const Program& program, Kernel& kernel) {
+  SourceInfo source;
+  try {
+    source = program.inspect();
+  } catch (const Error& failure) {
+    source.errors = {failure.what()};
+  }
+  if (!source.errors.empty())
+    kernel.source_error = source.errors[0];
+  SourceFunction& signature = kernel.signature;
   const SourceFunction* declared = source.find_function(signature.name);
   if (!declared || declared->parameters.size() != signature.parameters.size())
     return;
@@ -101,7 +114,7 @@ Kernel create_kernel(const Device& device, const Program& program, std::string n
   for (cl_uint at = 0; at < count; ++at)
     kernel.signature.parameters.push_back(ask_runtime(handle, at));
   if (program.inspection_decides || !std::ranges::all_of(kernel.signature.parameters, is_resolved))
-    resolve_from_source(program, kernel.signature);
+    resolve_from_source(program, kernel);
 
   const auto required = query_value<std::array<std::size_t, 3>>(
       clGetKernelWorkGroupInfo, handle, device.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);

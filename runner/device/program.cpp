@@ -1,10 +1,10 @@
 #include "runner/device/program.hpp"
 
-#include "lib/source/client.hpp"
-#include "lib/source/device_options.hpp"
+#include "lib/source/compiler.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
 
+#include <CL/cl_icd.h>
 #include <algorithm>
 #include <fmt/core.h>
 #include <map>
@@ -96,15 +96,27 @@ std::string tidy_log(const std::string& log, const CompilerInput& input) {
   return tidied;
 }
 
-std::vector<std::string> inspector_options(const Device& device, const BuildSettings& settings) {
-  std::vector<std::string> words = split_words(
-      take_string(cldbg_build_options(device.id, CLDBG_BUILD_EXTENSIONS, nullptr, nullptr)));
-  for (auto& word : device_options(device.id))
-    words.push_back(std::move(word));
-  for (auto& word : compiler_words(settings))
-    words.push_back(std::move(word));
-  return words;
-}
+// What lib/source/compiler.cpp calls.
+const cl_icd_dispatch loader_calls = [] {
+  cl_icd_dispatch calls = {};
+  calls.clGetPlatformInfo = clGetPlatformInfo;
+  calls.clGetDeviceInfo = clGetDeviceInfo;
+  calls.clCreateProgramWithSource = clCreateProgramWithSource;
+  calls.clBuildProgram = clBuildProgram;
+  calls.clCompileProgram = clCompileProgram;
+  calls.clGetProgramBuildInfo = clGetProgramBuildInfo;
+  calls.clReleaseProgram = clReleaseProgram;
+  calls.clCreateKernel = clCreateKernel;
+  calls.clSetKernelArg = clSetKernelArg;
+  calls.clReleaseKernel = clReleaseKernel;
+  calls.clCreateCommandQueue = clCreateCommandQueue;
+  calls.clReleaseCommandQueue = clReleaseCommandQueue;
+  calls.clCreateBuffer = clCreateBuffer;
+  calls.clReleaseMemObject = clReleaseMemObject;
+  calls.clEnqueueNDRangeKernel = clEnqueueNDRangeKernel;
+  calls.clEnqueueReadBuffer = clEnqueueReadBuffer;
+  return calls;
+}();
 
 std::string named_source(const KernelFile& file, const fs::path& path) {
   const std::string& text = file.source;
@@ -137,11 +149,14 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
   const unsigned flags = CLDBG_BUILD_EXTENSIONS | (mode.debug ? CLDBG_BUILD_DEBUG : 0);
   program.options =
       take_string(cldbg_build_options(device.id, flags, input.options.c_str(), nullptr));
-  program.inspect = [&device, path, settings] {
-    return inspect_source(path, inspector_options(device, settings));
-  };
-
   const std::string source = input.prelude + named_source(file, path);
+  program.view = [&device,
+                  compilation = Compilation{source, program.options}](const Emitter& emitter) {
+    return view_source(compilation, device_compiler(loader_calls, device.context.get(), device.id),
+                       emitter);
+  };
+  program.inspect = [view = program.view] { return view({}).info; };
+
   const char* text = source.c_str();
   cl_int code = CL_SUCCESS;
   cl_program handle = clCreateProgramWithSource(device.context.get(), 1, &text, nullptr, &code);

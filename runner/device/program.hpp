@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/launch/kernel_file.hpp"
-#include "lib/source/info.hpp"
+#include "lib/source/view.hpp"
 #include "runner/device/device.hpp"
 
 #include <functional>
@@ -21,6 +21,8 @@ struct Program {
   std::function<SourceInfo()> inspect;
   // For SPIR-V, a runtime can only guess the parameters' types, so it is not asked.
   bool inspection_decides = false;
+  // Its source as the device sees it. Empty for a binary.
+  std::function<SourceView(const Emitter&)> view;
 };
 
 // A fault in the user's source throws DetailedError with exit_failed and the compiler's messages.

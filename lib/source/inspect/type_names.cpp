@@ -4,11 +4,14 @@ namespace cldbg {
 namespace {
 
 bool is_known_at_file_scope(CXCursor declaration) {
-  if (clang_Cursor_isAnonymous(declaration))
+  const CX_CXXAccessSpecifier access = clang_getCXXAccessSpecifier(declaration);
+  if (clang_Cursor_isAnonymous(declaration) || access == CX_CXXPrivate || access == CX_CXXProtected)
     return false;
   for (CXCursor scope = declaration; clang_isDeclaration(scope.kind);
        scope = clang_getCursorSemanticParent(scope))
-    if (scope.kind == CXCursor_FunctionDecl)
+    if (scope.kind != CXCursor_StructDecl && scope.kind != CXCursor_UnionDecl &&
+        scope.kind != CXCursor_EnumDecl && scope.kind != CXCursor_TypedefDecl &&
+        scope.kind != CXCursor_ClassDecl && scope.kind != CXCursor_Namespace)
       return false;
   return true;
 }
@@ -23,6 +26,11 @@ std::string plain_spelling(CXType type) {
   return text;
 }
 
+// Whether it varies with a template's parameters.
+bool is_dependent(CXType type) {
+  return clang_Type_getSizeOf(type) == CXTypeLayoutError_Dependent;
+}
+
 std::string spell(CXType type, int depth);
 
 std::string pointer_to(CXType target, int depth) {
@@ -31,11 +39,12 @@ std::string pointer_to(CXType target, int depth) {
 }
 
 std::string spell_record(CXCursor record, int depth) {
-  if (clang_Cursor_hasAttrs(record))
+  if (!clang_isCursorDefinition(record) || clang_Cursor_hasAttrs(record) ||
+      clang_Type_getSizeOf(clang_getCursorType(record)) < 0)
     return "";
   std::string text = record.kind == CXCursor_UnionDecl ? "union {" : "struct {";
   for (const CXCursor member : children_of(record)) {
-    if (clang_Cursor_isAnonymousRecordDecl(member))
+    if (clang_Cursor_isAnonymousRecordDecl(member) || member.kind == CXCursor_CXXBaseSpecifier)
       return "";
     if (member.kind != CXCursor_FieldDecl)
       continue;
@@ -66,7 +75,7 @@ std::string spell(CXType type, int depth) {
   case CXType_Enum:
     if (is_known_at_file_scope(declaration))
       return plain_spelling(type);
-    if (declaration.kind == CXCursor_TypedefDecl)
+    if (declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl)
       return spell(clang_getTypedefDeclUnderlyingType(declaration), depth + 1);
     if (declaration.kind == CXCursor_EnumDecl)
       return spell(clang_getEnumDeclIntegerType(declaration), depth + 1);
@@ -77,32 +86,47 @@ std::string spell(CXType type, int depth) {
     return canonical.kind == type.kind ? "" : spell(canonical, depth + 1);
   }
   default:
-    return plain_spelling(type);
+    return is_dependent(type) ? "" : plain_spelling(type);
   }
 }
 
 } // namespace
 
+CXType type_of_variable(CXCursor variable) {
+  const CXType type = clang_getCursorType(variable);
+  const CXType canonical = clang_getCanonicalType(type);
+  const bool is_reference =
+      canonical.kind == CXType_LValueReference || canonical.kind == CXType_RValueReference;
+  return is_reference ? clang_getPointeeType(canonical) : type;
+}
+
 bool is_addressable(CXCursor variable) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+  CXType type = clang_getCanonicalType(type_of_variable(variable));
   while (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
     type = clang_getArrayElementType(type);
   const bool is_data = (type.kind >= CXType_Bool && type.kind <= CXType_Double) ||
                        type.kind == CXType_Half || type.kind == CXType_Pointer ||
                        type.kind == CXType_Record || type.kind == CXType_Enum ||
-                       type.kind == CXType_Vector || type.kind == CXType_ExtVector;
+                       type.kind == CXType_Vector || type.kind == CXType_ExtVector ||
+                       type.kind == CXType_Atomic || is_dependent(type);
   return is_data && !clang_isInvalidDeclaration(variable) && !name_of(variable).empty() &&
          clang_Cursor_getStorageClass(variable) != CX_SC_Extern;
 }
 
 std::string file_scope_type_name(CXCursor variable) {
-  const CXType type = clang_getCursorType(variable);
+  const CXType type = type_of_variable(variable);
+  if (is_dependent(type))
+    return "";
   // libclang gives a parameter's type as it was written, before an array became a pointer.
   CXType element = clang_getArrayElementType(type);
   if (element.kind == CXType_Invalid)
     element = clang_getArrayElementType(clang_getCanonicalType(type));
   if (variable.kind == CXCursor_ParmDecl && element.kind != CXType_Invalid)
     return pointer_to(element, 0);
+  return spell(type, 0);
+}
+
+std::string file_scope_type_name(CXType type) {
   return spell(type, 0);
 }
 

@@ -1,5 +1,6 @@
 #include "lib/source/inspect/types.hpp"
 
+#include "lib/source/inspect/type_names.hpp"
 #include "lib/source/inspect/unit.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
@@ -61,25 +62,13 @@ std::size_t or_zero(long long answer) {
   return static_cast<std::size_t>(std::max(answer, 0LL));
 }
 
-std::vector<CXCursor> fields_of(CXType record) {
-  std::vector<CXCursor> fields;
-  clang_Type_visitFields(
-      record,
-      [](CXCursor field, CXClientData list) {
-        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
-        return CXVisit_Continue;
-      },
-      &fields);
-  return fields;
-}
-
 class TypeReader {
 public:
   explicit TypeReader(CXCursor declaration) : declaration_(declaration) {}
 
   SourceType read(CXType written, std::size_t depth = 0) {
     if (++parts_ > max_type_parts || depth > max_type_depth) {
-      const Place place = place_of(clang_getCursorLocation(declaration_));
+      const Place place = place_of(declaration_);
       throw error_at(place.file, place.line,
                      "the type of '" + name_of(declaration_) + "' has more than " +
                          std::to_string(max_type_parts) + " members or " +
@@ -141,6 +130,18 @@ private:
 
 } // namespace
 
+std::vector<CXCursor> fields_of(CXType record) {
+  std::vector<CXCursor> fields;
+  clang_Type_visitFields(
+      record,
+      [](CXCursor field, CXClientData list) {
+        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
+        return CXVisit_Continue;
+      },
+      &fields);
+  return fields;
+}
+
 SourceType layout_of(CXType type, CXCursor declaration) {
   return TypeReader(declaration).read(type);
 }
@@ -172,7 +173,9 @@ void read_parameter_type(CXCursor declaration, SourceParameter& parameter) {
     parameter.is_pointer = true;
     type = clang_getElementType(type.kind == canonical.kind ? type : canonical);
   }
-  parameter.type = layout_of(type, declaration);
+  // libclang takes a type that it does not know for an int.
+  if (!clang_isInvalidDeclaration(declaration))
+    parameter.type = layout_of(type, declaration);
   parameter.space = space_of(canonical.kind == CXType_Pointer ? type : canonical);
   parameter.is_const = clang_isConstQualifiedType(clang_getCanonicalType(type));
   if (is_image(canonical))
@@ -180,7 +183,7 @@ void read_parameter_type(CXCursor declaration, SourceParameter& parameter) {
 }
 
 SourceType variable_layout(CXCursor variable) {
-  const CXType type = clang_getCursorType(variable);
+  const CXType type = type_of_variable(variable);
   const CXTypeKind kind = clang_getCanonicalType(type).kind;
   // libclang gives a parameter's type as it was written, before an array became a pointer.
   if (variable.kind == CXCursor_ParmDecl &&

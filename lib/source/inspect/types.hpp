@@ -9,6 +9,9 @@ namespace cldbg {
 // The type as the user wrote it, without the address spaces that the compiler infers.
 std::string spelling_of(CXType type);
 
+// With those that have no name.
+std::vector<CXCursor> fields_of(CXType record);
+
 // Throws Error, at DECLARATION, for a type with more members or levels than any real one.
 SourceType layout_of(CXType type, CXCursor declaration);
 

@@ -1,117 +1,139 @@
 #include "lib/source/inspect/unit.hpp"
 
+#include "lib/source/inspect/clang_files.hpp"
 #include "lib/support/error.hpp"
 
 #include <algorithm>
-#include <dlfcn.h>
+#include <cctype>
 
 namespace cldbg {
 namespace {
 
-// Runtimes have options of their own, which clang would reject.
-std::vector<std::string> front_end_options(const std::vector<std::string>& options) {
-  std::vector<std::string> kept;
-  for (std::size_t at = 0; at < options.size(); ++at) {
-    const std::string& word = options[at];
-    if (word == "-D" || word == "-U" || word == "-I") {
-      if (++at < options.size())
-        kept.push_back(word + options[at]);
-    } else if (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I") ||
-               word.starts_with("-cl-std=") || word == "-cl-fast-relaxed-math") {
-      kept.push_back(word);
-    } else if (word.starts_with("-cl-ext=")) {
-      kept.insert(kept.end(), {"-Xclang", word});
-    }
-  }
-  return kept;
-}
+constexpr const char* main_file = "/cldbg-view.cl";
+constexpr const char* macros_file = "/cldbg-macros.h";
 
-// The folder of the header that declares float4 and its kin. libclang looks for it relative to
-// itself, but distributions move the library.
-fs::path clang_headers() {
-  const std::string banner = take(clang_getClangVersion());
-  const std::size_t start = banner.find("version ") + std::string_view("version ").size();
-  const std::string version =
-      banner.substr(start, banner.find_first_not_of("0123456789.", start) - start);
-  const std::string major = version.substr(0, version.find('.'));
-  Dl_info library = {};
-  dladdr(dlsym(RTLD_NEXT, "clang_createIndex"), &library);
-  const fs::path beside =
-      fs::weakly_canonical(library.dli_fname ? library.dli_fname : "").parent_path();
-  for (const fs::path& lib : {beside, beside / ".." / ("llvm-" + major) / "lib", beside / "../lib"})
-    for (const std::string& name : {version, major})
-      if (fs::exists(lib / "clang" / name / "include/opencl-c-base.h"))
-        return lib / "clang" / name / "include";
-  throw Error("libclang " + version +
-              " lacks its header opencl-c-base.h (Debian package: libclang-common-" + major +
-              "-dev)");
+// The runtime has already accepted or refused the program, so libclang may allow all that it can.
+constexpr const char* permissions =
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+    "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n";
+
+// SPIR has every extension, and the specification's own sizes and alignments.
+std::vector<std::string> words_for(const Dialect& dialect) {
+  std::string extensions = "-cl-ext=+all";
+  if (!dialect.has_double)
+    extensions += ",-cl_khr_fp64,-__opencl_c_fp64";
+  if (!dialect.has_generic_space)
+    extensions += ",-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
+  return {"-xcl",
+          dialect.address_bits == 32 ? "--target=spir" : "--target=spir64",
+          "-cl-std=" + dialect.language,
+          "-Wno-everything",
+          "-Xclang",
+          extensions,
+          "-isystem",
+          clang_headers()};
 }
 
 Span offsets_of(CXSourceRange range) {
   Span span;
-  clang_getExpansionLocation(clang_getRangeStart(range), nullptr, nullptr, nullptr, &span.begin);
-  clang_getExpansionLocation(clang_getRangeEnd(range), nullptr, nullptr, nullptr, &span.end);
+  clang_getFileLocation(clang_getRangeStart(range), nullptr, nullptr, nullptr, &span.begin);
+  clang_getFileLocation(clang_getRangeEnd(range), nullptr, nullptr, nullptr, &span.end);
   return span;
+}
+
+Place presumed_place(CXSourceLocation location) {
+  Place place;
+  CXString name;
+  clang_getPresumedLocation(location, &name, &place.line, nullptr);
+  place.file = take(name);
+  return place;
+}
+
+// The length of "NAME" or "NAME(...)" at the start of TEXT.
+std::size_t macro_use_length(std::string_view text) {
+  std::size_t end = 0;
+  while (end < text.size() &&
+         (text[end] == '_' || std::isalnum(static_cast<unsigned char>(text[end]))))
+    ++end;
+  std::size_t at = text.find_first_not_of(" \n", end);
+  if (end == 0 || at == text.npos || text[at] != '(')
+    return end;
+  for (int depth = 0; at < text.size(); ++at)
+    if ((depth += (text[at] == '(') - (text[at] == ')')) == 0)
+      return at + 1;
+  return end;
 }
 
 } // namespace
 
-TranslationUnit::TranslationUnit(const fs::path& file, std::string text,
-                                 const std::vector<std::string>& build_options)
-    : file_(fs::weakly_canonical(fs::absolute(file))), text_(std::move(text)),
+TranslationUnit::TranslationUnit(std::string text, const Dialect& dialect)
+    : text_(std::move(text)), is_cxx_(dialect.language.starts_with("CLC++")),
       index_(clang_createIndex(0, 0), clang_disposeIndex),
       unit_(nullptr, clang_disposeTranslationUnit) {
-  // SPIR has every extension, and the specification's own sizes and alignments.
-  std::vector<std::string> words = {"-xcl",     "--target=spir64",
-                                    "-w",       "-D__OPENCL_VERSION__=300",
-                                    "-isystem", clang_headers().string()};
-  for (auto& word : front_end_options(build_options))
-    words.push_back(std::move(word));
-  words.push_back("-I" + file_.parent_path().string());
-  parse(words);
-
-  // Some runtimes take newer OpenCL C without being asked to.
-  const auto names_standard = [](const std::string& word) { return word.starts_with("-cl-std="); };
-  if (errors().empty() || std::any_of(words.begin(), words.end(), names_standard))
+  std::vector<std::string> words = words_for(dialect);
+  const std::string macros = permissions + dialect.macros;
+  parse(words, macros);
+  if (errors().empty())
     return;
+  // Clang's table of built-in functions is quick to load, but only its header has the vendors'.
+  const std::size_t first_errors = errors().size();
   auto first_attempt = std::move(unit_);
-  words.emplace_back("-cl-std=CL2.0");
-  parse(words);
-  if (!errors().empty())
+  words.insert(words.end(), {"-cl-no-stdinc", "-include", "opencl-c.h"});
+  parse(words, macros);
+  if (errors().size() >= first_errors)
     unit_ = std::move(first_attempt);
 }
 
-void TranslationUnit::parse(const std::vector<std::string>& words) {
+void TranslationUnit::parse(const std::vector<std::string>& words, const std::string& macros) {
   std::vector<const char*> arguments;
-  arguments.reserve(words.size());
+  arguments.reserve(words.size() + 2);
   for (const auto& word : words)
     arguments.push_back(word.c_str());
-  CXUnsavedFile content = {file_.c_str(), text_.data(), text_.size()};
-  unit_.reset(clang_parseTranslationUnit(
-      index_.get(), file_.c_str(), arguments.data(), static_cast<int>(arguments.size()), &content,
-      1, CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord));
+  arguments.insert(arguments.end(), {"-include", macros_file});
+  CXUnsavedFile files[] = {{main_file, text_.data(), text_.size()},
+                           {macros_file, macros.data(), macros.size()}};
+  unit_.reset(clang_parseTranslationUnit(index_.get(), main_file, arguments.data(),
+                                         static_cast<int>(arguments.size()), files,
+                                         std::size(files), CXTranslationUnit_KeepGoing));
   if (!unit_)
-    throw Error(file_.string() + ": libclang cannot parse it with these build options");
+    throw Error("libclang cannot parse this version of the language");
 }
 
 std::vector<std::string> TranslationUnit::errors() const {
   std::vector<std::string> found;
   for (unsigned at = 0; at < clang_getNumDiagnostics(get()); ++at) {
     CXDiagnostic diagnostic = clang_getDiagnostic(get(), at);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-      found.push_back(take(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation |
-                                                                  CXDiagnostic_DisplayColumn)));
+    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+      const Place place = presumed_place(clang_getDiagnosticLocation(diagnostic));
+      found.push_back(place.file + ":" + std::to_string(place.line) +
+                      ": error: " + take(clang_getDiagnosticSpelling(diagnostic)));
+    }
     clang_disposeDiagnostic(diagnostic);
   }
   return found;
 }
 
 CXSourceLocation TranslationUnit::location_at(unsigned offset) const {
-  return clang_getLocationForOffset(get(), clang_getFile(get(), file_.c_str()), offset);
+  return clang_getLocationForOffset(get(), clang_getFile(get(), main_file), offset);
 }
 
 Place TranslationUnit::place_at(unsigned offset) const {
-  return presumed_place_of(location_at(offset));
+  return presumed_place(location_at(offset));
+}
+
+std::vector<Stretch> TranslationUnit::stretches(Span span) const {
+  std::vector<Stretch> found;
+  for (unsigned begin = span.begin, end = 0; begin < span.end; begin = end + 1) {
+    end = std::min<std::size_t>(text().substr(0, span.end).find("\n#line ", begin), span.end);
+    const auto code = tokens({begin, end});
+    if (code.empty())
+      continue;
+    const Place first = place_at(code.front().offset);
+    if (found.empty() || found.back().file != first.file || found.back().last_line > first.line)
+      found.push_back({first.file, first.line});
+    found.back().last_line = place_at(code.back().offset).line;
+  }
+  return found;
 }
 
 void TranslationUnit::read_tokens() const {
@@ -134,6 +156,10 @@ std::span<const Token> TranslationUnit::tokens(Span span) const {
     read_tokens();
   return {std::ranges::lower_bound(tokens_, span.begin, {}, &Token::offset),
           std::ranges::lower_bound(tokens_, std::max(span.begin, span.end), {}, &Token::offset)};
+}
+
+std::span<const Token> TranslationUnit::tokens_from(unsigned offset) const {
+  return tokens({offset, static_cast<unsigned>(text_.size())});
 }
 
 std::string take(CXString text) {
@@ -170,31 +196,26 @@ void for_each_descendant(CXCursor parent, std::function<void(CXCursor)> visit) {
 }
 
 bool is_users(CXCursor cursor) {
-  const CXSourceLocation location = clang_getCursorLocation(cursor);
-  return !clang_Location_isInSystemHeader(location) && !place_of(location).file.empty();
+  CXFile file = nullptr;
+  clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, nullptr, nullptr, nullptr);
+  return file && take(clang_getFileName(file)) == main_file;
 }
 
 Span span_of(CXCursor cursor) {
-  return offsets_of(clang_getCursorExtent(cursor));
+  Span span = offsets_of(clang_getCursorExtent(cursor));
+  if (!clang_isExpression(cursor.kind))
+    return span;
+  // Within a macro's argument, libclang ends "x + FLT_MAX" where the inner macro starts.
+  CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
+  std::size_t size = 0;
+  const char* text = clang_getFileContents(unit, clang_getFile(unit, main_file), &size);
+  if (span.end < size)
+    span.end += macro_use_length({text + span.end, size - span.end});
+  return span;
 }
 
-Place place_of(CXSourceLocation location) {
-  Place place;
-  CXFile file = nullptr;
-  clang_getExpansionLocation(location, &file, &place.line, nullptr, &place.offset);
-  place.file = take(clang_getFileName(file));
-  return place;
-}
-
-Place presumed_place_of(CXSourceLocation location) {
-  Place place = place_of(location);
-  CXString name;
-  clang_getPresumedLocation(location, &name, &place.line, nullptr);
-  std::error_code ignored;
-  const fs::path file = take(name);
-  const fs::path real = fs::canonical(file, ignored);
-  place.file = real.empty() ? file : real;
-  return place;
+Place place_of(CXCursor cursor) {
+  return presumed_place(clang_getCursorLocation(cursor));
 }
 
 } // namespace cldbg

@@ -2,12 +2,12 @@
 // the runtime's own.
 #pragma once
 
-#include "lib/support/files.hpp"
-
 #include <clang-c/Index.h>
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace cldbg {
@@ -25,23 +25,39 @@ struct Token {
   unsigned end() const { return offset + text.size(); }
 };
 
-// For text that comes from a macro, this is where the macro is used.
+// As the text's #line directives name it.
 struct Place {
   std::string file;
   unsigned line = 0;
-  unsigned offset = 0;
 };
 
-// A parsed kernel file.
+// Lines that follow one another in one file.
+struct Stretch {
+  std::string file;
+  unsigned first_line = 0;
+  unsigned last_line = 0;
+};
+
+// What libclang must know of a runtime to parse a text that has been preprocessed for it.
+struct Dialect {
+  std::string language = "CL1.2"; // As -cl-std takes it.
+  unsigned address_bits = 64;
+  bool has_double = true;
+  bool has_generic_space = true; // Only OpenCL C 3.0 has the choice.
+  std::string macros;            // Directives that make libclang's own macros the runtime's.
+};
+
+// A parsed program, whose text has no include and none of the user's macros.
 class TranslationUnit {
 public:
-  // TEXT stands for the file's content. Of the build options, those that change its meaning count.
-  TranslationUnit(const fs::path& file, std::string text,
-                  const std::vector<std::string>& build_options);
+  explicit TranslationUnit(std::string text, const Dialect& dialect = {});
+  TranslationUnit(TranslationUnit&&) = delete; // Its tokens point into its text.
 
   CXTranslationUnit get() const { return unit_.get(); }
   CXCursor root() const { return clang_getTranslationUnitCursor(get()); }
+  // "file:line: error: cause".
   std::vector<std::string> errors() const;
+  bool is_cxx() const { return is_cxx_; }
 
   std::string_view text() const { return text_; }
   std::string_view text(Span span) const {
@@ -49,16 +65,18 @@ public:
   }
   // The tokens that start in SPAN, without comments and directives.
   std::span<const Token> tokens(Span span) const;
-  // Where the compiler believes an offset to be, after #line directives.
+  std::span<const Token> tokens_from(unsigned offset) const;
   Place place_at(unsigned offset) const;
+  // More than one where SPAN runs through an included file, or past a #line directive.
+  std::vector<Stretch> stretches(Span span) const;
 
 private:
-  void parse(const std::vector<std::string>& words);
+  void parse(const std::vector<std::string>& words, const std::string& macros);
   void read_tokens() const;
   CXSourceLocation location_at(unsigned offset) const;
 
-  fs::path file_;
   std::string text_;
+  bool is_cxx_;
   mutable std::vector<Token> tokens_;
   std::unique_ptr<void, void (*)(CXIndex)> index_;
   std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)> unit_;
@@ -75,9 +93,9 @@ void for_each_descendant(CXCursor parent, std::function<void(CXCursor)> visit);
 // Whether it comes from the program, and not from the compiler's own header.
 bool is_users(CXCursor cursor);
 
+// What a macro of the runtime's makes has the span of the macro's use; its argument has its own.
 Span span_of(CXCursor cursor);
-Place place_of(CXSourceLocation location);
-// The same after #line directives.
-Place presumed_place_of(CXSourceLocation location);
+// Of its name.
+Place place_of(CXCursor cursor);
 
 } // namespace cldbg

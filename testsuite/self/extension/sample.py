@@ -11,17 +11,22 @@ def named(keys, *rows):
 
 def index(identity, file="/src/blur.cl"):
     """A helper on lines 1 to 4, and a kernel on lines 8 to 14 with a statement on lines 10 to 11."""
-    lines = ("first_line", "last_line")
+    lines = ("file", "first_line", "last_line")
+
+    def stretch(first, last):
+        return named(lines, (file, first, last))
+
     functions = named(
-        ("name", "file", *lines, "is_kernel", "has_barriers"),
-        ("twice", file, 1, 4, False, False),
-        ("blur", file, 8, 14, True, True),
+        ("name", "stretches", "is_kernel", "has_barriers"),
+        ("twice", stretch(1, 4), False, False),
+        ("blur", stretch(8, 14), True, True),
     )
-    sites = named(("function", *lines), (0, 2, 2), (0, 3, 3), (1, 9, 9), (1, 10, 11), (1, 14, 14))
+    places = [(0, 2, 2), (0, 3, 3), (1, 9, 9), (1, 10, 11), (1, 14, 14)]
+    sites = named(("function", *lines), *((it[0], file, *it[1:]) for it in places))
     variables = named(
-        ("function", "name", *lines, "is_parameter", "is_private", "is_addressable", "layout"),
-        (0, "n", 1, 4, True, True, True, 0),
-        (1, "tile", 9, 14, False, False, True, 0),
+        ("function", "name", "stretches", "is_parameter", "is_private", "is_addressable", "layout"),
+        (0, "n", stretch(1, 4), True, True, True, 0),
+        (1, "tile", stretch(9, 14), False, False, True, 0),
     )
     tables = {"functions": functions, "sites": sites, "variables": variables}
     return json.dumps({"id": str(identity), "layouts": [{"name": "int", "size": 4}], **tables})

@@ -13,10 +13,6 @@ using testing::HasSubstr;
 using Kind = Statement::Kind;
 using Role = Expression::Role;
 
-TranslationUnit parse(const std::string& text) {
-  return {"/walked.cl", text, {}};
-}
-
 class Editor : public Hooks {
 public:
   explicit Editor(const TranslationUnit& unit) : rewriter(unit.text()) {}
@@ -25,7 +21,7 @@ public:
 
 template <class Emitter>
 std::string rewritten(const std::string& text) {
-  const TranslationUnit unit = parse(text);
+  const TranslationUnit unit(text);
   EXPECT_THAT(unit.errors(), testing::IsEmpty());
   Emitter emitter(unit);
   walk(unit, emitter);
@@ -141,7 +137,7 @@ TEST(Walk, InnerNamesHideOuterOnes) {
 }
 
 TEST(Walk, GivesVariablesALayout) {
-  const TranslationUnit unit = parse(R"(
+  const TranslationUnit unit(R"(
 typedef struct { char tag; float3 at; } Point;
 void first(const int two[2]) {}
 kernel void k(read_only image2d_t image) { local Point points[4]; global int* p; })");
@@ -160,7 +156,7 @@ kernel void k(read_only image2d_t image) { local Point points[4]; global int* p;
 }
 
 TEST(Walk, FollowsBarriersThroughCalls) {
-  const TranslationUnit unit = parse(R"(
+  const TranslationUnit unit(R"(
 void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 int twice(int n) { return 2 * n; }
 kernel void k(void) { twice(1); wait(); })");
@@ -173,7 +169,7 @@ kernel void k(void) { twice(1); wait(); })");
 
 // The marked text without #line directives, the markers' prefix, and the calls that each site has.
 std::string marked(const std::string& source) {
-  const std::string whole = add_marker_calls(parse(source)).text;
+  const std::string whole = add_marker_calls(TranslationUnit(source)).text;
   std::string text;
   for (const std::string_view line : split(whole, '\n'))
     if (!line.starts_with("#line"))
@@ -203,7 +199,7 @@ TEST(Markers, PublishAVariableAgainAfterABarrier) {
 }
 
 TEST(Markers, HaveAnIndexWithNamedFields) {
-  const std::string index = add_marker_calls(parse("void f(short n) {\n  n++;\n}")).index;
+  const std::string index = add_marker_calls(TranslationUnit("void f(short n) {\n  n++;\n}")).index;
   EXPECT_THAT(index, HasSubstr(R"("first_line":2,"function":0,"last_line":2)"));
   EXPECT_THAT(index, HasSubstr(R"("layout":0,"name":"n")"));
   EXPECT_THAT(index, HasSubstr(R"("name":"short","parts":[],"size":2)"));

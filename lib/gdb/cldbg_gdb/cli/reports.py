@@ -9,7 +9,7 @@ import gdb
 
 from ..core import runtime
 from ..core.events import Arrival, Miss, Progress, Reason, Stop, Target
-from ..core.variables import Reading, Variables, source_name
+from ..core.variables import Reading, Variables
 from ..core.work_items import WorkItem, format_id
 from .views import show
 
@@ -72,7 +72,7 @@ class Reports:
             arguments = ", ".join(f"{it.name}={brief(it)}" for it in parameters)
             place = frame.find_sal()
             gdb.write(
-                f"{title_of(arrival)}{source_name(frame)} ({arguments})"
+                f"{title_of(arrival)}{self._variables.name_of(frame)} ({arguments})"
                 f" at {place.symtab.filename}:{place.line}\n"
             )
         gdb.execute("with print address off -- with print frame-info source-line -- frame")
@@ -159,5 +159,5 @@ def causes_of(miss: Miss) -> list[str]:
 
 
 def describe(target: Target) -> str:
-    place = f"{basename(target.site.function.file)}:{target.site.first_line}"
+    place = f"{basename(target.site.file)}:{target.site.first_line}"
     return f"{place} with {target.condition}" if target.condition else place

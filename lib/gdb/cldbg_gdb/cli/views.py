@@ -11,7 +11,7 @@ from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
 from ..api import execute, untyped
 from ..core.expressions import split_options
-from ..core.variables import Reading, Unavailable, Variables, source_name
+from ..core.variables import Reading, Unavailable, Variables
 
 
 def show(value: gdb.Value | Unavailable | gdb.error) -> str:
@@ -118,7 +118,7 @@ class KernelFrame(FrameDecorator):  # type: ignore[misc]
         self._variables = variables
 
     def function(self) -> str:
-        return source_name(self.inferior_frame())
+        return self._variables.name_of(self.inferior_frame())
 
     def _shown(self, parameters: bool) -> list[Shown]:
         found = self._variables.read_all(self.inferior_frame(), parameters)

@@ -35,10 +35,10 @@ def copies_of(location: Location, programs: Programs) -> list[Location]:
     if not location.file or not 0 < location.line <= len(lines):
         return []
     fragments = fragments_of(lines[location.line - 1])
-    texts = {file: lines_of(file) for file in {it.file for it in programs.functions()}}
+    texts = {file: lines_of(file) for file in {it.file for it in programs.sites}}
     found = []
     for site in programs.sites:
-        file = site.function.file
+        file = site.file
         statement = " ".join(texts[file][site.first_line - 1 : site.last_line])
         if any(it in statement for it in fragments):
             found.append(Location(file, line=site.first_line))

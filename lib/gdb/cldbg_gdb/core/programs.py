@@ -4,30 +4,53 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .locations import Location
+
+
+class Stretch(NamedTuple):
+    """Lines that follow one another in one file. An #include or a #line starts another."""
+
+    file: str
+    first_line: int
+    last_line: int
+
+    def holds(self, line: int, file: str = "") -> bool:
+        return self.first_line <= line <= self.last_line and file in ("", self.file)
 
 
 @dataclass(eq=False)
 class Function:
     program: Program
-    name: str
-    file: str
-    first_line: int
-    last_line: int
+    name: str  # A block or a lambda has none.
+    stretches: list[Stretch]
     is_kernel: bool
     has_barriers: bool
     sites: list[Site] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
+    # Images, samplers and their like, whose address no marker can take.
+    handles: list[Variable] = field(default_factory=list)
 
-    def spans(self, line: int) -> bool:
-        return self.first_line <= line <= self.last_line
+    @property
+    def file(self) -> str:
+        return self.stretches[0].file
 
-    def site_for(self, line: int) -> Site | None:
+    @property
+    def first_line(self) -> int:
+        return self.stretches[0].first_line
+
+    def files(self) -> set[str]:
+        return {it.file for it in self.stretches}
+
+    def spans(self, line: int, file: str = "") -> bool:
+        return any(it.holds(line, file) for it in self.stretches)
+
+    def site_for(self, line: int, file: str = "") -> Site | None:
         """As in gdb, a line without code stands for the next one that has some."""
-        starting = [site for site in self.sites if site.first_line == line]
-        later = [site for site in self.sites if site.last_line >= line]
+        sites = [site for site in self.sites if file in ("", site.file)]
+        starting = [site for site in sites if site.first_line == line]
+        later = [site for site in sites if site.last_line >= line]
         return next(iter(starting + later), None)
 
     def lacks_markers(self) -> bool:
@@ -43,6 +66,7 @@ class Site:
 
     number: int
     function: Function
+    file: str
     first_line: int
     last_line: int
 
@@ -52,8 +76,7 @@ class Variable:
     number: int
     type_name: str
     name: str
-    first_line: int
-    last_line: int
+    stretches: list[Stretch]  # Of its scope.
     is_parameter: bool
     is_private: bool
     layout: dict[str, Any]  # A SourceType of lib/source/info.hpp.
@@ -64,6 +87,18 @@ class Program:
     first_site: int
     first_variable: int
     functions: list[Function] = field(default_factory=list)
+
+
+def with_stretches(fields: dict[str, Any]) -> dict[str, Any]:
+    return {**fields, "stretches": [Stretch(**it) for it in fields["stretches"]]}
+
+
+def sites_for_line(functions: list[Function], line: int, file: str) -> list[Site]:
+    """Of the FUNCTIONS that span it, one may be a block in another: then the line is the block's."""
+    found = [site for site in (it.site_for(line, file) for it in functions) if site]
+    exact = [site for site in found if site.first_line == line]
+    innermost = max((site.function.first_line for site in found), default=0)
+    return exact or [site for site in found if site.function.first_line == innermost]
 
 
 class Programs:
@@ -80,7 +115,7 @@ class Programs:
         if int(tables["id"]) in self.by_id:
             return self.by_id[int(tables["id"])]
         program = self.by_id[int(tables["id"])] = Program(len(self.sites), self._variable_count)
-        program.functions = [Function(program, **fields) for fields in tables["functions"]]
+        program.functions = [Function(program, **with_stretches(it)) for it in tables["functions"]]
         for fields in tables["sites"]:
             function = program.functions[fields.pop("function")]
             self.sites.append(Site(len(self.sites), function, **fields))
@@ -89,16 +124,18 @@ class Programs:
             function = program.functions[fields.pop("function")]
             fields["layout"] = tables["layouts"][fields["layout"]]
             type_name = f"__cldbg_type_{tables['id']}_{number}"
-            if fields.pop("is_addressable"):
-                variable = Variable(self._variable_count + number, type_name, **fields)
-                function.variables.append(variable)
+            kept_in = function.variables if fields.pop("is_addressable") else function.handles
+            kept_in.append(
+                Variable(self._variable_count + number, type_name, **with_stretches(fields))
+            )
         self._variable_count += len(tables["variables"])
         self._make_findable(program)
         return program
 
     def _make_findable(self, program: Program) -> None:
         for function in program.functions:
-            self._by_file.setdefault(function.file, []).append(function)
+            for file in function.files():
+                self._by_file.setdefault(file, []).append(function)
             self._by_name.setdefault(function.name, []).append(function)
 
     def withdraw(self, index: str) -> Program:
@@ -117,9 +154,13 @@ class Programs:
     def _in_files_of(self, location: Location) -> list[Function]:
         return [it for file in location.files_among(self._by_file) for it in self._by_file[file]]
 
+    def _spanning(self, line: int, file: str) -> list[Function]:
+        return [it for it in self._by_file.get(file, []) if it.spans(line, file)]
+
     def functions_at(self, location: Location) -> list[Function]:
         if location.line:
-            return [it for it in self._in_files_of(location) if it.spans(location.line)]
+            files = location.files_among(self._by_file)
+            return [it for file in files for it in self._spanning(location.line, file)]
         named = self._by_name.get(location.function, [])
         files = set(location.files_among(it.file for it in named))
         return [it for it in named if it.file in files]
@@ -135,9 +176,13 @@ class Programs:
         if not location.line:
             return [it.sites[0] for it in functions if it.sites]
         if location.file and not functions:
-            functions = self._functions_after(location)
-        found = (it.site_for(location.line) for it in functions)
-        return [site for site in found if site]
+            found = (it.site_for(location.line) for it in self._functions_after(location))
+            return [site for site in found if site]
+        return [
+            site
+            for file in location.files_among(self._by_file)
+            for site in sites_for_line(self._spanning(location.line, file), location.line, file)
+        ]
 
     def lacks_markers(self, location: Location) -> bool:
         """Whether LOCATION is in code where no work-item can be told from another."""
@@ -149,3 +194,13 @@ class Programs:
         named = [it for it in candidates if it.name == name and it.sites]
         spanning = [it for it in named if it.spans(line)]
         return next(iter(spanning + named), None)
+
+    def function_around(self, line: int, file: str, running: Site | None) -> Function | None:
+        """For a frame that is not named as in the source: a block's, a method's or a template's,
+        or that of a function that the runtime has renamed."""
+        found = [it for it in self._spanning(line, file) if it.sites and not it.is_kernel]
+        if running:
+            found = [it for it in found if it.program is running.function.program] or found
+            if running.function in found:
+                return running.function
+        return max(found, key=lambda it: it.first_line, default=None)

@@ -94,6 +94,10 @@ class State:
         serial, site, *_ = self._entry("rows", row, ROW_WORDS)
         return site if serial >= self.get("first_serial_of_group") else None
 
+    def variable_capacity(self) -> int:
+        """How many variables each work-item of the group can publish."""
+        return self._fields["variables"][1] // (VARIABLE_WORDS * WORD * max(self.get("row_count"), 1))
+
     def variable(self, number: int, row: int) -> Published | None:
         """None unless the work-item in ROW has come to the variable's declaration."""
         index = number * self.get("row_count") + row

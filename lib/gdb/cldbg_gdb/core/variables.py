@@ -35,6 +35,12 @@ def source_name(frame: gdb.Frame) -> str:
     return runtime.kernel_name(frame.name() or "")
 
 
+def line_in(function: Function, frame: gdb.Frame) -> tuple[int, str]:
+    """The frame's line, with its file if the function has lines in several."""
+    place = frame.find_sal()
+    return place.line, place.symtab.fullname() if len(function.files()) > 1 else ""
+
+
 def own_symbols(frame: gdb.Frame) -> Iterator[gdb.Symbol]:
     """What the debug information declares in the frame, innermost first."""
     try:
@@ -73,7 +79,14 @@ class Variables:
         if not has_markers(place.symtab):
             return None
         running = site.function.program if site else None
-        return self.programs.function_named(source_name(frame), place.line, running)
+        named = self.programs.function_named(source_name(frame), place.line, running)
+        return named or self.programs.function_around(place.line, place.symtab.fullname(), site)
+
+    def name_of(self, frame: gdb.Frame) -> str:
+        """The user's spelling, where the runtime has put a prefix to the function's name."""
+        name, function = source_name(frame), self.function_of(frame)
+        is_renamed = function and name.startswith("_") and name.endswith("_" + function.name)
+        return function.name if function and is_renamed else name
 
     def kernel_frame(self) -> gdb.Frame | None:
         """The selected thread's innermost frame in a function with markers."""
@@ -101,7 +114,7 @@ class Variables:
         frame, site = self.kernel_frame(), self.running_site()
         function = self.function_of(frame)
         if frame and function and site and site.first_line != frame.find_sal().line:
-            return function.site_for(frame.find_sal().line)
+            return function.site_for(*line_in(function, frame))
         return site
 
     def visible(self, frame: gdb.Frame) -> list[Variable]:
@@ -109,11 +122,11 @@ class Variables:
         function = self.function_of(frame)
         if not function or not self.state or not self.work_item():
             return []
-        line, row = frame.find_sal().line, self.state.get("row")
+        place, row = line_in(function, frame), self.state.get("row")
         return [
             variable
             for variable in reversed(function.variables)
-            if variable.first_line <= line <= variable.last_line
+            if any(it.holds(*place) for it in variable.stretches)
             and self.state.variable(variable.number, row)
         ]
 
@@ -131,7 +144,15 @@ class Variables:
         outer = symbols_in(frame.block().static_block) + symbols_in(frame.block().global_block)
         if any(symbol.name == name for symbol in outer):
             return None
-        raise Unavailable(name, "not declared at this point")
+        raise self._unpublished(name, function)
+
+    def _unpublished(self, name: str, function: Function | None) -> Unavailable:
+        assert self.state
+        count = sum(len(it.variables) for it in function.program.functions) if function else 0
+        cause = "not declared at this point"
+        if count > self.state.variable_capacity():
+            cause += ", or lost: the program has too many variables for a group of this size"
+        return Unavailable(name, cause)
 
     def pointer(self, variable: Variable, frame: gdb.Frame, row: int | None = None) -> gdb.Value:
         """ROW names another work-item of the group."""
@@ -140,7 +161,7 @@ class Variables:
             row = self.state.get("row")
         published = self.state.variable(variable.number, row)
         if not published:
-            raise Unavailable(variable.name, "not declared at this point")
+            raise self._unpublished(variable.name, self.function_of(frame))
         kind = type_of(variable, frame)
         if not kind or kind.sizeof != published.size or kind.code == gdb.TYPE_CODE_VOID:
             raise Unavailable(variable.name, f"of a type that gdb lacks, at {published.address:#x}")
@@ -149,7 +170,7 @@ class Variables:
     def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
         """The frame's parameters, or else its locals."""
         visible = [it for it in self.visible(frame) if it.is_parameter == parameters]
-        for variable in sorted(visible, key=lambda it: (it.last_line, it.number)):
+        for variable in sorted(visible, key=lambda it: (it.stretches[-1].last_line, it.number)):
             try:
                 yield Reading(variable.name, self.pointer(variable, frame).dereference())
             except Unavailable as failure:

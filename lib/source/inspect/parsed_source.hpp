@@ -1,0 +1,35 @@
+#pragma once
+
+#include "lib/source/inspect/preprocess.hpp"
+#include "lib/source/inspect/unit.hpp"
+
+namespace cldbg {
+
+// A compilation, preprocessed and parsed as its runtime would. All here may throw Unanswered.
+class ParsedSource {
+public:
+  ParsedSource(const Compilation& compilation, const InspectRequest& request,
+               const fs::path& scratch);
+
+  const TranslationUnit& unit() const { return unit_; }
+  const Dialect& dialect() const { return dialect_; }
+  // Throws Error with libclang's first error, if it has one.
+  void require_understood() const;
+
+  // Throws Error unless the runtime confirms the layouts of the kernels' parameters.
+  SourceView plain_view() const;
+  // EMITTED is what an emitter has made of the unit's text.
+  SourceView view_of(const std::string& emitted) const;
+
+private:
+  SourceInfo info() const;
+  void confirm_parameters() const;
+
+  const Compilation& compilation_;
+  const InspectRequest& request_;
+  Preprocessed source_;
+  Dialect dialect_;
+  TranslationUnit unit_;
+};
+
+} // namespace cldbg
