@@ -24,5 +24,5 @@ libcldbg_clang_a_SOURCES = \
 	lib/source/inspect/unit.cpp lib/source/inspect/unit.hpp
 
 EXTRA_PROGRAMS += inspect-tests
-inspect_tests_SOURCES =
+inspect_tests_SOURCES = testsuite/self/unit/view_test.cpp
 inspect_tests_LDADD = $(clang_libraries) $(GTEST_LIBS)

@@ -5,10 +5,8 @@
 namespace cldbg {
 namespace {
 
-using Kind = BuildOption::Kind;
-
 bool is_about_macro(const BuildOption& option) {
-  return option.kind == Kind::define || option.kind == Kind::undefine;
+  return option.kind == BuildOption::Kind::define || option.kind == BuildOption::Kind::undefine;
 }
 
 bool is_integer_expression(const std::string& text) {
@@ -22,7 +20,7 @@ bool is_integer_expression(const std::string& text) {
 std::string directive_of(const BuildOption& option) {
   std::string text = "#undef " + option.macro_name() + "\n";
   const std::size_t equals = option.value.find('=');
-  if (option.kind == Kind::define)
+  if (option.kind == BuildOption::Kind::define)
     text += "#define " + option.value.substr(0, equals) + " " +
             (equals == option.value.npos ? "1" : option.value.substr(equals + 1)) + "\n\n";
   return text;
@@ -54,12 +52,13 @@ Names RuntimeNames::find_exceptions() const {
 // Debug information would show the probe to a debugger, and changes no macro.
 std::string RuntimeNames::probe_options(const Names& kept_macros) const {
   const Names without_effect = {"-g", "-w", "-Werror", "-cl-kernel-arg-info"};
-  std::string text;
-  for (const BuildOption& option : options_)
-    if (option.kind == Kind::other
-            ? !without_effect.contains(option.value)
-            : is_about_macro(option) && kept_macros.contains(option.macro_name()))
-      text += (text.empty() ? "" : " ") + option.written;
+  std::string text = "-w";
+  for (const BuildOption& option : options_) {
+    const bool is_kept = is_about_macro(option) && kept_macros.contains(option.macro_name());
+    if (is_kept ||
+        (option.kind == BuildOption::Kind::other && !without_effect.contains(option.value)))
+      text += " " + option.written;
+  }
   return text;
 }
 
@@ -80,7 +79,7 @@ void RuntimeNames::require_answers() const {
 Names RuntimeNames::option_macros() const {
   Names names;
   for (const BuildOption& option : options_)
-    if (option.kind == Kind::define && !plain_.defines(option.macro_name()))
+    if (option.kind == BuildOption::Kind::define && !plain_.defines(option.macro_name()))
       names.insert(option.macro_name());
   return names;
 }
