@@ -21,3 +21,11 @@ BENCHMARKS += bench-work-item
 EXTRA_DIST += bench/work-item.sh
 bench-work-item: all
 	@$(srcdir)/bench/work-item.sh .
+
+BENCHMARKS += bench-builds
+EXTRA_PROGRAMS += builds-host
+builds_host_SOURCES = bench/builds_host.c
+builds_host_LDADD = $(OPENCL_LIBS)
+EXTRA_DIST += bench/builds.sh
+bench-builds: all builds-host$(EXEEXT)
+	@$(srcdir)/bench/builds.sh .

@@ -65,7 +65,7 @@ CapturedArgument describe(const SourceParameter& parameter, const GivenArgument&
   CapturedArgument argument{parameter.name};
   const SourceType& type = parameter.type;
   if (given.size == 0)
-    throw Error("'" + parameter.name + "' is shared virtual memory, or was not set");
+    throw Error("'" + parameter.name + "' is a pointer to shared or device memory, or was not set");
   if (type.kind == Kind::sampler) {
     auto* sampler = handle_in<cl_sampler>(given);
     const auto setting = [&](auto what) {
@@ -101,9 +101,14 @@ CapturedArgument describe(const SourceParameter& parameter, const GivenArgument&
 
 bool overlap(const CapturedArgument& first, const CapturedArgument& second) {
   const auto place = [](cl_mem memory) {
-    auto* parent = ask<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-    return std::pair(parent ? parent : memory,
-                     ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_OFFSET));
+    // An image may lie in a buffer that is a part of another.
+    std::size_t start = 0;
+    while (auto* parent =
+               ask<cl_mem>(next.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+      start += ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+      memory = parent;
+    }
+    return std::pair(memory, start);
   };
   const auto [first_whole, first_start] = place(first.memory);
   const auto [second_whole, second_start] = place(second.memory);

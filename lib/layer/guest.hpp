@@ -5,6 +5,11 @@
 
 namespace cldbg {
 
+// Set for --refuse-binaries.
+constexpr const char* refuse_binaries_variable = "CLDBG_REFUSE_BINARIES";
+constexpr const char* refuse_binaries_help =
+    "Reject the binaries that the program has cached, so that it builds from source";
+
 // Removes "--" and what follows from WORDS, and returns the latter.
 std::vector<std::string> take_guest(std::vector<std::string>& words);
 

@@ -1,5 +1,7 @@
 #include "lib/layer/layer.hpp"
 
+#include "lib/layer/registry.hpp"
+
 #include <CL/cl_layer.h>
 #include <algorithm>
 #include <atomic>
@@ -13,16 +15,37 @@ namespace {
 std::atomic<long> pending_user_events;
 std::atomic<long> pending_callbacks;
 
+struct PendingUserEvent {
+  PendingUserEvent() { ++pending_user_events; }
+  ~PendingUserEvent() { --pending_user_events; }
+  PendingUserEvent(const PendingUserEvent&) = delete;
+  PendingUserEvent& operator=(const PendingUserEvent&) = delete;
+};
+
+// One is pending until the application completes it, or releases it and so never will.
+using UserEvents = Registry<cl_event, std::shared_ptr<PendingUserEvent>>;
+UserEvents& user_events = immortal<UserEvents>();
+
 cl_event create_user_event(cl_context context, cl_int* code) {
-  cl_event event = next.clCreateUserEvent(context, code);
-  pending_user_events += event != nullptr;
-  return event;
+  return user_events.add(next.clCreateUserEvent(context, code),
+                         std::make_shared<PendingUserEvent>());
 }
 
 cl_int set_user_event_status(cl_event event, cl_int status) {
   const cl_int code = next.clSetUserEventStatus(event, status);
-  pending_user_events -= code == CL_SUCCESS;
+  if (code == CL_SUCCESS)
+    user_events.replace(event, nullptr);
   return code;
+}
+
+cl_int retain_event(cl_event event) {
+  user_events.retain(event);
+  return next.clRetainEvent(event);
+}
+
+cl_int release_event(cl_event event) {
+  user_events.release(event);
+  return next.clReleaseEvent(event);
 }
 
 using EventCallback = void(CL_CALLBACK*)(cl_event, cl_int, void*);
@@ -54,6 +77,14 @@ cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint count, con
   return table.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, count, after, event);
 }
 
+// ocl-icd cuts the variable at its colons while it reads it, and children would inherit the rest.
+void mend_list_of_layers() {
+  const char* cut = std::getenv("OPENCL_LAYERS");
+  const char* whole = std::getenv("CLDBG_LAYERS");
+  if (cut && whole && std::string_view(whole).starts_with(cut + std::string(":")))
+    setenv("OPENCL_LAYERS", whole, 1);
+}
+
 } // namespace
 
 cl_icd_dispatch next;
@@ -61,6 +92,21 @@ cl_icd_dispatch next;
 std::string own(char* text) {
   const std::unique_ptr<char, void (*)(void*)> owner(text, std::free);
   return text ? text : "";
+}
+
+std::string source_of(cl_program program) {
+  // Applications often count a piece's final NUL in its length.
+  std::vector<char> text = ask_list<char>(next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+  std::erase(text, '\0');
+  return {text.begin(), text.end()};
+}
+
+std::map<std::string, std::string> sources_of(cl_uint count, const cl_program* headers,
+                                              const char** names) {
+  std::map<std::string, std::string> sources;
+  for (cl_uint at = 0; at < count; ++at)
+    sources.emplace(names[at], source_of(headers[at]));
+  return sources;
 }
 
 std::vector<cl_device_id> devices_to_build(cl_program program, cl_uint count,
@@ -132,11 +178,21 @@ extern "C" {
   table = next;
   table.clCreateUserEvent = create_user_event;
   table.clSetUserEventStatus = set_user_event_status;
+  table.clRetainEvent = retain_event;
+  table.clReleaseEvent = release_event;
   table.clSetEventCallback = set_event_callback;
   table.clEnqueueTask = enqueue_task;
+  mend_list_of_layers();
   install(table);
   *own_table = &table;
   return CL_SUCCESS;
+}
+
+// Khronos's loader calls this one instead. The layer needs no clDeinitLayer: it is never unloaded.
+[[gnu::visibility("default")]] cl_int
+clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* below, cl_uint* own_count,
+                          const cl_icd_dispatch** own_table, const cl_ulong* /*properties*/) {
+  return clInitLayer(count, below, own_count, own_table);
 }
 
 // A layer must not link the loader. These let the host library call what lies below it instead.

@@ -5,6 +5,7 @@
 #include "lib/host/cldbg_host.h"
 
 #include <CL/cl_icd.h>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -46,6 +47,13 @@ std::string ask_text(Query query, Subject... subject) {
   text.push_back('\0');
   return text.data();
 }
+
+// Empty for a program that was not made from source.
+std::string source_of(cl_program program);
+
+// The headers of a call of clCompileProgram, by name.
+std::map<std::string, std::string> sources_of(cl_uint count, const cl_program* headers,
+                                              const char** names);
 
 // The devices that a build call means.
 std::vector<cl_device_id> devices_to_build(cl_program program, cl_uint count,

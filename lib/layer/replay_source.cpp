@@ -1,43 +1,34 @@
 #include "lib/layer/replay_source.hpp"
 
+#include "lib/binary/spirv.hpp"
 #include "lib/launch/comments.hpp"
 #include "lib/layer/source_text.hpp"
-#include "lib/support/error.hpp"
+#include "lib/source/build_options.hpp"
 #include "lib/support/text.hpp"
 
+#include <algorithm>
 #include <set>
-#include <utility>
 
 namespace cldbg::layer {
 namespace {
 
-// Include folders are left out, as the headers are inlined.
-BuildSettings settings_of(const std::string& options) {
-  BuildSettings build;
-  const std::vector<std::string> words = split_options(options);
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string option = words[at].substr(0, 2);
-    if (option != "-D" && option != "-I") {
-      build.options += (build.options.empty() ? "" : " ") + words[at];
-      continue;
-    }
-    std::string value = words[at].substr(2);
-    if (value.empty() && ++at < words.size())
-      value = words[at];
-    if (option == "-D")
-      build.defines.push_back(value);
-  }
-  return build;
+using Kind = BuildOption::Kind;
+
+// Those that still matter once the text is preprocessed.
+std::string compiler_options(const std::string& options) {
+  std::string kept;
+  for (const BuildOption& option : read_build_options(options))
+    if (option.kind == Kind::other)
+      kept += (kept.empty() ? "" : " ") + option.written;
+  return kept;
 }
 
-std::string as_macros(const std::vector<std::string>& defines) {
-  std::string text;
-  for (const std::string& define : defines) {
-    const std::string name = define.substr(0, define.find('='));
-    text += "#undef " + name.substr(0, name.find('(')) + "\n#define " + name + " " +
-            (name == define ? "1" : define.substr(name.size() + 1)) + "\n";
-  }
-  return text;
+// The user's own text, with its comments and macros, is easier to read and suits other devices.
+// It will do if it means the same in another file, and with other line breaks.
+bool stands_alone(const Compilation& unit, const SourceView& view) {
+  return view.included.empty() && !may_name_its_place(unit.text, unit.options) &&
+         std::ranges::count(read_build_options(unit.options), Kind::undefine, &BuildOption::kind) ==
+             0;
 }
 
 // The source's own directives were written for other launches, and its #line for other files.
@@ -58,25 +49,24 @@ std::string without_directives(const std::string& text) {
 
 } // namespace
 
-ReplaySource make_replay_source(const std::vector<Compilation>& units) {
-  ReplaySource source;
-  for (const Compilation& unit : units) {
-    source.build = settings_of(unit.options);
-    if (units.size() > 1)
-      source.text += as_macros(std::exchange(source.build.defines, {}));
-    source.text += without_directives(normalize_text(inspect("--flatten", unit).output));
+ReplaySource replay_from_source(const std::vector<Compilation>& units, const Compiler& compiler) {
+  const Compilation& unit = units.back();
+  SourceView view = units.size() == 1 ? view_source(unit, compiler) : view_linked(units, compiler);
+  ReplaySource source = {.build = {.options = compiler_options(unit.options)}, .info = view.info};
+  if (units.size() == 1 && stands_alone(unit, view)) {
+    view.text = normalize_text(unit.text);
+    for (const BuildOption& option : read_build_options(unit.options))
+      if (option.kind == Kind::define)
+        source.build.defines.push_back(option.value);
   }
-  source.text = break_long_lines(source.text);
-
-  std::string options = source.build.options;
-  const std::string macros = as_macros(source.build.defines);
-  source.info = source_info_from_json(
-      inspect("", {macros + source.text, options, {}, units.front().device}).output);
-  if (units.size() > 1)
-    for (const std::string& error : source.info.errors)
-      if (const auto at = error.find("redefinition"); at != error.npos)
-        throw Error("its linked sources do not make one file: " + error.substr(at));
+  source.text = break_long_lines(without_directives(view.text));
   return source;
+}
+
+ReplaySource replay_from_spirv(const std::string& module, const std::string& options) {
+  return {.spirv = module,
+          .build = {.options = compiler_options(options)},
+          .info = read_spirv(module).declarations};
 }
 
 std::string with_launch(const ReplaySource& source, const Launch& launch) {

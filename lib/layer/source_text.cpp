@@ -6,10 +6,12 @@
 #include "lib/support/text.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cstdlib>
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
+#include <sstream>
 
 namespace cldbg::layer {
 namespace {
@@ -17,6 +19,7 @@ namespace {
 constexpr std::size_t longest_written_line = 240;
 constexpr std::size_t max_entries_searched = 5000;
 constexpr std::uintmax_t max_candidate_bytes = std::uintmax_t{16} << 20;
+constexpr std::size_t max_made_up_line = 1000000;
 constexpr std::size_t shortest_match = 20; // Anything shorter may match by chance.
 
 std::size_t line_at(std::string_view text, std::size_t offset) {
@@ -46,12 +49,6 @@ void add_opencl_files(std::deque<fs::path> folders, std::vector<fs::path>& files
   }
 }
 
-bool names_itself(std::string_view text) {
-  while (text.starts_with("#define ") && text.find('\n') != text.npos)
-    text.remove_prefix(text.find('\n') + 1);
-  return text.starts_with("#line 1 \"");
-}
-
 std::string text_of(const fs::path& file) {
   try {
     return fs::is_regular_file(file) ? read_text(file, max_candidate_bytes) : "";
@@ -60,15 +57,142 @@ std::string text_of(const fs::path& file) {
   }
 }
 
+struct LineDirective {
+  std::size_t line = 0;
+  fs::path file;
+};
+
+std::optional<LineDirective> line_directive_in(std::string_view line) {
+  if (!trim(line).starts_with('#'))
+    return std::nullopt;
+  std::istringstream words(std::string(trim(line).substr(1)));
+  std::string keyword;
+  LineDirective directive;
+  if (words >> keyword >> directive.line >> directive.file && keyword == "line")
+    return directive;
+  return std::nullopt;
+}
+
+bool is_file(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_regular_file(file, ignored);
+}
+
+bool names_itself(std::string_view text) {
+  for (const std::string_view line : split(text, '\n'))
+    if (!line.starts_with("#define ")) {
+      const auto directive = line_directive_in(line);
+      return directive && is_file(directive->file);
+    }
+  return false;
+}
+
+// FILE's path, moved below FOLDER.
+fs::path below(fs::path folder, const fs::path& file) {
+  for (const fs::path& part : file.lexically_normal().relative_path())
+    if (part != ".." && !part.empty())
+      folder /= part;
+  return folder;
+}
+
+// Makes the files that #line directives make up, with each line at its number. Returns the number
+// of the text's lines before the first such directive.
+std::size_t name_made_up_files(NamedSource& named, const fs::path& copy) {
+  std::map<fs::path, std::size_t> lengths; // In lines.
+  fs::path current;
+  const std::vector<std::string_view> lines = split(named.text, '\n');
+  std::size_t head = lines.size();
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const auto directive = line_directive_in(lines[at]);
+    if (directive && !is_file(directive->file)) {
+      head = std::min(head, at);
+      current = below(copy.parent_path(), directive->file);
+      if (directive->line <= lengths[current] || directive->line > max_made_up_line ||
+          current == copy || current == copy.parent_path()) {
+        // It goes back to lines that the file has already, or no file could hold it.
+        named.origins.push_back({at + 2, copy, at + 2});
+        named.files_to_save[copy] = named.text;
+        current.clear();
+        continue;
+      }
+      named.origins.push_back({at + 2, current, directive->line});
+      named.files_to_save[current].append(directive->line - 1 - lengths[current], '\n');
+      lengths[current] = directive->line - 1;
+    } else if (!current.empty()) {
+      named.files_to_save[current].append(lines[at]).append("\n");
+      ++lengths[current];
+    }
+  }
+  return head;
+}
+
+struct Match {
+  std::size_t start, length; // In the text.
+  fs::path file;
+  std::size_t line;
+};
+
+std::optional<Match> match_of(std::string_view text, const fs::path& candidate) {
+  const std::string content = text_of(candidate);
+  const std::string_view core = trim(content), whole = trim(text);
+  if (std::min(core.size(), whole.size()) < shortest_match)
+    return std::nullopt;
+  if (const std::size_t at = text.find(core); at != text.npos) {
+    const std::size_t line_start = text.rfind('\n', at) + 1;
+    const std::string_view before = trim(text.substr(line_start, at - line_start));
+    if (before.empty() || before.ends_with(';') || before.ends_with('}'))
+      return Match{at, core.size(), fs::weakly_canonical(candidate),
+                   line_at(content, core.data() - content.data())};
+  } else if (const std::size_t in = content.find(whole); in != content.npos) {
+    return Match{text.find(whole), whole.size(), fs::weakly_canonical(candidate),
+                 line_at(content, in)};
+  }
+  return std::nullopt;
+}
+
+// In the order of the text. Of those that overlap, the first counts, and then the longest.
+std::vector<Match> matches_in(std::string_view text, const std::vector<fs::path>& candidates) {
+  std::vector<Match> all, apart;
+  for (const fs::path& candidate : candidates)
+    if (const auto match = match_of(text, candidate))
+      all.push_back(*match);
+  std::ranges::stable_sort(all, [](const Match& a, const Match& b) {
+    return a.start != b.start ? a.start < b.start : a.length > b.length;
+  });
+  for (const Match& match : all)
+    if (apart.empty() || match.start >= apart.back().start + apart.back().length)
+      apart.push_back(match);
+  return apart;
+}
+
+std::vector<Origin> origins_of(std::string_view text, const std::vector<Match>& matches,
+                               const fs::path& copy) {
+  std::vector<Origin> origins;
+  std::size_t done = 0;
+  std::size_t free_line = 1; // A line that two files share belongs to the first.
+  const auto take_from_copy = [&](std::size_t end, std::size_t end_line) {
+    if (free_line < end_line && !trim(text.substr(done, end - done)).empty())
+      origins.push_back({free_line, copy, free_line});
+  };
+  for (const Match& match : matches) {
+    const std::size_t first_line = line_at(text, match.start);
+    take_from_copy(match.start, first_line);
+    const std::size_t shared = free_line > first_line ? 1 : 0;
+    origins.push_back({first_line + shared, match.file, match.line + shared});
+    done = match.start + match.length;
+    free_line = line_at(text, done) + 1;
+  }
+  take_from_copy(text.size(), line_at(text, text.size()) + 1);
+  return origins;
+}
+
 } // namespace
 
-std::string join_pieces(unsigned count, const char** pieces, const std::size_t* lengths) {
-  std::string text;
-  for (unsigned at = 0; at < count; ++at)
-    // Programs often count the final NUL in the length.
-    text.append(pieces[at], lengths && lengths[at] ? strnlen(pieces[at], lengths[at])
-                                                   : std::strlen(pieces[at]));
-  return text;
+bool may_name_its_place(std::string_view text, std::string_view options) {
+  const auto has_macro = [](std::string_view part) {
+    return part.find("__LINE__") != part.npos || part.find("__FILE") != part.npos;
+  };
+  return has_macro(text) || has_macro(options) || text.find("#include") != text.npos;
 }
 
 std::string break_long_lines(std::string_view text) {
@@ -121,56 +245,39 @@ std::vector<fs::path> candidate_files() {
   return files;
 }
 
-NamedSource name_source(const std::string& text, const std::vector<fs::path>& candidates,
-                        const fs::path& copy) {
+NamedSource name_source(const std::string& text, std::string_view options,
+                        const std::vector<fs::path>& candidates, const fs::path& copy) {
+  NamedSource named = {text};
+  const std::size_t head_lines = name_made_up_files(named, copy);
   if (names_itself(text))
-    return {text, ""};
-  const std::string_view whole = trim(text);
-  struct Match {
-    std::size_t length, line;
-    fs::path file;
-  };
-  std::multimap<std::size_t, Match> matches; // By where they start in TEXT.
-  for (const fs::path& candidate : candidates) {
-    const std::string content = text_of(candidate);
-    const std::string_view core = trim(content);
-    if (std::min(core.size(), whole.size()) < shortest_match)
-      continue;
-    const fs::path file = fs::weakly_canonical(candidate);
-    if (const std::size_t at = text.find(core); at != text.npos) {
-      const std::size_t line_start = text.rfind('\n', at) + 1;
-      const std::string_view before =
-          trim(std::string_view(text).substr(line_start, at - line_start));
-      if (before.empty() || before.ends_with(';') || before.ends_with('}'))
-        matches.insert({at, {core.size(), line_at(content, core.data() - content.data()), file}});
-    } else if (const std::size_t in = content.find(whole); in != content.npos) {
-      matches.insert({text.find(whole), {whole.size(), line_at(content, in), file}});
-    }
-  }
-  if (matches.empty()) {
-    const std::string readable = break_long_lines(text);
-    return {line_directive(copy, 1) + readable + "\n", readable};
-  }
-
-  NamedSource named;
-  std::size_t done = 0;
-  const auto take_from_copy = [&](std::size_t end) {
-    const std::string_view rest = std::string_view(text).substr(done, end - done);
-    if (trim(rest).empty())
-      return;
-    named.text += line_directive(copy, line_at(text, done)) + std::string(rest) + "\n";
-    named.saved = text;
-  };
-  while (matches.lower_bound(done) != matches.end()) {
-    const auto [first, last] = matches.equal_range(matches.lower_bound(done)->first);
-    const auto& [start, match] = *std::max_element(
-        first, last, [](auto& a, auto& b) { return a.second.length < b.second.length; });
-    take_from_copy(start);
-    named.text += line_directive(match.file, match.line) + text.substr(start, match.length) + "\n";
-    done = start + match.length;
-  }
-  take_from_copy(text.size());
+    return named;
+  const std::vector<std::string_view> lines = split(text, '\n');
+  std::string_view head = text;
+  if (head_lines < lines.size())
+    head = head.substr(0, lines[head_lines].data() - text.data());
+  const std::vector<Match> matches = matches_in(head, candidates);
+  if (matches.empty() && named.origins.empty() && !may_name_its_place(text, options))
+    named.text = break_long_lines(text);
+  const std::vector<Origin> origins = origins_of(head, matches, copy);
+  named.origins.insert(named.origins.begin(), origins.begin(), origins.end());
+  if (std::ranges::count(origins, copy.string(), &Origin::file) > 0)
+    named.files_to_save[copy] = named.text;
   return named;
+}
+
+std::string with_line_directives(const NamedSource& named, std::string_view options) {
+  const auto moves_lines = [](const Origin& it) { return it.line != it.text_line; };
+  if (may_name_its_place(named.text, options) && std::ranges::any_of(named.origins, moves_lines))
+    return named.text;
+  std::string result;
+  std::size_t number = 0;
+  auto origin = named.origins.begin();
+  for (const std::string_view line : split(named.text, '\n')) {
+    for (++number; origin != named.origins.end() && origin->text_line == number; ++origin)
+      result += line_directive(origin->file, origin->line);
+    result.append(line).append("\n");
+  }
+  return result;
 }
 
 } // namespace cldbg::layer

@@ -1,13 +1,15 @@
 #pragma once
 
+#include "lib/source/view.hpp"
 #include "lib/support/files.hpp"
 
+#include <map>
 #include <vector>
 
 namespace cldbg::layer {
 
-// The arguments of clCreateProgramWithSource as one text.
-std::string join_pieces(unsigned count, const char** pieces, const std::size_t* lengths);
+// Whether the text may use __LINE__ or __FILE__, so that its lines must stay where they are.
+bool may_name_its_place(std::string_view text, std::string_view options);
 
 // Stringified source has whole kernels on one line. This gives each statement of a very long line
 // a line of its own, and changes nothing but white space.
@@ -18,13 +20,17 @@ std::string break_long_lines(std::string_view text);
 std::vector<fs::path> candidate_files();
 
 struct NamedSource {
-  std::string text;  // With #line directives that name a file for each line.
-  std::string saved; // What the file COPY must hold; empty if the user's files cover all lines.
+  std::string text; // The same program, perhaps with its long lines broken.
+  std::vector<Origin> origins;
+  std::map<fs::path, std::string> files_to_save; // Those of the origins that are not the user's.
 };
 
 // Names each stretch of TEXT after the candidate that it equals or is a part of, and the rest
-// after COPY.
-NamedSource name_source(const std::string& text, const std::vector<fs::path>& candidates,
-                        const fs::path& copy);
+// after COPY. What a #line names after a file that does not exist gets that name in COPY's folder.
+NamedSource name_source(const std::string& text, std::string_view options,
+                        const std::vector<fs::path>& candidates, const fs::path& copy);
+
+// The text with its origins as #line directives, unless those could change __LINE__.
+std::string with_line_directives(const NamedSource& named, std::string_view options);
 
 } // namespace cldbg::layer

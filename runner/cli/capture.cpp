@@ -64,6 +64,7 @@ int capture_command(const Words& all_words) {
   std::string folder;
   CaptureSettings settings;
   DeviceChoice choice;
+  bool refuse_binaries = false;
   OptionParser parser("cldbg capture", "Runs the PROGRAM after \"--\", and saves its OpenCL "
                                        "programs and launches so that cldbg can repeat them.");
   const auto number = [&parser](const char* option, const char* unit, std::uint64_t& target,
@@ -77,6 +78,7 @@ int capture_command(const Words& all_words) {
   number("--skip", "N", settings.skip, "Pass over each kernel's first N launches");
   number("--count", "N", settings.count, "Then save at most N launches of each kernel");
   number("--max-size", "BYTES", settings.max_bytes, "Save no more than this in all (1Gi)");
+  parser.flag("--refuse-binaries", refuse_binaries, refuse_binaries_help);
   parser.option("--runtime", "R", choice.runtime, "The only runtime that the program sees");
   parser.examples(capture_examples);
   if (!parser.parse(words))
@@ -95,6 +97,8 @@ int capture_command(const Words& all_words) {
   log.create();
   guest.environment.merge(layer_environment("cldbg-capture-layer.so"));
   guest.environment[CaptureSettings::variable] = settings.encode();
+  if (refuse_binaries)
+    guest.environment[refuse_binaries_variable] = "1";
   try {
     const ProcessResult result = run_process(guest);
     if (result.signal != 0)

@@ -35,6 +35,7 @@ struct DebugOptions {
   Words source_folders;
   std::string gdb = "gdb";
   bool batch = false;
+  bool refuse_binaries = false;
   bool show_extension = false;
 };
 
@@ -67,6 +68,7 @@ bool parse(Words words, DebugOptions& options) {
                 "GDB 11 or later with Python, by name or path, with any flags");
   parser.option("--source-dir", "DIR", options.source_folders,
                 "Also look here for the files that hold a PROGRAM's kernels");
+  parser.flag("--refuse-binaries", options.refuse_binaries, refuse_binaries_help);
   parser.flag("--extension", options.show_extension,
               "Print the file that loads the extension into plain gdb");
   add_device_options(parser, options.device);
@@ -217,6 +219,8 @@ int debug_command(const Words& words) {
   use_writable_kernel_cache();
   prefer_debuggable_device();
   gdb.environment = options.device.environment();
+  if (options.refuse_binaries && !is_kernel_file)
+    gdb.environment[refuse_binaries_variable] = "1";
   for (const std::string& folder : options.source_folders) {
     if (!std::filesystem::is_directory(folder))
       throw Error("--source-dir " + folder + ": no such folder");

@@ -16,7 +16,7 @@ constexpr std::size_t origin[3] = {};
 
 cl_mem_object_type object_type(const SourceType& image) {
   if (image.name.starts_with("image1d_buffer"))
-    throw Error("image1d_buffer_t cannot be given; use image1d_t");
+    return CL_MEM_OBJECT_IMAGE1D_BUFFER;
   if (image.name.starts_with("image1d_array"))
     return CL_MEM_OBJECT_IMAGE1D_ARRAY;
   if (image.name.starts_with("image2d_array"))
@@ -68,7 +68,9 @@ void check_image(const Device& device, const ImageShape& image, cl_mem_object_ty
   most.resize(image.sizes.size());
   if (has_layers(type))
     most.back() = device.limits.image_layers;
-  if (!std::ranges::equal(image.sizes, most, std::less_equal()))
+  // An image in a buffer may be far wider, and the runtime checks that.
+  if (type != CL_MEM_OBJECT_IMAGE1D_BUFFER &&
+      !std::ranges::equal(image.sizes, most, std::less_equal()))
     throw Error("the device's largest such image is " + format_sizes(most));
 
   std::vector<cl_image_format> formats(1024);
@@ -107,7 +109,12 @@ Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParame
   cl_int code = CL_SUCCESS;
   cl_mem created = nullptr;
   if (image_) {
-    const cl_image_desc description = description_of(*image_, object_type(parameter.type));
+    cl_image_desc description = description_of(*image_, object_type(parameter.type));
+    if (description.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+      description.buffer = clCreateBuffer(device.context.get(), 0, bytes_, nullptr, &code);
+      check(code, "clCreateBuffer");
+      pixels_.reset(description.buffer, clReleaseMemObject);
+    }
     created = clCreateImage(device.context.get(), CL_MEM_READ_WRITE, &image_->format, &description,
                             nullptr, &code);
   } else {

@@ -35,6 +35,7 @@ private:
            const std::function<void(char*)>& use) const;
 
   Shared<cl_command_queue> queue_;
+  Shared<cl_mem> pixels_; // The buffer that holds an image1d_buffer_t.
   Shared<cl_mem> handle_;
   ElementType given_type_;
   std::size_t bytes_;

@@ -98,6 +98,7 @@ class Session:
             address, size = map(int, text.split())
             self._memory = range(address, address + size)
             self.control.reach(Progress.NO_MARKERS)
+            gdb.parse_and_eval("*(int *) &cldbg_is_debugged = 1")
         elif kind == "runtime":
             self._runtime = text
             self.control.code_is_optimised = runtime.always_optimises(text)

@@ -1,0 +1,22 @@
+// The debug layer builds each program twice. The application's own is built as it asks, and answers
+// its queries, so its logs and its caches of binaries never hold markers. Its kernels come from a
+// copy with markers.
+#pragma once
+
+#include "lib/layer/layer.hpp"
+
+namespace cldbg::layer {
+
+// Sends a message to lib/gdb/cldbg_gdb/core/session.py.
+void tell(const std::string& kind, const std::string& text);
+
+// Null if the program has none.
+std::shared_ptr<_cl_program> copy_of(cl_program program);
+
+// Keeps the copy while the result exists: a kernel's program outlives the application's release.
+std::shared_ptr<void> keep_copy_of(cl_program program);
+
+void install_debug_programs(cl_icd_dispatch& table);
+void install_debug_kernels(cl_icd_dispatch& table);
+
+} // namespace cldbg::layer
