@@ -8,14 +8,6 @@
 namespace cldbg::layer {
 namespace {
 
-std::string name_of(cl_kernel kernel) {
-  return ask_text(next.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
-}
-
-cl_program program_of(cl_kernel kernel) {
-  return ask<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
-}
-
 // Counts the launch.
 bool is_wanted(const std::string& kernel) {
   static std::mutex mutex;

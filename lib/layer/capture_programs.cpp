@@ -191,7 +191,8 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
       {.is_from_binary = true, .replay = replay});
 }
 
-cl_int get_info(cl_program program, cl_uint what, size_t size, void* value, size_t* needed) {
+cl_int get_program_info(cl_program program, cl_uint what, size_t size, void* value,
+                        size_t* needed) {
   const cl_int code = next.clGetProgramInfo(program, what, size, value, needed);
   if (code == CL_SUCCESS && what == CL_PROGRAM_BINARIES && value)
     known_binaries.add(program, value, find(program).replay);
@@ -241,7 +242,7 @@ void install_capture_programs(cl_icd_dispatch& table) {
   table.clBuildProgram = build_program;
   table.clCompileProgram = compile_program;
   table.clLinkProgram = link_program;
-  table.clGetProgramInfo = get_info;
+  table.clGetProgramInfo = get_program_info;
 }
 
 } // namespace cldbg::layer

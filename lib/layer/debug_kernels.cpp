@@ -16,23 +16,19 @@ struct Original {
 using Originals = Registry<cl_kernel, std::shared_ptr<Original>>;
 Originals& originals = immortal<Originals>();
 
-cl_program program_of(cl_kernel kernel) {
-  return ask<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
-}
-
-cl_kernel pair(cl_kernel marked, cl_kernel original) {
+cl_kernel pair_with_original(cl_kernel marked, cl_kernel original) {
   const Original record = {{original, next.clReleaseKernel}, keep_copy_of(program_of(original))};
   return originals.add(marked, std::make_shared<Original>(record));
 }
 
 // The kernel to give the application in place of ORIGINAL, which may be null.
-cl_kernel exchange(cl_kernel original) {
+cl_kernel marked_kernel_for(cl_kernel original) {
   const auto copy = original ? copy_of(program_of(original)) : nullptr;
   if (!copy)
     return original;
-  const std::string name = ask_text(next.clGetKernelInfo, original, CL_KERNEL_FUNCTION_NAME);
+  const std::string name = name_of(original);
   if (cl_kernel marked = next.clCreateKernel(copy.get(), name.c_str(), nullptr))
-    return pair(marked, original);
+    return pair_with_original(marked, original);
   tell("note",
        "the kernel " + name + " runs without markers: the runtime cannot make it with them");
   return original;
@@ -44,7 +40,7 @@ cl_kernel original_of(cl_kernel kernel) {
 }
 
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* code) {
-  return exchange(next.clCreateKernel(program, name, code));
+  return marked_kernel_for(next.clCreateKernel(program, name, code));
 }
 
 cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
@@ -52,7 +48,7 @@ cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_u
   count = count ? count : &made;
   const cl_int code = next.clCreateKernelsInProgram(program, room, kernels, count);
   for (cl_uint at = 0; code == CL_SUCCESS && kernels && at < *count; ++at)
-    kernels[at] = exchange(kernels[at]);
+    kernels[at] = marked_kernel_for(kernels[at]);
   return code;
 }
 
@@ -60,7 +56,7 @@ cl_kernel clone_kernel(cl_kernel kernel, cl_int* code) {
   cl_kernel clone = next.clCloneKernel(kernel, code);
   if (clone && original_of(kernel) != kernel)
     if (cl_kernel original = next.clCloneKernel(original_of(kernel), nullptr))
-      pair(clone, original);
+      pair_with_original(clone, original);
   return clone;
 }
 
@@ -71,7 +67,8 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* va
   return next.clSetKernelArg(kernel, index, size, value);
 }
 
-cl_int get_info(cl_kernel kernel, cl_kernel_info what, size_t size, void* value, size_t* needed) {
+cl_int get_kernel_info(cl_kernel kernel, cl_kernel_info what, size_t size, void* value,
+                       size_t* needed) {
   cl_kernel asked = what == CL_KERNEL_REFERENCE_COUNT ? kernel : original_of(kernel);
   return next.clGetKernelInfo(asked, what, size, value, needed);
 }
@@ -100,7 +97,7 @@ void install_debug_kernels(cl_icd_dispatch& table) {
   table.clCreateKernelsInProgram = create_kernels;
   table.clCloneKernel = clone_kernel;
   table.clSetKernelArg = set_argument;
-  table.clGetKernelInfo = get_info;
+  table.clGetKernelInfo = get_kernel_info;
   table.clGetKernelWorkGroupInfo = get_group_info;
   table.clGetKernelArgInfo = get_argument_info;
   table.clRetainKernel = [](cl_kernel kernel) {

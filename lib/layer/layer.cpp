@@ -94,6 +94,14 @@ std::string own(char* text) {
   return text ? text : "";
 }
 
+std::string name_of(cl_kernel kernel) {
+  return ask_text(next.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+}
+
+cl_program program_of(cl_kernel kernel) {
+  return ask<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
+}
+
 std::string source_of(cl_program program) {
   // Applications often count a piece's final NUL in its length.
   std::vector<char> text = ask_list<char>(next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);

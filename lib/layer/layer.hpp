@@ -48,6 +48,9 @@ std::string ask_text(Query query, Subject... subject) {
   return text.data();
 }
 
+std::string name_of(cl_kernel kernel);
+cl_program program_of(cl_kernel kernel);
+
 // Empty for a program that was not made from source.
 std::string source_of(cl_program program);
 

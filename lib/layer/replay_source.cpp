@@ -12,13 +12,11 @@
 namespace cldbg::layer {
 namespace {
 
-using Kind = BuildOption::Kind;
-
 // Those that still matter once the text is preprocessed.
 std::string compiler_options(const std::string& options) {
   std::string kept;
   for (const BuildOption& option : read_build_options(options))
-    if (option.kind == Kind::other)
+    if (option.kind == BuildOption::Kind::other)
       kept += (kept.empty() ? "" : " ") + option.written;
   return kept;
 }
@@ -27,8 +25,8 @@ std::string compiler_options(const std::string& options) {
 // It will do if it means the same in another file, and with other line breaks.
 bool stands_alone(const Compilation& unit, const SourceView& view) {
   return view.included.empty() && !may_name_its_place(unit.text, unit.options) &&
-         std::ranges::count(read_build_options(unit.options), Kind::undefine, &BuildOption::kind) ==
-             0;
+         std::ranges::count(read_build_options(unit.options), BuildOption::Kind::undefine,
+                            &BuildOption::kind) == 0;
 }
 
 // The source's own directives were written for other launches, and its #line for other files.
@@ -56,7 +54,7 @@ ReplaySource replay_from_source(const std::vector<Compilation>& units, const Com
   if (units.size() == 1 && stands_alone(unit, view)) {
     view.text = normalize_text(unit.text);
     for (const BuildOption& option : read_build_options(unit.options))
-      if (option.kind == Kind::define)
+      if (option.kind == BuildOption::Kind::define)
         source.build.defines.push_back(option.value);
   }
   source.text = break_long_lines(without_directives(view.text));
