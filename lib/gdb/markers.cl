@@ -3,11 +3,19 @@
    They do nothing until a debugger has filled in __cldbg_unit, so a binary that an application
    keeps in a cache of its own stays harmless. */
 
+#ifdef __cplusplus
+extern "C" { /* The debugger finds them by name. */
+#endif
+
 #if __OPENCL_C_VERSION__ >= 120
 #define __cldbg_static static /* Several programs may be linked. */
 #else
 #define __cldbg_static
 #endif
+
+struct __cldbg_variable {
+  ulong address, size, serial, number;
+};
 
 /* One for the process, in the layer's memory. state.py takes the layout from debug information. */
 struct __cldbg_state {
@@ -23,9 +31,7 @@ struct __cldbg_state {
   struct {
     ulong serial, site, global_id[3];
   } rows[1 << 14];
-  struct __cldbg_variable {
-    ulong address, size, serial, number;
-  } variables[1 << 25];
+  struct __cldbg_variable variables[1 << 25];
 };
 
 enum {
@@ -196,3 +202,7 @@ __cldbg_marker __cldbg_publish_at(__cldbg_own_row row, ulong number, ulong addre
 
 #define __cldbg_publish(row, number, name) \
   __cldbg_publish_at(row, number, (__typeof__(sizeof 0))&(name), sizeof(__typeof__(name)))
+
+#ifdef __cplusplus
+}
+#endif

@@ -31,9 +31,7 @@ std::set<std::string> calls_in(CXCursor code) {
 
 // A block is called by the name of the variable that holds it, and all blocks have none here.
 std::string name_in_calls(CXCursor function) {
-  if (function.kind == CXCursor_LambdaExpr)
-    return "operator()";
-  return function.kind == CXCursor_BlockExpr ? "" : name_of(function);
+  return function.kind == CXCursor_LambdaExpr ? "operator()" : name_of(function);
 }
 
 bool holds_block(CXCursor variable) {

@@ -2,8 +2,10 @@
 
 #include "lib/source/build_options.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <pthread.h>
 #include <sys/mman.h>
 
 extern "C" {
@@ -50,6 +52,19 @@ void run_work_items_in_order() {
   cldbg_serialize_work_items();
 }
 
+// A variable that markers publish takes room on the stack for each work-item of a group.
+void enlarge_new_threads_stacks() {
+  constexpr std::size_t wanted_bytes = std::size_t{64} << 20;
+  pthread_attr_t settings;
+  std::size_t bytes = 0;
+  if (pthread_getattr_default_np(&settings) != 0)
+    return;
+  pthread_attr_getstacksize(&settings, &bytes);
+  pthread_attr_setstacksize(&settings, std::max(bytes, wanted_bytes));
+  pthread_setattr_default_np(&settings);
+  pthread_attr_destroy(&settings);
+}
+
 } // namespace
 
 void tell(const std::string& kind, const std::string& text) {
@@ -70,6 +85,7 @@ void install(cl_icd_dispatch& table) {
   if (!cldbg_is_debugged)
     return;
   run_work_items_in_order();
+  enlarge_new_threads_stacks();
   install_debug_programs(table);
   install_debug_kernels(table);
   table.clEnqueueNDRangeKernel = launch;

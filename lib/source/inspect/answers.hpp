@@ -17,9 +17,10 @@ struct Unanswered : std::exception {
 
 // The operators of #if that only the runtime's compiler can answer. "__has_builtin(x)" is asked
 // as the name operator_question("__has_builtin") + "x", which is a macro for 1 or for 0.
-constexpr const char* compiler_operators[] = {"__has_attribute",   "__has_builtin",
-                                              "__has_c_attribute", "__has_cpp_attribute",
-                                              "__has_extension",   "__has_feature"};
+constexpr const char* compiler_operators[] = {
+    "__has_attribute",         "__has_builtin",  "__has_c_attribute", "__has_cpp_attribute",
+    "__has_extension",         "__has_feature",  "__is_identifier",   "__is_target_arch",
+    "__is_target_environment", "__is_target_os", "__is_target_vendor"};
 std::string operator_question(const std::string& name);
 
 // The macros that the runtime defines before the first line of a program with certain options.

@@ -7,10 +7,12 @@
 namespace cldbg {
 namespace {
 
+// libclang has no kind for a block's declaration.
 bool is_function(CXCursor cursor) {
-  static const std::set<CXCursorKind> kinds = {
-      CXCursor_FunctionDecl, CXCursor_FunctionTemplate,   CXCursor_CXXMethod, CXCursor_Constructor,
-      CXCursor_Destructor,   CXCursor_ConversionFunction, CXCursor_BlockExpr, CXCursor_LambdaExpr};
+  static const std::set<CXCursorKind> kinds = {CXCursor_FunctionDecl,  CXCursor_FunctionTemplate,
+                                               CXCursor_CXXMethod,     CXCursor_Constructor,
+                                               CXCursor_Destructor,    CXCursor_ConversionFunction,
+                                               CXCursor_UnexposedDecl, CXCursor_LambdaExpr};
   return kinds.contains(cursor.kind);
 }
 

@@ -79,6 +79,7 @@ class Variable:
     stretches: list[Stretch]  # Of its scope.
     is_parameter: bool
     is_private: bool
+    is_addressable: bool
     layout: dict[str, Any]  # A SourceType of lib/source/info.hpp.
 
 
@@ -124,7 +125,7 @@ class Programs:
             function = program.functions[fields.pop("function")]
             fields["layout"] = tables["layouts"][fields["layout"]]
             type_name = f"__cldbg_type_{tables['id']}_{number}"
-            kept_in = function.variables if fields.pop("is_addressable") else function.handles
+            kept_in = function.variables if fields["is_addressable"] else function.handles
             kept_in.append(
                 Variable(self._variable_count + number, type_name, **with_stretches(fields))
             )

@@ -83,10 +83,9 @@ class Variables:
         return named or self.programs.function_around(place.line, place.symtab.fullname(), site)
 
     def name_of(self, frame: gdb.Frame) -> str:
-        """The user's spelling, where the runtime has put a prefix to the function's name."""
-        name, function = source_name(frame), self.function_of(frame)
-        is_renamed = function and name.startswith("_") and name.endswith("_" + function.name)
-        return function.name if function and is_renamed else name
+        """The user's spelling, where the runtime has renamed the function or C++ has mangled it."""
+        function = self.function_of(frame)
+        return function.name if function and function.name else source_name(frame)
 
     def kernel_frame(self) -> gdb.Frame | None:
         """The selected thread's innermost frame in a function with markers."""
@@ -133,8 +132,10 @@ class Variables:
     def find(self, name: str, frame: gdb.Frame | None) -> Variable | None:
         """None if the name is gdb's to look up."""
         function = self.function_of(frame)
-        if not frame or not function or all(it.name != name for it in function.variables):
+        if not frame or not function:
             return None
+        if all(it.name != name for it in function.variables):
+            return next((it for it in self._lost_handles(frame) if it.name == name), None)
         if not self.work_item():
             return None
         for variable in self.visible(frame):
@@ -157,6 +158,8 @@ class Variables:
     def pointer(self, variable: Variable, frame: gdb.Frame, row: int | None = None) -> gdb.Value:
         """ROW names another work-item of the group."""
         assert self.state
+        if not variable.is_addressable:
+            raise Unavailable(variable.name, f"an opaque {variable.layout['name']}")
         if row is None:
             row = self.state.get("row")
         published = self.state.variable(variable.number, row)
@@ -169,8 +172,9 @@ class Variables:
 
     def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
         """The frame's parameters, or else its locals."""
-        visible = [it for it in self.visible(frame) if it.is_parameter == parameters]
-        for variable in sorted(visible, key=lambda it: (it.stretches[-1].last_line, it.number)):
+        known = [*self.visible(frame), *self._lost_handles(frame)]
+        wanted = [it for it in known if it.is_parameter == parameters]
+        for variable in sorted(wanted, key=lambda it: (it.stretches[-1].last_line, it.number)):
             try:
                 yield Reading(variable.name, self.pointer(variable, frame).dereference())
             except Unavailable as failure:
@@ -182,6 +186,20 @@ class Variables:
                 except gdb.error as failure:
                     yield Reading(symbol.name, failure)
 
+    def _lost_handles(self, frame: gdb.Frame) -> list[Variable]:
+        """The images and samplers in scope that the runtime's debug information leaves out."""
+        function = self.function_of(frame)
+        if not function or not self.work_item():
+            return []
+        place, described = line_in(function, frame), {it.name for it in own_symbols(frame)}
+        return [
+            handle
+            for handle in function.handles
+            if handle.name
+            and handle.name not in described
+            and any(it.holds(*place) for it in handle.stretches)
+        ]
+
     def _unpublished_symbols(self, frame: gdb.Frame) -> list[gdb.Symbol]:
         """Those of the frame's variables that only gdb can read."""
         function, symbols = self.function_of(frame), list(own_symbols(frame))
@@ -191,7 +209,7 @@ class Variables:
         return [
             it
             for it in symbols
-            if it.name not in published and not it.name.startswith("__ocl_dbg_")
+            if it.name not in published and not it.name.startswith(("__ocl_dbg_", "."))
         ]
 
     def bind(self, expression: str) -> str:
