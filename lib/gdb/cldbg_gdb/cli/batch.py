@@ -75,7 +75,7 @@ class Batch:
         self._session.control.stops_at_start = False
         self._session.control.reach(Progress.STOPPED)
         gdb.execute("delete")
-        gdb.execute("undisplay")
+        gdb.execute("with confirm off -- undisplay")
         while gdb.selected_thread() and self._session.last_signal != signal.SIGINT:
             try:
                 gdb.execute("continue")

@@ -7,8 +7,7 @@ import shlex
 from os.path import abspath
 from pathlib import Path
 
-import gdb
-
+from ..api import output_of
 from .locations import Location
 from .programs import Programs
 
@@ -23,23 +22,33 @@ def lines_of(file: str) -> list[str]:
 
 
 def fragments_of(line: str) -> list[str]:
-    """The line, and what stands between its quotes: a string may begin or end on it."""
+    """The line, and what stands between its quotes, as strings may end on it. Longest first."""
     pieces = [line, *re.split(r"""["']|\\n""", line)]
-    return [it.strip() for it in pieces if len(it.strip()) >= SHORTEST_FRAGMENT]
+    fragments = [it.strip() for it in pieces if len(it.strip()) >= SHORTEST_FRAGMENT]
+    return sorted(fragments, key=len, reverse=True)
+
+
+def program_arguments() -> list[str]:
+    """GDB 13 has no value for the parameter "args" if they came from its command line."""
+    quoted = output_of("show args").partition('"')[2].rpartition('"')[0]
+    try:
+        return shlex.split(quoted)
+    except ValueError:
+        return []
 
 
 def copies_of(location: Location, programs: Programs) -> list[Location]:
-    arguments = shlex.split(str(gdb.parameter("args") or ""))
-    scripts = [*location.files_among(map(abspath, arguments)), location.file]
+    scripts = [*location.files_among(map(abspath, program_arguments())), location.file]
     lines = lines_of(scripts[0])
     if not location.file or not 0 < location.line <= len(lines):
         return []
-    fragments = fragments_of(lines[location.line - 1])
     texts = {file: lines_of(file) for file in {it.file for it in programs.sites}}
-    found = []
-    for site in programs.sites:
-        file = site.file
-        statement = " ".join(texts[file][site.first_line - 1 : site.last_line])
-        if any(it in statement for it in fragments):
-            found.append(Location(file, line=site.first_line))
-    return list(dict.fromkeys(found))
+    statements = {
+        Location(it.file, line=it.first_line): texts[it.file][it.first_line - 1 : it.last_line]
+        for it in programs.sites
+    }
+    for fragment in fragments_of(lines[location.line - 1]):
+        found = [place for place, text in statements.items() if fragment in " ".join(text)]
+        if found:
+            return found
+    return []

@@ -96,7 +96,9 @@ class State:
 
     def variable_capacity(self) -> int:
         """How many variables each work-item of the group can publish."""
-        return self._fields["variables"][1] // (VARIABLE_WORDS * WORD * max(self.get("row_count"), 1))
+        return self._fields["variables"][1] // (
+            VARIABLE_WORDS * WORD * max(self.get("row_count"), 1)
+        )
 
     def variable(self, number: int, row: int) -> Published | None:
         """None unless the work-item in ROW has come to the variable's declaration."""
