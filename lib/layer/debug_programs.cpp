@@ -19,6 +19,9 @@ namespace {
 using Devices = std::vector<cl_device_id>;
 using Copy = std::shared_ptr<_cl_program>;
 
+constexpr const char* binary_note =
+    "a program comes from a binary: only its own debug information can serve";
+
 // What a copy is built from.
 struct CopySource {
   std::string text;
@@ -168,7 +171,7 @@ void add_copy(const BuildCall& call, const char* options,
     else if (program.source)
       program.copy = call.build(*program.source).copy;
     else
-      tell("binary", "a program comes from a binary: only its own debug information can serve");
+      tell("binary", binary_note);
     programs.replace(call.program, program);
   } catch (const std::exception& failure) {
     tell("note", std::string("a program runs as it is, without debug options: ") + failure.what());
@@ -217,6 +220,8 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
   for (cl_program& part : copies)
     if (const Copy copy = copy_of(part))
       part = copy.get();
+    else if (programs.find(part).is_from_binary)
+      tell("binary", binary_note);
   if (code == CL_SUCCESS && !std::equal(copies.begin(), copies.end(), parts)) {
     cl_int copy_code = CL_SUCCESS;
     if (cl_program linked = link(copies.data(), &copy_code))

@@ -34,6 +34,7 @@ class Batch:
         self._session = session
         self._kind = kind
         self._commands_status = 0
+        gdb.execute("set confirm off")  # Else gdb prints its questions, and answers them itself.
 
     def run_command(self, command: str) -> None:
         if self._kind is not Kind.PROGRAM and command in ("q", "quit", "exit"):
@@ -75,7 +76,7 @@ class Batch:
         self._session.control.stops_at_start = False
         self._session.control.reach(Progress.STOPPED)
         gdb.execute("delete")
-        gdb.execute("with confirm off -- undisplay")
+        gdb.execute("undisplay")
         while gdb.selected_thread() and self._session.last_signal != signal.SIGINT:
             try:
                 gdb.execute("continue")
