@@ -10,7 +10,7 @@
 #include "lib/toolchains/runtimes.hpp"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unordered_set>
 
 namespace cldbg {

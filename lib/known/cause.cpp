@@ -3,7 +3,7 @@
 #include "lib/support/text.hpp"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cldbg::known {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utility>
 
 namespace cldbg::known {

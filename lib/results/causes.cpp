@@ -4,7 +4,7 @@
 #include "lib/support/utf8.hpp"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cldbg {
 namespace {
