@@ -47,6 +47,7 @@ include lib/plan/Makefile.inc
 include lib/known/Makefile.inc
 include lib/binary/Makefile.inc
 include lib/dump/Makefile.inc
+include lib/recording/Makefile.inc
 include lib/results/Makefile.inc
 include lib/driver/Makefile.inc
 include lib/ask/Makefile.inc

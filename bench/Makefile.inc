@@ -29,3 +29,8 @@ builds_host_LDADD = $(OPENCL_LIBS)
 EXTRA_DIST += bench/builds.sh
 bench-builds: all builds-host$(EXEEXT)
 	@$(srcdir)/bench/builds.sh .
+
+BENCHMARKS += bench-record
+EXTRA_DIST += bench/record.sh
+bench-record: all
+	@$(srcdir)/bench/record.sh .

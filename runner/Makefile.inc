@@ -1,6 +1,7 @@
 bin_PROGRAMS += cldbg
 cldbg_SOURCES = runner/cli/main.cpp runner/cli/commands.hpp
-cldbg_SOURCES += runner/cli/run.cpp
+cldbg_SOURCES += runner/cli/run.cpp runner/cli/watch.cpp runner/cli/watch.hpp
+cldbg_SOURCES += runner/cli/record.cpp
 cldbg_SOURCES += runner/cli/dump.cpp
 cldbg_SOURCES += runner/cli/capture.cpp runner/cli/debug.cpp
 cldbg_SOURCES += runner/cli/compare.cpp runner/cli/report.cpp runner/cli/test.cpp

@@ -1,5 +1,6 @@
 // cldbg-inspect FOLDER reads FOLDER/request and writes FOLDER/result (lib/source/exchange.hpp).
 #include "lib/instrument/markers.hpp"
+#include "lib/instrument/recorder.hpp"
 #include "lib/source/inspect/linking.hpp"
 #include "lib/source/inspect/parsed_source.hpp"
 #include "lib/support/error.hpp"
@@ -17,6 +18,7 @@ constexpr unsigned time_limit_seconds = 120;
 using Emit = instrument::Emitted (*)(const TranslationUnit& unit, const std::string& settings);
 const std::map<std::string, Emit> emitters = {
     {"markers", [](const auto& unit, const auto&) { return instrument::emit_markers(unit); }},
+    {"record", instrument::emit_recorder},
 };
 
 SourceView make_view(const InspectRequest& request, const fs::path& scratch) {

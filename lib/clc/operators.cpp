@@ -148,25 +148,6 @@ std::vector<int> half_of_lanes(int width, std::string_view selector) {
   return lanes;
 }
 
-std::vector<int> selected_lanes(int width, std::string_view selector) {
-  std::vector<int> lanes = half_of_lanes(width, selector);
-  if (!lanes.empty())
-    return lanes;
-  std::string_view letters = selector.find_first_of("xyzw") == 0 ? "xyzw" : "rgba";
-  const bool numbered = selector.starts_with('s') || selector.starts_with('S');
-  if (numbered) {
-    letters = "0123456789abcdef";
-    selector.remove_prefix(1);
-  }
-  require(numbered || width <= 4, "letters select from vectors of up to four");
-  for (const char letter : selector) {
-    const auto lane = letters.find(numbered ? static_cast<char>(std::tolower(letter)) : letter);
-    require(lane < static_cast<std::size_t>(width), "the vector has no such component");
-    lanes.push_back(static_cast<int>(lane));
-  }
-  return lanes;
-}
-
 Value reinterpret(Type type, const Value& operand) {
   require(type.element_size() == operand.type.element_size(), "as_type keeps the size");
   return each_lane(type, [&](int at) {
@@ -277,6 +258,25 @@ Value apply_vector_literal(Type type, const std::vector<Value>& parts) {
   require(parts.size() > 1 && std::ssize(result.lanes) == type.width,
           "a literal gives every component");
   return result;
+}
+
+std::vector<int> selected_lanes(int width, std::string_view selector) {
+  std::vector<int> lanes = half_of_lanes(width, selector);
+  if (!lanes.empty())
+    return lanes;
+  std::string_view letters = selector.find_first_of("xyzw") == 0 ? "xyzw" : "rgba";
+  const bool numbered = selector.starts_with('s') || selector.starts_with('S');
+  if (numbered) {
+    letters = "0123456789abcdef";
+    selector.remove_prefix(1);
+  }
+  require(numbered || width <= 4, "letters select from vectors of up to four");
+  for (const char letter : selector) {
+    const auto lane = letters.find(numbered ? static_cast<char>(std::tolower(letter)) : letter);
+    require(lane < static_cast<std::size_t>(width), "the vector has no such component");
+    lanes.push_back(static_cast<int>(lane));
+  }
+  return lanes;
 }
 
 Value apply_swizzle(const Value& vector, std::string_view selector) {

@@ -29,6 +29,8 @@ Value apply_binary(std::string_view op, const Value& left, const Value& right);
 Value apply_conditional(const Value& condition, const Value& chosen, const Value& other);
 Value apply_cast(Type type, const Value& operand);
 Value apply_vector_literal(Type type, const std::vector<Value>& parts);
+// The lanes that a selector such as "xy", "s3" or "odd" takes from a vector.
+std::vector<int> selected_lanes(int width, std::string_view selector);
 Value apply_swizzle(const Value& vector, std::string_view selector);
 // as_TYPE and convert_TYPE.
 Value apply_conversion(std::string_view function, const Value& operand);

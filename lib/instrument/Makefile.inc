@@ -5,6 +5,18 @@ libcldbg_clang_a_SOURCES += \
 	lib/instrument/outline.hpp \
 	lib/instrument/rewriter.cpp lib/instrument/rewriter.hpp \
 	lib/instrument/walk.cpp lib/instrument/walk.hpp
+
+# The recorder's emitter.
+libcldbg_clang_a_SOURCES += \
+	lib/instrument/expression_edits.cpp lib/instrument/expression_edits.hpp \
+	lib/instrument/log_calls.cpp lib/instrument/log_calls.hpp \
+	lib/instrument/recorded_builtins.cpp lib/instrument/recorded_builtins.hpp \
+	lib/instrument/recorded_expressions.cpp lib/instrument/recorded_expressions.hpp \
+	lib/instrument/recorder.cpp lib/instrument/recorder.hpp \
+	lib/instrument/syntax.cpp lib/instrument/syntax.hpp
+nobase_dist_pkgdata_DATA += lib/instrument/recorder.cl
+inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
+
 inspect_tests_SOURCES += testsuite/self/unit/instrument_test.cpp
 
 tools_PROGRAMS += cldbg-inspect

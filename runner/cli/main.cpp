@@ -19,6 +19,7 @@ const std::vector<Command> commands = {
     {"dump", dump_command, "Save a program's binary, disassembly and debug information"},
     {"debug", debug_command, "Stop in a kernel under gdb, at one work-item"},
     {"capture", capture_command, "Save a program's launches as files that cldbg repeats"},
+    {"record", record_command, "Record what a work-group does, statement by statement"},
     {"test", test_command, "Run debugger tests"},
     {"compare", compare_command, "List how two test runs differ"},
     {"report", report_command, "Merge test runs into one report"},

@@ -1,5 +1,4 @@
 #include "lib/dump/saved_program.hpp"
-#include "lib/launch/numbers.hpp"
 #include "lib/launch/outcome.hpp"
 #include "lib/launch/run_options.hpp"
 #include "lib/options/parser.hpp"
@@ -9,8 +8,8 @@
 #include "lib/support/layout.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/watch.hpp"
 
-#include <csignal>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -23,33 +22,6 @@ constexpr const char* run_examples =
   cldbg run blur.cl --global 64,64 --arg in=@in.npy --arg out=zeros:4096 --save out=out.npy
   cldbg run with-launch-lines-or-a-piglit-header.cl)";
 
-// Why a runner ended before it could say so itself.
-Failure abrupt_end(const Journal& journal, const ProcessResult& result) {
-  const std::string& stage = journal.stage;
-  const std::string kernel = "the kernel " + journal.kernel;
-  const bool is_fault = result.signal == SIGSEGV || result.signal == SIGBUS ||
-                        result.signal == SIGFPE || result.signal == SIGILL ||
-                        result.signal == SIGTRAP;
-  std::string cause;
-  if (result.timed_out())
-    cause = (stage == "launch"  ? kernel
-             : stage == "build" ? "the compiler"
-                                : "the runtime") +
-            " did not finish: it ";
-  else if (result.signal != 0 && !is_fault && result.signal != SIGABRT)
-    cause = "the runner ";
-  else if (stage == "launch" && is_fault)
-    cause = kernel + " crashed: it ";
-  else if (stage == "launch")
-    cause = "the runtime aborted while compiling or running " + kernel + ": it ";
-  else
-    cause = stage == "build" ? "the compiler aborted: it " : "the runtime crashed on starting: it ";
-  const char* hint = stage == "launch" && is_fault
-                         ? "'cldbg debug' with the same launch stops where it crashes."
-                         : "";
-  return {stage, cause + result.describe(), hint, exit_cannot_run};
-}
-
 } // namespace
 
 int run_command(const Words& words) {
@@ -60,12 +32,7 @@ int run_command(const Words& words) {
   OptionParser parser("cldbg run", "Builds a kernel, launches it, and checks its results.");
   add_run_options(parser, options);
   add_device_options(parser, choice);
-  parser.option(
-      "--timeout", "SECONDS",
-      [&](const std::string& text) {
-        timeout = Seconds(std::min(parse_distance(text, "--timeout"), 1e8));
-      },
-      "Give up after this long, building included");
+  add_timeout_option(parser, timeout);
   parser.flag("--json", json, "Print one JSON document in place of the text");
   parser.examples(run_examples);
   if (!parser.parse(words))
@@ -76,33 +43,21 @@ int run_command(const Words& words) {
 
   const InterruptGuard guard;
   const TemporaryFolder folder;
-  const fs::path journal_file = folder.path() / "journal";
   Process runner{.words = run_words(options),
                  .environment = choice.environment(),
                  .input = std::nullopt,
                  .out = json ? Stream::capture : Stream::inherit,
-                 .err = Stream::inherit,
                  .timeout = timeout};
-  runner.words.insert(runner.words.begin(),
-                      {tools_folder() / "cldbg-runner", "--journal", journal_file});
+  runner.words.insert(runner.words.begin(), tools_folder() / "cldbg-runner");
   // PoCL prefers what its cache holds to what a binary holds, and keeps the binary's code there.
   if (is_saved_program(options.file))
     runner.environment.merge(kernel_cache_environment(folder.path() / "cache"));
   if (json)
     runner.words.emplace_back("--quiet");
-  const ProcessResult result = run_process(runner);
-
-  if (result.signal == SIGPIPE) // Whoever read the output has seen enough.
-    return result.shell_status();
-
-  Journal journal = read_journal(journal_file);
-  if (!journal.finished || (!journal.failure && !result.ok())) {
-    journal.failure = abrupt_end(journal, result);
-    print_failure(*journal.failure);
-  }
-  if (json)
-    fmt::print("{}\n", run_report_json(options.file, journal, result.out));
-  return journal.failure ? journal.failure->status : exit_ok;
+  const WatchedRun run = watch_runner(runner, folder.path());
+  if (json && run.journal)
+    fmt::print("{}\n", run_report_json(options.file, *run.journal, run.out));
+  return run.status;
 }
 
 } // namespace cldbg

@@ -17,6 +17,7 @@ cldbg_runner_SOURCES = \
 	runner/device/program.cpp runner/device/program.hpp \
 	runner/device/query.hpp \
 	runner/device/range.cpp runner/device/range.hpp \
+	runner/device/recorder.cpp runner/device/recorder.hpp \
 	runner/device/runner.cpp runner/device/runner.hpp \
 	runner/device/show.cpp runner/device/show.hpp \
 	runner/device/step.cpp runner/device/step.hpp \

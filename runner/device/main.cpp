@@ -4,6 +4,7 @@
 #include "lib/support/output.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/device/builder.hpp"
+#include "runner/device/recorder.hpp"
 #include "runner/device/runner.hpp"
 
 #include <fmt/core.h>
@@ -17,6 +18,7 @@ struct RunnerOptions : RunOptions {
   bool lists_devices = false;
   bool describes_device = false;
   BuildRequest build;
+  recording::Settings record;
 };
 
 bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
@@ -34,6 +36,9 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
               "With --save-build: get the launches' code without running it");
   parser.option("--specialise", "NAME", request_specialisation,
                 "With --save-build: also get the code for this group size");
+  parser.option("--record", "FILE", options.record.output,
+                "Leave a recording here, in place of results");
+  recording::add_settings_options(parser, options.record);
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   return parser.parse(words);
 }
@@ -54,10 +59,12 @@ std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal
   try {
     const Workload workload(options, journal);
     std::optional<Failure> failure;
-    if (options.build.folder.empty())
-      failure = run_launches(workload, options, journal, options.quiet);
-    else
+    if (!options.record.output.empty())
+      record_launch(workload, options, journal, options.record);
+    else if (!options.build.folder.empty())
       save_build(workload, options, journal, options.build);
+    else
+      failure = run_launches(workload, options, journal, options.quiet);
     require_output_written();
     return failure;
   } catch (const std::exception& thrown) {

@@ -126,6 +126,14 @@ std::string named_source(const KernelFile& file, const fs::path& path) {
   return take_string(cldbg_name_source(path.c_str(), text.c_str(), nullptr));
 }
 
+Shared<cl_program> create_program(const Device& device, const std::string& source) {
+  const char* text = source.c_str();
+  cl_int code = CL_SUCCESS;
+  cl_program handle = clCreateProgramWithSource(device.context.get(), 1, &text, nullptr, &code);
+  check(code, "clCreateProgramWithSource");
+  return {handle, clReleaseProgram};
+}
+
 } // namespace
 
 Program build_program(const Device& device, const KernelFile& file, const BuildSettings& settings,
@@ -157,11 +165,8 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
   };
   program.inspect = [view = program.view] { return view({}).info; };
 
-  const char* text = source.c_str();
-  cl_int code = CL_SUCCESS;
-  cl_program handle = clCreateProgramWithSource(device.context.get(), 1, &text, nullptr, &code);
-  check(code, "clCreateProgramWithSource");
-  program.handle.reset(handle, clReleaseProgram);
+  program.handle = create_program(device, source);
+  cl_program handle = program.handle.get();
   cldbg_error error;
   const bool built =
       cldbg_build_program(handle, device.id, program.options.c_str(), nullptr, &error);
@@ -174,6 +179,15 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
                           ? "the runtime rejects the build options '" + settings.options + "'"
                           : error.message,
                       program.log);
+}
+
+Shared<cl_program> build_emitted(const Device& device, const Program& original,
+                                 const std::string& text) {
+  Shared<cl_program> program = create_program(device, text);
+  if (!cldbg_build_program(program.get(), device.id, original.options.c_str(), nullptr, nullptr))
+    throw Error("the kernel builds, but not with cldbg's code in it: " +
+                first_error(take_string(cldbg_build_log(program.get(), device.id, nullptr))));
+  return program;
 }
 
 } // namespace cldbg

@@ -29,4 +29,8 @@ struct Program {
 Program build_program(const Device& device, const KernelFile& file, const BuildSettings& settings,
                       const BuildMode& mode);
 
+// Builds TEXT, an emitter's view of ORIGINAL, with the same options. Throws Error.
+Shared<cl_program> build_emitted(const Device& device, const Program& original,
+                                 const std::string& text);
+
 } // namespace cldbg

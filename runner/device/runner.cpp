@@ -20,9 +20,7 @@ public:
   std::optional<Failure> run() {
     if (!quiet_)
       show_device(device_.name);
-    for (auto& launch : launches_to_run(workload_.file, options_.launch))
-      steps_.push_back(prepare(std::move(launch)));
-    share_out_command_line(options_, steps_);
+    prepare_steps();
     for (auto& step : steps_) {
       launch(step);
       journal_.add(step.outcome);
@@ -33,7 +31,28 @@ public:
     return verdict();
   }
 
+  ReadyLaunch run_before(std::size_t number) {
+    prepare_steps();
+    if (number > steps_.size())
+      throw Error(fmt::format("--launch {}: the last launch is number {}", number, steps_.size()));
+    const Step& wanted = number == 0 ? steps_.back() : steps_[number - 1];
+    if (const auto& failure = wanted.outcome.failure)
+      throw DetailedError(failure->cause, failure->details, failure->status);
+    if (!wanted.kernel)
+      throw Error(wanted.outcome.skipped.empty() ? "the test launches no kernel"
+                                                 : "it is skipped: " + wanted.outcome.skipped);
+    for (std::size_t at = 0; &steps_[at] != &wanted && !wanted.launch.is_piglit_test; ++at)
+      launch(steps_[at]);
+    return {wanted, program_for(wanted.launch), kept_};
+  }
+
 private:
+  void prepare_steps() {
+    for (auto& launch : launches_to_run(workload_.file, options_.launch))
+      steps_.push_back(prepare(std::move(launch)));
+    share_out_command_line(options_, steps_);
+  }
+
   const Program& program_for(const Launch& launch) {
     const BuildSettings settings = with_language_version(launch, device_.language);
     for (const auto& [built_with, program] : programs_)
@@ -137,6 +156,11 @@ private:
 std::optional<Failure> run_launches(const Workload& workload, const RunOptions& options,
                                     StagedJournal& journal, bool quiet) {
   return Runner(workload, options, journal, quiet).run();
+}
+
+ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,
+                                StagedJournal& journal, std::size_t number) {
+  return Runner(workload, options, journal, true).run_before(number);
 }
 
 } // namespace cldbg

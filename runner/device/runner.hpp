@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/device/step.hpp"
 #include "runner/device/workload.hpp"
 
 namespace cldbg {
@@ -8,5 +9,16 @@ namespace cldbg {
 // Error for one that ends the run.
 std::optional<Failure> run_launches(const Workload& workload, const RunOptions& options,
                                     StagedJournal& journal, bool quiet);
+
+struct ReadyLaunch {
+  Step step; // It has a kernel.
+  Program program;
+  KeptMemory kept;
+};
+
+// Makes the launches that come before the one with this NUMBER, as it may use their buffers. They
+// count from 1, and 0 stands for the last. Throws Error if that one cannot be made.
+ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,
+                                StagedJournal& journal, std::size_t number);
 
 } // namespace cldbg

@@ -1,4 +1,5 @@
 #include "lib/source/inspect/unit.hpp"
+#include "lib/clc/scanner.hpp"
 
 #include "lib/source/inspect/clang_files.hpp"
 #include "lib/support/error.hpp"
@@ -62,6 +63,20 @@ std::size_t macro_use_length(std::string_view text) {
     if ((depth += (text[at] == '(') - (text[at] == ')')) == 0)
       return at + 1;
   return end;
+}
+
+// libclang ends "(float4)(x)", and all that ends with it, before the last parenthesis.
+unsigned balanced_end(std::string_view text, Span span) {
+  const std::size_t next = text.find_first_not_of(" \t\n", span.end);
+  if (next == text.npos || (text[next] != ')' && text[next] != '#'))
+    return span.end;
+  int depth = 0;
+  for (clc::Scanner scanner(text.substr(span.begin)); const auto piece = scanner.next();) {
+    if (span.begin + piece->offset >= span.end && depth <= 0)
+      return std::max<std::size_t>(span.end, span.begin + piece->offset);
+    depth += (piece->text == "(") - (piece->text == ")");
+  }
+  return span.end;
 }
 
 } // namespace
@@ -203,14 +218,16 @@ bool is_users(CXCursor cursor) {
 
 Span span_of(CXCursor cursor) {
   Span span = offsets_of(clang_getCursorExtent(cursor));
-  if (!clang_isExpression(cursor.kind))
-    return span;
-  // Within a macro's argument, libclang ends "x + FLT_MAX" where the inner macro starts.
   CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
   std::size_t size = 0;
-  const char* text = clang_getFileContents(unit, clang_getFile(unit, main_file), &size);
-  if (span.end < size)
-    span.end += macro_use_length({text + span.end, size - span.end});
+  const char* contents = clang_getFileContents(unit, clang_getFile(unit, main_file), &size);
+  const std::string_view text(contents, size);
+  if (span.begin > span.end || span.end >= size)
+    return span;
+  // Within a macro's argument, libclang ends "x + FLT_MAX" where the inner macro starts.
+  if (clang_isExpression(cursor.kind))
+    span.end += macro_use_length(text.substr(span.end));
+  span.end = balanced_end(text, span);
   return span;
 }
 

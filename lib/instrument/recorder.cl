@@ -1,0 +1,76 @@
+/* Put before each program that is recorded. lib/recording/log_buffer.cpp lays out the buffer, and
+   log_plan.hpp describes the entries. A work-item outside the recorded group has no log. */
+
+typedef struct {
+  ulong used, needed, capacity, entries_left_out, is_first;
+} __cldbg_part;
+typedef __global __cldbg_part* __cldbg_log_t;
+
+/* Inlined, these would multiply the time that a runtime takes to compile the kernel. */
+#define __cldbg_function __attribute__((noinline))
+
+__cldbg_function __cldbg_log_t __cldbg_open(__global ulong* group, ulong x, ulong y, ulong z) {
+  x -= group[0], y -= group[1], z -= group[2];
+  if (x >= group[3] || y >= group[4] || z >= group[5])
+    return 0;
+  return (__cldbg_log_t)(group + group[6 + x + group[3] * (y + group[4] * z)]);
+}
+
+/* Once an entry does not fit, all later ones are only counted. */
+__cldbg_function __global uint* __cldbg_entry(__cldbg_log_t to, uint point, ulong where,
+                                              uint words) {
+  to->needed += words;
+  if (to->needed > to->capacity) {
+    ++to->entries_left_out;
+    return 0;
+  }
+  __global uint* entry = (__global uint*)(to + 1) + to->used;
+  to->used = to->needed;
+  entry[0] = point;
+  if (words > 1)
+    entry[1] = where, entry[2] = where >> 32;
+  return entry;
+}
+
+__cldbg_function void __cldbg_mark(__cldbg_log_t to, uint point) {
+  if (to)
+    __cldbg_entry(to, point, 0, 1);
+}
+
+__cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, ulong bits) {
+  __global uint* entry = to ? __cldbg_entry(to, point, where, 5) : 0;
+  if (entry)
+    entry[3] = bits, entry[4] = bits >> 32;
+}
+
+#define __cldbg_define_bytes(name, space) \
+  __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, \
+                             const volatile space void* from, uint size) { \
+    __global uint* entry = to ? __cldbg_entry(to, point, where, 4 + (size + 3) / 4) : 0; \
+    if (!entry) \
+      return; \
+    entry[3] = size; \
+    for (uint at = 0; at < size; ++at) \
+      ((__global uchar*)(entry + 4))[at] = ((const volatile space uchar*)from)[at]; \
+  }
+
+/* COUNT elements that the group copies together. Strides count elements. */
+#define __cldbg_define_copy(name, space, bytes) \
+  __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, ulong where_stride, \
+                             const space void* from, ulong from_stride, ulong count, uint size) { \
+    if (!to || !to->is_first) \
+      return; \
+    if (where_stride == 1 && from_stride == 1) \
+      size *= count, count = 1; \
+    for (ulong at = 0; at < count; ++at) \
+      bytes(to, point, where + at * where_stride * size, \
+            (const space uchar*)from + at * from_stride * size, size); \
+  }
+
+/* For what is the same in all work-items. */
+__cldbg_function __cldbg_log_t __cldbg_first(__cldbg_log_t to) {
+  return to && to->is_first ? to : 0;
+}
+
+/* It follows the program, whose variables it names. */
+__cldbg_function void __cldbg_program_variables(__cldbg_log_t __cldbg_log);

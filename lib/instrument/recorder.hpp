@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lib/instrument/emitted.hpp"
+#include "lib/source/inspect/unit.hpp"
+
+namespace cldbg::instrument {
+
+// The program in which KERNEL, and each function that it reaches, logs what it does. The kernel
+// gets the log's buffer as a further, last parameter. The index is a LogPlan
+// (lib/recording/log_plan.hpp). Throws Error, with file and line, for what cannot be recorded.
+Emitted emit_recorder(const TranslationUnit& unit, const std::string& kernel);
+
+} // namespace cldbg::instrument

@@ -1,0 +1,34 @@
+#include "lib/recording/log_plan.hpp"
+
+#include "lib/recording/archive.hpp"
+
+namespace cldbg::recording {
+
+// clang-format off
+constexpr auto last_value(Point::Kind) { return Point::Kind::copy; }
+constexpr auto last_value(Point::Form) { return Point::Form::bytes; }
+constexpr auto last_value(UnionMembers) { return UnionMembers::unknown; }
+// clang-format on
+
+void fields(auto& archive, Like<Point> auto& it) {
+  archive(it.kind, it.form, it.site, it.region, it.space, it.type, it.lanes, it.members,
+          it.receiver.point, it.receiver.argument, it.argument, it.is_result_used);
+}
+void fields(auto& archive, Like<KernelParameter> auto& it) {
+  archive(it.region, it.element);
+}
+
+std::string plan_to_bytes(const LogPlan& plan) {
+  Encoder encoder;
+  encoder(plan.program, plan.points, plan.parameters);
+  return encoder.bytes;
+}
+
+LogPlan plan_from_bytes(std::string_view bytes) {
+  LogPlan plan;
+  Decoder decoder(bytes);
+  decoder(plan.program, plan.points, plan.parameters);
+  return plan;
+}
+
+} // namespace cldbg::recording

@@ -1,0 +1,92 @@
+#include "lib/options/parser.hpp"
+#include "lib/process/interrupt.hpp"
+#include "lib/recording/file.hpp"
+#include "lib/recording/listing.hpp"
+#include "lib/recording/request.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/files.hpp"
+#include "lib/toolchains/runtimes.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/watch.hpp"
+
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+constexpr const char* record_examples =
+    R"(  cldbg record scan.cl --global 256 --local 64 --arg data=range:256 --work-item 70 --print
+  cldbg record captured/launches/0001 --device-type gpu --work-item 3,4 -o blur.rec
+  cldbg record blur.rec --work-item 2,4 --print)";
+
+void show(const recording::Recording& recording, const Sizes& work_item, bool lists_history) {
+  const auto print = [](const std::string& line) { fmt::print("{}\n", line); };
+  const auto listed = work_item.empty() ? recording.chosen : recording.find_work_item(work_item);
+  if (!listed)
+    throw Error(fmt::format("work-item {} is not in the recorded group, which has {} to {}",
+                            format_sizes(work_item), format_sizes(recording.group_origin),
+                            format_sizes(recording.global_id(recording.histories.size() - 1))));
+  if (lists_history)
+    recording::list_history(recording, *listed, print);
+  recording::summarize(recording, print);
+}
+
+void check_output(const fs::path& output, const fs::path& input) {
+  if (fs::is_directory(output) || !fs::is_directory(fs::absolute(output).parent_path()) ||
+      fs::is_other(output))
+    throw Error("-o: '" + output.string() + "' does not name a file in an existing folder");
+  std::error_code missing;
+  if (fs::equivalent(output, input, missing))
+    throw Error("-o: the recording would replace the kernel's file");
+}
+
+} // namespace
+
+int record_command(const Words& words) {
+  recording::Request request;
+  recording::Settings& settings = request.settings;
+  DeviceChoice choice;
+  Seconds timeout{0};
+  bool lists_history = false;
+  OptionParser parser("cldbg record", "Records each statement that a work-group runs, and each "
+                                      "value that it writes, on any device.");
+  parser.option("KERNEL", "FILE", request.file,
+                "The kernel's file, a captured launch, or a recording to print");
+  parser.option("-o,--output", "FILE", settings.output, "Save the recording here");
+  parser.flag("--print", lists_history, "Show the work-item's lines, with the values that changed");
+  recording::add_settings_options(parser, settings);
+  add_launch_options(parser, request.launch);
+  parser.flag("--debug", request.debug,
+              "Run as under a debugger: unoptimised, one work-item at a time");
+  add_device_options(parser, choice);
+  add_timeout_option(parser, timeout);
+  parser.examples(record_examples);
+  if (!parser.parse(words))
+    return exit_ok;
+  if (request.file.empty())
+    throw Error("name a kernel file; 'cldbg record --help' has examples");
+
+  if (recording::is_recording(request.file)) {
+    if (!settings.output.empty() || request.launch != Launch{})
+      throw Error(request.file + " is a recording already; it takes --print and --work-item");
+    show(recording::read_recording(request.file), settings.work_item, lists_history);
+    return exit_ok;
+  }
+  if (settings.output.empty() && !lists_history)
+    throw Error("give -o FILE to save the recording, or --print to see it");
+
+  const InterruptGuard guard;
+  const TemporaryFolder folder;
+  if (settings.output.empty())
+    settings.output = folder.path() / "recording";
+  check_output(settings.output, request.file);
+  Process runner = recording::recording_process(request, choice.environment());
+  runner.out = Stream::inherit;
+  runner.timeout = timeout;
+  if (const WatchedRun run = watch_runner(runner, folder.path()); run.status != exit_ok)
+    return run.status;
+  show(recording::read_recording(settings.output), {}, lists_history);
+  return exit_ok;
+}
+
+} // namespace cldbg

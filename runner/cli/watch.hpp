@@ -1,0 +1,20 @@
+// Watching over cldbg-runner, which may crash or hang with its runtime.
+#pragma once
+
+#include "lib/launch/outcome.hpp"
+#include "lib/process/process.hpp"
+
+namespace cldbg {
+
+void add_timeout_option(OptionParser& parser, Seconds& timeout);
+
+struct WatchedRun {
+  int status;                     // For the command.
+  std::optional<Journal> journal; // None if the reader of the output went away.
+  std::string out;
+};
+
+// Runs it with a journal in FOLDER. If it ends before it can say why, this says so.
+WatchedRun watch_runner(Process runner, const std::filesystem::path& folder);
+
+} // namespace cldbg

@@ -1,0 +1,26 @@
+// Any recording is refused, or answers every query and is written as the same recording again.
+#include "lib/recording/file.hpp"
+#include "lib/support/error.hpp"
+#include "testsuite/self/unit/recording_queries.hpp"
+
+#include <cstdlib>
+
+using namespace cldbg::recording;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view file(reinterpret_cast<const char*>(data), size);
+  // The second has the right checksum, so that changes get past it.
+  const std::size_t start = file.find('\n') + 1;
+  for (const std::string& bytes : {std::string(file), seal(file.substr(start, size - start - 4))}) {
+    Recording recording;
+    try {
+      recording = recording_from_bytes(bytes);
+    } catch (const cldbg::Error&) {
+      continue;
+    }
+    if (ask_everything(recording) !=
+        ask_everything(recording_from_bytes(recording_to_bytes(recording))))
+      std::abort();
+  }
+  return 0;
+}
