@@ -107,10 +107,11 @@ private:
   void end_excerpt(const std::string& name, std::size_t verdict) {
     if (is_batch_)
       latest_ = {Kind::none};
-    else if (first_ < verdict)
-      latest_ = {Kind::own, std::max(first_ + max_excerpt_lines, verdict) - max_excerpt_lines,
-                 verdict};
-    else if (latest_.kind == Kind::own)
+    else if (verdict > first_ + max_excerpt_lines)
+      latest_ = {Kind::tail, verdict - max_excerpt_lines, verdict};
+    else if (verdict > first_)
+      latest_ = {Kind::own, first_, verdict};
+    else if (latest_.kind != Kind::none)
       latest_.kind = Kind::earlier;
     first_ = verdict + 1;
     is_batch_ = false;

@@ -18,6 +18,7 @@ struct StopSource {
 struct Excerpt {
   enum class Kind {
     own,     // What was said between the verdict before and its own.
+    tail,    // The last lines of that, as it is long.
     earlier, // It asked nothing, so these are the lines of the last check that did.
     none,    // Its question was one of a batch, or no question came before it.
     cut,     // The transcript was too long to keep these lines.

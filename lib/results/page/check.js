@@ -26,7 +26,7 @@ function badge(check) {
 }
 
 // A name may be longer than a narrow line. It then breaks after a sign, and not within a word.
-const breakable = (text) => text.split(/(?<=[/:,.([])(?=\w)/).flatMap((part) => [part, element("wbr", {})]);
+const breakable = (text) => text.split(/(?<=[/:,([])(?=\w)/).flatMap((part) => [part, element("wbr", {})]);
 
 // TEXT with each part between backticks as code.
 const prose = (text) => text.split("`").map((part, at) => at % 2 ? element("code", {}, ...breakable(part)) : part);
@@ -39,7 +39,7 @@ function noteView(note) {
 }
 
 function detailsView(check) {
-  const details = check.details.filter(([key]) => key !== "repeat");
+  const details = check.details.filter(([key]) => key !== "repeat" && key !== "debugger");
   return details.length > 0 && element("dl", {},
     ...details.flatMap(([key, text]) => [element("dt", {}, key), element("dd", {}, ...breakable(text))]));
 }
@@ -61,6 +61,7 @@ function stopView({ file, line, source }) {
 // In the order of Excerpt::Kind in transcript.hpp.
 const EXCERPT_KINDS = [
   { isPlaced: true, isOwn: true },
+  { isPlaced: true, isOwn: true, remark: "These are the last lines. The whole transcript has the rest." },
   { isPlaced: true, remark: "This check asked nothing itself. These are the last lines before it." },
   { isPlaced: true, remark: "The transcript has no question of this check alone." },
   { remark: "The transcript was too long for this page, and this part was cut. The log has it." },

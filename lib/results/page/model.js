@@ -100,13 +100,13 @@ class Check {
   }
 }
 
-// Gives each item an id for the address. Of several with one name, the second is "NAME #2".
+// Gives each item an id for the address. Of several with one name, the second is "#2 of NAME".
 function giveIds(items, nameOf) {
   const uses = new Map();
   for (const item of items) {
     const name = nameOf(item);
     uses.set(name, (uses.get(name) ?? 0) + 1);
-    item.id = uses.get(name) === 1 ? name : `${name} #${uses.get(name)}`;
+    item.id = uses.get(name) === 1 ? name : `#${uses.get(name)} of ${name}`;
   }
   return items;
 }
@@ -148,6 +148,12 @@ class Tally extends Map {
     if (tried === 0) return "";
     return tried === passed ? "100%" : (Math.floor(passed * 1000 / tried) / 10).toFixed(1) + "%";
   }
+}
+
+function tallyOf(someChecks) {
+  const tally = new Tally();
+  for (const check of someChecks) tally.add(check.standing);
+  return tally;
 }
 
 function tallyOfPairs(pairs) {

@@ -35,26 +35,28 @@ function showHeading(id) {
 
 // The grid
 
-function gridCell(tally, pair, capability) {
+// A check that involved no debugger is in no share, but its failure still marks the cell.
+function gridCell(inCell, pair, capability) {
+  const all = tallyOf(inCell);
+  const shared = tallyOf(inCell.filter((check) => check.involvesDebugger));
+  const { sign, style } = all.of(FAILED) ? FAILED : shared.worst;
   const link = element("a", {
     href: addressOf({ pair: pair.name, capability }),
-    title: tally.words || "not tested",
+    title: all.words || "not run",
     "data-pair": pair.name,
     "data-capability": capability,
-  }, `${tally.worst.sign} ${tally.share}`);
-  if (tally.of(FAILED)) link.append(element("small", {}, `${number(tally.of(FAILED))} failed`));
+  }, `${sign} ${shared.share}`);
+  if (all.of(FAILED)) link.append(element("small", {}, `${number(all.of(FAILED))} failed`));
   link.addEventListener("click", () => link.hash === location.hash && showHeading("selection-title"));
-  return element("td", { class: tally.worst.style }, link);
+  return element("td", { class: style }, link);
 }
 
 function drawGrid() {
   const rows = new Map(); // By capability; "" is the total.
   const row = (name) => rows.get(name) ??
-    rows.set(name, new Map(data.pairs.map((pair) => [pair, new Tally()]))).get(name);
+    rows.set(name, new Map(data.pairs.map((pair) => [pair, []]))).get(name);
   for (const check of checks) {
-    for (const name of ["", check.job.capability]) {
-      row(name).get(check.pair).add(check.standing, check.involvesDebugger || check.standing === FAILED ? 1 : 0);
-    }
+    for (const name of ["", check.job.capability]) row(name).get(check.pair).push(check);
   }
   byId("shares").hidden = rows.size === 0;
   byId("grid").append(
@@ -108,8 +110,7 @@ function drawSelection(found) {
     const current = link.dataset.pair === pair && link.dataset.capability === (capability ?? "");
     link.ariaCurrent = current ? "true" : null;
   }
-  const tally = new Tally();
-  selected.forEach((check) => tally.add(check.standing));
+  const tally = tallyOf(selected);
   byId("found").textContent = tally.words ? [tally.words, found.reading].filter(Boolean).join(" ") : "No check matches.";
   drawCauses(selected);
   drawResults(byId("checks"), selected, checkRow);
@@ -124,7 +125,8 @@ function incompleteness({ partial, gaps }) {
 
 function drawEarlierRun({ name, earlier, untested }) {
   byId("earlier").append(
-    element("p", {}, "The earlier run is ", element("code", {}, name), earlier.started && `, from ${earlier.started}`, "."),
+    element("p", {}, "The earlier run is ", element("code", {}, ...breakable(name)),
+      ...earlier.started ? [", from ", element("time", {}, earlier.started)] : [], "."),
     element("ul", {}, ...earlier.pairs.map((pair) =>
       element("li", {}, `${pairTitle(pair)}: ${tallyOfPairs([pair]).words || "no results"}`)),
     ...incompleteness(earlier)),
