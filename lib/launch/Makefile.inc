@@ -14,4 +14,5 @@ libcldbg_a_SOURCES += \
 	lib/launch/piglit.cpp lib/launch/piglit.hpp \
 	lib/launch/piglit_argument.cpp lib/launch/piglit_argument.hpp \
 	lib/launch/run_options.cpp lib/launch/run_options.hpp \
-	lib/launch/values.cpp lib/launch/values.hpp
+	lib/launch/values.cpp lib/launch/values.hpp \
+	lib/launch/work_item.cpp lib/launch/work_item.hpp

@@ -1,5 +1,6 @@
 #include "runner/device/recorder.hpp"
 
+#include "lib/launch/work_item.hpp"
 #include "lib/process/descriptor.hpp"
 #include "lib/recording/check.hpp"
 #include "lib/recording/file.hpp"
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <numeric>
 
 namespace cldbg {
@@ -72,23 +72,15 @@ void choose_group(Recording& recording, const Range& range, Sizes work_item) {
   recording.offset.resize(dimensions);
   if (work_item.empty())
     work_item = recording.offset;
-  const Error outside(
-      fmt::format("work-item {} is outside the launch: its global size is {}{}",
-                  format_sizes(work_item), format_sizes(range.global),
-                  range.offset.empty() ? "" : ", from offset " + format_sizes(range.offset)));
-  work_item.resize(3);
+  check_work_item(work_item, {{.global = range.global, .offset = range.offset}});
+  work_item.resize(dimensions);
   for (std::size_t at = 0; at < dimensions; ++at) {
     const std::size_t place = work_item[at] - recording.offset[at];
-    if (work_item[at] < recording.offset[at] || place >= range.global[at])
-      throw Error(outside);
     const std::size_t start = place - place % range.local[at];
     recording.group_origin.push_back(recording.offset[at] + start);
     recording.group_size.push_back(std::min(range.local[at], range.global[at] - start));
   }
-  const auto chosen = recording.find_work_item(work_item);
-  if (!chosen)
-    throw Error(outside);
-  recording.chosen = *chosen;
+  recording.chosen = recording.find_work_item(work_item).value();
 }
 
 // A buffer or an image, however many parameters it is passed as.
