@@ -41,8 +41,13 @@ recording::UnionMembers initialized_members(const TranslationUnit& unit, CXCurso
   return names_members ? recording::UnionMembers::unknown : recording::UnionMembers::first;
 }
 
-bool follows_cast(const Expression& expression) {
+// After "(float4)", a list in parentheses would be read as the vector's components. And in "2[a]",
+// an assignment of the index would take the subscript with it.
+bool needs_parentheses(const Expression& expression) {
   const Expression* user = expression.parent;
+  if (user && user->cursor.kind == CXCursor_ArraySubscriptExpr)
+    if (user->span.begin == expression.span.begin && !pointee_of(expression.cursor))
+      return true;
   while (user && user->span.begin == expression.span.begin)
     user = user->parent;
   return user && user->cursor.kind == CXCursor_CStyleCastExpr;
@@ -60,6 +65,8 @@ public:
       if (declaration.kind == CXCursor_FunctionDecl && is_users(declaration))
         extend_parameters(declaration);
     walk(unit_, *this);
+    for (const auto& [end, has_arguments] : unevaluated_calls_)
+      rewriter_.insert(end - 1, has_arguments ? ", 0, 0" : "0, 0");
     const std::string program_variables = log_program_variables();
     return {read_text(data_folder() / "lib/instrument/recorder.cl") + calls_.definitions() +
                 rewriter_.result() + program_variables,
@@ -72,7 +79,7 @@ private:
     while (!waiting.empty()) {
       const CXCursor next = waiting.back();
       waiting.pop_back();
-      if (!reached_.emplace(next, true).second)
+      if (!reached_.insert(next).second)
         continue;
       std::vector<CXCursor> inside;
       for_each_descendant(next, [&](CXCursor cursor) { inside.push_back(cursor); });
@@ -81,8 +88,10 @@ private:
           throw calls_.error_at(span_of(cursor).begin, "cannot record a block, as in ^{ ... }");
         if (cursor.kind == CXCursor_FunctionDecl)
           inner_prototypes_.push_back(cursor);
-        if (const auto callee = own_callee(cursor))
+        if (const auto callee = own_callee(cursor)) {
           waiting.push_back(*callee);
+          unevaluated_calls_[span_of(cursor).end] = clang_Cursor_getNumArguments(cursor) > 0;
+        }
       }
     }
     for (const CXCursor prototype : inner_prototypes_)
@@ -311,6 +320,12 @@ private:
   bool enter_expression(const Expression& expression, const Scope&) override {
     if (!function_)
       return false;
+    if (!entered_.insert(expression.cursor).second) { // The walk meets "a" twice in "a ?: b".
+      open_expressions_.emplace_back();
+      return false;
+    }
+    if (expression.cursor.kind == CXCursor_CallExpr)
+      unevaluated_calls_.erase(expression.span.end);
     const bool is_test = expression.role == Role::condition && expression.statement.is_loop();
     if (is_test || expression.role == Role::loop_step) {
       const std::string log =
@@ -323,8 +338,7 @@ private:
       log_initial_value(expression);
     expressions_.record(expression);
     std::vector<Wrap> wraps = edits_.take_wraps(expression.cursor);
-    // After "(float4)", a list in parentheses would be read as the vector's components.
-    if (!wraps.empty() && follows_cast(expression))
+    if (!wraps.empty() && needs_parentheses(expression))
       wraps.insert(wraps.begin(), {"(", ")"});
     for (const Wrap& wrap : open_expressions_.emplace_back(std::move(wraps)))
       insert(expression.span.begin, wrap.before);
@@ -347,7 +361,9 @@ private:
 
   const TranslationUnit& unit_;
   CXCursor kernel_;
-  CursorMap<bool> reached_;
+  CursorSet reached_, entered_;
+  // By their ends, with whether they have arguments. The walk leaves those in sizeof and its kin.
+  std::map<unsigned, bool> unevaluated_calls_;
   std::vector<CXCursor> inner_prototypes_;
   Rewriter rewriter_;
   LogCalls calls_;

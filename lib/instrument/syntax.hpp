@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace cldbg::instrument {
 
@@ -15,6 +16,7 @@ struct SameCursor {
 };
 template <class T>
 using CursorMap = std::unordered_map<CXCursor, T, SameCursor, SameCursor>;
+using CursorSet = std::unordered_set<CXCursor, SameCursor, SameCursor>;
 
 // Where a declaration's name stands.
 unsigned name_offset(CXCursor declaration);

@@ -95,6 +95,14 @@ TEST(Recorder, KeepsACastFromBecomingAVectorLiteral) {
   EXPECT_THAT(recorded_line("int i;", "(int2)++i;"), HasSubstr("(int2)(($0 = ++i, $value("));
 }
 
+TEST(Recorder, FollowsUnusualSyntax) {
+  EXPECT_THAT(recorded_line("", "1[p] = 3;"), HasSubstr("($1 = ($0 = (1))[p] = 3, "));
+  EXPECT_THAT(recorded_line("int i;", "++i ?: 2;"),
+              testing::EndsWith("; ($0 = ++i, $value(3, 0, $0), $0) ?: 2;"));
+  EXPECT_THAT(with_recorder("int f(int x) { return x; } kernel void k() { sizeof(f(1)); }"),
+              HasSubstr("sizeof(f(1, 0, 0))"));
+}
+
 TEST(Recorder, LogsEachInitialValueBeforeTheNext) {
   EXPECT_EQ(recorded_line("", "int a = 1, b[] = {a};"),
             "$mark(2); int a = 1, **$after_3 = ($value(3, 0, a), (void*)0), b[] = {a}; $bytes(4, "
