@@ -15,10 +15,14 @@ namespace {
 
 constexpr unsigned time_limit_seconds = 120;
 
-using Emit = instrument::Emitted (*)(const TranslationUnit& unit, const std::string& settings);
+using Emit = instrument::Emitted (*)(const ParsedSource& source, const std::string& settings);
 const std::map<std::string, Emit> emitters = {
-    {"markers", [](const auto& unit, const auto&) { return instrument::emit_markers(unit); }},
-    {"record", instrument::emit_recorder},
+    {"markers",
+     [](const auto& source, const auto&) {
+       return instrument::emit_markers(source.unit(), source.user_names());
+     }},
+    {"record", [](const auto& source,
+                  const auto& kernel) { return instrument::emit_recorder(source.unit(), kernel); }},
 };
 
 SourceView make_view(const InspectRequest& request, const fs::path& scratch) {
@@ -28,7 +32,7 @@ SourceView make_view(const InspectRequest& request, const fs::path& scratch) {
   if (request.emitter.name.empty())
     return source.plain_view();
   source.require_understood();
-  const auto emitted = emitters.at(request.emitter.name)(source.unit(), request.emitter.settings);
+  const auto emitted = emitters.at(request.emitter.name)(source, request.emitter.settings);
   SourceView view = source.view_of(emitted.text);
   view.index = emitted.index;
   return view;

@@ -171,6 +171,11 @@ private:
     std::copy_if(source->info.functions.begin(), source->info.functions.end(),
                  std::back_inserter(dump_.signatures),
                  [](const SourceFunction& function) { return function.is_kernel; });
+    // The binary knows a kernel only by the name that the runtime has given it.
+    for (SourceFunction& kernel : dump_.signatures)
+      for (const auto& [given, own] : source->info.user_names)
+        if (kernel.name == own)
+          kernel.name = given;
   }
 
   void note_launches_without_code(DumpedDevice& device) const {

@@ -164,10 +164,12 @@ private:
       use_own_spelling(variable.name);
       use_own_spelling(variable.function);
     }
+    std::string kernel_name = member.kernel;
+    use_own_spelling(kernel_name);
     // Without any debug information nothing was dropped: nothing was asked for.
     if (source_ && !object.debug.lines.empty())
       object.debug.variables =
-          compare_with_source(object.debug.variables, source_->info, member.kernel);
+          compare_with_source(object.debug.variables, source_->info, kernel_name);
     device_.objects.push_back(std::move(object));
   }
 

@@ -42,7 +42,7 @@ struct Joint {
 };
 constexpr Joint as_statement = {"", ";"};
 constexpr Joint as_operand = {"", ", "};
-constexpr Joint as_condition = {"if ((void)0, ", ", 0) {} else "};
+constexpr Joint as_condition = {" if ((void)0, ", ", 0) {} else "};
 
 Joint joint_for(const Statement& statement) {
   if (statement.is_in_block)
@@ -264,10 +264,12 @@ Emitted add_marker_calls(const TranslationUnit& unit) {
   return {emitter.text(), one_line(emitter.index())};
 }
 
-Emitted emit_markers(const TranslationUnit& unit) {
+Emitted emit_markers(const TranslationUnit& unit,
+                     const std::map<std::string, std::string>& user_names) {
   const MarkerEmitter emitter(unit);
   const std::string text = emitter.text();
   json index = emitter.index();
+  index["user_names"] = user_names;
   // The id also keeps PoCL's cache, which ignores #line, from serving code with other lines.
   const std::string id = std::to_string(std::hash<std::string>{}(text + one_line(index)) >> 2);
   index["id"] = id;

@@ -28,6 +28,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, functions, globals, has_writable_
                                    errors)
 
 const SourceFunction* SourceInfo::find_function(std::string_view name) const {
+  if (const auto own = user_names.find(std::string(name)); own != user_names.end())
+    name = own->second;
   for (const auto& function : functions)
     if (function.name == name)
       return &function;

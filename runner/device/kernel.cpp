@@ -24,6 +24,10 @@ std::string choose_kernel(const Program& program, const std::string& wanted) {
   const std::string name = wanted.empty() ? default_kernel : wanted;
   if (std::ranges::count(names, name) > 0)
     return name;
+  // PoCL also renames a kernel that is called "dot" or "normalize".
+  for (const auto renamed : names)
+    if (renamed.starts_with('_') && renamed.ends_with("_" + name))
+      return std::string(renamed);
   std::string choices;
   for (const auto choice : names)
     choices.append(choices.empty() ? "" : ", ").append(choice);

@@ -4,7 +4,6 @@
 #include "lib/support/files.hpp"
 #include "lib/support/text.hpp"
 
-#include <CL/cl_icd.h>
 #include <algorithm>
 #include <fmt/core.h>
 #include <map>
@@ -96,27 +95,11 @@ std::string tidy_log(const std::string& log, const CompilerInput& input) {
   return tidied;
 }
 
-// What lib/source/compiler.cpp calls.
-const cl_icd_dispatch loader_calls = [] {
-  cl_icd_dispatch calls = {};
-  calls.clGetPlatformInfo = clGetPlatformInfo;
-  calls.clGetDeviceInfo = clGetDeviceInfo;
-  calls.clCreateProgramWithSource = clCreateProgramWithSource;
-  calls.clBuildProgram = clBuildProgram;
-  calls.clCompileProgram = clCompileProgram;
-  calls.clGetProgramBuildInfo = clGetProgramBuildInfo;
-  calls.clReleaseProgram = clReleaseProgram;
-  calls.clCreateKernel = clCreateKernel;
-  calls.clSetKernelArg = clSetKernelArg;
-  calls.clReleaseKernel = clReleaseKernel;
-  calls.clCreateCommandQueue = clCreateCommandQueue;
-  calls.clReleaseCommandQueue = clReleaseCommandQueue;
-  calls.clCreateBuffer = clCreateBuffer;
-  calls.clReleaseMemObject = clReleaseMemObject;
-  calls.clEnqueueNDRangeKernel = clEnqueueNDRangeKernel;
-  calls.clEnqueueReadBuffer = clEnqueueReadBuffer;
-  return calls;
-}();
+// By cl_khr_icd, an object starts with its runtime's table of calls. These go past the layers,
+// which would take cldbg's questions for programs of the user's.
+const _cl_icd_dispatch& own_calls_of(cl_device_id device) {
+  return **reinterpret_cast<const _cl_icd_dispatch* const*>(device);
+}
 
 std::string named_source(const KernelFile& file, const fs::path& path) {
   const std::string& text = file.source;
@@ -160,7 +143,8 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
   const std::string source = input.prelude + named_source(file, path);
   program.view = [&device,
                   compilation = Compilation{source, program.options}](const Emitter& emitter) {
-    return view_source(compilation, device_compiler(loader_calls, device.context.get(), device.id),
+    return view_source(compilation,
+                       device_compiler(own_calls_of(device.id), device.context.get(), device.id),
                        emitter);
   };
   program.inspect = [view = program.view] { return view({}).info; };

@@ -62,12 +62,18 @@ void ParsedSource::require_understood() const {
     throw Error(errors[0]);
 }
 
-SourceInfo ParsedSource::info() const {
-  SourceInfo info = read_declarations(unit_);
+std::map<std::string, std::string> ParsedSource::user_names() const {
+  std::map<std::string, std::string> names;
   for_each_declaration(unit_, [&](CXCursor it) {
     if (const std::string name = name_of(it); source_.runtime.renames(name))
-      info.user_names[source_.runtime.defined().at(name)] = name;
+      names[source_.runtime.defined().at(name)] = name;
   });
+  return names;
+}
+
+SourceInfo ParsedSource::info() const {
+  SourceInfo info = read_declarations(unit_);
+  info.user_names = user_names();
   if (!source_.guessed.empty())
     info.errors.insert(info.errors.begin(),
                        "it tests " + source_.guessed + ", and no runtime was asked what that is");

@@ -13,6 +13,8 @@ public:
 
   const TranslationUnit& unit() const { return unit_; }
   const Dialect& dialect() const { return dialect_; }
+  // As in SourceInfo.
+  std::map<std::string, std::string> user_names() const;
   // Throws Error with libclang's first error, if it has one.
   void require_understood() const;
 

@@ -29,6 +29,7 @@ def index(identity, file="/src/blur.cl"):
         (1, "tile", stretch(9, 14), False, False, True, 0),
     )
     tables = {"functions": functions, "sites": sites, "variables": variables}
+    tables["user_names"] = {"_cl_twice": "twice"}
     return json.dumps({"id": str(identity), "layouts": [{"name": "int", "size": 4}], **tables})
 
 

@@ -41,6 +41,12 @@ class Builds(TestCase):
         running = programs.by_id[2]
         self.assertIs(programs.function_named("blur", 9, running).program, running)
 
+    def test_a_frame_is_found_by_the_runtimes_spelling_or_by_its_place(self):
+        programs = programs_of(index(1))
+        self.assertEqual(programs.function_named("_cl_twice", 2, None).name, "twice")
+        self.assertEqual(programs.function_around(2, "/src/blur.cl", None).name, "twice")
+        self.assertIsNone(programs.function_around(2, "/src/other.cl", None))
+
     def test_a_withdrawn_program_lacks_markers(self):
         programs = programs_of(index(1))
         self.assertFalse(programs.lacks_markers(parse_location("twice")))

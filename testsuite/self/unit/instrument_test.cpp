@@ -60,6 +60,27 @@ int f(int n) {
 })");
 }
 
+TEST(Walk, KeepsALoopWithItsPragma) {
+  EXPECT_EQ(rewritten<BracketStatements>(R"(void f(int n) {
+#pragma OPENCL FP_CONTRACT OFF
+
+#pragma unroll
+  while (n) n--;
+  if (n) {} else
+#pragma unroll 2
+    for (;;) {};
+})"),
+            R"(void f(int n) {
+#pragma OPENCL FP_CONTRACT OFF
+[
+#pragma unroll
+  while (n) <n--;>]
+  [if (n) {} else<
+#pragma unroll 2
+    for (;;) {}>];
+})");
+}
+
 struct NameRoles : Editor {
   using Editor::Editor;
   bool enter_expression(const Expression& it, const Scope&) override {
@@ -110,6 +131,11 @@ struct BracketCalls : Editor {
 TEST(Walk, VisitsOnlyOperandsThatAreEvaluated) {
   EXPECT_EQ(rewritten<BracketCalls>("int f(int n) { return min(abs(n), 1u) + sizeof(abs(n)); }"),
             "int f(int n) { return [min([abs(n)], 1u)] + sizeof(abs(n)); }");
+}
+
+TEST(Walk, FindsOperandsWithinTheRuntimesMacros) {
+  EXPECT_EQ(rewritten<BracketCalls>("int f(float x) { return as_int(fmin(x, FLT_MAX)); }"),
+            "int f(float x) { return as_int([fmin(x, FLT_MAX)]); }");
 }
 
 // Before each "return", the visible variables with the lines that declare them.
@@ -184,7 +210,7 @@ std::string marked(const std::string& source) {
 TEST(Markers, FitThePlaceOfEachStatement) {
   EXPECT_EQ(marked("void f(void) { int n = 1; if (n) n++; else return; }"),
             "void f(void) { site(0, 0);int n = 1; publish(0, 0, n), site(0, 1);if (n) "
-            "site(0, 2), n++; else if ((void)0, site(0, 3), 0) {} else return; }");
+            "site(0, 2), n++; else  if ((void)0, site(0, 3), 0) {} else return; }");
 }
 
 TEST(Markers, StartAndFinishAWorkItem) {

@@ -108,6 +108,7 @@ class Programs:
         self.sites: list[Site] = []
         self._by_file: dict[str, list[Function]] = {}
         self._by_name: dict[str, list[Function]] = {}
+        self._user_names: dict[str, str] = {}  # By the spelling that the runtime gives them.
         self._variable_count = 0
 
     def add(self, index: str) -> Program:
@@ -130,6 +131,7 @@ class Programs:
                 Variable(self._variable_count + number, type_name, **with_stretches(fields))
             )
         self._variable_count += len(tables["variables"])
+        self._user_names.update(tables["user_names"])
         self._make_findable(program)
         return program
 
@@ -163,8 +165,8 @@ class Programs:
             files = location.files_among(self._by_file)
             return [it for file in files for it in self._spanning(location.line, file)]
         named = self._by_name.get(location.function, [])
-        files = set(location.files_among(it.file for it in named))
-        return [it for it in named if it.file in files]
+        meant = set(location.files_among(it.file for it in named))
+        return [it for it in named if it.file in meant]
 
     def _functions_after(self, location: Location) -> list[Function]:
         """A line between functions stands for the next function, in each build of its file."""
@@ -191,17 +193,17 @@ class Programs:
 
     def function_named(self, name: str, line: int, running: Program | None) -> Function | None:
         """One source may be built several times, so the program that is RUNNING comes first."""
+        name = self._user_names.get(name, name)
         candidates = (running.functions if running else []) + self._by_name.get(name, [])
         named = [it for it in candidates if it.name == name and it.sites]
         spanning = [it for it in named if it.spans(line)]
         return next(iter(spanning + named), None)
 
     def function_around(self, line: int, file: str, running: Site | None) -> Function | None:
-        """For a frame that is not named as in the source: a block's, a method's or a template's,
-        or that of a function that the runtime has renamed."""
+        """For a frame that is not named as in the source: a block's, or one of C++."""
         found = [it for it in self._spanning(line, file) if it.sites and not it.is_kernel]
         if running:
             found = [it for it in found if it.program is running.function.program] or found
             if running.function in found:
                 return running.function
-        return max(found, key=lambda it: it.first_line, default=None)
+        return max(found, key=lambda it: it.first_line) if found else None

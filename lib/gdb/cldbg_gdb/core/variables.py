@@ -187,16 +187,22 @@ class Variables:
                     yield Reading(symbol.name, failure)
 
     def _lost_handles(self, frame: gdb.Frame) -> list[Variable]:
-        """The images and samplers in scope that the runtime's debug information leaves out."""
+        """The images and samplers in scope that the runtime's debug information leaves out, or
+        describes as the group's array."""
         function = self.function_of(frame)
-        if not function or not self.work_item():
+        if not function or not function.handles or not self.work_item():
             return []
-        place, described = line_in(function, frame), {it.name for it in own_symbols(frame)}
+        place = line_in(function, frame)
+        described = {
+            (it.name, it.is_argument)
+            for it in own_symbols(frame)
+            if it.type and it.type.code != gdb.TYPE_CODE_ARRAY
+        }
         return [
             handle
             for handle in function.handles
             if handle.name
-            and handle.name not in described
+            and (handle.name, handle.is_parameter) not in described
             and any(it.holds(*place) for it in handle.stretches)
         ]
 
@@ -206,6 +212,7 @@ class Variables:
         if not function:
             return symbols
         published = {it.name for it in function.variables} if self.work_item() else set()
+        published |= {it.name for it in self._lost_handles(frame)}
         return [
             it
             for it in symbols
