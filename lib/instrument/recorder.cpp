@@ -53,6 +53,17 @@ bool needs_parentheses(const Expression& expression) {
   return user && user->cursor.kind == CXCursor_CStyleCastExpr;
 }
 
+// Inlining such a function makes LLVM add llvm.experimental.noalias.scope.decl. It stays once the
+// log has had the pointer, and Oclgrind cannot run it.
+bool has_unaliased_pointer(CXCursor function) {
+  const auto is_restricted = [](CXCursor part) {
+    return part.kind == CXCursor_ParmDecl &&
+           clang_isRestrictQualifiedType(clang_getCanonicalType(clang_getCursorType(part)));
+  };
+  return clang_getCanonicalType(clang_getCursorResultType(function)).kind == CXType_Record ||
+         std::ranges::any_of(children_of(function), is_restricted);
+}
+
 class Recorder final : public Hooks {
 public:
   Recorder(const TranslationUnit& unit, const std::string& kernel)
@@ -134,6 +145,8 @@ private:
     }
     calls_.begin_function({function.name, calls_.place_at(span_of(function.cursor).begin),
                            function.last_line, function.is_kernel});
+    if (!function.is_kernel && has_unaliased_pointer(function.cursor))
+      rewriter_.insert(span_of(function.cursor).begin, "__attribute__((noinline)) ");
     parameter_calls_.clear();
     parameters_ = 0;
     inserted_ = {{function.entry, ""}};
