@@ -203,15 +203,34 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* de
   return call_back(code, program, callback, data);
 }
 
+// Null if it does not link.
+Copy link_copies(cl_program program, const Devices& devices, const char* options,
+                 const std::vector<cl_program>& copies) {
+  auto* context = ask<cl_context>(next.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
+  // PoCL 7 optimises the markers away unless the link has the debug options too. They are not
+  // linker options by the specification, and Intel's runtime refuses them.
+  const std::string with_debug_options =
+      own(cldbg_build_options(devices.front(), CLDBG_BUILD_DEBUG, options, nullptr));
+  for (const char* tried : {with_debug_options.c_str(), options}) {
+    cl_int code = CL_SUCCESS;
+    cl_program linked = next.clLinkProgram(context, devices.size(), devices.data(), tried,
+                                           copies.size(), copies.data(), nullptr, nullptr, &code);
+    if (linked && code == CL_SUCCESS)
+      return {linked, next.clReleaseProgram};
+    if (linked)
+      next.clReleaseProgram(linked);
+  }
+  tell("note", "a program runs without markers, as it does not link with them");
+  return nullptr;
+}
+
 cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices,
                         const char* options, cl_uint part_count, const cl_program* parts,
                         BuildCallback callback, void* data, cl_int* result) {
-  const auto link = [&](const cl_program* from, cl_int* code) {
-    return next.clLinkProgram(context, count, devices, options, part_count, from, nullptr,
-                              callback ? nullptr : data, code);
-  };
   cl_int code = CL_SUCCESS;
-  cl_program program = programs.add(link(parts, &code));
+  cl_program program =
+      programs.add(next.clLinkProgram(context, count, devices, options, part_count, parts, nullptr,
+                                      callback ? nullptr : data, &code));
   if (result)
     *result = code;
   if (!program)
@@ -222,15 +241,9 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
       part = copy.get();
     else if (programs.find(part).is_from_binary)
       tell("binary", binary_note);
-  if (code == CL_SUCCESS && !std::equal(copies.begin(), copies.end(), parts)) {
-    cl_int copy_code = CL_SUCCESS;
-    if (cl_program linked = link(copies.data(), &copy_code))
-      programs.replace(program, {Copy(linked, next.clReleaseProgram)});
-    if (copy_code != CL_SUCCESS) {
-      programs.replace(program, {});
-      tell("note", "a program runs without markers, as it does not link with them");
-    }
-  }
+  if (code == CL_SUCCESS && !std::equal(copies.begin(), copies.end(), parts))
+    programs.replace(program, {link_copies(program, devices_to_build(program, count, devices),
+                                           options, copies)});
   call_back(code, program, callback, data);
   return program;
 }

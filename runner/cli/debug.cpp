@@ -202,7 +202,8 @@ int debug_command(const Words& words) {
       throw Error("--source-dir " + folder + ": no such folder");
     gdb.environment["CLDBG_SOURCE_PATH"] += std::filesystem::absolute(folder).string() + ":";
   }
-  if (options.batch && isatty(STDOUT_FILENO) == 0)
+  // A program keeps the real stream, as its children may still write to it after cldbg has ended.
+  if (options.batch && is_kernel_file && isatty(STDOUT_FILENO) == 0)
     relay_output(gdb);
   return run_process(gdb).shell_status();
 }
