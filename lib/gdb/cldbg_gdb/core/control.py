@@ -31,6 +31,16 @@ class Phase(enum.Enum):
     BY_MARKERS = enum.auto()
 
 
+def rest_of_line(site: Site | None) -> set[Site]:
+    """The statements after SITE on its line, as a macro makes them. One step passes them all."""
+    if not site:
+        return set()
+    later = [it for it in site.function.sites if it.number > site.number]
+    rest = {it for it in later if (it.file, it.first_line) == (site.file, site.first_line)}
+    # A kernel's closing brace is where its work-item is said to have finished.
+    return rest - set(later[-1:]) if site.function.is_kernel else rest
+
+
 @dataclass
 class Step:
     """A stepping command of gdb's. If the work-item loses its turn, markers complete it."""
@@ -138,6 +148,8 @@ class Control:
         elif command.startswith("step"):
             functions = self.variables.programs.functions()
         ends = {site for function in functions for site in function.sites}
+        if command in ("step", "next"):
+            ends -= rest_of_line(self.variables.shown_site())
         interruptions = interruptions_of(command, self.code_is_optimised)
         return Step(work_item.global_id, stack[0], ends, interruptions)
 
