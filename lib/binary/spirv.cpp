@@ -51,7 +51,7 @@ constexpr std::size_t max_type_bytes = std::size_t{1} << 40;
 
 class Instruction {
 public:
-  Instruction(Op op, std::string_view operands) : op(op), operands_(operands) {}
+  Instruction(Op code, std::string_view operands) : op(code), operands_(operands) {}
 
   std::size_t size() const { return operands_.size() / 4; }
   std::uint32_t operator[](std::size_t at) const {

@@ -13,7 +13,7 @@ struct Command {
   std::string_view summary;
 };
 
-const std::vector<Command> commands = {
+const std::vector<Command> all_commands = {
     {"doctor", doctor_command, "Show what is installed, what works, and what to do"},
     {"run", run_command, "Launch a kernel and check its results"},
     {"dump", dump_command, "Save a program's binary, disassembly and debug information"},
@@ -28,7 +28,7 @@ const std::vector<Command> commands = {
 
 void print_usage(std::FILE* stream) {
   fmt::print(stream, "Usage: cldbg COMMAND [OPTION...]\n\nCommands:\n");
-  for (const auto& command : commands)
+  for (const auto& command : all_commands)
     fmt::print(stream, "  {:<12}{}\n", command.name, command.summary);
   fmt::print(stream, "\n'cldbg COMMAND --help' gives a command's options and examples.\n");
 }
@@ -46,7 +46,7 @@ int dispatch(const Words& words) {
     fmt::print("cldbg {}\n", CLDBG_VERSION);
     return exit_ok;
   }
-  for (const auto& command : commands)
+  for (const auto& command : all_commands)
     if (command.name == words[0])
       return command.run(Words(words.begin() + 1, words.end()));
   throw Error(fmt::format("unknown command '{}'; 'cldbg --help' lists them", words[0]));

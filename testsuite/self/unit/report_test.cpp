@@ -15,7 +15,7 @@ using testing::HasSubstr;
 using testing::Not;
 using Kind = Excerpt::Kind;
 
-Job job_of(const std::string& sum) {
+Job job_in(const std::string& sum) {
   return parse_sum(sum, "k.cl").pair.jobs[0];
 }
 
@@ -29,7 +29,7 @@ std::vector<std::string> lines_of(const Transcript& transcript, std::size_t resu
 
 TEST(Transcript, EachCheckHasItsOwnLinesEvenIfNamesRepeat) {
   const Transcript transcript =
-      read_transcript(job_of("KFAIL: p (PRMS: gdb/x)\nFAIL: p\nPASS: silent\nERROR: added later"),
+      read_transcript(job_in("KFAIL: p (PRMS: gdb/x)\nFAIL: p\nPASS: silent\nERROR: added later"),
                       "print 1\r\n$1 = 1\r\n(gdb) KFAIL: k.cl: p (PRMS: gdb/x)\n    seen: FAIL: p\n"
                       "print 9\nPASS: k.cl: left out\nprint 2\n$2 = 2\nFAIL: k.cl: p\n    seen: "
                       "2\nPASS: k.cl: silent\n");
@@ -51,7 +51,7 @@ TEST(Transcript, ALongExchangeIsMarkedAsShortened) {
 
 TEST(Transcript, ABatchOfAnOlderLogBelongsToNoCheck) {
   const Transcript transcript =
-      read_transcript(job_of("PASS: a\nPASS: b"),
+      read_transcript(job_in("PASS: a\nPASS: b"),
                       "source questions\n$1 = 1\n\036$2 = 2\n\036(gdb) PASS: a\nPASS: b\n");
   EXPECT_EQ(transcript.lines[2], "$2 = 2");
   EXPECT_EQ(transcript.excerpts[0].kind, Kind::none);
@@ -70,12 +70,12 @@ TEST(Transcript, KeepsTheSourceAsItWasWhenTheTestRan) {
   add_stop_sources(log);
   write_file(kernel, "edited");
 
-  const Transcript transcript = read_transcript(job_of("PASS: a\nPASS: b\nPASS: c"), read_log(log));
+  const Transcript transcript = read_transcript(job_in("PASS: a\nPASS: b\nPASS: c"), read_log(log));
   EXPECT_EQ(transcript.lines.back(), "PASS: c");
-  const StopSource& stop = transcript.stops.at(transcript.excerpts[0].stop.value_or(9));
-  EXPECT_EQ(stop.line, 6U);
-  EXPECT_EQ(stop.source, (decltype(stop.source){
-                             {2, "2"}, {3, "3"}, {4, "4"}, {5, "5"}, {6, "6"}, {7, "FAIL: 7"}}));
+  const StopSource& first = transcript.stops.at(transcript.excerpts[0].stop.value_or(9));
+  EXPECT_EQ(first.line, 6U);
+  EXPECT_EQ(first.source, (decltype(first.source){
+                              {2, "2"}, {3, "3"}, {4, "4"}, {5, "5"}, {6, "6"}, {7, "FAIL: 7"}}));
   EXPECT_FALSE(transcript.excerpts[1].stop);
   EXPECT_TRUE(transcript.stops.at(transcript.excerpts[2].stop.value_or(9)).source.empty());
 }
@@ -84,7 +84,7 @@ TEST(Transcript, AnAbridgedOneKeepsWhatLedToAFailure) {
   std::string log;
   for (int line = 0; line < 1000; ++line)
     log += line == 900 ? "print b\nFAIL: b\n" : "print a\nPASS: a\n";
-  const Job job = job_of(log);
+  const Job job = job_in(log);
   Transcript transcript = read_transcript(job, log);
   abridge(transcript, job, 300);
   EXPECT_LT(transcript.lines.size(), 50U);
@@ -96,7 +96,7 @@ TEST(Transcript, AnAbridgedOneKeepsWhatLedToAFailure) {
 
 TEST(Junit, NoTwoCasesHaveOneName) {
   const std::string xml =
-      format_junit({.pairs = {{.jobs = {job_of("PASS: a\nFAIL: a\nPASS: a (2)\nPASS: a")}}}});
+      format_junit({.pairs = {{.jobs = {job_in("PASS: a\nFAIL: a\nPASS: a (2)\nPASS: a")}}}});
   for (const char* name : {"a\" />", "a (3)\">", "a (2)\" />", "a (4)\" />"})
     EXPECT_THAT(xml, HasSubstr(std::string(" name=\"") + name));
 }
