@@ -16,6 +16,9 @@ unity_objects = $(patsubst %/,unity/$1/%.$(OBJEXT),$(sort $(dir $(call sources_o
 	$(filter %/own_fmt.$(OBJEXT),$(call plain_objects,$1))
 if UNITY_BUILD
 objects_of = $(call unity_objects,$1)
+# A program that needs one function of a folder must not need the libraries of all the others.
+AM_CXXFLAGS += -ffunction-sections -fdata-sections
+AM_LDFLAGS += -Wl,--gc-sections
 else
 objects_of = $(call plain_objects,$1)
 endif
@@ -42,7 +45,9 @@ unity/%.cpp: Makefile
 
 unity/%.$(OBJEXT): unity/%.cpp unity/precompiled.hpp.gch
 	$(AM_V_CXX)$(CXXCOMPILE) -include unity/precompiled.hpp -MD -MP -MF $(@:.$(OBJEXT)=.d) -c -o $@ $<
--include $(shell find unity -name '*.d' 2>/dev/null)
+unity_dependencies = $(shell find unity -name '*.d' 2>/dev/null)
+-include $(unity_dependencies)
+$(unity_dependencies): ;
 
 unity/precompiled.hpp.gch: lib/support/precompiled.hpp
 	$(AM_V_CXX)$(MKDIR_P) unity && cp -f $< unity/ && $(CXXCOMPILE) -x c++-header -o $@ unity/precompiled.hpp
