@@ -51,6 +51,7 @@ include lib/recording/Makefile.inc
 include lib/results/Makefile.inc
 include lib/driver/Makefile.inc
 include lib/ask/Makefile.inc
+include lib/audit/Makefile.inc
 include lib/crosscheck/Makefile.inc
 include lib/doctor/Makefile.inc
 include lib/generate/Makefile.inc

@@ -34,3 +34,8 @@ BENCHMARKS += bench-record
 EXTRA_DIST += bench/record.sh
 bench-record: all
 	@$(srcdir)/bench/record.sh .
+
+BENCHMARKS += bench-audit
+EXTRA_DIST += bench/audit.sh bench/audit-floor.sh
+bench-audit: all
+	@$(srcdir)/bench/audit.sh .

@@ -5,6 +5,7 @@ cldbg_SOURCES += runner/cli/record.cpp
 cldbg_SOURCES += runner/cli/dump.cpp
 cldbg_SOURCES += runner/cli/capture.cpp runner/cli/debug.cpp
 cldbg_SOURCES += runner/cli/compare.cpp runner/cli/report.cpp runner/cli/test.cpp
+cldbg_SOURCES += runner/cli/audit.cpp runner/cli/schedule.cpp runner/cli/schedule.hpp
 cldbg_SOURCES += runner/cli/crosscheck.cpp runner/cli/doctor.cpp
 
 # Compiled by each test, with the name of its kernel.

@@ -5,7 +5,7 @@
 # expressions and results are worth optimising well. An -O in CXXFLAGS overrules both levels.
 optimisation = -Og
 AM_CXXFLAGS += $(optimisation)
-busy_folders = lib/clc lib/crosscheck lib/launch lib/recording lib/results lib/support
+busy_folders = lib/audit lib/clc lib/crosscheck lib/launch lib/recording lib/results lib/support
 $(busy_folders:%=unity/libcldbg_a/%.$(OBJEXT)): private optimisation = -O1
 
 # In a unity build, the files that a target takes from one folder are compiled as one file,

@@ -17,7 +17,7 @@ namespace {
 constexpr std::uintmax_t max_replies_bytes = std::uintmax_t{2} << 30;
 
 // The DejaGnu library's names, in the order of the enumerations.
-constexpr std::array<const char*, 3> question_kinds = {"value", "type", "command"};
+constexpr std::array<const char*, 4> question_kinds = {"value", "type", "address", "command"};
 constexpr std::array<std::string_view, 8> answer_kinds = {
     "value", "type", "missing", "optimized out", "outside", "error", "lost", "unasked"};
 
@@ -31,7 +31,8 @@ std::string format_flag(bool flag) {
 
 std::string format_inquiry(const Inquiry& inquiry) {
   std::vector<std::string> run = {"run", inquiry.source, std::to_string(inquiry.max_frames),
-                                  format_flag(inquiry.runs_to_end)};
+                                  format_flag(inquiry.runs_to_end),
+                                  format_flag(inquiry.watches_one_group)};
   run.insert(run.end(), inquiry.runner_words.begin(), inquiry.runner_words.end());
   std::string text = format_record({"cldbg-inquiry", "1"}) + format_record(run);
   for (const Stop& stop : inquiry.stops) {
@@ -69,6 +70,8 @@ void add_reply(std::vector<std::string> fields, const Inquiry& inquiry, Replies&
     replies.visits.push_back({number(1), number(2), {}, std::vector<Answer>(questions)});
   } else if (kind == "address") {
     replies.breakpoints.at(number(1)).addresses.push_back(number(2));
+  } else if (kind == "code") {
+    replies.code = {fields.at(1), fields.at(2), number(3)};
   } else if (kind == "hits") {
     replies.breakpoints.at(number(1)).hits = number(2);
   }

@@ -15,6 +15,7 @@ struct Question {
   enum class Kind {
     value,   // Of an expression, in the innermost frame.
     type,    // The same.
+    address, // The value of a pointer, without the string that it may point to. GDB only.
     command, // In the debugger's own syntax. It must not resume the program.
   };
   Kind kind = Kind::value;
@@ -38,6 +39,9 @@ struct Inquiry {
   std::vector<Stop> stops;
   std::size_t max_frames = 1;
   bool runs_to_end = true; // Otherwise the program is ended after the last visit.
+  // For GDB and the runner's --stop-before: the stops count from the runner's signal on, the
+  // program is ended when its first work-group has run, and Replies::code is filled in.
+  bool watches_one_group = false;
 };
 
 struct Answer {
@@ -78,6 +82,13 @@ struct Breakpoint {
   std::size_t hits = 0;
 };
 
+// A copy of the object file that holds the first stop, and where one of its functions was loaded.
+struct KernelCode {
+  std::filesystem::path file; // Empty if the debugger could not tell.
+  std::string function;
+  std::uint64_t address = 0;
+};
+
 struct Replies {
   std::vector<Visit> visits;           // In the order in which they happened.
   std::vector<Breakpoint> breakpoints; // One for each stop.
@@ -86,6 +97,7 @@ struct Replies {
   std::optional<Result> failure;
   Versions versions;
   LogSlice log;
+  KernelCode code;
 };
 
 // Writes the questions into FOLDER, and returns the job that asks them.

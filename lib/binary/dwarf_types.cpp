@@ -1,6 +1,8 @@
 #include "lib/binary/dwarf_types.hpp"
 
 #include "lib/binary/byte_reader.hpp"
+#include "lib/binary/dwarf_module.hpp"
+#include "lib/clc/type.hpp"
 
 #include <dwarf.h>
 
@@ -9,22 +11,17 @@ namespace {
 
 constexpr int max_type_depth = 64; // In a damaged file, a type may refer to itself.
 
-bool read_number(Dwarf_Die* entry, unsigned name, Dwarf_Word& value) {
-  Dwarf_Attribute attribute;
-  return dwarf_formudata(dwarf_attr(entry, name, &attribute), &value) == 0;
+// Zero if it is not said.
+Dwarf_Word length_of(Dwarf_Die range) {
+  return dwarf_hasattr(&range, DW_AT_upper_bound) ? number_in(range, DW_AT_upper_bound) + 1
+                                                  : number_in(range, DW_AT_count);
 }
 
 std::string dimensions_of(Dwarf_Die* array) {
   const bool is_vector = dwarf_hasattr(array, DW_AT_GNU_vector);
   std::string text;
-  Dwarf_Die range;
-  for (int status = dwarf_child(array, &range); status == 0;
-       status = dwarf_siblingof(&range, &range)) {
-    Dwarf_Word number = 0;
-    const std::string count = read_number(&range, DW_AT_count, number) ? std::to_string(number)
-                              : read_number(&range, DW_AT_upper_bound, number)
-                                  ? std::to_string(number + 1)
-                                  : "";
+  for (const Dwarf_Die& range : children_of(*array)) {
+    const std::string count = length_of(range) > 0 ? std::to_string(length_of(range)) : "";
     text += is_vector ? count : "[" + count + "]";
   }
   return text;
@@ -65,7 +62,64 @@ std::string spell(Dwarf_Die* entry, int depth) {
   }
 }
 
+std::string base_type_name(Dwarf_Word encoding, std::size_t size) {
+  if (encoding == DW_ATE_boolean)
+    return "bool";
+  const bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+  for (const clc::Type type : clc::all_types({.fp16 = true, .fp64 = true}))
+    if (!type.is_vector() && !type.is_bool() && size_of(type.scalar) == size &&
+        type.is_float() == (encoding == DW_ATE_float) && type.is_signed_integer() == is_signed)
+      return type.name();
+  return "unknown";
+}
+
+SourceType described_layout(Dwarf_Die entry, int depth) {
+  using Kind = SourceType::Kind;
+  Dwarf_Attribute attribute;
+  Dwarf_Die type;
+  if (depth > max_type_depth ||
+      !dwarf_formref_die(dwarf_attr_integrate(&entry, DW_AT_type, &attribute), &type) ||
+      dwarf_peel_type(&type, &type) != 0)
+    return {};
+  SourceType layout{.size = number_in(type, DW_AT_byte_size)};
+  switch (const int tag = dwarf_tag(&type)) {
+  case DW_TAG_base_type:
+    layout.name = base_type_name(number_in(type, DW_AT_encoding), layout.size);
+    [[fallthrough]];
+  case DW_TAG_enumeration_type:
+    layout.kind = Kind::scalar;
+    return layout;
+  case DW_TAG_pointer_type:
+    return {.kind = Kind::pointer, .size = sizeof(void*)};
+  case DW_TAG_structure_type:
+  case DW_TAG_union_type:
+    layout.kind = tag == DW_TAG_union_type ? Kind::union_type : Kind::structure;
+    for (Dwarf_Die member : children_of(type))
+      if (dwarf_tag(&member) == DW_TAG_member)
+        layout.parts.emplace_back(described_layout(member, depth + 1)).member_offset =
+            number_in(member, DW_AT_data_member_location);
+    return layout;
+  case DW_TAG_array_type: {
+    const Kind kind = dwarf_hasattr(&type, DW_AT_GNU_vector) ? Kind::vector : Kind::array;
+    const std::vector<Dwarf_Die> ranges = children_of(type);
+    layout = described_layout(type, depth + 1);
+    for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
+      const std::size_t count = length_of(*range);
+      const std::size_t room = kind == Kind::vector && count == 3 ? 4 : count;
+      layout = {.kind = kind, .size = room * layout.size, .count = count, .parts = {layout}};
+    }
+    return layout;
+  }
+  default:
+    return layout;
+  }
+}
+
 } // namespace
+
+SourceType type_layout_of(Dwarf_Die entry) {
+  return described_layout(entry, 0);
+}
 
 std::string type_name_of(Dwarf_Die* entry) {
   return spell(entry, 0);

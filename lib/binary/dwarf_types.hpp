@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lib/source/info.hpp"
+
 #include <elfutils/libdw.h>
 #include <string>
 
@@ -7,5 +9,8 @@ namespace cldbg {
 
 // The type of a variable's entry, spelt much as in C: "const float *", "int4[1][1][8]".
 std::string type_name_of(Dwarf_Die* entry);
+
+// Its kinds, sizes and offsets. Only scalars other than enumerations have names.
+SourceType type_layout_of(Dwarf_Die entry);
 
 } // namespace cldbg

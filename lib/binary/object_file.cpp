@@ -1,11 +1,10 @@
 #include "lib/binary/object_file.hpp"
 
 #include "lib/binary/byte_reader.hpp"
+#include "lib/binary/dwarf_module.hpp"
 #include "lib/binary/dwarf_types.hpp"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#include <memory>
 #include <optional>
 
 namespace cldbg {
@@ -14,15 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int max_scope_depth = 1000;
-
-Error dwarf_error() {
-  return damaged(std::string("its debug information: ") + dwarf_errmsg(-1));
-}
-
-std::string name_of(Dwarf_Die* entry) {
-  const char* name = dwarf_diename(entry);
-  return shown(name ? name : "");
-}
 
 bool has_flag(Dwarf_Die* entry, unsigned name) {
   Dwarf_Attribute attribute;
@@ -48,19 +38,15 @@ public:
   void walk(Dwarf_Die* scope, const std::string& function, bool is_abstract, int depth) {
     if (depth > max_scope_depth)
       throw damaged("its debug information nests too deeply");
-    Dwarf_Die entry;
-    int status = dwarf_child(scope, &entry);
-    for (; status == 0; status = dwarf_siblingof(&entry, &entry)) {
+    for (Dwarf_Die entry : children_of(*scope)) {
       const int tag = dwarf_tag(&entry);
       if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
-        walk(&entry, name_of(&entry), dwarf_hasattr(&entry, DW_AT_inline), depth + 1);
+        walk(&entry, shown(entry_name(entry)), dwarf_hasattr(&entry, DW_AT_inline), depth + 1);
       else if (tag == DW_TAG_lexical_block)
         walk(&entry, function, is_abstract, depth + 1);
       else if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
         add(&entry, function, is_abstract);
     }
-    if (status < 0)
-      throw dwarf_error();
   }
 
   std::vector<DebugVariable> result() const {
@@ -80,7 +66,7 @@ private:
   };
 
   void add(Dwarf_Die* entry, const std::string& function, bool is_abstract) {
-    const std::string name = name_of(entry);
+    const std::string name = shown(entry_name(*entry));
     // Intel's runtime marks the user's __local arrays as artificial too, so the name must tell.
     if (name.empty() || (has_flag(entry, DW_AT_artificial) && name.starts_with("__")))
       return;
@@ -98,28 +84,6 @@ private:
   std::map<std::tuple<std::string, std::size_t, std::string>, Seen> seen_;
 };
 
-void read_lines(Dwarf_Die* unit, DebugInfo& debug) {
-  Dwarf_Lines* rows = nullptr;
-  std::size_t count = 0;
-  if (!dwarf_hasattr(unit, DW_AT_stmt_list))
-    return;
-  if (dwarf_getsrclines(unit, &rows, &count) != 0)
-    throw dwarf_error();
-  Dwarf_Attribute attribute;
-  const char* folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-  for (std::size_t at = 0; at < count; ++at) {
-    Dwarf_Line* row = dwarf_onesrcline(rows, at);
-    bool starts_statement = false, ends_code = false;
-    int line = 0;
-    dwarf_linebeginstatement(row, &starts_statement);
-    dwarf_lineendsequence(row, &ends_code);
-    dwarf_lineno(row, &line);
-    const char* file = dwarf_linesrc(row, nullptr, nullptr);
-    if (file && line > 0 && starts_statement && !ends_code)
-      debug.lines[(fs::path(folder ? folder : "") / file).lexically_normal()].insert(line);
-  }
-}
-
 DebugInfo read_debug_info(Dwfl_Module* module) {
   DebugInfo debug;
   Dwarf_Addr bias = 0;
@@ -133,7 +97,8 @@ DebugInfo read_debug_info(Dwfl_Module* module) {
   while ((status = dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &top, nullptr)) == 0) {
     if (!top.addr)
       throw damaged("its debug information has an unknown version");
-    read_lines(&top, debug);
+    for (const StatementStart& start : statement_starts(&top))
+      debug.lines[start.file].insert(start.line);
     variables.walk(&top, "", false, 0);
   }
   if (status < 0)
@@ -142,23 +107,11 @@ DebugInfo read_debug_info(Dwfl_Module* module) {
   return debug;
 }
 
-// The standard callback would look on the disk, and ask debuginfod servers.
-int find_no_debug_file(Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
-                       GElf_Word, char**) {
-  return -1;
-}
-
 } // namespace
 
-// libdwfl applies relocations, without which the DWARF of Intel's objects is wrong.
 ObjectFile read_object_file(const fs::path& file) {
-  static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debug_file,
-                                           .section_address = dwfl_offline_section_address};
-  const std::unique_ptr<Dwfl, void (*)(Dwfl*)> session(dwfl_begin(&callbacks), dwfl_end);
-  Dwfl_Module* module = dwfl_report_offline(session.get(), "", file.c_str(), -1);
-  if (!module || dwfl_report_end(session.get(), nullptr, nullptr) != 0)
-    throw damaged(dwfl_errmsg(-1));
-
+  const DwarfModule opened(file);
+  Dwfl_Module* module = opened.get();
   ObjectFile object{.debug = read_debug_info(module)};
   for (int at = 0, count = dwfl_module_getsymtab(module); at < count; ++at) {
     GElf_Sym symbol;

@@ -1,6 +1,7 @@
 nobase_dist_pkgdata_DATA += \
 	lib/dejagnu/adapter.exp \
 	lib/dejagnu/adapters/ask_all.py \
+	lib/dejagnu/adapters/gdb-objects.exp \
 	lib/dejagnu/adapters/gdb-questions.exp \
 	lib/dejagnu/adapters/gdb.exp \
 	lib/dejagnu/adapters/lldb.exp \

@@ -93,7 +93,8 @@ JobOutcome collect_job(const Test& test, const fs::path& folder, const ProcessRe
   const std::string text = fs::exists(sum) ? read_bytes(sum, max_sum_bytes) : "";
   Summary summary = parse_sum(whole_lines(text), test.name);
   JobOutcome outcome{std::move(summary.pair.jobs.front()), summary.pair.versions,
-                     summary.finished && process.status >= 0};
+                     summary.finished && process.status >= 0,
+                     process.ending == ProcessResult::Ending::interrupted};
   Job& job = outcome.job;
 
   job.green = job.green && process.ok();

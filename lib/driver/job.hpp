@@ -11,6 +11,7 @@ struct Test {
   std::filesystem::path file; // Absolute.
   std::string name;
   std::vector<std::string> planned_checks; // A kernel's; a script's are known only once it has run.
+  std::vector<std::string> command = {"test"}; // The words before the file that run it again.
 };
 
 // Reads a kernel's plan, and throws Error if it has none. Known failures are matched by NAME.
@@ -35,6 +36,7 @@ struct JobOutcome {
   Job job; // Every planned check has a result.
   Versions versions;
   bool finished = false; // Whether DejaGnu ran to its end.
+  bool is_interrupted = false;
 };
 
 // The child that runs one test, and what its result means. It leaves cldbg.sum, cldbg.log and its

@@ -146,7 +146,9 @@ std::string repeat_command(const PairSetup& setup, const Test& test) {
   static const std::string program = own_command();
   const fs::path nearby = test.file.lexically_proximate(fs::current_path());
   const bool is_plain = *nearby.begin() != ".." && !nearby.string().starts_with('-');
-  Words words = {program, "test", is_plain ? nearby : test.file};
+  Words words = {program};
+  words.insert(words.end(), test.command.begin(), test.command.end());
+  words.push_back(is_plain ? nearby : test.file);
   words.insert(words.end(), setup.words.begin(), setup.words.end());
   return shell_join(words);
 }

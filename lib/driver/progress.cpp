@@ -69,8 +69,8 @@ std::string describe_failures(const Job& job, bool all) {
 
 } // namespace
 
-Progress::Progress(std::size_t jobs, bool verbose)
-    : jobs_(jobs), verbose_(verbose), on_terminal_(is_terminal()) {}
+Progress::Progress(std::size_t jobs, bool verbose, bool is_silent)
+    : jobs_(jobs), verbose_(verbose), is_silent_(is_silent), on_terminal_(is_terminal()) {}
 
 Progress::~Progress() {
   print("");
@@ -78,6 +78,8 @@ Progress::~Progress() {
 
 // A reader that went away, or a full disk, must not cost the results, so errors are not thrown.
 void Progress::print(const std::string& text) const {
+  if (is_silent_)
+    return;
   std::fputs(((on_terminal_ ? erase_line : "") + text).c_str(), stdout);
   std::fflush(stdout);
 }

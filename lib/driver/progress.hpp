@@ -10,7 +10,7 @@ namespace cldbg {
 // elsewhere. What fails is shown in both, as soon as its job ends.
 class Progress {
 public:
-  Progress(std::size_t jobs, bool verbose);
+  Progress(std::size_t jobs, bool verbose, bool is_silent);
   ~Progress();
 
   void started(const std::string& title);
@@ -23,6 +23,7 @@ private:
 
   std::size_t jobs_;
   bool verbose_;
+  bool is_silent_;
   bool on_terminal_;
   std::size_t finished_ = 0;
   Counts counts_;

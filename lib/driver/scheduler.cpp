@@ -1,7 +1,6 @@
 #include "lib/driver/scheduler.hpp"
 
 #include "lib/driver/progress.hpp"
-#include "lib/process/pool.hpp"
 #include "lib/results/merge.hpp"
 #include "lib/results/transcript.hpp"
 #include "lib/support/files.hpp"
@@ -84,7 +83,7 @@ private:
 
   void run_tasks() {
     save_checkpoint();
-    Progress progress(tasks_.size(), schedule_.verbose);
+    Progress progress(tasks_.size(), schedule_.verbose, !schedule_.shows_progress);
     ProcessPool pool(schedule_.parallel_jobs);
     pool.on_tick = [&] {
       progress.redraw();
@@ -96,16 +95,14 @@ private:
         pool.wait_for_slot();
         if (round == 0)
           progress.started(title(task));
-        const fs::path place = job_folder(task, round);
-        pool.start(prepare_job(*task.test, settings(task, round), place),
-                   [this, &task, &progress, place](const ProcessResult& process) {
-                     JobOutcome outcome = collect_job(*task.test, place, process);
-                     if (process.ending != ProcessResult::Ending::interrupted)
-                       finish_round(task, std::move(outcome), progress);
-                     else if (schedule_.rounds ==
-                              1) // Half a round would make its checks look flaky.
-                       add_round(task, std::move(outcome));
-                   });
+        schedule_.start_job(*task.test, settings(task, round), job_folder(task, round), pool,
+                            [this, &task, &progress](JobOutcome outcome) {
+                              if (!outcome.is_interrupted)
+                                finish_round(task, std::move(outcome), progress);
+                              // Half a round would make its checks look flaky.
+                              else if (schedule_.rounds == 1)
+                                add_round(task, std::move(outcome));
+                            });
       }
     pool.wait();
   }
@@ -232,8 +229,16 @@ private:
 
 } // namespace
 
+void start_test(const Test& test, const JobSettings& settings, const fs::path& folder,
+                ProcessPool& pool, const OnOutcome& on_outcome) {
+  pool.start(prepare_job(test, settings, folder),
+             [&test, folder, on_outcome](const ProcessResult& process) {
+               on_outcome(collect_job(test, folder, process));
+             });
+}
+
 bool can_run(const PairSetup& setup, const Test& test) {
-  return setup.settings.debugger.kind->runs_scripts || test.file.extension() == ".cl";
+  return setup.settings.debugger.kind->runs_scripts || test.file.extension() != ".exp";
 }
 
 Run run_schedule(const Schedule& schedule, const ResultFolder& folder) {

@@ -2,9 +2,21 @@
 
 #include "lib/driver/focus.hpp"
 #include "lib/driver/matrix.hpp"
+#include "lib/process/pool.hpp"
 #include "lib/results/folder.hpp"
 
 namespace cldbg {
+
+// Starts the children of one job in POOL, with their files in FOLDER, and has the last of them hand
+// over the outcome.
+using OnOutcome = std::function<void(JobOutcome)>;
+using StartJob = std::function<void(const Test& test, const JobSettings& settings,
+                                    const std::filesystem::path& folder, ProcessPool& pool,
+                                    const OnOutcome& on_outcome)>;
+
+// The job of a kernel with directives, or of a script.
+void start_test(const Test& test, const JobSettings& settings, const std::filesystem::path& folder,
+                ProcessPool& pool, const OnOutcome& on_outcome);
 
 struct Schedule {
   std::vector<Test> tests;
@@ -15,6 +27,8 @@ struct Schedule {
   bool verbose = false;
   Focus focus;
   std::vector<CauseNote> causes; // For Run::causes.
+  StartJob start_job = start_test;
+  bool shows_progress = true;
 };
 
 // Whether the pair's debugger can run the test. Scripts speak GDB's language.

@@ -51,15 +51,15 @@ bool is_test(const fs::path& file) {
          has_directives(read_text(file, max_source_bytes));
 }
 
-void add_folder(const fs::path& folder, std::set<fs::path>& files) {
+void add_folder(const fs::path& folder, const FileFilter& is_wanted, std::set<fs::path>& files) {
   if (access(folder.c_str(), R_OK | X_OK) != 0)
     throw Error(folder.string() + ": cannot read the folder");
   for (const auto& entry : sorted_entries(folder)) {
     if (fs::is_directory(fs::symlink_status(entry))) {
       if (!holds_no_tests(entry))
-        add_folder(entry, files);
+        add_folder(entry, is_wanted, files);
     } else if (!entry.filename().string().starts_with('.') && !fs::is_directory(entry) &&
-               is_test(entry)) {
+               is_wanted(entry)) {
       files.insert(entry);
     }
   }
@@ -72,22 +72,6 @@ std::optional<fs::path> locate(const std::string& word) {
       return fs::is_directory(path) ? fs::canonical(path)
                                     : fs::canonical(path.parent_path()) / path.filename();
   return std::nullopt;
-}
-
-void add_path(const std::string& word, std::set<fs::path>& files) {
-  if (!names_tests(word))
-    throw Error(word + ": no such file or folder");
-  const fs::path path = *locate(word);
-  std::set<fs::path> found;
-  if (fs::is_directory(path))
-    add_folder(path, found);
-  else if (path.extension() == ".cl" || path.extension() == ".exp")
-    found.insert(path);
-  else
-    throw Error(word + ": a test is a kernel (.cl) or a DejaGnu script (.exp)");
-  if (found.empty())
-    throw Error(word + ": holds no .exp script, and no .cl file with a '// cldbg:' comment");
-  files.merge(found);
 }
 
 std::string last_parts(const fs::path& file, std::size_t count) {
@@ -128,17 +112,37 @@ bool matches_any(const std::vector<std::string>& patterns, const std::string& na
 
 } // namespace
 
-std::vector<Test> select_tests(const Selection& selection) {
+std::map<std::string, fs::path> find_files(const std::vector<std::string>& paths,
+                                           const FileFilter& is_wanted, const std::string& lacks) {
   std::set<fs::path> files;
+  for (const auto& word : paths) {
+    const auto path = locate(word);
+    if (!path)
+      throw Error(word + ": no such file or folder");
+    std::set<fs::path> found;
+    if (fs::is_directory(*path))
+      add_folder(*path, is_wanted, found);
+    else
+      found.insert(*path);
+    if (found.empty())
+      throw Error(fmt::format("{}: holds {}", word, lacks));
+    files.merge(found);
+  }
+  return name_tests(files);
+}
+
+std::vector<Test> select_tests(const Selection& selection) {
   for (const auto& word : selection.paths)
-    add_path(word, files);
-  if (selection.paths.empty())
-    for (const char* part : {"testsuite", "kernels"})
-      add_folder(fs::canonical(data_folder()) / part, files);
+    if (const auto path = locate(word); path && !fs::is_directory(*path) &&
+                                        path->extension() != ".cl" && path->extension() != ".exp")
+      throw Error(word + ": a test is a kernel (.cl) or a DejaGnu script (.exp)");
+  const std::vector<std::string> own = {data_folder() / "testsuite", data_folder() / "kernels"};
+  const auto files = find_files(selection.paths.empty() ? own : selection.paths, is_test,
+                                "no .exp script, and no .cl file with a '// cldbg:' comment");
 
   std::vector<Test> tests;
   std::string faults;
-  for (const auto& [name, file] : name_tests(files)) {
+  for (const auto& [name, file] : files) {
     if (matches_any(selection.excludes, name) ||
         (!selection.filters.empty() && !matches_any(selection.filters, name)))
       continue;

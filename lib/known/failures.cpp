@@ -33,7 +33,8 @@ const Cause& Failures::require_cause(const std::string& id) const {
   const Cause* cause = find_cause(id);
   const auto belongs = [&](const auto& line) { return cause->is_named(line.cause); };
   if (cause != nullptr &&
-      (std::ranges::any_of(entries, belongs) || std::ranges::any_of(rules, belongs)))
+      (std::ranges::any_of(entries, belongs) || std::ranges::any_of(rules, belongs) ||
+       std::ranges::any_of(signatures, belongs)))
     return *cause;
   throw Error(fmt::format("no known failure has the cause '{}'; cldbg's own are in {}", id,
                           own_file().string()));

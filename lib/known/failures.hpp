@@ -18,7 +18,7 @@ struct Entry {
   const Place& place() const { return check.place; }
 };
 
-// A "crosscheck:" line. lib/crosscheck gives its text a meaning.
+// A "crosscheck:" or "audit:" line. lib/crosscheck or lib/audit gives its text a meaning.
 struct Rule {
   std::string cause;
   Owner owner = Owner::debugger;
@@ -43,7 +43,8 @@ struct Subject {
 struct Failures {
   std::vector<Cause> causes; // In the order of the files.
   std::vector<Entry> entries;
-  std::vector<Rule> rules;
+  std::vector<Rule> rules;      // For crosscheck.
+  std::vector<Rule> signatures; // For audit.
   std::vector<Fix> fixes;
 
   // Adds the lines of one file. Throws Error, with FILE and the line.

@@ -92,6 +92,10 @@ private:
     else if (key_ == "crosscheck")
       failures_.rules.push_back({stanza_.cause, stanza_.owner.value_or(Owner::debugger),
                                  stanza_.versions, std::string(text), place_});
+    else if (key_ == "audit")
+      failures_.signatures.push_back({stanza_.cause, earlier(stanza_.owner, "owner"),
+                                      earlier(stanza_.versions, "versions"), std::string(text),
+                                      place_});
     else if (key_ == "fixed")
       failures_.fixes.push_back(
           {stanza_.cause, stanza_.versions.value_or(VersionCondition()), pattern(text)});

@@ -9,9 +9,11 @@ libcldbg_a_SOURCES += \
 	lib/results/run.cpp lib/results/run.hpp \
 	lib/results/sum.cpp lib/results/sum.hpp \
 	lib/results/tables.cpp lib/results/tables.hpp \
-	lib/results/transcript.cpp lib/results/transcript.hpp
+	lib/results/transcript.cpp lib/results/transcript.hpp \
+	lib/results/variables.cpp lib/results/variables.hpp
 
 nobase_dist_pkgdata_DATA += \
+	lib/results/page/audit.css lib/results/page/audit.js \
 	lib/results/page/check.js lib/results/page/model.js \
 	lib/results/page/report.css lib/results/page/report.html lib/results/page/report.js
 
@@ -19,5 +21,6 @@ unit_tests_SOURCES += testsuite/self/unit/causes_test.cpp testsuite/self/unit/re
 unit_tests_SOURCES += testsuite/self/unit/report_test.cpp
 
 fuzz-results: testsuite/self/fuzz/results.cpp lib/results/compare.cpp lib/results/json.cpp \
-		lib/results/run.cpp lib/results/sum.cpp lib/support/utf8.cpp $(fuzz_support)
+		lib/results/run.cpp lib/results/sum.cpp lib/results/variables.cpp \
+		lib/support/utf8.cpp $(fuzz_support)
 	$(fuzz)

@@ -199,9 +199,9 @@ std::string format_html(const Run& run, const fs::path& folder, const EarlierRun
       throw Error(fmt::format("the report's template has no {}", mark));
     page.replace(at, mark.size(), content);
   };
-  fill("<!--style-->", "<style>\n" + page_file("report.css") + "</style>");
+  fill("<!--style-->", "<style>\n" + page_file("report.css") + page_file("audit.css") + "</style>");
   fill("<!--script-->", "<script>\n" + page_file("model.js") + page_file("check.js") +
-                            page_file("report.js") + "</script>");
+                            page_file("audit.js") + page_file("report.js") + "</script>");
   fill("<!--data-->", PageData(run, folder).elements(earlier)); // Last: it is not searched.
   return page;
 }

@@ -1,5 +1,6 @@
 #include "lib/results/json.hpp"
 
+#include "lib/results/variables.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/text.hpp"
 #include "lib/support/utf8.hpp"
@@ -70,14 +71,20 @@ Json pair_head(const Pair& pair) {
   Json shards = Json::array();
   for (const auto& [selection, index, count] : pair.shards)
     shards.push_back({{"selection", selection}, {"index", index}, {"count", count}});
-  return {{"name", pair.name},
-          {"debugger", pair.versions.debugger},
-          {"runtime", pair.versions.runtime},
-          {"device", pair.versions.device},
-          {"cpu", pair.cpu},
-          {"connection", pair.connection},
-          {"shards", shards},
-          {"counts", counts_json(count(pair))}};
+  Json json = {{"name", pair.name},
+               {"debugger", pair.versions.debugger},
+               {"runtime", pair.versions.runtime},
+               {"device", pair.versions.device},
+               {"cpu", pair.cpu},
+               {"connection", pair.connection},
+               {"shards", shards},
+               {"counts", counts_json(count(pair))}};
+  if (std::ranges::any_of(pair.jobs, is_audit)) {
+    const VariableCounts variables = count_variables(pair);
+    for (std::size_t at = 0; at < truth_names.size(); ++at)
+      json["variables"][std::string(truth_names[at])] = variables[at];
+  }
+  return json;
 }
 
 std::string dump(const Json& json) {

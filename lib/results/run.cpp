@@ -128,11 +128,13 @@ std::size_t Counts::operator[](Standing wanted) const {
 }
 
 std::string Counts::passing_share() const {
-  const std::size_t passed = passed_with_debugger_, tried = tried_with_debugger_;
-  if (tried == 0)
-    return "-";
-  const std::size_t tenths = passed * 1000 / tried;
-  return passed == tried ? "100%" : fmt::format("{}.{}%", tenths / 10, tenths % 10);
+  return tried_with_debugger_ == 0 ? "-"
+                                   : format_share(passed_with_debugger_, tried_with_debugger_);
+}
+
+std::string format_share(std::size_t part, std::size_t whole) {
+  const std::size_t tenths = part * 1000 / whole;
+  return part == whole ? "100%" : fmt::format("{}.{}%", tenths / 10, tenths % 10);
 }
 
 std::string full_name(const Job& job, const Result& result) {

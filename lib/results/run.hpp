@@ -128,6 +128,9 @@ private:
   std::size_t tried_with_debugger_ = 0, passed_with_debugger_ = 0;
 };
 
+// Rounded down, so that "100%" means all. WHOLE is not zero.
+std::string format_share(std::size_t part, std::size_t whole);
+
 template <typename JobOrPair>
 Counts count(const JobOrPair& whole) {
   Counts counts;

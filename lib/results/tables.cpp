@@ -1,11 +1,13 @@
 #include "lib/results/tables.hpp"
 
 #include "lib/results/causes.hpp"
+#include "lib/results/variables.hpp"
 #include "lib/support/text.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace cldbg {
@@ -50,6 +52,31 @@ Table cause_table(const Run& run) {
   for (const auto& cause : explain_causes(run))
     table.push_back({cause.id, cause.kind, std::to_string(totals[cause.id].failing),
                      std::to_string(totals[cause.id].passing)});
+  return table;
+}
+
+std::string count_and_share(std::size_t count, std::size_t whole) {
+  return whole == 0 ? "0" : fmt::format("{} ({})", count, format_share(count, whole));
+}
+
+Table variable_table(const Run& audits) {
+  Table table = {{"Debugger", "Runtime", "Right", "Wrong", "Missing", "Undecided"}};
+  const auto titles = pair_titles(audits);
+  for (std::size_t at = 0; at < titles.size(); ++at) {
+    const VariableCounts counts = count_variables(audits.pairs[at]);
+    Row& row = table.emplace_back(Row{titles[at].debugger, titles[at].runtime});
+    for (const std::size_t count : counts)
+      row.push_back(count_and_share(count, std::reduce(counts.begin(), counts.end())));
+  }
+  return table;
+}
+
+// With only its heading if the audits found nothing.
+Table finding_table(const Run& audits) {
+  Table table = {{"Cause", "Owner", "Wrong", "Missing", "Stops and backtraces"}};
+  for (const auto& [cause, counts] : count_findings(audits))
+    table.push_back({cause.first, cause.second, std::to_string(counts.wrong),
+                     std::to_string(counts.missing), std::to_string(counts.lines)});
   return table;
 }
 
@@ -191,9 +218,15 @@ std::string format_difference(const Difference& difference, bool name_pair) {
 } // namespace
 
 std::string format_run_summary(const Run& run) {
-  const Table causes = cause_table(run);
-  std::string text = causes.size() > 1 ? as_text(causes) + "\n" : "";
-  text += as_text(totals_table(run)) + describe_fixes(run);
+  const auto [audits, tests] = split_audits(run);
+  std::string text;
+  for (const Table& causes : {finding_table(audits), cause_table(tests)})
+    text += causes.size() > 1 ? as_text(causes) + "\n" : "";
+  if (!audits.pairs.empty())
+    text += as_text(variable_table(audits));
+  if (audits.pairs.empty() || !tests.pairs.empty())
+    text +=
+        (audits.pairs.empty() ? "" : "\n") + as_text(totals_table(tests)) + describe_fixes(tests);
   if (!run.merged && !run.partial.empty())
     text += "Partial run: " + run.partial + "\n";
   for (const auto& gap : gaps(run))
@@ -213,12 +246,22 @@ std::string format_run_summary(const Run& run) {
 }
 
 std::string format_support_table(const Run& run) {
+  const auto [audits, tests] = split_audits(run);
   std::set<std::string> capabilities;
-  for (const auto& pair : run.pairs)
+  for (const auto& pair : tests.pairs)
     for (const auto& job : pair.jobs)
       capabilities.insert(job.capability);
-  std::string text = as_markdown(totals_table(run), title_columns);
-  for (const auto& columns : support_columns(run))
+  std::string text;
+  if (!audits.pairs.empty())
+    text += "Variables, against what the device recorded:\n\n" +
+            as_markdown(variable_table(audits), title_columns);
+  if (const Table findings = finding_table(audits); findings.size() > 1)
+    text += "\n" + as_markdown(findings, title_columns);
+  if (!audits.pairs.empty() && !tests.pairs.empty())
+    text += "\nExpressions and commands, against written expectations:\n\n";
+  if (audits.pairs.empty() || !tests.pairs.empty())
+    text += as_markdown(totals_table(tests), title_columns);
+  for (const auto& columns : support_columns(tests))
     text += "\n" + capability_table(columns, capabilities);
   for (const auto& gap : gaps(run))
     text += "\nIncomplete: " + markdown_text(gap) + "\n";

@@ -4,21 +4,18 @@
 #include "lib/options/parser.hpp"
 #include "lib/process/pool.hpp"
 #include "lib/results/causes.hpp"
-#include "lib/results/tables.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/utf8.hpp"
 #include "lib/toolchains/debuggers.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/schedule.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <fmt/core.h>
 
 namespace cldbg {
 namespace {
-
-constexpr const char* default_output = "cldbg-results";
 
 struct TestOptions {
   Selection selection;
@@ -52,26 +49,11 @@ void add_options(OptionParser& parser, TestOptions& options) {
   parser.flag("--list", options.list, "Print the tests' names, and run nothing");
   parser.number("--repeat", options.rounds, 1, 10000,
                 "Run each test N times, and fail the checks whose verdict varies");
-  parser.option("--gdb", "CMD", matrix.gdbs,
-                "A GDB, by name or path, with any flags; may be repeated");
+  add_matrix_options(parser, matrix);
   parser.option("--lldb", "[CMD]", matrix.lldbs,
                 "An LLDB, which runs kernel files only; may be repeated");
   parser.option("--gdbserver", "[PROGRAM]", matrix.gdbserver,
                 "Let GDB work through gdbserver, over a pipe");
-  parser.option(
-      "--runtime", "RUNTIME", matrix.runtimes,
-      "A name that 'cldbg doctor' lists, an .icd file or a vendors folder; may be repeated");
-  add_device_options_without_runtime(parser, matrix.device);
-  parser.option("--known-failures", "FILE", matrix.known_failures,
-                "More known failures; may be repeated");
-  parser.option("--fixed", "CAUSE[=GDB]", matrix.fixed,
-                "The checks of this known cause must pass, with every debugger or that one");
-  parser.number("--timeout", matrix.reply_timeout, 1, 999999,
-                "Seconds to wait for each answer of the debugger");
-  parser.number("--job-timeout", matrix.job_timeout, 1, 999999,
-                "Seconds for each test (default: 900)");
-  parser.flag("--cold", matrix.cold, "Ignore the kernel cache that is kept between runs");
-  parser.flag("--no-tuning", matrix.no_tuning, "Turn off the settings that speed the debugger up");
   parser.flag("-v,--verbose", options.verbose, "Show every result that is not PASS");
   parser.examples("  cldbg test my_kernel.cl\n"
                   "  cldbg test --gdb ~/binutils-gdb/build/gdb/gdb -k vectors\n"
@@ -124,16 +106,6 @@ std::string describe_unused(const known::Failures& failures, const Run& run) {
   return text;
 }
 
-// A second run beside the first takes the next free name.
-ResultFolder claim_folder(const std::string& wanted) {
-  if (!wanted.empty())
-    return ResultFolder::claim(wanted);
-  auto folder = ResultFolder::try_claim(default_output);
-  for (int number = 2; !folder; ++number)
-    folder = ResultFolder::try_claim(fmt::format("{}-{}", default_output, number));
-  return std::move(*folder);
-}
-
 // Sets HAS_RUN once the result folder holds this run.
 int run_tests(const Words& words, TestOptions& options, bool& has_run) {
   OptionParser parser("cldbg test", "Runs debugger tests, each debugger on each runtime.");
@@ -159,18 +131,12 @@ int run_tests(const Words& words, TestOptions& options, bool& has_run) {
   schedule.pairs = make_pairs(options.matrix, failures);
 
   const InterruptGuard guard;
-  std::signal(SIGPIPE, SIG_IGN); // "cldbg test | head" still saves its results.
-  std::signal(SIGXFSZ, SIG_IGN); // A limit on file sizes is then a full disk like any other.
-  const ResultFolder folder = claim_folder(options.output);
+  const ResultFolder folder = claim_output(options.output);
   const Run run = run_schedule(schedule, folder);
   has_run = true;
-  const fs::path page = folder.path() / "index.html";
-  const std::string place = fs::exists(page) ? page : folder.path();
   if (!options.matrix.known_failures.empty() && run.partial.empty() && run.stopped.empty())
     std::fputs(describe_unused(failures, run).c_str(), stdout);
-  std::fputs(fmt::format("\nResults: {}\n{}", place, format_run_summary(run)).c_str(), stdout);
-  throw_if_interrupted();
-  return exit_status(run);
+  return finish_run(run, folder);
 }
 
 } // namespace

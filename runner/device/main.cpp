@@ -19,6 +19,7 @@ struct RunnerOptions : RunOptions {
   bool describes_device = false;
   BuildRequest build;
   recording::Settings record;
+  unsigned long long stop_before = 0;
 };
 
 bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
@@ -39,6 +40,8 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
   parser.option("--record", "FILE", options.record.output,
                 "Leave a recording here, in place of results");
   recording::add_settings_options(parser, options.record);
+  parser.number("--stop-before", options.stop_before, 1, 1'000'000,
+                "Raise SIGTRAP before this launch, and make no later one");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   return parser.parse(words);
 }
@@ -61,6 +64,8 @@ std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal
     std::optional<Failure> failure;
     if (!options.record.output.empty())
       record_launch(workload, options, journal, options.record);
+    else if (options.stop_before > 0)
+      run_after_trap(workload, options, journal, options.stop_before);
     else if (!options.build.folder.empty())
       save_build(workload, options, journal, options.build);
     else

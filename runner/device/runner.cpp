@@ -5,6 +5,7 @@
 #include "runner/device/step.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <fmt/core.h>
 #include <list>
 
@@ -161,6 +162,14 @@ std::optional<Failure> run_launches(const Workload& workload, const RunOptions& 
 ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,
                                 StagedJournal& journal, std::size_t number) {
   return Runner(workload, options, journal, true).run_before(number);
+}
+
+void run_after_trap(const Workload& workload, const RunOptions& options, StagedJournal& journal,
+                    std::size_t number) {
+  ReadyLaunch ready = run_launches_before(workload, options, journal, number);
+  journal.enter("launch", ready.step.outcome.kernel);
+  std::raise(SIGTRAP);
+  run_step(workload.device, options, ready.step, ready.kept);
 }
 
 } // namespace cldbg

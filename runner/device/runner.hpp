@@ -21,4 +21,8 @@ struct ReadyLaunch {
 ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,
                                 StagedJournal& journal, std::size_t number);
 
+// Makes the launches before that one, raises SIGTRAP for a debugger, and then makes that one.
+void run_after_trap(const Workload& workload, const RunOptions& options, StagedJournal& journal,
+                    std::size_t number);
+
 } // namespace cldbg

@@ -82,6 +82,7 @@ class Check {
     if (this.detail("flaky")) return "flaky";
     const stated = this.known || this.detail("fixed") || this.detail("cause").split("\n")[0];
     if (stated) return stated;
+    if (this.detail("truth")) return this.detail("finding") || this.detail("truth");
     if (this.detail("stage") && this.detail("stage") !== "check") return `stage ${this.detail("stage")}`;
     return this.detail("seen") ? "wrong answer" : "no cause given";
   }

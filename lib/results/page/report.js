@@ -55,7 +55,7 @@ function drawGrid() {
   const rows = new Map(); // By capability; "" is the total.
   const row = (name) => rows.get(name) ??
     rows.set(name, new Map(data.pairs.map((pair) => [pair, []]))).get(name);
-  for (const check of checks) {
+  for (const check of checks.filter(({ job }) => !isAudit(job))) {
     for (const name of ["", check.job.capability]) row(name).get(check.pair).push(check);
   }
   byId("shares").hidden = rows.size === 0;
@@ -230,6 +230,7 @@ addEventListener("hashchange", follow);
 history.scrollRestoration = "manual";
 byId("comparison").hidden = !data.comparison;
 drawHeader();
+drawAudits();
 drawGrid();
 drawVerdicts();
 if (data.comparison) drawEarlierRun(data.comparison);

@@ -1,0 +1,25 @@
+// Which moment a breakpoint's Nth hit is, on a runtime that runs a group on one thread.
+#pragma once
+
+#include "lib/audit/lines.hpp"
+
+namespace cldbg::audit {
+
+// Such a runtime runs the work-items in rising order from one barrier to the next. It may also
+// treat a loop that all of them repeat equally often as if each round had a barrier.
+class HitOrders {
+public:
+  explicit HitOrders(const Recording& recording);
+
+  // Each order in which a breakpoint on LINE could have just HIT_COUNT hits, one for each time that
+  // something on the line runs. Of an order, only the places in Line::moments of HITS are given.
+  std::vector<std::vector<std::size_t>> orders(const Line& line, std::size_t hit_count,
+                                               const std::vector<std::size_t>& hits) const;
+
+private:
+  // For each work-item, the positions at which it starts a round.
+  using Rounds = std::vector<std::vector<std::uint32_t>>;
+  std::vector<Rounds> choices_;
+};
+
+} // namespace cldbg::audit

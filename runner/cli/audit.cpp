@@ -1,0 +1,69 @@
+#include "lib/audit/audit.hpp"
+
+#include "lib/options/parser.hpp"
+#include "lib/process/pool.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/schedule.hpp"
+
+namespace cldbg {
+namespace {
+
+struct AuditOptions {
+  audit::Settings settings;
+  Matrix matrix;
+  std::string output;
+  unsigned long long jobs = available_cores();
+};
+
+void add_audit_options(OptionParser& parser, AuditOptions& options) {
+  audit::Settings& settings = options.settings;
+  parser.option("path", "PATH", settings.paths,
+                "Kernels, captures and folders (default: cldbg's ordinary kernels)");
+  add_launch_options(parser, settings.launch);
+  parser.flag("--optimised", settings.optimised, "Audit the optimised kernel");
+  parser.option("-o,--output", "DIR", options.output, "The result folder (default: cldbg-results)");
+  parser.number("-j,--jobs", options.jobs, 1, 1024,
+                "Audit this many kernels at once (default: all cores)");
+  add_matrix_options(parser, options.matrix);
+  parser.flag("-v,--verbose", settings.verbose, "Show every result that is not PASS");
+  parser.examples(
+      "  cldbg audit\n"
+      "  cldbg audit scale.cl --global 16 --local 4 --arg data=range:16\n"
+      "  cldbg audit captured --optimised --gdb gdb-18.1 --runtime pocl --runtime intel");
+}
+
+// Sets HAS_RUN once the result folder holds this run.
+int run_audits(const Words& words, AuditOptions& options, bool& has_run) {
+  OptionParser parser("cldbg audit",
+                      "Holds a debugger to what the device says each variable held at each line.");
+  add_audit_options(parser, options);
+  if (!parser.parse(words))
+    return exit_ok;
+  prefer_debuggable_device();
+  audit::Settings& settings = options.settings;
+  settings.failures = known::read_failures(options.matrix.known_failures);
+  settings.pairs = make_pairs(options.matrix, settings.failures);
+  settings.parallel_jobs = options.jobs;
+
+  const InterruptGuard guard;
+  const ResultFolder folder = claim_output(options.output);
+  const Run run = audit::run_audit(settings, folder);
+  has_run = true;
+  return finish_run(run, folder);
+}
+
+} // namespace
+
+int audit_command(const Words& words) {
+  AuditOptions options;
+  bool has_run = false;
+  try {
+    return run_audits(words, options, has_run);
+  } catch (const std::exception& failure) {
+    if (!has_run)
+      withdraw_results(options.output.empty() ? default_output : options.output, failure);
+    throw;
+  }
+}
+
+} // namespace cldbg
