@@ -44,7 +44,7 @@ TEST(Transcript, ALongExchangeIsMarkedAsShortened) {
   std::string log;
   for (int line = 1; line <= 17; ++line)
     log += std::to_string(line) + "\n";
-  const Transcript transcript = read_transcript(job_of("PASS: a"), log + "PASS: a");
+  const Transcript transcript = read_transcript(job_in("PASS: a"), log + "PASS: a");
   EXPECT_EQ(transcript.excerpts[0].kind, Kind::tail);
   EXPECT_EQ(lines_of(transcript, 0).front(), "2");
 }
