@@ -17,6 +17,15 @@ using Places = std::vector<std::size_t>;
 // A larger variable is compared with every moment of its line only within this many bytes in all.
 constexpr std::uint64_t small_variable = 128;
 constexpr std::uint64_t most_bytes_compared = 1 << 20;
+// To read shared memory, each work-item goes through all of the group's writes.
+constexpr std::size_t most_writes_replayed = 1 << 20;
+
+bool is_shared_memory_cheap(const Recording& recording) {
+  std::size_t writes = 0;
+  for (const auto& phase : recording.shared_changes)
+    writes += phase.size();
+  return writes * recording.histories.size() <= most_writes_replayed;
+}
 
 std::set<Id> written_regions(const Recording& recording) {
   std::set<Id> regions;
@@ -176,6 +185,7 @@ class Matcher {
 public:
   explicit Matcher(const Accounts& accounts)
       : accounts_(accounts), written_(written_regions(accounts.recording)),
+        is_shared_memory_cheap_(is_shared_memory_cheap(accounts.recording)),
         tables_(accounts.lines.size()) {}
 
   std::vector<std::vector<MatchedVisit>> match() && {
@@ -254,8 +264,11 @@ private:
     const Line& line = accounts_.lines[line_number];
     const LineVariable& variable = line.variables[place];
     const std::uint64_t size = accounts_.type_of(variable.region).size;
-    if (size > small_variable && size * line.moments.size() > most_bytes_compared &&
-        !tables_[line_number].ordered_moments.contains(moment))
+    const bool is_ordered = tables_[line_number].ordered_moments.contains(moment);
+    const bool may_read_shared = is_ordered || is_shared_memory_cheap_;
+    if (size > small_variable && size * line.moments.size() > most_bytes_compared && !is_ordered)
+      return;
+    if (!may_read_shared && !accounts_.recording.program.regions[variable.region].is_private())
       return;
     const recording::Value recorded = playback.read(variable.region);
     for (VisitTable& table : tables_[line_number].visits) {
@@ -264,7 +277,7 @@ private:
       Agreement& cell = table.cells[moment * line.variables.size() + place];
       cell = compare_shown(table.values[place], recorded, playback, variable.region,
                            accounts_.addresses);
-      if (cell == Agreement::unsure && variable.target_question)
+      if (cell == Agreement::unsure && variable.target_question && may_read_shared)
         cell = compare_target(table.visit->answers[*variable.target_question],
                               pointer_of(playback, variable.region, recorded), playback, written_);
     }
@@ -272,6 +285,7 @@ private:
 
   const Accounts& accounts_;
   std::set<Id> written_;
+  bool is_shared_memory_cheap_;
   std::vector<LineTables> tables_;
 };
 

@@ -71,7 +71,9 @@ void search_history(const Accounts& accounts, std::size_t work_item,
     if (!event.changes_region())
       continue;
     for (auto [entry, end] = wanted.equal_range(event.id); entry != end; ++entry)
-      note_change(accounts, playback, work_item, last_reach, entry->second);
+      if (program.regions[event.id].is_private() ||
+          entry->second.check->moments[0].work_item == work_item)
+        note_change(accounts, playback, work_item, last_reach, entry->second);
   }
 }
 
