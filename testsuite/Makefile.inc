@@ -34,7 +34,7 @@ uninstall-local:
 	@($(suite_files)) | while read -r file; do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
 
 clean-local:
-	rm -rf outputs kernel-cache self-tests cldbg.work
+	rm -rf outputs kernel-cache self-tests audit-results cldbg.work cldbg.previous
 CLEANFILES += cldbg.sum cldbg.log results.json junit.xml index.html suite
 
 # Not part of "make check": docs/real-programs.md.

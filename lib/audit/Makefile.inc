@@ -3,6 +3,7 @@ libcldbg_a_SOURCES += \
 	lib/audit/check.hpp \
 	lib/audit/evidence.cpp lib/audit/evidence.hpp \
 	lib/audit/finding.hpp \
+	lib/audit/generated.cpp lib/audit/generated.hpp \
 	lib/audit/hit_order.cpp lib/audit/hit_order.hpp \
 	lib/audit/kernel_audit.cpp lib/audit/kernel_audit.hpp \
 	lib/audit/lines.cpp lib/audit/lines.hpp \

@@ -1,5 +1,6 @@
 #include "lib/audit/audit.hpp"
 
+#include "lib/audit/generated.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/process/pool.hpp"
 #include "runner/cli/commands.hpp"
@@ -13,6 +14,8 @@ struct AuditOptions {
   Matrix matrix;
   std::string output;
   unsigned long long jobs = available_cores();
+  unsigned long long generated = 0;
+  unsigned long long seed = 1;
 };
 
 void add_audit_options(OptionParser& parser, AuditOptions& options) {
@@ -21,6 +24,9 @@ void add_audit_options(OptionParser& parser, AuditOptions& options) {
                 "Kernels, captures and folders (default: cldbg's ordinary kernels)");
   add_launch_options(parser, settings.launch);
   parser.flag("--optimised", settings.optimised, "Audit the optimised kernel");
+  parser.number("--generate", options.generated, 1, audit::max_generated_programs,
+                "Audit this many generated kernels, and shrink each new finding");
+  parser.number("--seed", options.seed, 0, UINT32_MAX, "The first generated kernel (default: 1)");
   parser.option("-o,--output", "DIR", options.output, "The result folder (default: cldbg-results)");
   parser.number("-j,--jobs", options.jobs, 1, 1024,
                 "Audit this many kernels at once (default: all cores)");
@@ -29,6 +35,7 @@ void add_audit_options(OptionParser& parser, AuditOptions& options) {
   parser.examples(
       "  cldbg audit\n"
       "  cldbg audit scale.cl --global 16 --local 4 --arg data=range:16\n"
+      "  cldbg audit --generate 100 --seed 7\n"
       "  cldbg audit captured --optimised --gdb gdb-18.1 --runtime pocl --runtime intel");
 }
 
@@ -41,14 +48,23 @@ int run_audits(const Words& words, AuditOptions& options, bool& has_run) {
     return exit_ok;
   prefer_debuggable_device();
   audit::Settings& settings = options.settings;
+  if (options.generated > 0 && !settings.paths.empty())
+    throw Error("--generate makes its own kernels, so it takes no file");
   settings.failures = known::read_failures(options.matrix.known_failures);
   settings.pairs = make_pairs(options.matrix, settings.failures);
   settings.parallel_jobs = options.jobs;
 
   const InterruptGuard guard;
   const ResultFolder folder = claim_output(options.output);
+  audit::GeneratedFiles generated;
+  if (options.generated > 0)
+    generated = audit::write_programs(folder, options.seed, options.generated);
+  for (const auto& [file, seed] : generated)
+    settings.paths.push_back(file);
   const Run run = audit::run_audit(settings, folder);
   has_run = true;
+  if (!generated.empty() && !interrupted())
+    audit::shrink_new_findings(settings, run, generated, folder);
   return finish_run(run, folder);
 }
 
