@@ -74,7 +74,6 @@ std::string base_type_name(Dwarf_Word encoding, std::size_t size) {
 }
 
 SourceType described_layout(Dwarf_Die entry, int depth) {
-  using Kind = SourceType::Kind;
   Dwarf_Attribute attribute;
   Dwarf_Die type;
   if (depth > max_type_depth ||
@@ -87,25 +86,27 @@ SourceType described_layout(Dwarf_Die entry, int depth) {
     layout.name = base_type_name(number_in(type, DW_AT_encoding), layout.size);
     [[fallthrough]];
   case DW_TAG_enumeration_type:
-    layout.kind = Kind::scalar;
+    layout.kind = SourceType::Kind::scalar;
     return layout;
   case DW_TAG_pointer_type:
-    return {.kind = Kind::pointer, .size = sizeof(void*)};
+    return {.kind = SourceType::Kind::pointer, .size = sizeof(void*)};
   case DW_TAG_structure_type:
   case DW_TAG_union_type:
-    layout.kind = tag == DW_TAG_union_type ? Kind::union_type : Kind::structure;
+    layout.kind =
+        tag == DW_TAG_union_type ? SourceType::Kind::union_type : SourceType::Kind::structure;
     for (Dwarf_Die member : children_of(type))
       if (dwarf_tag(&member) == DW_TAG_member)
         layout.parts.emplace_back(described_layout(member, depth + 1)).member_offset =
             number_in(member, DW_AT_data_member_location);
     return layout;
   case DW_TAG_array_type: {
-    const Kind kind = dwarf_hasattr(&type, DW_AT_GNU_vector) ? Kind::vector : Kind::array;
+    const Kind kind =
+        dwarf_hasattr(&type, DW_AT_GNU_vector) ? SourceType::Kind::vector : SourceType::Kind::array;
     const std::vector<Dwarf_Die> ranges = children_of(type);
     layout = described_layout(type, depth + 1);
     for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
       const std::size_t count = length_of(*range);
-      const std::size_t room = kind == Kind::vector && count == 3 ? 4 : count;
+      const std::size_t room = kind == SourceType::Kind::vector && count == 3 ? 4 : count;
       layout = {.kind = kind, .size = room * layout.size, .count = count, .parts = {layout}};
     }
     return layout;
