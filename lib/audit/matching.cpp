@@ -150,6 +150,19 @@ bool fits_another_order(const Line& line, Id site, const std::vector<VisitTable>
                               [&](const auto& entry) { return entry.second == visits.size(); });
 }
 
+// An address that each work-item passes once on a loop's line may lie before the loop or after it,
+// so the count tells the work-item, but not which part of the line it is in.
+Places with_rest_of_line(const Line& line, const Places& likely) {
+  Places places = likely;
+  for (std::size_t at = 0; at < line.moments.size(); ++at)
+    if (std::ranges::any_of(likely, [&](std::size_t own) {
+          return line.moments[at].work_item == line.moments[own].work_item &&
+                 line.moments[at].site != line.moments[own].site;
+        }))
+      places.push_back(at);
+  return places;
+}
+
 std::vector<MatchedVisit> match_line(const Line& line, LineTables& tables) {
   const auto misfit = [&](const Places& order) {
     std::size_t total = 0;
@@ -173,7 +186,7 @@ std::vector<MatchedVisit> match_line(const Line& line, LineTables& tables) {
       match.likely = every_moment;
       keep_cheapest(match.likely, [&](std::size_t moment) { return table.disagreements(moment); });
     }
-    match.possible = is_ordered ? match.likely : every_moment;
+    match.possible = is_ordered ? with_rest_of_line(line, match.likely) : every_moment;
     for (std::size_t variable = 0; variable < line.variables.size(); ++variable)
       match.agreements.push_back(table.judge(match, variable));
     matches.push_back(std::move(match));
