@@ -92,7 +92,7 @@ std::vector<std::string> read_lines(const fs::path& file) {
 
 } // namespace
 
-fs::path SourceLines::resolve(const fs::path& recorded) const {
+fs::path QuotedSources::resolve(const fs::path& recorded) const {
   if (known_.empty() || std::find(known_.begin(), known_.end(), recorded) != known_.end())
     return recorded;
   for (const fs::path& file : known_)
@@ -104,7 +104,7 @@ fs::path SourceLines::resolve(const fs::path& recorded) const {
   return unnamed ? known_.front() : recorded;
 }
 
-std::string SourceLines::quote(const fs::path& recorded, std::size_t line) {
+std::string QuotedSources::quote(const fs::path& recorded, std::size_t line) {
   const fs::path file = resolve(recorded);
   if (!lines_.contains(file))
     lines_[file] = read_lines(file);
@@ -114,7 +114,7 @@ std::string SourceLines::quote(const fs::path& recorded, std::size_t line) {
                                           : place;
 }
 
-std::string disassemble_elf(const fs::path& object, SourceLines& source) {
+std::string disassemble_elf(const fs::path& object, QuotedSources& source) {
   if (!find_program("objdump"))
     throw Error("objdump is not installed (Debian package: binutils)");
   const ProcessResult result = run_on_file(
@@ -139,7 +139,7 @@ std::string disassemble_spirv(const fs::path& file) {
   return run_first_that_fits("spirv-dis", file);
 }
 
-std::string annotate_ptx(std::string_view text, const PtxModule& module, SourceLines& source) {
+std::string annotate_ptx(std::string_view text, const PtxModule& module, QuotedSources& source) {
   std::string listing, last_quote;
   auto location = module.locations.begin();
   std::size_t number = 0;

@@ -8,11 +8,11 @@
 namespace cldbg {
 
 // The text of the files that debug information names.
-class SourceLines {
+class QuotedSources {
 public:
   // KNOWN are the program's files, the main one first. They stand in for the names that a compiler
   // recorded, which may be temporary or another machine's.
-  explicit SourceLines(std::vector<fs::path> known) : known_(std::move(known)) {}
+  explicit QuotedSources(std::vector<fs::path> known) : known_(std::move(known)) {}
 
   fs::path resolve(const fs::path& recorded) const;
   // "blur.cl:14: sum += x;", or only "blur.cl:14" if the file cannot be read.
@@ -24,10 +24,10 @@ private:
 };
 
 // These three throw Error if no installed program can do it, and say what would.
-std::string disassemble_elf(const fs::path& object, SourceLines& source);
+std::string disassemble_elf(const fs::path& object, QuotedSources& source);
 std::string disassemble_bitcode(const fs::path& file);
 std::string disassemble_spirv(const fs::path& file);
 
-std::string annotate_ptx(std::string_view text, const PtxModule& module, SourceLines& source);
+std::string annotate_ptx(std::string_view text, const PtxModule& module, QuotedSources& source);
 
 } // namespace cldbg

@@ -196,7 +196,7 @@ private:
   }
 
   const KnownSource* source_;
-  SourceLines lines_;
+  QuotedSources lines_;
   std::string folder_;
   Staging& staging_;
   Container container_;
