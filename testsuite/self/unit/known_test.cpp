@@ -166,6 +166,11 @@ TEST(KnownCauses, EachOfItsOwnIsExplainedAndHasAReproducer) {
   for (const Cause& cause : own.causes) {
     EXPECT_FALSE(cause.kind.empty() || cause.scope().empty() || cause.explanation.empty())
         << cause.id;
+    if (cause.id == "pocl/undefined-symbols") {
+      // Its kernel cannot be loaded, so there is nothing to ask. known-bugs.exp runs it alone.
+      EXPECT_NE(cause.reproducer().find("async_work_group_copy"), std::string::npos);
+      continue;
+    }
     ASSERT_FALSE(cause.attempts.empty()) << cause.id;
     EXPECT_TRUE(cause.attempts.back().wrong && !cause.attempts.back().right.empty()) << cause.id;
   }

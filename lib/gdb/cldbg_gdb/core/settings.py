@@ -46,6 +46,7 @@ def restore_settings() -> list[str]:
             output_of(f"set {setting}")
             changed.append(setting)
     output_of("set breakpoint pending on")
+    output_of("set displaced-stepping off")  # See gdb/displaced-avx in docs/known-bugs.md.
     return changed
 
 
