@@ -100,7 +100,7 @@ SourceType described_layout(Dwarf_Die entry, int depth) {
             number_in(member, DW_AT_data_member_location);
     return layout;
   case DW_TAG_array_type: {
-    const Kind kind =
+    const SourceType::Kind kind =
         dwarf_hasattr(&type, DW_AT_GNU_vector) ? SourceType::Kind::vector : SourceType::Kind::array;
     const std::vector<Dwarf_Die> ranges = children_of(type);
     layout = described_layout(type, depth + 1);
