@@ -5,8 +5,13 @@
 # expressions and results are worth optimising well. An -O in CXXFLAGS overrules both levels.
 optimisation = -Og
 AM_CXXFLAGS += $(optimisation)
-busy_folders = lib/audit lib/clc lib/crosscheck lib/launch lib/recording lib/results lib/support
-$(busy_folders:%=unity/libcldbg_a/%.$(OBJEXT)): private optimisation = -O1
+busy_folders = lib/clc lib/crosscheck lib/launch lib/recording lib/results lib/support
+busy_objects = $(busy_folders:%=unity/libcldbg_a/%.$(OBJEXT))
+$(busy_objects): private optimisation = -O1
+
+# g++ takes the optimisation from a precompiled header, whatever its command line says.
+precompiled_header = -include unity/precompiled.hpp
+$(busy_objects): private precompiled_header =
 
 # In a unity build, the files that a target takes from one folder are compiled as one file,
 # unity/TARGET/FOLDER.cpp. The price is that they cannot have a private name in common.
@@ -44,7 +49,7 @@ unity/%.cpp: Makefile
 .PRECIOUS: unity/%.cpp
 
 unity/%.$(OBJEXT): unity/%.cpp unity/precompiled.hpp.gch
-	$(AM_V_CXX)$(CXXCOMPILE) -include unity/precompiled.hpp -MD -MP -MF $(@:.$(OBJEXT)=.d) -c -o $@ $<
+	$(AM_V_CXX)$(CXXCOMPILE) $(precompiled_header) -MD -MP -MF $(@:.$(OBJEXT)=.d) -c -o $@ $<
 unity_dependencies = $(shell find unity -name '*.d' 2>/dev/null)
 -include $(unity_dependencies)
 $(unity_dependencies): ;
