@@ -90,7 +90,8 @@ public:
     return tests;
   }
 
-  // The debuggers of one runtime share a recording, which the first of them asks for.
+  // The debuggers of one runtime share a recording. The scheduler lets the first of them end before
+  // it starts the others.
   void start_job(const Test& test, const JobSettings& settings, const fs::path& folder,
                  ProcessPool& pool, const OnOutcome& on_outcome) {
     const auto [entry, is_new] = recordings_.try_emplace({test.name, settings.environment});
@@ -106,19 +107,16 @@ public:
                                     std::move(recording))
           ->start();
     };
-    if (shared.has_ended)
-      return go_on();
-    shared.waiting.emplace_back(go_on);
     if (is_new)
-      record(test, settings, pool, shared);
+      record(test, settings, pool, shared, go_on);
+    else
+      go_on();
   }
 
 private:
   struct SharedRecording {
     fs::path file;
-    bool has_ended = false;
     std::optional<Result> failure;
-    std::vector<std::function<void()>> waiting;
   };
 
   Launch with_build_option(const Test& test, const std::string& option) const {
@@ -129,7 +127,7 @@ private:
 
   // The runner's --debug would make a group of one work-item, where the launch names no size.
   void record(const Test& test, const JobSettings& settings, ProcessPool& pool,
-              SharedRecording& shared) const {
+              SharedRecording& shared, const std::function<void()>& go_on) const {
     shared.file = scratch_.path() / std::to_string(recordings_.size());
     const fs::path journal = shared.file.string() + ".journal";
     Process process = recording::recording_process(
@@ -142,14 +140,12 @@ private:
     process.environment.merge(kernel_cache_environment(settings.kernel_cache));
     process.words.insert(process.words.end(), {"--journal", journal});
     process.timeout = settings.job_timeout;
-    pool.start(std::move(process), [&shared, journal](const ProcessResult& result) {
+    pool.start(std::move(process), [&shared, journal, go_on](const ProcessResult& result) {
       if (result.ending == ProcessResult::Ending::interrupted)
         return;
-      shared.has_ended = true;
       if (!result.ok())
         shared.failure = recording_failure(result, read_journal(journal));
-      for (const auto& go_on : std::exchange(shared.waiting, {}))
-        go_on();
+      go_on();
     });
   }
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <ctime>
 #include <fmt/core.h>
+#include <list>
 #include <utility>
 
 namespace cldbg {
@@ -23,6 +24,10 @@ struct Task {
   double expected_seconds;
   std::vector<Job> rounds;
 };
+
+// A test's first job on a runtime runs before its others. PoCL rewrites a kernel's object in its
+// cache when two processes build it at once, and a debugger may then read half of each.
+enum class Kernels { unbuilt, building, built };
 
 std::string current_time() {
   const std::time_t now = std::time(nullptr);
@@ -90,21 +95,42 @@ private:
       if (saved_tasks_ < finished_tasks_ && Clock::now() > next_checkpoint_)
         save_checkpoint();
     };
+    std::list<std::pair<Task*, std::size_t>> waiting;
     for (auto& task : tasks_)
-      for (std::size_t round = 0; round < schedule_.rounds; ++round) {
-        pool.wait_for_slot();
-        if (round == 0)
-          progress.started(title(task));
-        schedule_.start_job(*task.test, settings(task, round), job_folder(task, round), pool,
-                            [this, &task, &progress](JobOutcome outcome) {
-                              if (!outcome.is_interrupted)
-                                finish_round(task, std::move(outcome), progress);
-                              // Half a round would make its checks look flaky.
-                              else if (schedule_.rounds == 1)
-                                add_round(task, std::move(outcome));
-                            });
+      for (std::size_t round = 0; round < schedule_.rounds; ++round)
+        waiting.emplace_back(&task, round);
+    while (!waiting.empty()) {
+      pool.wait_for_slot();
+      const auto next = std::ranges::find_if(
+          waiting, [&](const auto& job) { return kernels_of(*job.first) != Kernels::building; });
+      if (next == waiting.end()) {
+        pool.wait();
+        continue;
       }
+      start_round(*next->first, next->second, pool, progress);
+      waiting.erase(next);
+    }
     pool.wait();
+  }
+
+  Kernels& kernels_of(const Task& task) {
+    return kernels_[{task.test, schedule_.pairs[task.pair].settings.environment}];
+  }
+
+  void start_round(Task& task, std::size_t round, ProcessPool& pool, Progress& progress) {
+    if (round == 0)
+      progress.started(title(task));
+    if (kernels_of(task) == Kernels::unbuilt)
+      kernels_of(task) = Kernels::building;
+    schedule_.start_job(*task.test, settings(task, round), job_folder(task, round), pool,
+                        [this, &task, &progress](JobOutcome outcome) {
+                          kernels_of(task) = Kernels::built;
+                          if (!outcome.is_interrupted)
+                            finish_round(task, std::move(outcome), progress);
+                          // Half a round would make its checks look flaky.
+                          else if (schedule_.rounds == 1)
+                            add_round(task, std::move(outcome));
+                        });
   }
 
   std::string title(const Task& task) const {
@@ -221,6 +247,7 @@ private:
   Clock::time_point start_ = Clock::now();
   Run run_;
   std::vector<Task> tasks_;
+  std::map<std::pair<const Test*, Environment>, Kernels> kernels_;
   std::vector<fs::path> disposable_;
   std::size_t finished_tasks_ = 0;
   std::size_t saved_tasks_ = 0;
