@@ -38,8 +38,9 @@ std::string in_words(const Pattern& pattern) {
 }
 
 std::string setting_of(const Attempt& attempt, const Kernel& kernel) {
-  std::string where = attempt.at_stop ? "at the stop" : "with no program";
-  if (attempt.at_stop && kernel.local_size() > 1)
+  constexpr std::array places = {"with no program", "at the stop", "with no debugger"};
+  std::string where = places.at(static_cast<int>(attempt.when));
+  if (attempt.when != Attempt::When::without_program && kernel.local_size() > 1)
     where += fmt::format(", with --local {}", kernel.local_size());
   return fmt::format("# {}, {}\n", attempt.versions.text(), where);
 }
@@ -92,7 +93,8 @@ std::string Cause::reproducer() const {
       setting = setting_of(attempt, kernel);
       text += (text.empty() ? "" : "\n") + setting;
     }
-    text += attempt.command + "\n";
+    const bool is_launch = attempt.when == Attempt::When::at_launch;
+    text.append(trim(attempt.command + (is_launch ? " ./k" : ""))).append("\n");
     if (attempt.wrong)
       text += "  gives: " + in_words(*attempt.wrong) + "\n";
     if (!attempt.right.empty())

@@ -15,14 +15,18 @@ std::string owner_name(Owner owner);
 // The values of "kind:", from worst to mildest.
 constexpr std::array<std::string_view, 3> kinds = {"wrong answer", "crash", "missing feature"};
 
-// A "try:" line: one command to the debugger.
+// A "try:" line, which is one command to the debugger, or an "unloadable:" line.
 struct Attempt {
-  std::string command;
+  enum class When {
+    without_program,
+    at_stop,   // In the cause's kernel.
+    at_launch, // The kernel never runs, and the answer is all that its program prints.
+  };
+  std::string command; // At the launch: the program's settings, as "NAME=VALUE NAME=VALUE".
   std::optional<Pattern> wrong; // None if the command only leads up to the next one.
   std::string right;
   VersionCondition versions;
-  bool at_stop =
-      false; // Whether it is given at the stop in the cause's kernel, or with no program.
+  When when = When::without_program;
   Place place;
 };
 
@@ -48,7 +52,8 @@ struct Cause {
   std::optional<Owner> owner; // The first one that is given.
   std::string kind;
   std::optional<bool> is_particular_to_opencl;
-  std::string explanation; // Sentences, with code in backticks.
+  std::string explanation;           // Sentences, with code in backticks.
+  std::vector<std::string> sections; // Of the specifications that give the right answer.
   Kernel kernel;
   std::vector<Attempt> attempts;
 

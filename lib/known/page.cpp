@@ -2,7 +2,7 @@
 
 #include "lib/support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace cldbg::known {
 namespace {
@@ -39,6 +39,8 @@ std::string description(const Cause& cause) {
   std::string paragraph = cause.explanation;
   for (const auto& id : cause.former_ids)
     paragraph += fmt::format(" The id `{}` names this cause too.", id);
+  if (!cause.sections.empty())
+    paragraph += fmt::format(" See {}.", fmt::join(cause.sections, "; "));
   std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph));
   if (!cause.reproducer().empty())
     text += "\n```\n" + cause.reproducer() + "```\n";

@@ -112,12 +112,16 @@ private:
       cause().is_particular_to_opencl = one_of(text, std::array{"opencl", "general"}) == "opencl";
     else if (key_ == "about")
       cause().explanation.append(cause().explanation.empty() ? "" : " ").append(text);
+    else if (key_ == "spec")
+      cause().sections.emplace_back(text);
     else if (key_ == "define")
       cause().kernel.definitions.emplace_back(text);
     else if (key_ == "body")
       cause().kernel.body.emplace_back(text);
     else if (key_ == "try")
       read_attempt(text);
+    else if (key_ == "unloadable")
+      read_failed_launch(text);
     else if (key_ == "right")
       read_right_answer(text);
     else
@@ -128,11 +132,26 @@ private:
     const auto at = text.find(arrow);
     Attempt attempt{.command = std::string(trim_spaces(text.substr(0, at))),
                     .versions = earlier(stanza_.versions, "versions"),
-                    .at_stop = !cause().kernel.empty(),
                     .place = place_};
+    if (!cause().kernel.empty())
+      attempt.when = Attempt::When::at_stop;
     if (at != text.npos)
       attempt.wrong = pattern(text.substr(at + arrow.size()));
     cause().attempts.push_back(std::move(attempt));
+  }
+
+  void read_failed_launch(std::string_view text) {
+    if (cause().kernel.empty())
+      throw Error("'unloadable' comes before 'body'");
+    const auto at = text.find(arrow);
+    const bool has_settings = at != text.npos;
+    const std::string settings(has_settings ? trim_spaces(text.substr(0, at)) : "");
+    for (const auto& word : split_words(settings))
+      if (word.starts_with('=') || word.find('=') == word.npos)
+        throw Error("expected 'unloadable: [NAME=VALUE... =>] OUTPUT'");
+    cause().attempts.push_back(
+        {settings, pattern(text.substr(has_settings ? at + arrow.size() : 0)), "the kernel runs",
+         earlier(stanza_.versions, "versions"), Attempt::When::at_launch, place_});
   }
 
   void read_right_answer(std::string_view text) {

@@ -74,10 +74,14 @@ std::string format_reproducers(const Failures& failures, const Programs& program
     for (const Attempt& attempt : cause.attempts) {
       if (cause.kernel.local_size() != local_size || !attempt.versions.holds(programs))
         continue;
-      if (attempt.at_stop && !std::exchange(has_part, true))
+      const bool at_stop = attempt.when == Attempt::When::at_stop;
+      if (at_stop && !std::exchange(has_part, true))
         parts.push_back(cause.kernel);
-      const std::string stop = std::to_string(attempt.at_stop ? parts.size() : 0);
+      const std::string stop = std::to_string(at_stop ? parts.size() : 0);
       Fields fields = {"try", attempt.place.text(), cause.id, stop, attempt.command, attempt.right};
+      if (attempt.when == Attempt::When::at_launch)
+        fields = {"launch", attempt.place.text(), cause.id, kernel_source({cause.kernel}),
+                  attempt.command};
       if (attempt.wrong)
         add_globs(fields, attempt.wrong->expand());
       text += format_record(fields);

@@ -166,17 +166,24 @@ TEST(KnownCauses, EachOfItsOwnIsExplainedAndHasAReproducer) {
   for (const Cause& cause : own.causes) {
     EXPECT_FALSE(cause.kind.empty() || cause.scope().empty() || cause.explanation.empty())
         << cause.id;
-    if (cause.id == "pocl/undefined-symbols") {
-      // Its kernel cannot be loaded, so there is nothing to ask. known-bugs.exp runs it alone.
-      EXPECT_NE(cause.reproducer().find("async_work_group_copy"), std::string::npos);
-      continue;
-    }
     ASSERT_FALSE(cause.attempts.empty()) << cause.id;
     EXPECT_TRUE(cause.attempts.back().wrong && !cause.attempts.back().right.empty()) << cause.id;
   }
   for (const Entry& entry : own.entries)
     EXPECT_EQ(entry.owner, own.require_cause(entry.cause).owner) << entry.place().text();
   EXPECT_EQ(own.require_cause("llvm/not-prototyped").id, "gdb/not-prototyped");
+}
+
+TEST(KnownCauses, TellsOfAKernelThatDoesNotLoad) {
+  const std::string kernel = stanza + "body: f();\n";
+  EXPECT_TRUE(parse(kernel + "unloadable: A=1 B=2 => @*no f")
+                  .causes.at(0)
+                  .reproducer()
+                  .ends_with("A=1 B=2 ./k\n  gives: ...no f\n  right: the kernel runs\n"));
+  EXPECT_TRUE(
+      parse(kernel + "unloadable: no f").causes.at(0).attempts.at(0).wrong->matches("no f"));
+  EXPECT_TRUE(refusal(stanza + "unloadable: no f").ends_with("'unloadable' comes before 'body'"));
+  EXPECT_TRUE(refusal(kernel + "unloadable: run => no f").ends_with("[NAME=VALUE... =>] OUTPUT'"));
 }
 
 TEST(KnownCauses, ShowsAReproducerWithItsKernel) {
