@@ -1,5 +1,7 @@
 libcldbg_clang_a_SOURCES += \
 	lib/instrument/barriers.cpp lib/instrument/barriers.hpp \
+	lib/instrument/conditions.cpp lib/instrument/conditions.hpp \
+	lib/instrument/effects.cpp lib/instrument/effects.hpp \
 	lib/instrument/emitted.hpp \
 	lib/instrument/markers.cpp lib/instrument/markers.hpp \
 	lib/instrument/outline.hpp \
@@ -17,7 +19,8 @@ libcldbg_clang_a_SOURCES += \
 nobase_dist_pkgdata_DATA += lib/instrument/recorder.cl
 inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
 
-inspect_tests_SOURCES += testsuite/self/unit/instrument_test.cpp
+inspect_tests_SOURCES += testsuite/self/unit/conditions_test.cpp \
+	testsuite/self/unit/instrument_test.cpp
 
 tools_PROGRAMS += cldbg-inspect
 cldbg_inspect_SOURCES = runner/inspect.cpp

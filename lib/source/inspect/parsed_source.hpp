@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/source/inspect/preprocess.hpp"
+#include "lib/source/inspect/fragments.hpp"
 #include "lib/source/inspect/unit.hpp"
 
 namespace cldbg {
@@ -17,6 +17,10 @@ public:
   std::map<std::string, std::string> user_names() const;
   // Throws Error with libclang's first error, if it has one.
   void require_understood() const;
+  std::vector<Expansion> expand(const std::vector<Fragment>& fragments,
+                                const std::string& directives) const {
+    return expand_fragments(source_, fragments, directives);
+  }
 
   // Throws Error unless the runtime confirms the layouts of the kernels' parameters.
   SourceView plain_view() const;

@@ -79,12 +79,14 @@ public:
   PlacedText placed;
   std::vector<std::string> files; // The main one first.
   Names source_macros;
+  std::vector<MacroChange> macro_changes;
 
 private:
   void add(const std::string& line) { placed.add(lines_.origin(), line); }
 
   void read_definition(std::string_view line, bool is_users) {
     const std::string name = macro_in(line);
+    macro_changes.push_back({placed.text.size(), std::string(line)});
     if (line.starts_with("#define ") && (is_users || !runtime_.defines(name)))
       definitions_[name] = line;
     else
@@ -179,7 +181,8 @@ public:
               names_.option_macros(),
               output.source_macros,
               {output.files.begin() + 1, output.files.end()},
-              names_.runtime().has_runtime() ? "" : first_guess(output.source_macros)};
+              names_.runtime().has_runtime() ? "" : first_guess(output.source_macros),
+              std::move(output.macro_changes)};
     }
   }
 

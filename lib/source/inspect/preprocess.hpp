@@ -6,6 +6,12 @@
 
 namespace cldbg {
 
+// A #define or #undef, of the source's, the options' or the runtime's.
+struct MacroChange {
+  std::size_t offset = 0; // From where on in Preprocessed::text it holds.
+  std::string directive;
+};
+
 struct Preprocessed {
   // No macro of the user's, include or conditional is left in it. Of the runtime's macros, only
   // integers are expanded. Its #line directives name the lines that a debugger can show.
@@ -17,6 +23,7 @@ struct Preprocessed {
   std::vector<std::string> included;
   // Without a runtime: a name that the source tests, and that one might have defined.
   std::string guessed;
+  std::vector<MacroChange> macro_changes;
 };
 
 // It may leave files in SCRATCH. Throws Unanswered, or Error with the preprocessor's first error.

@@ -29,6 +29,7 @@ std::vector<std::string> words_for(const Dialect& dialect) {
           dialect.address_bits == 32 ? "--target=spir" : "--target=spir64",
           "-cl-std=" + dialect.language,
           "-Wno-everything",
+          "-ferror-limit=0",
           "-Xclang",
           extensions,
           "-isystem",
