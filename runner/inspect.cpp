@@ -21,8 +21,11 @@ const std::map<std::string, Emit> emitters = {
      [](const auto& source, const auto&) {
        return instrument::emit_markers(source.unit(), source.user_names());
      }},
-    {"record", [](const auto& source,
-                  const auto& kernel) { return instrument::emit_recorder(source.unit(), kernel); }},
+    {"record",
+     [](const auto& source, const auto& kernel) {
+       return instrument::emit_recorder(source.unit(),
+                                        {.kernel = kernel, .language = source.dialect().language});
+     }},
 };
 
 SourceView make_view(const InspectRequest& request, const fs::path& scratch) {

@@ -160,6 +160,7 @@ private:
     const std::string old = calls_.temporary(type.name), both = calls_.temporary(type.name + "2");
     const Id point = add_point(Point::Kind::atomic, 0);
     calls_.point(point).is_result_used = is_result_used_;
+    calls_.point(point).is_sum = is_one_of(atomic_operation(name_), {"add", "sub", "inc", "dec"});
     const std::string log = calls_.bytes(point, "(ulong)" + target, AddressSpace::private_memory,
                                          "&" + both, 2 * type.size);
     edits_.wrap(call_, {"(" + old + " = ",

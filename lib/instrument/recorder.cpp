@@ -66,9 +66,12 @@ bool has_unaliased_pointer(CXCursor function) {
 
 class Recorder final : public Hooks {
 public:
-  Recorder(const TranslationUnit& unit, const std::string& kernel)
-      : unit_(unit), kernel_(find_kernel(unit, kernel)), rewriter_(unit.text()), calls_(unit),
-        edits_(calls_), expressions_(calls_, edits_) {}
+  Recorder(const TranslationUnit& unit, const RecorderSettings& settings)
+      : unit_(unit), kernel_(find_kernel(unit, settings.kernel)), rewriter_(unit.text()),
+        calls_(unit), edits_(calls_), expressions_(calls_, edits_) {
+    calls_.plan.program.language = settings.language;
+    calls_.plan.program.definitions = settings.definitions;
+  }
 
   Emitted emit() {
     reach(kernel_);
@@ -397,10 +400,10 @@ private:
 
 } // namespace
 
-Emitted emit_recorder(const TranslationUnit& unit, const std::string& kernel) {
+Emitted emit_recorder(const TranslationUnit& unit, const RecorderSettings& settings) {
   if (unit.is_cxx())
     throw Error("only OpenCL C can be recorded, and this is C++ for OpenCL");
-  return Recorder(unit, kernel).emit();
+  return Recorder(unit, settings).emit();
 }
 
 } // namespace cldbg::instrument

@@ -5,9 +5,14 @@
 
 namespace cldbg::instrument {
 
-// The program in which KERNEL, and each function that it reaches, logs what it does. The kernel
+struct RecorderSettings {
+  std::string kernel;
+  std::string language, definitions; // As in recording::Program.
+};
+
+// The program in which the kernel, and each function that it reaches, logs what it does. The kernel
 // gets the log's buffer as a further, last parameter. The index is a LogPlan
 // (lib/recording/log_plan.hpp). Throws Error, with file and line, for what cannot be recorded.
-Emitted emit_recorder(const TranslationUnit& unit, const std::string& kernel);
+Emitted emit_recorder(const TranslationUnit& unit, const RecorderSettings& settings);
 
 } // namespace cldbg::instrument

@@ -144,6 +144,20 @@ Journal read_journal(const fs::path& file) {
   return journal;
 }
 
+std::optional<WrongElement> first_wrong_element(const Journal& journal) {
+  for (std::size_t at = 0; at < journal.launches_json.size(); ++at) {
+    const Json launch = Json::parse(journal.launches_json[at]);
+    for (const Json& check : launch["checks"])
+      if (launch["verdict"] == "fail" && !check["first"].empty()) {
+        const Json& first = check["first"][0];
+        return WrongElement{at + 1, fmt::format("{}[{}]{}", check["name"].get<std::string>(),
+                                                first["index"].get<std::size_t>(),
+                                                first["member"].get<std::string>())};
+      }
+  }
+  return std::nullopt;
+}
+
 std::string run_report_json(const std::string& file, const Journal& journal,
                             const std::string& kernel_output) {
   Json launches = Json::array();

@@ -75,6 +75,13 @@ struct Journal {
 
 Journal read_journal(const std::filesystem::path& file);
 
+struct WrongElement {
+  std::size_t launch; // Counted from 1.
+  std::string name;   // "out[3].x"
+};
+// The first element that failed an expectation.
+std::optional<WrongElement> first_wrong_element(const Journal& journal);
+
 // The output of "cldbg run --json".
 std::string run_report_json(const std::string& file, const Journal& journal,
                             const std::string& kernel_output);

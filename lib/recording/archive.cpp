@@ -20,12 +20,16 @@ void Encoder::put(const std::string& text) {
 
 void Encoder::put(const std::vector<bool>& bits) {
   put_number(bits.size());
-  std::size_t at = 0;
+  unsigned byte = 0, filled = 0;
   for (const bool bit : bits) {
-    if (at % 8 == 0)
-      bytes += '\0';
-    bytes.back() = static_cast<char>(bytes.back() | bit << at++ % 8);
+    byte |= static_cast<unsigned>(bit) << filled;
+    if (++filled == 8) {
+      bytes += static_cast<char>(byte);
+      byte = filled = 0;
+    }
   }
+  if (filled > 0)
+    bytes += static_cast<char>(byte);
 }
 
 std::string_view Decoder::get_bytes(std::uint64_t count) {
@@ -56,9 +60,11 @@ void Decoder::get(std::string& text) {
 void Decoder::get(std::vector<bool>& bits) {
   const std::uint64_t count = get_number();
   const std::string_view packed = get_bytes(count / 8 + (count % 8 != 0));
-  bits.reserve(count);
-  for (std::size_t at = 0; at < count; ++at)
-    bits.push_back(static_cast<unsigned char>(packed[at / 8]) >> at % 8 & 1);
+  bits.resize(count);
+  auto bit = bits.begin();
+  for (std::size_t at = 0; at < count; ++at, ++bit)
+    if (static_cast<unsigned char>(packed[at / 8]) >> at % 8 & 1)
+      *bit = true;
 }
 
 } // namespace cldbg::recording

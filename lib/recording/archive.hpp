@@ -10,6 +10,8 @@
 
 namespace cldbg::recording {
 
+constexpr unsigned newest_version = 2;
+
 Error damaged_recording(const std::string& cause);
 
 // The last value of each enumeration that is stored.
@@ -47,12 +49,15 @@ void fields(auto& archive, Like<Site> auto& it) {
 }
 void fields(auto& archive, Like<Program> auto& it) {
   archive(it.text, it.files, it.types, it.functions, it.regions, it.sites);
+  if (archive.version >= 2)
+    archive(it.language, it.definitions);
 }
 
 class Encoder {
 public:
   void operator()(const auto&... values) { (put(values), ...); }
 
+  static constexpr unsigned version = newest_version;
   std::string bytes;
 
 private:
@@ -84,10 +89,13 @@ private:
 // It throws Error rather than read past the end. No count in the bytes decides what is allocated.
 class Decoder {
 public:
-  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+  explicit Decoder(std::string_view bytes, unsigned of_version = newest_version)
+      : version(of_version), rest_(bytes) {}
 
   void operator()(auto&... values) { (get(values), ...); }
   bool is_at_end() const { return rest_.empty(); }
+
+  const unsigned version;
 
 private:
   static constexpr unsigned deepest_list = 256;

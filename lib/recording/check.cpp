@@ -148,6 +148,11 @@ void check_program(const Program& program) {
 void check_and_index(Recording& recording) {
   check_launch(recording);
   check_program(recording.program);
+  if (const auto at = recording.chosen_event) {
+    const std::vector<Event>& events = recording.histories[recording.chosen].events;
+    require(*at < events.size() && events[*at].kind == Event::Kind::reach,
+            "the chosen statement is not there");
+  }
   recording.shared_changes.clear();
   recording.first_incomplete_phase.reset();
   for (std::uint32_t work_item = 0; work_item < recording.histories.size(); ++work_item)

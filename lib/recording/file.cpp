@@ -15,6 +15,8 @@ void fields(auto& archive, Like<Event> auto& it) {
   archive(it.kind, it.id);
   if (!it.has_site() || it.kind == Event::Kind::leave)
     archive(it.type, it.size, it.offset, it.is_result_used);
+  if (it.kind == Event::Kind::atomic && archive.version >= 2)
+    archive(it.is_sum);
 }
 void fields(auto& archive, Like<History> auto& it) {
   archive(it.events, it.bytes, it.is_defined, it.events_left_out);
@@ -27,12 +29,13 @@ void fields(auto& archive, Like<Recording> auto& it) {
   archive(it.device.platform, it.device.device, it.device.runtime, it.device.version, it.kernel,
           it.build_options, it.global, it.local, it.offset, it.group_origin, it.group_size,
           it.chosen, it.size_limit, it.output_changes, it.program, it.histories);
+  if (archive.version >= 2)
+    archive(it.chosen_event, it.reason);
 }
 
 namespace {
 
 constexpr std::string_view signature = "cldbg-recording ";
-constexpr std::string_view version = "1";
 constexpr std::uintmax_t largest_file = std::uintmax_t{4} << 30;
 
 std::uint32_t checksum(std::string_view bytes) {
@@ -45,7 +48,9 @@ std::uint32_t checksum(std::string_view bytes) {
 
 std::string seal(std::string_view body) {
   std::string bytes;
-  bytes.append(signature).append(version).append("\n").append(body).append(4, '\0');
+  bytes.reserve(signature.size() + body.size() + 8);
+  bytes.append(signature).append(std::to_string(newest_version) + "\n");
+  bytes.append(body).append(4, '\0');
   store(&bytes[bytes.size() - 4], checksum(body));
   return bytes;
 }
@@ -63,15 +68,16 @@ Recording recording_from_bytes(std::string_view bytes) {
   const std::size_t line_end = bytes.find_first_not_of("0123456789");
   if (line_end == 0 || line_end == bytes.npos || bytes[line_end] != '\n')
     throw damaged_recording("its first line has been changed, as by a transfer as text");
-  if (bytes.substr(0, line_end) != version)
+  const unsigned version = line_end == 1 ? bytes[0] - '0' : 0;
+  if (version < 1 || version > newest_version)
     throw Error("it is a recording of version " + excerpt(bytes.substr(0, line_end)) +
-                ", and this cldbg reads only version " + std::string(version));
+                ", and this cldbg reads versions 1 to " + std::to_string(newest_version));
   bytes.remove_prefix(line_end + 1);
   if (bytes.size() < 4 ||
       load<std::uint32_t>(&bytes[bytes.size() - 4]) != checksum(bytes.substr(0, bytes.size() - 4)))
     throw damaged_recording("its checksum is wrong, so it is incomplete or has been changed");
 
-  Decoder decoder(bytes.substr(0, bytes.size() - 4));
+  Decoder decoder(bytes.substr(0, bytes.size() - 4), version);
   Recording recording;
   decoder(recording);
   if (!decoder.is_at_end())

@@ -12,7 +12,7 @@ constexpr auto last_value(UnionMembers) { return UnionMembers::unknown; }
 
 void fields(auto& archive, Like<Point> auto& it) {
   archive(it.kind, it.form, it.site, it.region, it.space, it.type, it.lanes, it.members,
-          it.receiver.point, it.receiver.argument, it.argument, it.is_result_used);
+          it.receiver.point, it.receiver.argument, it.argument, it.is_result_used, it.is_sum);
 }
 void fields(auto& archive, Like<KernelParameter> auto& it) {
   archive(it.region, it.element);

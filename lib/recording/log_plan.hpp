@@ -52,6 +52,7 @@ struct Point {
   Receiver receiver;          // For a copy, and for a call whose result is copied.
   std::uint32_t argument = 0; // A parameter's place in the list.
   bool is_result_used = false;
+  bool is_sum = false;
 };
 
 struct KernelParameter {

@@ -285,6 +285,7 @@ private:
     if (point.kind == Point::Kind::atomic)
       event.kind = Event::Kind::atomic;
     event.is_result_used = point.is_result_used;
+    event.is_sum = point.is_sum;
     add(event, data, defined);
     if (program_.regions[target.region].space == AddressSpace::local) {
       Mask& written = group_.local_mask(target.region);

@@ -91,6 +91,9 @@ struct Program {
   std::vector<Function> functions;
   std::vector<Region> regions;
   std::vector<Site> sites;
+  // These are empty in a file of version 1.
+  std::string language;    // As -cl-std takes it.
+  std::string definitions; // The macros and enumerators, for a debugger's expressions.
 };
 
 struct Event {
@@ -116,6 +119,8 @@ struct Event {
   // An atomic function made this change, and the kernel uses its result, which depends on the order
   // of the work-items.
   bool is_result_used = false;
+  // An atomic addition or subtraction: new minus old does not depend on that order.
+  bool is_sum = false;
   Id id = 0;
   Id type = none;         // The data holds one or more values of this type.
   std::uint32_t size = 0; // Of the data.
@@ -166,6 +171,10 @@ struct Recording {
   Sizes group_origin;       // The global id of the recorded group's first work-item.
   Sizes group_size;         // The same as LOCAL, except in a smaller last group.
   std::uint64_t chosen = 0; // The work-item that was asked for, as a place in HISTORIES.
+  // If a search chose that work-item: the "reach" event of the statement that it found, as a place
+  // in the work-item's events, and whole sentences that say what it found.
+  std::optional<std::uint64_t> chosen_event;
+  std::string reason;
   std::uint64_t size_limit = 0;
   std::vector<OutputChange> output_changes;
 
