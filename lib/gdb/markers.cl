@@ -22,12 +22,15 @@ struct __cldbg_state {
   /* Written by the debugger. */
   ulong follows_all, followed[3];
   ulong reported; /* The events, as bits, for which to call the debugger. */
+  ulong returning; /* The first site of the function whose return is to be reported. */
   uchar wanted_sites[1 << 20];
 
   ulong event, is_followed, is_running, site;
   ulong group_origin[3], group_id[3], local_size[3], global_size[3], dimensions;
   ulong row, row_count; /* A row is a work-item's place in its group. */
   ulong serial, first_serial_of_group;
+  ulong result_address, result_size;
+  ulong arguments[1 << 12]; /* By the number of the parameter, which the kernel may change. */
   struct {
     ulong serial, site, global_id[3];
   } rows[1 << 14];
@@ -42,12 +45,13 @@ enum {
   __cldbg_on_finish = 32, /* It has reached the kernel's end. */
   __cldbg_on_call = 64,   /* Its statement calls one of the program's functions. */
   __cldbg_on_other = 128, /* It is at any other statement. */
+  __cldbg_on_return = 256,
 };
 
 /* The state's address, and the numbers of this program's first site and first variable. */
 __cldbg_static __constant volatile ulong __cldbg_unit[3] = {0, 0, 0};
 
-#define __cldbg_marker __cldbg_static __attribute__((noinline, nodebug, unused)) void
+#define __cldbg_marker __cldbg_static __attribute__((noinline, nodebug, nomerge, unused)) void
 /* What a macro would do, but out of reach of a parameter that is named like a built-in. */
 #define __cldbg_inlined __cldbg_static __attribute__((always_inline, nodebug, unused)) void
 #define __cldbg_get_state \
@@ -165,6 +169,31 @@ __cldbg_marker __cldbg_announce(ulong what) {
   if (state && state->is_followed)
     __cldbg_report(what)
 }
+
+__cldbg_marker __cldbg_argument_is(ulong number, ulong address) {
+  __cldbg_get_state;
+  if (state)
+    state->arguments[(number + __cldbg_unit[2]) & ((1 << 12) - 1)] = address;
+}
+#define __cldbg_argument(number, name) __cldbg_argument_is(number, (__typeof__(sizeof 0))(name))
+
+/* A function is about to return the value at ADDRESS. SIZE is 0 if it cannot be shown. */
+__cldbg_marker __cldbg_return_at(__cldbg_own_row row, ulong first_site, ulong address, ulong size) {
+  __cldbg_get_state;
+  if (!state)
+    return;
+  __cldbg_take_turn(row)
+  if (state->is_followed && state->returning == first_site + __cldbg_unit[1]) {
+    state->result_address = address;
+    state->result_size = size;
+    __cldbg_report(__cldbg_on_return)
+  }
+}
+#define __cldbg_declare_result __attribute__((nodebug)) __cldbg_result_t __cldbg_result
+#define __cldbg_return(row, first_site) \
+  __cldbg_return_at(row, first_site, (__typeof__(sizeof 0)) & __cldbg_result, \
+                    sizeof __cldbg_result); \
+  __cldbg_result
 
 /* A site is the start of a statement. */
 __cldbg_marker __cldbg_site(__cldbg_own_row row, ulong site) {

@@ -74,6 +74,20 @@ bool is_branch(const Statement& statement) {
          (parent->is_loop() || parent->kind == Kind::if_else || parent->kind == Kind::switch_cases);
 }
 
+bool returns_nothing(const Function& function) {
+  return function.is_kernel ||
+         clang_getCanonicalType(clang_getCursorResultType(function.cursor)).kind == CXType_Void;
+}
+
+// Empty unless a copy of the function's result is as good as the result, as it may not be in C++.
+std::string result_type_of(const Function& function) {
+  const CXType type = clang_getCursorResultType(function.cursor);
+  if (function.cursor.kind != CXCursor_FunctionDecl || returns_nothing(function) ||
+      !clang_isPODType(type))
+    return "";
+  return take(clang_getTypeSpelling(type));
+}
+
 class MarkerEmitter : public Hooks {
 public:
   explicit MarkerEmitter(const TranslationUnit& unit)
@@ -143,6 +157,17 @@ private:
       insert(function.entry,
              {{function.has_barriers ? "__cldbg_ask_for_row()" : "__cldbg_inherit_row()"}},
              as_statement);
+    first_site_ = std::to_string(sites_.size());
+    if (const std::string type = result_type_of(function); !type.empty())
+      rewriter_.insert(function.entry, "typedef __typeof__(" + type + ") __cldbg_result_t;");
+  }
+
+  void declare(const Variable& variable, const Statement*) override {
+    if (function_->is_kernel && variable.is_parameter && variable.is_addressable &&
+        variable.type.kind == SourceType::Kind::pointer)
+      insert(function_->entry,
+             {{"__cldbg_argument(" + std::to_string(variable.number) + ", " + variable.name + ")"}},
+             as_statement);
   }
 
   void enter_statement(const Statement& statement, const Scope& scope) override {
@@ -156,9 +181,9 @@ private:
       return;
     Calls calls = new_site({statement.file, statement.first_line, statement.last_line}, scope);
     calls.on_line.push_back(announcement_of(statement));
-    if (statement.kind == Kind::function_return && ends_work_item() &&
+    if (statement.kind == Kind::function_return && function_->is_kernel &&
         children_of(statement.cursor).empty())
-      calls.on_line.emplace_back("__cldbg_finish()");
+      calls.on_line.push_back(end_of_kernel());
     insert(statement.span.begin, calls, joint_for(statement));
     forget_addresses_at(statement);
   }
@@ -169,7 +194,26 @@ private:
     if (expression.role == Expression::Role::condition &&
         (holder == Kind::for_loop || holder == Kind::while_loop))
       insert(expression.span.begin, {catch_up(scope)}, as_operand);
+    if (expression.role == Expression::Role::returned)
+      rewriter_.insert(expression.span.begin, around_returned(expression).first);
     return false;
+  }
+
+  void leave_expression(const Expression& expression, const Scope&) override {
+    if (expression.role == Expression::Role::returned)
+      rewriter_.insert(expression.span.end, around_returned(expression).second);
+  }
+
+  // "return x;" becomes "return ({ T result = (x); tell(&result); result; });", for "finish".
+  std::pair<std::string, std::string> around_returned(const Expression& expression) const {
+    if (function_->is_kernel)
+      return {" (", ", " + end_of_kernel() + ")"};
+    if (returns_nothing(*function_) || unit_.text(expression.span).starts_with('{'))
+      return {};
+    const std::string where = own_row() + ", " + first_site_;
+    if (result_type_of(*function_).empty())
+      return {" __cldbg_return_at(" + where + ", 0, 0), ", ""};
+    return {" ({ __cldbg_declare_result = (", "); __cldbg_return(" + where + "); })"};
   }
 
   void leave_statement(const Statement& statement, const Scope& scope) override {
@@ -185,18 +229,20 @@ private:
 
   void mark_closing_brace(const Statement& block, const Scope& scope) {
     const unsigned brace = block.span.end - 1;
-    if (!block.parent && ends_work_item()) {
+    if (!block.parent && function_->is_kernel) {
       const Place place = unit_.place_at(brace);
       Calls calls = new_site({place.file, place.line, place.line}, scope);
-      calls.on_line.emplace_back("__cldbg_finish()");
+      calls.on_line.push_back(end_of_kernel());
       insert(brace, calls, as_statement);
     } else if (function_->may_switch) {
       insert(brace, {{"__cldbg_resume(&__cldbg_row)"}}, as_statement);
     }
   }
 
-  // A kernel that is also called as a function does not end its work-item.
-  bool ends_work_item() const { return function_->is_kernel && !function_->is_called; }
+  // Only the debugger can tell whether a kernel that is also called as a function ends a work-item.
+  std::string end_of_kernel() const {
+    return function_->is_called ? "__cldbg_announce(__cldbg_on_finish)" : "__cldbg_finish()";
+  }
 
   std::string announcement_of(const Statement& statement) const {
     if (function_->may_switch && (statement.reaches_barrier || statement.is_loop()))
@@ -248,6 +294,7 @@ private:
   Rewriter rewriter_;
   std::vector<Site> sites_;
   const Function* function_ = nullptr;
+  std::string first_site_;          // That function's.
   std::set<std::size_t> published_; // The variables whose present address the debugger knows.
   std::vector<std::set<std::size_t>> before_branches_;
   const Outline outline_; // Last, as the walk that makes it uses all of the above.

@@ -6,6 +6,7 @@ nobase_dist_pkgdata_DATA += lib/layer/caches-off.txt
 
 layer_sources = \
 	lib/layer/binaries.cpp lib/layer/binaries.hpp \
+	lib/layer/image_queries.hpp \
 	lib/layer/layer.cpp lib/layer/layer.hpp lib/layer/registry.hpp \
 	lib/support/own_fmt.cpp
 # With its own libstdc++, as a runtime may need a newer one than the system has.
@@ -16,6 +17,7 @@ EXTRA_DIST += lib/layer/exports.map
 
 tools_PROGRAMS += cldbg-debug-layer.so
 cldbg_debug_layer_so_SOURCES = $(layer_sources) lib/layer/debug_kernels.cpp \
+	lib/layer/debug_arguments.cpp \
 	lib/layer/debug_layer.cpp lib/layer/debug_layer.hpp lib/layer/debug_programs.cpp
 cldbg_debug_layer_so_LDFLAGS = $(layer_flags)
 cldbg_debug_layer_so_LDADD = $(layer_libraries)

@@ -1,7 +1,7 @@
 #include "lib/layer/captured_argument.hpp"
 
 #include "lib/launch/argument.hpp"
-#include "lib/launch/images.hpp"
+#include "lib/layer/image_queries.hpp"
 #include "lib/support/error.hpp"
 
 #include <algorithm>
@@ -28,21 +28,11 @@ std::string type_prefix(const SourceType& type, std::size_t bytes) {
 }
 
 void describe_image(CapturedArgument& argument) {
-  const auto ask_size = [&](cl_image_info what) {
-    return ask<std::size_t>(next.clGetImageInfo, argument.memory, what);
-  };
-  ImageShape shape;
-  shape.format = ask<cl_image_format>(next.clGetImageInfo, argument.memory, CL_IMAGE_FORMAT);
+  const ImageShape shape = shape_of(argument.memory);
   const std::string format = format_image_format(shape.format);
   if (format.empty())
     throw Error("'" + argument.name + "' is an image of a format that has no spelling");
-  for (const auto what : {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH, CL_IMAGE_ARRAY_SIZE})
-    if (const std::size_t size = ask_size(what))
-      shape.sizes.push_back(size);
-  argument.value = "image";
-  for (const std::size_t& size : shape.sizes)
-    argument.value += (&size == &shape.sizes.front() ? ":" : "x") + std::to_string(size);
-  argument.value += ":" + format + ":";
+  argument.value = "image:" + format_image_sizes(shape.sizes) + ":" + format + ":";
   argument.size = shape.bytes();
   argument.image_region = shape.sizes;
   argument.image_region.resize(3, 1);
@@ -67,13 +57,7 @@ CapturedArgument describe(const SourceParameter& parameter, const GivenArgument&
   if (given.size == 0)
     throw Error("'" + parameter.name + "' is a pointer to shared or device memory, or was not set");
   if (type.kind == Kind::sampler) {
-    auto* sampler = handle_in<cl_sampler>(given);
-    const auto setting = [&](auto what) {
-      return ask<cl_uint>(next.clGetSamplerInfo, sampler, what);
-    };
-    argument.value =
-        format_sampler({setting(CL_SAMPLER_NORMALIZED_COORDS) != 0,
-                        setting(CL_SAMPLER_ADDRESSING_MODE), setting(CL_SAMPLER_FILTER_MODE)});
+    argument.value = format_sampler(settings_of(handle_in<cl_sampler>(given)));
   } else if (takes_memory(parameter)) {
     argument.memory = handle_in<cl_mem>(given);
     argument.may_change = type.kind == Kind::image

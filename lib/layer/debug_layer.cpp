@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -31,8 +32,11 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
               cl_event* event) {
   static std::recursive_mutex one_at_a_time;
   std::unique_lock lock(one_at_a_time, std::defer_lock);
-  if (!waiting_may_deadlock())
+  std::optional<ShownArguments> arguments; // Only then is it certain which launch runs.
+  if (!waiting_may_deadlock()) {
     lock.lock();
+    arguments.emplace(queue, kernel);
+  }
   const cl_int code = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                   count, after, event);
   if (code == CL_SUCCESS && lock && !waiting_may_deadlock()) {
@@ -88,6 +92,7 @@ void install(cl_icd_dispatch& table) {
   enlarge_new_threads_stacks();
   install_debug_programs(table);
   install_debug_kernels(table);
+  install_debug_arguments(table);
   table.clEnqueueNDRangeKernel = launch;
 }
 

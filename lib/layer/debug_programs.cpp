@@ -134,8 +134,9 @@ Program build_with_markers(const BuildCall& call, const Compilation& compilation
 
 Program build_copy(const BuildCall& call, Compilation compilation) {
   // The application has had the warnings from its own build.
-  const std::string options = own(cldbg_build_options(
-      call.devices.front(), CLDBG_BUILD_DEBUG, (compilation.options + " -w").c_str(), nullptr));
+  const std::string extra = compilation.options + " -w -cl-kernel-arg-info";
+  const std::string options =
+      own(cldbg_build_options(call.devices.front(), CLDBG_BUILD_DEBUG, extra.c_str(), nullptr));
   const NamedSource named = give_names(compilation.text, compilation.options);
   compilation.text = named.text;
   compilation.origins = named.origins;

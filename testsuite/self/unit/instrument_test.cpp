@@ -218,6 +218,14 @@ TEST(Markers, StartAndFinishAWorkItem) {
             "kernel void k(void) {start(0); site(0, 0), finish();return; site(0, 1), finish();}");
 }
 
+TEST(Markers, TellAKernelsPointersAndAFunctionsResult) {
+  EXPECT_THAT(marked("kernel void k(int n, global int* p) {}"),
+              HasSubstr("{start(0);argument(1, p); "));
+  EXPECT_EQ(marked("float f(void) { return 1; }"),
+            "float f(void) {typedef __typeof__(float) result_t; site(0, 0);"
+            "return  ({ declare_result = (1); return(0, 0); }); }");
+}
+
 TEST(Markers, PublishAVariableAgainAfterABarrier) {
   EXPECT_EQ(marked("void f(int n) { n++; n++; barrier(0); n++; }"),
             "void f(int n) {ask_for_row(); publish(0, n), site(0);n++; site(1);n++; "

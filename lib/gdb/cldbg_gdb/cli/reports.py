@@ -7,6 +7,7 @@ from os.path import basename
 
 import gdb
 
+from ..api import output_of
 from ..core import runtime
 from ..core.events import Arrival, Miss, Progress, Reason, Stop, Target
 from ..core.variables import Reading, Variables
@@ -52,6 +53,8 @@ class Reports:
             gdb.execute("frame")
         if stop.arrival:
             self._show_arrival(stop.arrival)
+        if stop.result:
+            show_result(stop.result)
         if stop.work_item:
             self._announce(stop, stop.work_item)
             self._warn_of_own_view()
@@ -93,6 +96,14 @@ class Reports:
         frame = self._variables.kernel_frame()
         if frame and self._variables.differs_from_own_view(frame):
             self._note_once(OWN_VIEW_NOTE)
+
+
+def show_result(result: Reading) -> None:
+    if isinstance(result.value, gdb.Value):
+        gdb.set_convenience_variable("_cldbg_result", result.value)
+        gdb.write("Value returned is " + output_of("print $_cldbg_result"))
+    else:
+        gdb.write(f"The value that {result.name} returned cannot be shown: {show(result.value)}\n")
 
 
 def is_silent(arrival: Arrival) -> bool:

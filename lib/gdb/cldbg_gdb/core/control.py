@@ -9,13 +9,13 @@ from typing import Callable
 
 import gdb
 
-from ..api import frames_from
+from ..api import frames_from, untyped
 from .breakpoints import Breakpoints, Hook, condition_of, statement_start
 from .events import Arrival, Progress, Reason
 from .expressions import holds
 from .programs import Function, Site
-from .state import Event
-from .variables import Variables
+from .state import Event, State
+from .variables import Reading, Unavailable, Variables
 from .work_items import Id, format_id
 
 STEPPING_COMMANDS = ("step", "next", "until", "advance", "finish", "stepi", "nexti")
@@ -50,12 +50,26 @@ class Step:
     ends: set[Site]
     interruptions: Event
     phase: Phase = Phase.BY_GDB
+    is_finish: bool = False
+    return_address: int = 0  # Where a "finish" ends, once its function is about to return.
 
 
 def return_address() -> int:
     """Where the marker that called the debugger goes back to the kernel's own code."""
     frames = frames_from(gdb.newest_frame())
     return next(int(it.pc()) for it in frames if not (it.name() or "").startswith("__cldbg_"))
+
+
+def result_of(frame: gdb.Frame, function: Function, state: State) -> Reading:
+    """gdb would look for it where the platform's ABI puts it, which runtimes do not keep to."""
+    symbol, size = frame.function(), state.get("result_size")
+    kind = symbol.type.target() if symbol and symbol.type else None
+    if not size or not kind or kind.sizeof != size:
+        return Reading(
+            function.name, Unavailable(function.name, "of a type that cldbg cannot read")
+        )
+    content = gdb.selected_inferior().read_memory(state.get("result_address"), size)
+    return Reading(function.name, untyped.Value(content, kind))
 
 
 def interruptions_of(command: str, code_is_optimised: bool) -> Event:
@@ -77,6 +91,7 @@ class Control:
         self.progress = Progress.NO_LAYER
         self.goals: set[Site] = set()  # One-off stops.
         self.arrival: Arrival | None = None
+        self.result: Reading | None = None  # Of the function that "finish" has left.
         self.stops_at_start = False  # In each run, unless a breakpoint is in a kernel.
         self.code_is_optimised = False  # Then lines come out of order, and only markers can step.
         self._note = note
@@ -84,7 +99,8 @@ class Control:
 
     def restart(self) -> None:
         self.goals = set()
-        self.arrival = self._step = None
+        self.arrival = self.result = self._step = None
+        self.variables.has_finished = False
         self.progress = Progress.NO_LAYER
 
     def reach(self, progress: Progress) -> None:
@@ -120,7 +136,10 @@ class Control:
         else:
             self._step = None
         self.arrival = None
+        self.variables.has_finished = False
         self.breakpoints.delete_landings()
+        if self._step and self._step.return_address:
+            self.breakpoints.land(self._step.return_address, partial(self._return, self._step))
         self.arm()
 
     def carry_on(self) -> None:
@@ -132,26 +151,25 @@ class Control:
         work_item, state = self.variables.work_item(), self.variables.state
         if not work_item or not state:
             return None
-        if not state.get("is_running"):
+        if self.variables.has_finished:
             raise gdb.GdbError(
                 f"Work-item {format_id(work_item.global_id, work_item.dimensions)} has finished. "
                 'Use "work-item X" or "continue".'
             )
-        # OpenCL C has no recursion, so a function stands for its frame.
-        first = gdb.selected_frame() if command == "finish" else gdb.newest_frame()
-        stack = [it for it in map(self.variables.function_of, frames_from(first)) if it]
+        is_finish = command == "finish"
+        stack = self.variables.stack(gdb.selected_frame() if is_finish else None)
         if not stack:
             return None
         functions = stack
-        if command == "finish":
-            functions = [it for it in stack if it is not stack[0]]
+        if is_finish:
+            functions = stack[1:]
         elif command.startswith("step"):
             functions = self.variables.programs.functions()
         ends = {site for function in functions for site in function.sites}
         if command in ("step", "next"):
             ends -= rest_of_line(self.variables.shown_site())
         interruptions = interruptions_of(command, self.code_is_optimised)
-        return Step(work_item.global_id, stack[0], ends, interruptions)
+        return Step(work_item.global_id, stack[0], ends, interruptions, is_finish=is_finish)
 
     def arm(self) -> None:
         """Tells the markers what to report."""
@@ -166,6 +184,9 @@ class Control:
             events |= Event.FINISH
         if step and step.phase is Phase.BY_GDB:
             events |= step.interruptions
+        if step and step.is_finish:
+            events |= Event.RETURN
+            state.set("returning", step.start.sites[0].number)
         if self.breakpoints.gated:
             events |= Event.ENTER | Event.LEAVE
         state.follow(followed)
@@ -185,13 +206,15 @@ class Control:
     def disarm(self) -> None:
         """At a stop: the user sees the breakpoints as they are, and calls run undisturbed."""
         self.breakpoints.release()
-        self._step = None
+        self._step = self.result = None
         self.goals = set()
         if self.variables.state:
             self.variables.state.set("reported", Event.NONE)
 
     def on_event(self, event: Event) -> bool:
         """Called within a marker. Returns whether to stop there."""
+        if event == Event.FINISH and len(self.variables.stack()) > 1:
+            return False  # Another kernel has called this one.
         if event in (Event.ENTER, Event.LEAVE, Event.FINISH):
             self.breakpoints.open_gate(event == Event.ENTER)
         if event == Event.SITE:
@@ -200,9 +223,28 @@ class Control:
             self.reach(Progress.CHOSEN_RAN)
             if self._step:
                 self.breakpoints.land(return_address(), partial(self._finish, self._step))
+        elif event == Event.RETURN and self._step:
+            self._take_result(self._step)
         elif event != Event.ENTER and self._step and self._step.phase is Phase.BY_GDB:
             self._step.phase = Phase.CANCELLING
         return self.is_cancelling_step()
+
+    def _take_result(self, step: Step) -> None:
+        """Takes "finish" over from gdb, which would show a value of its own."""
+        frame, state = self.variables.kernel_frame(), self.variables.state
+        assert frame and state
+        self.result = result_of(frame, step.start, state)
+        if step.phase is not Phase.BY_GDB or frame.type() == gdb.INLINE_FRAME:
+            return
+        step.phase = Phase.CANCELLING
+        caller = frame.older()
+        if caller and not step.start.has_barriers:
+            step.return_address = int(caller.pc())
+
+    def _return(self, step: Step, landing: Hook) -> bool:
+        landing.commands = ""
+        self.arrival = Arrival(Reason.RETURNED, step_began_in=step.start)
+        return True
 
     def _land_at_site(self) -> None:
         site = self.variables.running_site()
@@ -212,6 +254,7 @@ class Control:
 
     def _finish(self, step: Step, landing: Hook) -> bool:
         landing.commands = ""
+        self.variables.has_finished = True
         self.arrival = Arrival(Reason.FINISHED, step_began_in=step.start)
         return True
 

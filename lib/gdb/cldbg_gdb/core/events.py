@@ -10,12 +10,14 @@ import gdb
 
 from .locations import Location
 from .programs import Function, Site
+from .variables import Reading
 from .work_items import Id, WorkItem
 
 
 class Reason(enum.Enum):
     BREAKPOINT = enum.auto()
     STEP = enum.auto()  # Markers have completed a stepping command.
+    RETURNED = enum.auto()  # They have completed a "finish".
     FINISHED = enum.auto()  # The work-item has ended during a step.
     GOAL = enum.auto()  # The first statement, or the line that "work-item X" runs to.
 
@@ -38,6 +40,7 @@ class Stop:
     signal: int  # 0 unless a signal has stopped the program.
     has_moved_to_kernel: bool  # The selected frame is no longer the one that gdb has reported.
     runtime: str
+    result: Reading | None = None  # What a function has returned during "finish".
 
 
 class Progress(enum.IntEnum):

@@ -155,6 +155,7 @@ class Session:
         control = self.control
         if control.is_cancelling_step():
             return
+        result = control.result
         control.disarm()
         number, has_moved = 0, False
         if isinstance(event, untyped.SignalEvent):
@@ -169,6 +170,7 @@ class Session:
             signal=number,
             has_moved_to_kernel=has_moved,
             runtime=self._runtime,
+            result=result,
         )
         if stop.is_in_kernel and stop.is_chosen:
             control.reach(Progress.STOPPED)

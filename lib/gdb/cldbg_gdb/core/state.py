@@ -24,6 +24,7 @@ class Event(enum.IntFlag):
     FINISH = 32
     CALL = 64
     OTHER = 128
+    RETURN = 256
 
 
 def read_words(address: int, count: int) -> tuple[int, ...]:
@@ -93,6 +94,10 @@ class State:
         """None if that work-item of the current group has not started."""
         serial, site, *_ = self._entry("rows", row, ROW_WORDS)
         return site if serial >= self.get("first_serial_of_group") else None
+
+    def argument(self, number: int) -> int:
+        """What the kernel's pointer parameter with that NUMBER was at the kernel's start."""
+        return self._entry("arguments", number, 1)[0]
 
     def variable_capacity(self) -> int:
         """How many variables each work-item of the group can publish."""

@@ -68,6 +68,7 @@ class Variables:
     def __init__(self) -> None:
         self.programs = Programs()
         self.state: State | None = None
+        self.has_finished = False  # A step has stopped at the end of the work-item.
 
     def running_site(self) -> Site | None:
         return self.programs.site(self.state.get("site")) if self.state else None
@@ -93,20 +94,18 @@ class Variables:
             return None
         return next((it for it in frames_from(gdb.newest_frame()) if self.function_of(it)), None)
 
+    def stack(self, first: gdb.Frame | None = None) -> list[Function]:
+        """Innermost first. OpenCL C has no recursion, so a function stands for its frame."""
+        frames = frames_from(first or self.kernel_frame())
+        return list(dict.fromkeys(filter(None, map(self.function_of, frames))))
+
     def work_item(self) -> WorkItem | None:
-        frame = self.kernel_frame()
-        if not self.state or not frame or not self.state.get("serial"):
+        if not self.state or not self.kernel_frame() or not self.state.get("serial"):
             return None
         # The kernel's first instructions run before a work-item has said who it is.
-        if self.state.get("is_running") or self._has_just_finished(frame):
+        if self.state.get("is_running") or self.has_finished:
             return self.state.work_item()
         return None
-
-    def _has_just_finished(self, frame: gdb.Frame) -> bool:
-        site = self.running_site()
-        if not site or not site.function.is_kernel:
-            return False
-        return site.function is self.function_of(frame) and site.first_line == frame.find_sal().line
 
     def shown_site(self) -> Site | None:
         """The statement on the line where the kernel stands."""
