@@ -6,15 +6,12 @@
 #include "lib/support/error.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/support/text.hpp"
-#include "lib/toolchains/debuggers.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/stops.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace cldbg {
 namespace {
@@ -26,16 +23,11 @@ constexpr const char* debug_examples =
   cldbg debug --break reduce -- ./app --size 512
   gdb -x $(cldbg debug --extension) ./app)";
 
-struct DebugOptions {
+struct DebugOptions : StopOptions {
   RunOptions run;
   DeviceChoice device;
   Words program;
-  Words breakpoints;
-  Sizes work_item;
-  Words commands;
   Words source_folders;
-  std::string gdb = "gdb";
-  bool batch = false;
   bool refuse_binaries = false;
   bool show_extension = false;
 };
@@ -47,26 +39,12 @@ struct Debuggee {
   std::string source; // The file that a line without a file name means, if there is one.
 };
 
-std::filesystem::path extension() {
-  return tools_folder() / "cldbg-gdb.py";
-}
-
 bool parse(Words words, DebugOptions& options) {
   options.program = take_guest(words);
-  std::replace(words.begin(), words.end(), std::string("-ex"), std::string("--ex"));
   OptionParser parser("cldbg debug", "Opens gdb at a line of a kernel, in one work-item. The "
                                      "kernel is a file, or is run by the PROGRAM after \"--\".");
   add_run_options(parser, options.run);
-  parser.option("--break", "WHERE", options.breakpoints,
-                "FILE:LINE, a line or a function, and \"if CONDITION\" (the first statement)");
-  parser.option(
-      "--work-item", "X[,Y[,Z]]",
-      [&](const std::string& text) { options.work_item = parse_sizes(text, 0, "--work-item"); },
-      "The global id of the work-item to stop in (any)");
-  parser.flag("--batch", options.batch, "Leave gdb after the -ex commands");
-  parser.option("--ex", "COMMAND", options.commands, "A gdb command for the stop; also -ex");
-  parser.option("--gdb", "CMD", options.gdb,
-                "GDB 11 or later with Python, by name or path, with any flags");
+  add_stop_options(parser, options, words, "any");
   parser.option("--source-dir", "DIR", options.source_folders,
                 "Also look here for the files that hold a PROGRAM's kernels");
   parser.flag("--refuse-binaries", options.refuse_binaries, refuse_binaries_help);
@@ -121,53 +99,13 @@ Debuggee prepare_kernel(DebugOptions& options) {
   return runner;
 }
 
-// lib/gdb/cldbg_gdb/cli/startup.py has the actions of cldbg-internal.
-Words gdb_commands(const DebugOptions& options, const Debuggee& debuggee) {
-  // gdb's own status would only tell whether the last command worked.
-  const std::string checked = options.batch ? "cldbg-internal checked " : "";
-  Words commands = {"cldbg-internal prepare " + debuggee.kind + (options.batch ? " batch" : "")};
+Process gdb_process(const DebugOptions& options, const Debuggee& debuggee) {
+  Words setup = {"cldbg-internal prepare " + debuggee.kind + (options.batch ? " batch" : "")};
   if (!debuggee.source.empty())
-    commands.push_back("cldbg-internal source " + debuggee.source);
-  if (!options.work_item.empty())
-    commands.push_back("cldbg-internal choose " + format_sizes(options.work_item));
-  for (const std::string& where : options.breakpoints.empty() ? Words{""} : options.breakpoints)
-    commands.push_back(fmt::format("{}cldbg-internal break {}", checked, where));
-  commands.emplace_back("run");
-  if (options.batch)
-    commands.emplace_back("cldbg-internal require-stop");
-  for (const std::string& command : options.commands)
-    commands.push_back(checked + command);
-  if (options.batch)
-    commands.emplace_back("cldbg-internal finish");
-  return commands;
-}
-
-Words gdb_words(const DebugOptions& options, const Debuggee& debuggee) {
-  const Debugger debugger = find_debugger(options.gdb);
-  if (!debugger.kind->loads_extension)
-    throw Error("cldbg debug needs GDB, and " + options.gdb + " is LLDB");
-  Words words = debugger.words({"-q", "-ix", extension()});
-  if (options.batch)
-    words.emplace_back("-batch");
-  for (const std::string& command : gdb_commands(options, debuggee))
-    words.insert(words.end(), {"-ex", command});
-  words.emplace_back("--args");
-  words.insert(words.end(), debuggee.words.begin(), debuggee.words.end());
-  return words;
-}
-
-// gdb takes no notice of a write that fails, so its output goes through cldbg's own stream.
-void relay_output(Process& gdb) {
-  gdb.out = Stream::capture;
-  gdb.capture_limit = 1;
-  gdb.on_out = [](std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
-  };
-  struct stat out = {}, err = {};
-  if (fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
-      out.st_dev == err.st_dev && out.st_ino == err.st_ino)
-    gdb.err = Stream::merge; // The two keep their order.
+    setup.push_back("cldbg-internal source " + debuggee.source);
+  Words arguments = {"--args"};
+  arguments.insert(arguments.end(), debuggee.words.begin(), debuggee.words.end());
+  return stopping_gdb(options, setup, arguments);
 }
 
 } // namespace
@@ -177,7 +115,7 @@ int debug_command(const Words& words) {
   if (!parse(words, options))
     return exit_ok;
   if (options.show_extension) {
-    fmt::print("{}\n", extension().string());
+    fmt::print("{}\n", extension_file().string());
     return exit_ok;
   }
   const bool is_kernel_file = options.program.empty();
@@ -188,9 +126,7 @@ int debug_command(const Words& words) {
 
   const Debuggee debuggee = is_kernel_file ? prepare_kernel(options)
                                            : Debuggee{executable_words(options.program), "program"};
-  Process gdb = interactive_process(gdb_words(options, debuggee));
-  if (options.batch)
-    gdb.ctrl_c = CtrlC::ends_cldbg;
+  Process gdb = gdb_process(options, debuggee);
   gdb.is_users_program = !is_kernel_file;
   use_writable_kernel_cache();
   prefer_debuggable_device();
@@ -203,7 +139,7 @@ int debug_command(const Words& words) {
     gdb.environment["CLDBG_SOURCE_PATH"] += std::filesystem::absolute(folder).string() + ":";
   }
   // A program keeps the real stream, as its children may still write to it after cldbg has ended.
-  if (options.batch && is_kernel_file && isatty(STDOUT_FILENO) == 0)
+  if (options.batch && is_kernel_file)
     relay_output(gdb);
   return run_process(gdb).shell_status();
 }
