@@ -21,6 +21,7 @@ const std::map<std::string, Emit> emitters = {
      [](const auto& source, const auto&) {
        return instrument::emit_markers(source.unit(), source.user_names());
      }},
+    {"conditions", instrument::emit_markers_with_conditions},
     {"record",
      [](const auto& source, const auto& kernel) {
        return instrument::emit_recorder(source.unit(),

@@ -9,6 +9,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/cli/views.py \
 	lib/gdb/cldbg_gdb/core/__init__.py \
 	lib/gdb/cldbg_gdb/core/breakpoints.py \
+	lib/gdb/cldbg_gdb/core/conditions.py \
 	lib/gdb/cldbg_gdb/core/control.py \
 	lib/gdb/cldbg_gdb/core/embedded.py \
 	lib/gdb/cldbg_gdb/core/events.py \

@@ -23,10 +23,13 @@ struct __cldbg_state {
   ulong follows_all, followed[3];
   ulong reported; /* The events, as bits, for which to call the debugger. */
   ulong returning; /* The first site of the function whose return is to be reported. */
-  uchar wanted_sites[1 << 20];
+  uchar wanted_sites[1 << 20]; /* Bits, as cldbg_gdb/core/conditions.py explains. */
 
   ulong event, is_followed, is_running, site;
+  ulong compiled, held; /* The bits of the reported site's conditions, and of the true ones. */
+  ulong testing;        /* The bit of the condition that is being evaluated. */
   ulong group_origin[3], group_id[3], local_size[3], global_size[3], dimensions;
+  ulong group_count[3], global_offset[3];
   ulong row, row_count; /* A row is a work-item's place in its group. */
   ulong serial, first_serial_of_group;
   ulong result_address, result_size;
@@ -51,14 +54,15 @@ enum {
 /* The state's address, and the numbers of this program's first site and first variable. */
 __cldbg_static __constant volatile ulong __cldbg_unit[3] = {0, 0, 0};
 
-#define __cldbg_marker __cldbg_static __attribute__((noinline, nodebug, nomerge, unused)) void
+#define __cldbg_hidden __cldbg_static __attribute__((noinline, nodebug, nomerge, unused))
+#define __cldbg_marker __cldbg_hidden void
 /* What a macro would do, but out of reach of a parameter that is named like a built-in. */
 #define __cldbg_inlined __cldbg_static __attribute__((always_inline, nodebug, unused)) void
 #define __cldbg_get_state \
   volatile __global struct __cldbg_state* const state = \
       (volatile __global struct __cldbg_state*)(size_t)__cldbg_unit[0]
 #define __cldbg_report(what) \
-  if (state->reported & (what)) { \
+  if ((state->reported & (what)) && !state->testing) { \
     state->event = (what); \
     __cldbg_event(); \
   }
@@ -121,7 +125,9 @@ __cldbg_inlined __cldbg_ask_in(__cldbg_own_row row) {
 __cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ulong y, ulong z,
                                 ulong local_x, ulong local_y, ulong local_z, ulong group_x,
                                 ulong group_y, ulong group_z, ulong width, ulong height,
-                                ulong depth, ulong size_x, ulong size_y, ulong size_z) {
+                                ulong depth, ulong size_x, ulong size_y, ulong size_z,
+                                ulong count_x, ulong count_y, ulong count_z, ulong offset_x,
+                                ulong offset_y, ulong offset_z) {
   if (!__cldbg_unit[0])
     __cldbg_hello();
   __cldbg_get_state;
@@ -142,6 +148,8 @@ __cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ul
     __cldbg_store(group_id, group_x, group_y, group_z);
     __cldbg_store(local_size, width, height, depth);
     __cldbg_store(global_size, size_x, size_y, size_z);
+    __cldbg_store(group_count, count_x, count_y, count_z);
+    __cldbg_store(global_offset, offset_x, offset_y, offset_z);
   }
   state->rows[row].serial = ++state->serial;
   __cldbg_store(rows[row].global_id, x, y, z);
@@ -151,7 +159,8 @@ __cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ul
 __cldbg_inlined __cldbg_start(int may_be_called) {
   __cldbg_start_as(may_be_called, get_work_dim(), __cldbg_three(get_global_id),
                    __cldbg_three(get_local_id), __cldbg_three(get_group_id),
-                   __cldbg_three(get_local_size), __cldbg_three(get_global_size));
+                   __cldbg_three(get_local_size), __cldbg_three(get_global_size),
+                   __cldbg_three(get_num_groups), __cldbg_three(get_global_offset));
 }
 
 __cldbg_marker __cldbg_finish(void) {
@@ -196,17 +205,46 @@ __cldbg_marker __cldbg_return_at(__cldbg_own_row row, ulong first_site, ulong ad
   __cldbg_result
 
 /* A site is the start of a statement. */
-__cldbg_marker __cldbg_site(__cldbg_own_row row, ulong site) {
+#define __cldbg_site(row, site) __cldbg_tested_site(row, site, 0, 0)
+__cldbg_marker __cldbg_tested_site(__cldbg_own_row row, ulong site, ulong compiled, ulong held) {
   if (!__cldbg_unit[0])
     __cldbg_hello();
   __cldbg_get_state;
-  if (!state)
+  if (!state || state->testing)
     return;
   __cldbg_take_turn(row)
   site += __cldbg_unit[1];
   state->rows[state->row].site = state->site = site;
-  if (state->is_followed && state->wanted_sites[site & ((1 << 20) - 1)])
+  if (state->is_followed && (state->wanted_sites[site & ((1 << 20) - 1)] & (held | ~compiled))) {
+    state->compiled = compiled;
+    state->held = held;
     __cldbg_report(__cldbg_on_site)
+  }
+}
+
+/* Whether to evaluate a site's condition. Until its answer, the functions that it calls report
+   nothing. gdb's own "step" would enter them, so it is told of the call. */
+__cldbg_hidden int __cldbg_asks(__cldbg_own_row row, ulong site, ulong bit, int calls) {
+  if (!__cldbg_unit[0])
+    __cldbg_hello();
+  __cldbg_get_state;
+  if (!state || state->testing)
+    return 0;
+  __cldbg_take_turn(row)
+  site += __cldbg_unit[1];
+  if (!state->is_followed || !(state->wanted_sites[site & ((1 << 20) - 1)] & bit))
+    return 0;
+  state->rows[state->row].site = state->site = site;
+  if (calls)
+    __cldbg_report(__cldbg_on_call)
+  state->testing = bit;
+  return 1;
+}
+
+__cldbg_hidden int __cldbg_answer(int holds) {
+  __cldbg_get_state;
+  state->testing = 0;
+  return holds;
 }
 
 /* Gives a statement an instruction on its first line, whatever the compiler does with the rest. */

@@ -1,11 +1,13 @@
 #include "lib/instrument/markers.hpp"
 
+#include "lib/instrument/conditions.hpp"
 #include "lib/instrument/rewriter.hpp"
 #include "lib/instrument/walk.hpp"
 #include "lib/source/line_directive.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -19,7 +21,12 @@ using nlohmann::json;
 struct Site {
   std::size_t function = 0;
   Stretch lines;
+  unsigned offset = 0;
+  bool is_in_block = true;
 };
+
+// The sound conditions of each site, by their bits.
+using Tests = std::map<std::size_t, std::map<unsigned, CheckedCondition>>;
 
 // Calls that are inserted together, as one expression. Code on line 0 is on no line, so that
 // breakpoints and steps stop after the hidden calls.
@@ -90,8 +97,11 @@ std::string result_type_of(const Function& function) {
 
 class MarkerEmitter : public Hooks {
 public:
-  explicit MarkerEmitter(const TranslationUnit& unit)
-      : unit_(unit), rewriter_(unit.text()), outline_(walk(unit, *this)) {}
+  explicit MarkerEmitter(const TranslationUnit& unit, Tests tests = {})
+      : unit_(unit), tests_(std::move(tests)), rewriter_(unit.text()), outline_(walk(unit, *this)) {
+  }
+
+  const Site& site(std::size_t number) const { return sites_.at(number); }
 
   std::string text() const { return rewriter_.result(); }
 
@@ -179,7 +189,8 @@ private:
       published_.clear();
     if (!statement.makes_code)
       return;
-    Calls calls = new_site({statement.file, statement.first_line, statement.last_line}, scope);
+    Calls calls = new_site({statement.file, statement.first_line, statement.last_line},
+                           statement.span.begin, statement.is_in_block, scope);
     calls.on_line.push_back(announcement_of(statement));
     if (statement.kind == Kind::function_return && function_->is_kernel &&
         children_of(statement.cursor).empty())
@@ -231,7 +242,7 @@ private:
     const unsigned brace = block.span.end - 1;
     if (!block.parent && function_->is_kernel) {
       const Place place = unit_.place_at(brace);
-      Calls calls = new_site({place.file, place.line, place.line}, scope);
+      Calls calls = new_site({place.file, place.line, place.line}, brace, true, scope);
       calls.on_line.push_back(end_of_kernel());
       insert(brace, calls, as_statement);
     } else if (function_->may_switch) {
@@ -271,11 +282,25 @@ private:
     return calls;
   }
 
-  Calls new_site(const Stretch& lines, const Scope& scope) {
+  // With conditions: __cldbg_tested_site(ROW, 7, 2, (ASKS && __cldbg_answer(CONDITION)) * 2)
+  std::string call_for_site(std::size_t number) const {
+    const std::string site = own_row() + ", " + std::to_string(number);
+    if (!tests_.contains(number))
+      return "__cldbg_site(" + site + ")";
+    unsigned compiled = 0;
+    std::string held = "0";
+    for (const auto& [bit, condition] : tests_.at(number)) {
+      compiled |= bit;
+      held += fmt::format(" | (__cldbg_asks({0}, {1}, {2:d}) && __cldbg_answer({3})) * {1}", site,
+                          bit, condition.calls_own_function, condition.code);
+    }
+    return fmt::format("__cldbg_tested_site({}, {}, {})", site, compiled, held);
+  }
+
+  Calls new_site(const Stretch& lines, unsigned offset, bool is_in_block, const Scope& scope) {
     Calls calls = {catch_up(scope), {"__cldbg_land()"}, {lines.file, lines.first_line}};
-    calls.hidden.push_back("__cldbg_site(" + own_row() + ", " + std::to_string(sites_.size()) +
-                           ")");
-    sites_.push_back({function_->number, lines});
+    calls.hidden.push_back(call_for_site(sites_.size()));
+    sites_.push_back({function_->number, lines, offset, is_in_block});
     return calls;
   }
 
@@ -291,6 +316,7 @@ private:
   }
 
   const TranslationUnit& unit_;
+  const Tests tests_;
   Rewriter rewriter_;
   std::vector<Site> sites_;
   const Function* function_ = nullptr;
@@ -304,6 +330,21 @@ std::string one_line(const json& value) {
   return value.dump(-1, ' ', true, json::error_handler_t::replace);
 }
 
+json index_with_id(const MarkerEmitter& emitter,
+                   const std::map<std::string, std::string>& user_names) {
+  json index = emitter.index();
+  index["user_names"] = user_names;
+  // The id also keeps PoCL's cache, which ignores #line, from serving code with other lines.
+  index["id"] = std::to_string(std::hash<std::string>{}(emitter.text() + one_line(index)) >> 2);
+  return index;
+}
+
+std::string whole_text(const MarkerEmitter& emitter, const json& index) {
+  const std::string own_lines = line_directive("<cldbg>", 1);
+  return own_lines + read_text(data_folder() / "lib/gdb/markers.cl") + emitter.text() + "\n\n" +
+         own_lines + emitter.greeting(index.at("id"));
+}
+
 } // namespace
 
 Emitted add_marker_calls(const TranslationUnit& unit) {
@@ -314,16 +355,30 @@ Emitted add_marker_calls(const TranslationUnit& unit) {
 Emitted emit_markers(const TranslationUnit& unit,
                      const std::map<std::string, std::string>& user_names) {
   const MarkerEmitter emitter(unit);
-  const std::string text = emitter.text();
-  json index = emitter.index();
-  index["user_names"] = user_names;
-  // The id also keeps PoCL's cache, which ignores #line, from serving code with other lines.
-  const std::string id = std::to_string(std::hash<std::string>{}(text + one_line(index)) >> 2);
-  index["id"] = id;
-  const std::string own_lines = line_directive("<cldbg>", 1);
-  return {own_lines + read_text(data_folder() / "lib/gdb/markers.cl") + text + "\n\n" + own_lines +
-              emitter.greeting(id),
-          one_line(index)};
+  const json index = index_with_id(emitter, user_names);
+  return {whole_text(emitter, index), one_line(index)};
+}
+
+// It keeps the id of the program without conditions, by which the debugger knows it.
+Emitted emit_markers_with_conditions(const ParsedSource& source, const std::string& request) {
+  const MarkerEmitter plain(source.unit());
+  json wanted = json::parse(request);
+  std::vector<Condition> conditions;
+  for (const json& it : wanted) {
+    const Site& site = plain.site(it.at("site"));
+    conditions.push_back({it.at("text"), site.offset, site.is_in_block});
+  }
+  const std::vector<CheckedCondition> checked = check_conditions(source, conditions);
+  Tests tests;
+  for (std::size_t at = 0; at < checked.size(); ++at) {
+    using Verdict = CheckedCondition::Verdict;
+    wanted[at]["cause"] = checked[at].cause;
+    wanted[at]["has_effect"] = checked[at].verdict == Verdict::has_effect;
+    if (checked[at].verdict == Verdict::sound)
+      tests[wanted[at].at("site")][wanted[at].at("bit")] = checked[at];
+  }
+  const MarkerEmitter emitter(source.unit(), std::move(tests));
+  return {whole_text(emitter, index_with_id(plain, source.user_names())), one_line(wanted)};
 }
 
 } // namespace cldbg::instrument

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/instrument/emitted.hpp"
-#include "lib/source/inspect/unit.hpp"
+#include "lib/source/inspect/parsed_source.hpp"
 
 #include <map>
 
@@ -14,5 +14,9 @@ Emitted add_marker_calls(const TranslationUnit& unit);
 // The same with all that it needs to build. USER_NAMES is as in SourceInfo.
 Emitted emit_markers(const TranslationUnit& unit,
                      const std::map<std::string, std::string>& user_names);
+
+// The same again, with the conditions that lib/gdb/cldbg_gdb/core/conditions.py has asked for. The
+// index is that REQUEST, with what became of each.
+Emitted emit_markers_with_conditions(const ParsedSource& source, const std::string& request);
 
 } // namespace cldbg::instrument

@@ -12,6 +12,8 @@
 extern "C" {
 // A word that says what kind of message it is, a newline, and the rest.
 [[gnu::visibility("default")]] const char* volatile cldbg_message;
+// The extension may leave a string here.
+[[gnu::visibility("default")]] char cldbg_reply[1 << 20];
 // The extension has a breakpoint here.
 [[gnu::visibility("default"), gnu::noinline]] void cldbg_tell_debugger() {
   asm volatile("" ::: "memory");
@@ -71,12 +73,14 @@ void enlarge_new_threads_stacks() {
 
 } // namespace
 
-void tell(const std::string& kind, const std::string& text) {
+std::string tell(const std::string& kind, const std::string& text) {
   static std::mutex one_at_a_time;
   const std::string message = kind + "\n" + text;
   const std::lock_guard lock(one_at_a_time);
   cldbg_message = message.c_str();
+  cldbg_reply[0] = '\0';
   cldbg_tell_debugger();
+  return cldbg_reply;
 }
 
 void install(cl_icd_dispatch& table) {

@@ -7,8 +7,8 @@
 
 namespace cldbg::layer {
 
-// Sends a message to lib/gdb/cldbg_gdb/core/session.py.
-void tell(const std::string& kind, const std::string& text);
+// Sends a message to lib/gdb/cldbg_gdb/core/session.py, and returns its reply, if any.
+std::string tell(const std::string& kind, const std::string& text);
 
 // Null if the program has none.
 std::shared_ptr<_cl_program> copy_of(cl_program program);

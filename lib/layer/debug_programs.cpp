@@ -123,7 +123,16 @@ Program build_with_markers(const BuildCall& call, const Compilation& compilation
   const Compiler compiler = device_compiler(next, call.context(), call.devices.front());
   const SourceView marked = view_source(compilation, compiler, {"markers"});
   // Before the build, in which Intel's runtime already loads the code.
-  tell("program", marked.index);
+  const std::string conditions = tell("program", marked.index);
+  try {
+    if (!conditions.empty()) {
+      const SourceView tested = view_source(compilation, compiler, {"conditions", conditions});
+      tell("conditions", tested.index);
+      return call.build({tested.text, options});
+    }
+  } catch (const Error& failure) {
+    tell("conditions", conditions + "\n" + failure.what());
+  }
   try {
     return call.build({marked.text, options});
   } catch (const Error& failure) {

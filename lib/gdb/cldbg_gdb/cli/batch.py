@@ -68,6 +68,8 @@ class Batch:
         session = self._session
         if session.last_signal == signal.SIGINT:
             return INTERRUPTED
+        if session.control.conditions.has_failed:
+            return UNTESTED
         if not gdb.selected_thread() and session.exit_status is not None:
             return session.exit_status or self._commands_status
         return 128 + session.last_signal if session.last_signal else self._commands_status

@@ -7,6 +7,7 @@ import re
 import gdb
 
 from ..api import output_of
+from ..core.breakpoints import set_breakpoint
 from ..core.internal import define_hook
 from ..core.libraries import LazyCompilerSymbols
 from ..core.locations import Location, parse_location, split_condition
@@ -53,7 +54,7 @@ class Startup:
     def choose(self, work_item: str) -> None:
         self._session.control.choose(read_id(work_item))
 
-    def set_breakpoint(self, where: str) -> None:
+    def add_breakpoint(self, where: str) -> None:
         breakpoints = self._session.control.breakpoints
         place, condition = split_condition(where)
         location = parse_location(place)
@@ -66,7 +67,7 @@ class Startup:
         elif re.search("['\"]", location.file):
             breakpoints.create(location, condition)
         else:
-            output_of(f"break {where}")
+            set_breakpoint(place, condition)
 
     def quit(self, _: str) -> None:
         """Puts a failure's status in place of the one that "quit" was given."""
@@ -85,7 +86,7 @@ def install(session: Session) -> None:
             "prepare": startup.prepare,
             "source": startup.set_source,
             "choose": startup.choose,
-            "break": startup.set_breakpoint,
+            "break": startup.add_breakpoint,
             "quit": startup.quit,
         }
     )

@@ -61,6 +61,25 @@ def condition_of(breakpoint: gdb.Breakpoint) -> str:
     return found[1] if found else ""
 
 
+def is_in_host_code(place: str) -> bool:
+    try:
+        found = gdb.decode_line(place)[1] or ()
+    except gdb.error:
+        return False
+    return not any(has_markers(it.symtab) for it in found)
+
+
+def set_breakpoint(place: str, condition: str) -> gdb.Breakpoint:
+    """gdb need not understand a kernel's condition.
+
+    Unless forced, GDB 13 would keep it as pending text, which "condition" cannot remove.
+    """
+    if condition:
+        place += " if " if is_in_host_code(place) else " -force-condition if "
+    output_of(f"break {place}{condition}")
+    return user_breakpoints()[-1]
+
+
 def is_in_marked_code(address: int) -> bool:
     return has_markers(gdb.find_pc_line(address).symtab)
 
@@ -105,8 +124,7 @@ class Breakpoints:
 
     def create(self, location: Location, condition: str, meaning: Location | None = None) -> None:
         """The markers stop at MEANING, which may be wider than the LOCATION that gdb is given."""
-        output_of(f"break {location.for_gdb()}" + (f" if {condition}" if condition else ""))
-        self._meanings[user_breakpoints()[-1].number] = meaning or location
+        self._meanings[set_breakpoint(location.for_gdb(), condition).number] = meaning or location
 
     def await_place(self, location: Location, condition: str) -> None:
         self._awaited.append(AwaitedPlace(location, condition))
@@ -130,6 +148,14 @@ class Breakpoints:
 
     def unknown_places(self) -> list[Location]:
         return [it.location for it in self._awaited if not it.files]
+
+    def in_kernels(self, programs: Programs) -> dict[Site, list[gdb.Breakpoint]]:
+        """As by_site, but with the disabled ones, which the user may enable later."""
+        found: dict[Site, list[gdb.Breakpoint]] = {}
+        for breakpoint in user_breakpoints():
+            for site in programs.sites_at(self.location_of(breakpoint)):
+                found.setdefault(site, []).append(breakpoint)
+        return found
 
     def hold(self, programs: Programs, gate: bool) -> None:
         """Disables those that markers stand in for. GATE is for when one work-item is followed."""

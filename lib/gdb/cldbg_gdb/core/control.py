@@ -10,7 +10,8 @@ from typing import Callable
 import gdb
 
 from ..api import frames_from, untyped
-from .breakpoints import Breakpoints, Hook, condition_of, statement_start
+from .breakpoints import Breakpoints, Hook, statement_start
+from .conditions import Conditions
 from .events import Arrival, Progress, Reason
 from .expressions import holds
 from .programs import Function, Site
@@ -87,6 +88,7 @@ class Control:
     def __init__(self, variables: Variables, note: Callable[[str], None]) -> None:
         self.variables = variables
         self.breakpoints = Breakpoints()
+        self.conditions = Conditions(note)
         self.chosen: Id | None = None
         self.progress = Progress.NO_LAYER
         self.goals: set[Site] = set()  # One-off stops.
@@ -102,6 +104,7 @@ class Control:
         self.arrival = self.result = self._step = None
         self.variables.has_finished = False
         self.progress = Progress.NO_LAYER
+        self.conditions.restart()
 
     def reach(self, progress: Progress) -> None:
         self.progress = max(self.progress, progress)
@@ -178,7 +181,6 @@ class Control:
         self.breakpoints.hold(self.variables.programs, gate=followed is not None)
         if not state:
             return
-        wanted = self._one_off_stops() | self.breakpoints.by_site.keys()
         events = Event.SITE
         if followed is not None:
             events |= Event.FINISH
@@ -190,7 +192,7 @@ class Control:
         if self.breakpoints.gated:
             events |= Event.ENTER | Event.LEAVE
         state.follow(followed)
-        state.want(site.number for site in wanted)
+        state.want(self.conditions.wanted_bits(self._one_off_stops(), self.breakpoints.by_site))
         state.set("reported", events)
         self.breakpoints.open_gate(bool(state.get("is_followed")))
 
@@ -275,15 +277,18 @@ class Control:
         assert self.variables.state
         if self.chosen not in (None, self.variables.state.work_item().global_id):
             return []
-        return [it for it in self.breakpoints.by_site.get(site, []) if self._fires(it)]
+        return [it for it in self.breakpoints.by_site.get(site, []) if self._fires(it, site)]
 
     def _is_true(self, expression: str) -> bool:
         return bool(gdb.parse_and_eval(f"({self.variables.bind(expression)}) != 0"))
 
-    def _fires(self, breakpoint: gdb.Breakpoint) -> bool:
-        condition = condition_of(breakpoint)
+    def _evaluate(self, condition: str) -> bool:
+        return holds(condition, self._is_true)
+
+    def _fires(self, breakpoint: gdb.Breakpoint, site: Site) -> bool:
+        assert self.variables.state
         try:
-            if condition and not holds(condition, self._is_true):
+            if not self.conditions.holds(breakpoint, site, self.variables.state, self._evaluate):
                 return False
         except (gdb.error, gdb.GdbError) as failure:
             self._note(f"Error in the condition of breakpoint {breakpoint.number}: {failure}")

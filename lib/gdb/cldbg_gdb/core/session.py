@@ -22,6 +22,7 @@ from .state import Event, State, write_words
 from .variables import Variables
 
 RESUMING_COMMANDS = (*STEPPING_COMMANDS, "continue", "signal", "jump")
+REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/layer/debug_layer.cpp.
 UNKNOWN_PROGRAM = 1 << 40  # Beyond the numbers of all sites and variables.
 
 
@@ -105,7 +106,9 @@ class Session:
             if "markers" not in self._hooks:
                 quietly(self._watch_markers)
         elif kind == "program":
-            self.control.breakpoints.place_awaited(self.variables.programs.add(text))
+            self._add_program(text)
+        elif kind == "conditions":
+            self.control.conditions.absorb(self.variables.programs, text)
         elif kind == "withdrawn":
             self.control.breakpoints.place_awaited(self.variables.programs.withdraw(text))
         elif kind == "binary":
@@ -115,6 +118,16 @@ class Session:
             self._note_once(text)
         self.control.arm()
         return False
+
+    def _add_program(self, index: str) -> None:
+        """Replies with the conditions that the layer shall compile into it."""
+        programs, breakpoints = self.variables.programs, self.control.breakpoints
+        program = programs.add(index)
+        breakpoints.place_awaited(program)
+        request = self.control.conditions.request(program, breakpoints.in_kernels(programs))
+        if 0 < len(request) < REPLY_BYTES:
+            address = int(gdb.parse_and_eval("(char *) &cldbg_reply"))
+            gdb.selected_inferior().write_memory(address, request.encode() + b"\0")
 
     def _note_once(self, text: str) -> None:
         if text not in self._notes:
@@ -161,6 +174,7 @@ class Session:
         if isinstance(event, untyped.SignalEvent):
             number = self.last_signal = getattr(signal, event.stop_signal, 0)
             has_moved = self._select_kernel(in_any_thread=number == signal.SIGINT)
+            self._blame_condition(number)
         work_item = self.variables.work_item()
         stop = Stop(
             work_item=work_item,
@@ -178,6 +192,13 @@ class Session:
         for breakpoint in stop.arrival.breakpoints if stop.arrival else []:
             if breakpoint.temporary:
                 breakpoint.delete()
+
+    def _blame_condition(self, number: int) -> None:
+        state = self.variables.state
+        if not state or number not in (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE):
+            return
+        if text := self.control.conditions.under_test(self.variables.running_site(), state):
+            self._front_end.on_note(f'the condition "{text}" has crashed, and not the kernel.')
 
     def _select_kernel(self, in_any_thread: bool) -> bool:
         """Returns whether that has changed the selected frame.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 import struct
-from typing import Iterable, NamedTuple
+from typing import NamedTuple
 
 import gdb
 
@@ -50,7 +50,7 @@ class State:
             for field in layout.fields()
             if field.type
         }
-        self._wanted: set[int] = set()
+        self._wanted: dict[int, int] = {}
 
     def get(self, name: str) -> int:
         return read_words(self._fields[name][0], 1)[0]
@@ -72,12 +72,13 @@ class State:
         is_current = self.get("is_running") and work_item == self.work_item().global_id
         self.set("is_followed", work_item is None or is_current)
 
-    def want(self, sites: Iterable[int]) -> None:
+    def want(self, bits: dict[int, int]) -> None:
+        """BITS are by a site's number, and conditions.py says what they mean."""
         start, size = self._fields["wanted_sites"]
-        wanted = {site % size for site in sites}
-        changed = wanted ^ self._wanted
+        wanted = {site % size: it for site, it in bits.items()}
+        changed = {site for site, _ in wanted.items() ^ self._wanted.items()}
         if changed:
-            marks = bytes(site in wanted for site in range(min(changed), max(changed) + 1))
+            marks = bytes(wanted.get(site, 0) for site in range(min(changed), max(changed) + 1))
             gdb.selected_inferior().write_memory(start + min(changed), marks)
         self._wanted = wanted
 
