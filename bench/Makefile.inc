@@ -22,6 +22,11 @@ EXTRA_DIST += bench/work-item.sh
 bench-work-item: all
 	@$(srcdir)/bench/work-item.sh .
 
+BENCHMARKS += bench-condition
+EXTRA_DIST += bench/condition.sh
+bench-condition: all
+	@$(srcdir)/bench/condition.sh .
+
 BENCHMARKS += bench-builds
 EXTRA_PROGRAMS += builds-host
 builds_host_SOURCES = bench/builds_host.c

@@ -129,7 +129,8 @@ class Conditions:
             remedy = f'To compile it into the kernel, use "run" again, or --break {where}.'
         self._note(f"gdb tests {subject}, which is slow. {remedy}")
 
-    def under_test(self, site: Site | None, state: State) -> str:
-        """The condition that the kernel is evaluating at SITE, if any."""
-        known = self._by_site.get(site, {}) if site else {}
-        return next((text for text, it in known.items() if it.bit == state.get("testing")), "")
+    def explain_crash(self, site: Site, state: State) -> None:
+        """A condition's code is on no line, so gdb shows its crash on some line of the kernel's."""
+        for text, compiled in self._by_site.get(site, {}).items():
+            if compiled.bit == state.get("testing"):
+                self._note(f'the condition "{text}" at {place_of(site)} crashed, not the kernel.')

@@ -194,11 +194,9 @@ class Session:
                 breakpoint.delete()
 
     def _blame_condition(self, number: int) -> None:
-        state = self.variables.state
-        if not state or number not in (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE):
-            return
-        if text := self.control.conditions.under_test(self.variables.running_site(), state):
-            self._front_end.on_note(f'the condition "{text}" has crashed, and not the kernel.')
+        state, site = self.variables.state, self.variables.running_site()
+        if state and site and number in (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE):
+            self.control.conditions.explain_crash(site, state)
 
     def _select_kernel(self, in_any_thread: bool) -> bool:
         """Returns whether that has changed the selected frame.
