@@ -17,15 +17,13 @@ constexpr unsigned time_limit_seconds = 120;
 
 using Emit = instrument::Emitted (*)(const ParsedSource& source, const std::string& settings);
 const std::map<std::string, Emit> emitters = {
-    {"markers",
-     [](const auto& source, const auto&) {
-       return instrument::emit_markers(source.unit(), source.user_names());
-     }},
+    {"markers", [](const auto& source, const auto&) { return instrument::emit_markers(source); }},
     {"conditions", instrument::emit_markers_with_conditions},
     {"record",
      [](const auto& source, const auto& kernel) {
-       return instrument::emit_recorder(source.unit(),
-                                        {.kernel = kernel, .language = source.dialect().language});
+       return instrument::emit_recorder(source.unit(), {.kernel = kernel,
+                                                        .language = source.dialect().language,
+                                                        .definitions = source.definitions()});
      }},
 };
 

@@ -1,5 +1,6 @@
 #include "lib/clc/expression.hpp"
 
+#include "lib/clc/builtins.hpp"
 #include "lib/clc/literal.hpp"
 #include "lib/clc/operators.hpp"
 
@@ -33,6 +34,12 @@ std::string text_of(const Expression& node) {
     const Expression& part = *node.operands[at];
     return precedence(part) < least_precedence ? "(" + part.text + ")" : part.text;
   };
+  const auto list = [&] {
+    std::string parts;
+    for (std::size_t at = 0; at < node.operands.size(); ++at)
+      parts += (at ? ", " : "") + operand(at, conditional_precedence);
+    return "(" + parts + ")";
+  };
   switch (node.form) {
   case Form::unary: {
     const auto text = operand(0, unary_precedence);
@@ -52,18 +59,14 @@ std::string text_of(const Expression& node) {
         node.is_number() && node.type().is_vector() && !node.operands[0]->operands.empty();
     return "(" + node.word + ")" + operand(0, encloses ? postfix_precedence + 1 : unary_precedence);
   }
-  case Form::vector_literal: {
-    std::string parts;
-    for (std::size_t at = 0; at < node.operands.size(); ++at)
-      parts += (at ? ", " : "") + operand(at, conditional_precedence);
-    return "(" + node.word + ")(" + parts + ")";
-  }
+  case Form::vector_literal:
+    return "(" + node.word + ")" + list();
   case Form::member:
     return operand(0, postfix_precedence) + node.word;
   case Form::subscript:
     return operand(0, postfix_precedence) + "[" + operand(1, conditional_precedence) + "]";
   case Form::call:
-    return node.word + "(" + operand(0, conditional_precedence) + ")";
+    return node.word + list();
   default:
     return node.word;
   }
@@ -175,7 +178,28 @@ void evaluate_query(Expression& node, Type type) {
   node.has_fixed_type = !counts_lanes; // The specification says int, and Clang size_t.
 }
 
-void evaluate_call(Expression& node, const Expression& operand) {
+Values numbers(const Expressions& operands) {
+  Values values;
+  for (const auto& operand : operands)
+    values.push_back(number(*operand));
+  return values;
+}
+
+void evaluate_builtin(Expression& node, const Builtin& builtin) {
+  const Values arguments = numbers(node.operands);
+  node.value = apply_builtin(builtin, arguments);
+  const auto ulps = allowed_ulps(builtin, arguments);
+  if (!ulps)
+    throw Undefined("the specification does not bound the error of " + node.word + " there");
+  node.ulps = *ulps;
+}
+
+void evaluate_call(Expression& node) {
+  if (const Builtin* builtin = find_builtin(node.word))
+    return evaluate_builtin(node, *builtin);
+  if (node.operands.size() != 1)
+    throw Invalid("only the device can evaluate " + node.word);
+  const Expression& operand = *node.operands[0];
   if (node.word == "sizeof" && operand.place)
     node.value = integer_value(size_type, size_of(object_at(*operand.place)));
   else if (node.word == "sizeof" || node.word == "vec_step")
@@ -248,19 +272,15 @@ void evaluate(Expression& node) {
     return evaluate_conditional(node, operand(0), operand(1), operand(2));
   case Form::cast:
     return evaluate_cast(node, operand(0));
-  case Form::vector_literal: {
-    std::vector<Value> parts;
-    for (const auto& part : node.operands)
-      parts.push_back(number(*part));
-    node.value = apply_vector_literal(named_type(node.word), parts);
+  case Form::vector_literal:
+    node.value = apply_vector_literal(named_type(node.word), numbers(node.operands));
     return;
-  }
   case Form::member:
     return evaluate_member(node, operand(0));
   case Form::subscript:
     return designate(node, offset(operand(0), operand(1), 1));
   case Form::call:
-    return evaluate_call(node, operand(0));
+    return evaluate_call(node);
   case Form::type_query: {
     const auto open = node.word.find('(') + 1;
     return evaluate_query(node, named_type(node.word.substr(open, node.word.size() - open - 1)));
@@ -305,6 +325,8 @@ std::string Expression::family() const {
   case Form::type_query:
     if (word.starts_with("sizeof"))
       return "sizeof";
+    if (find_builtin(word))
+      return "builtin";
     return word.starts_with("vec_") ? "vec_step" : "conversion";
   default:
     return "expression";
@@ -312,14 +334,34 @@ std::string Expression::family() const {
 }
 
 std::span<const std::string_view> families() {
-  static constexpr std::string_view names[] = {
-      "address",       "arithmetic",         "bitwise",       "bool-literal",
-      "cast",          "character-literal",  "comma",         "comparison",
-      "conditional",   "conversion",         "dereference",   "expression",
-      "float-literal", "integer-literal",    "logical",       "member",
-      "not",           "pointer-arithmetic", "pointer-cast",  "shift",
-      "sizeof",        "subscript",          "swizzle",       "unary",
-      "variable",      "vec_step",           "vector-literal"};
+  static constexpr std::string_view names[] = {"address",
+                                               "arithmetic",
+                                               "bitwise",
+                                               "bool-literal",
+                                               "builtin",
+                                               "cast",
+                                               "character-literal",
+                                               "comma",
+                                               "comparison",
+                                               "conditional",
+                                               "conversion",
+                                               "dereference",
+                                               "expression",
+                                               "float-literal",
+                                               "integer-literal",
+                                               "logical",
+                                               "member",
+                                               "not",
+                                               "pointer-arithmetic",
+                                               "pointer-cast",
+                                               "shift",
+                                               "sizeof",
+                                               "subscript",
+                                               "swizzle",
+                                               "unary",
+                                               "variable",
+                                               "vec_step",
+                                               "vector-literal"};
   return names;
 }
 
@@ -334,7 +376,7 @@ ExpressionPtr make_variable(const VariablePtr& variable) {
 ExpressionPtr make(Form form, const std::string& word, Expressions operands) {
   for (const auto& operand : operands) {
     if (operand->ulps > 0 && word != "sizeof")
-      throw Undefined("the quotient " + operand->text + " may be inexact, so it must stand alone");
+      throw Undefined(operand->text + " may be inexact, so it must stand alone");
     if (!operand->has_fixed_type)
       throw Invalid("compilers differ on the type of " + operand->text);
   }

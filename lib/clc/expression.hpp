@@ -1,26 +1,11 @@
 #pragma once
 
 #include "lib/clc/object.hpp"
+#include "lib/clc/syntax.hpp"
 
 #include <functional>
 
 namespace cldbg::clc {
-
-// The comment says what Expression::word holds.
-enum class Form {
-  variable,
-  literal,        // Its text.
-  unary,          // The operator.
-  binary,         // The operator.
-  conditional,    // "?:"
-  cast,           // The type as written.
-  vector_literal, // The type.
-  member,         // ".name" or "->name", of a record or a vector.
-  subscript,      // "[]"
-  call,           // sizeof, vec_step, as_TYPE or convert_TYPE.
-  type_query,     // "sizeof(TYPE)" or "vec_step(TYPE)".
-  opaque,         // Text that only the device can evaluate; the operands are its variables.
-};
 
 struct Expression;
 using ExpressionPtr = std::shared_ptr<const Expression>;

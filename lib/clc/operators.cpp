@@ -1,5 +1,8 @@
 #include "lib/clc/operators.hpp"
 
+#include "lib/clc/lanes.hpp"
+#include "lib/support/text.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -19,22 +22,6 @@ constexpr BinaryOperator operator_table[] = {
 void require(bool condition, const char* rule) {
   if (!condition)
     throw Invalid(rule);
-}
-
-template <typename Compute>
-Value each_lane(Type type, Compute compute) {
-  Value result{type, {}};
-  for (int at = 0; at < type.width; ++at)
-    result.lanes.push_back(compute(at));
-  return result;
-}
-
-// True is 1 in a scalar, and -1 in a vector.
-template <typename Test>
-Value each_truth(Type operands, Test test) {
-  const int truth = operands.is_vector() ? -1 : 1;
-  return each_lane(truth_type(operands),
-                   [&](int at) { return Lane{.integer = test(at) ? truth : 0}; });
 }
 
 Type promoted(Type type) {
@@ -158,6 +145,38 @@ Value reinterpret(Type type, const Value& operand) {
       lane.real = round_to(lane.real, type);
     return lane;
   });
+}
+
+Number whole_number(Number number, std::string_view rounding) {
+  if (rounding == "rte")
+    return std::rint(number);
+  if (rounding == "rtp")
+    return std::ceil(number);
+  return rounding == "rtn" ? std::floor(number) : std::trunc(number);
+}
+
+Lane convert_with(const Conversion& conversion, const Value& scalar) {
+  const Type type = conversion.type.element();
+  const Lane& lane = scalar.lanes[0];
+  const Number exact = scalar.type.is_float() ? lane.real : static_cast<Number>(lane.integer);
+  if (type.is_float()) {
+    const Lane nearest = convert(scalar, type).lanes[0];
+    const bool must_rise =
+        conversion.rounding == "rtp" || (conversion.rounding == "rtz" && exact < 0);
+    const bool must_fall =
+        conversion.rounding == "rtn" || (conversion.rounding == "rtz" && exact > 0);
+    const bool is_on_wrong_side =
+        (must_rise && nearest.real < exact) || (must_fall && nearest.real > exact);
+    return is_on_wrong_side ? neighbour(nearest, type, must_rise) : nearest;
+  }
+  const Number whole = whole_number(exact, conversion.rounding);
+  if (conversion.saturates) {
+    const Number clamped = std::clamp<Number>(whole, least(type), greatest(type));
+    return {.integer = std::isnan(whole) ? 0 : static_cast<Integer>(clamped)};
+  }
+  if (!scalar.type.is_float())
+    return convert(scalar, type).lanes[0];
+  return convert({scalar.type, {{.real = static_cast<double>(whole)}}}, type).lanes[0];
 }
 
 } // namespace
@@ -288,13 +307,33 @@ Value apply_swizzle(const Value& vector, std::string_view selector) {
   return each_lane(type, [&](int at) { return vector.lanes[lanes[at]]; });
 }
 
+Conversion find_conversion(std::string_view function) {
+  const auto words = split(function, '_');
+  const auto type = words.size() > 1 ? find_data_type(words[1]) : std::nullopt;
+  Conversion conversion{.type = type.value_or(Type{}), .keeps_bits = words[0] == "as"};
+  std::size_t used = 2;
+  if (words[0] == "convert" && used < words.size() && words[used] == "sat" &&
+      !conversion.type.is_float()) {
+    conversion.saturates = true;
+    ++used;
+  }
+  for (const std::string_view mode : {"rte", "rtz", "rtp", "rtn"})
+    if (words[0] == "convert" && words.back() == mode)
+      conversion.rounding = mode;
+  used += !conversion.rounding.empty();
+  if (!type || (words[0] != "convert" && !conversion.keeps_bits) || used != words.size())
+    throw Invalid("there is no function " + std::string(function));
+  return conversion;
+}
+
 Value apply_conversion(std::string_view function, const Value& operand) {
-  const auto type = find_data_type(function.substr(function.find('_') + 1));
-  const bool keeps_bits = function.starts_with("as_");
-  require((keeps_bits || function.starts_with("convert_")) && type && !operand.type.is_bool(),
-          "no such conversion");
-  require(type->width == operand.type.width, "a conversion keeps the width");
-  return keeps_bits ? reinterpret(*type, operand) : convert(operand, *type);
+  const Conversion conversion = find_conversion(function);
+  require(!operand.type.is_bool(), "a conversion function takes no bool");
+  require(conversion.type.width == operand.type.width, "a conversion keeps the width");
+  if (conversion.keeps_bits)
+    return reinterpret(conversion.type, operand);
+  return each_lane(conversion.type,
+                   [&](int at) { return convert_with(conversion, operand.component(at)); });
 }
 
 int allowed_ulps(std::string_view op, Type result) {

@@ -17,6 +17,7 @@ struct BinaryOperator {
 
 constexpr int comma_precedence = 1;
 constexpr int conditional_precedence = 2;
+constexpr int shift_precedence = 10;
 constexpr int unary_precedence = 13;
 constexpr int postfix_precedence = 14;
 
@@ -32,7 +33,15 @@ Value apply_vector_literal(Type type, const std::vector<Value>& parts);
 // The lanes that a selector such as "xy", "s3" or "odd" takes from a vector.
 std::vector<int> selected_lanes(int width, std::string_view selector);
 Value apply_swizzle(const Value& vector, std::string_view selector);
-// as_TYPE and convert_TYPE.
+
+// What a name such as "as_int4" or "convert_int4_sat_rte" asks for.
+struct Conversion {
+  Type type;
+  bool keeps_bits = false;
+  bool saturates = false;
+  std::string_view rounding; // Empty for the default.
+};
+Conversion find_conversion(std::string_view function);
 Value apply_conversion(std::string_view function, const Value& operand);
 
 // How far a device's result of the operation may be from the correctly rounded one.

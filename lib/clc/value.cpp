@@ -1,5 +1,6 @@
 #include "lib/clc/value.hpp"
 
+#include "lib/clc/lanes.hpp"
 #include "lib/clc/tolerance.hpp"
 #include "lib/support/text.hpp"
 
@@ -146,6 +147,22 @@ double greatest_finite(Type type) {
   return from_bits(to_bits({.real = INFINITY}, type) - 1, type).real;
 }
 
+Type integer_type(int element_size, bool is_signed, int width) {
+  const int rank = static_cast<int>(Scalar::i8) + 2 * std::countr_zero(unsigned(element_size));
+  return {static_cast<Scalar>(rank + !is_signed), width};
+}
+
+double least_normal(Type type) {
+  return format_of(type).least_normal;
+}
+
+Lane neighbour(const Lane& lane, Type type, bool is_above) {
+  if (lane.real == 0)
+    return {.real = std::copysign(from_bits(1, type).real, is_above ? 1 : -1)};
+  const bool grows = is_above == (lane.real > 0);
+  return from_bits(to_bits(lane, type) + (grows ? 1 : -1), type);
+}
+
 Integer wrap(Integer number, Type type) {
   const Integer modulus = Integer{1} << type.element_bits();
   const Integer low = number & (modulus - 1);
@@ -153,7 +170,7 @@ Integer wrap(Integer number, Type type) {
 }
 
 double round_to(double number, Type type) {
-  if (number != 0 && std::fabs(number) < format_of(type).least_normal)
+  if (number != 0 && std::fabs(number) < least_normal(type))
     throw Undefined("a device may flush a subnormal " + type.element().name() + " to zero");
   return nearest(number, type);
 }

@@ -4,25 +4,34 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/cli/__init__.py \
 	lib/gdb/cldbg_gdb/cli/batch.py \
 	lib/gdb/cldbg_gdb/cli/commands.py \
+	lib/gdb/cldbg_gdb/cli/printing.py \
 	lib/gdb/cldbg_gdb/cli/reports.py \
 	lib/gdb/cldbg_gdb/cli/startup.py \
 	lib/gdb/cldbg_gdb/cli/views.py \
 	lib/gdb/cldbg_gdb/core/__init__.py \
 	lib/gdb/cldbg_gdb/core/breakpoints.py \
+	lib/gdb/cldbg_gdb/core/calls.py \
 	lib/gdb/cldbg_gdb/core/conditions.py \
 	lib/gdb/cldbg_gdb/core/control.py \
+	lib/gdb/cldbg_gdb/core/definitions.py \
 	lib/gdb/cldbg_gdb/core/embedded.py \
+	lib/gdb/cldbg_gdb/core/evaluator.py \
 	lib/gdb/cldbg_gdb/core/events.py \
 	lib/gdb/cldbg_gdb/core/expressions.py \
 	lib/gdb/cldbg_gdb/core/group.py \
 	lib/gdb/cldbg_gdb/core/internal.py \
 	lib/gdb/cldbg_gdb/core/libraries.py \
+	lib/gdb/cldbg_gdb/core/live_scope.py \
 	lib/gdb/cldbg_gdb/core/locations.py \
+	lib/gdb/cldbg_gdb/core/objects.py \
 	lib/gdb/cldbg_gdb/core/programs.py \
+	lib/gdb/cldbg_gdb/core/requests.py \
 	lib/gdb/cldbg_gdb/core/runtime.py \
+	lib/gdb/cldbg_gdb/core/scope.py \
 	lib/gdb/cldbg_gdb/core/session.py \
 	lib/gdb/cldbg_gdb/core/settings.py \
 	lib/gdb/cldbg_gdb/core/state.py \
+	lib/gdb/cldbg_gdb/core/types.py \
 	lib/gdb/cldbg_gdb/core/variables.py \
 	lib/gdb/cldbg_gdb/core/work_items.py \
 	lib/gdb/markers.cl
@@ -33,3 +42,11 @@ cldbg-gdb.py: lib/gdb/cldbg-gdb.py.in Makefile
 		$(srcdir)/lib/gdb/cldbg-gdb.py.in >$@
 EXTRA_DIST += lib/gdb/cldbg-gdb.py.in
 CLEANFILES += cldbg-gdb.py
+
+# With its own libstdc++, as gdb may come with another one.
+tools_PROGRAMS += cldbg-evaluator.so
+cldbg_evaluator_so_SOURCES = lib/gdb/evaluator.cpp lib/support/own_fmt.cpp
+cldbg_evaluator_so_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs \
+	-Wl,--version-script=$(top_srcdir)/lib/gdb/evaluator.map
+cldbg_evaluator_so_LDADD = libcldbg.a
+EXTRA_DIST += lib/gdb/evaluator.map

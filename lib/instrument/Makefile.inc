@@ -3,6 +3,7 @@ libcldbg_clang_a_SOURCES += \
 	lib/instrument/conditions.cpp lib/instrument/conditions.hpp \
 	lib/instrument/effects.cpp lib/instrument/effects.hpp \
 	lib/instrument/emitted.hpp \
+	lib/instrument/file_scope.cpp lib/instrument/file_scope.hpp \
 	lib/instrument/markers.cpp lib/instrument/markers.hpp \
 	lib/instrument/outline.hpp \
 	lib/instrument/rewriter.cpp lib/instrument/rewriter.hpp \

@@ -1,8 +1,10 @@
 #include "lib/instrument/markers.hpp"
 
 #include "lib/instrument/conditions.hpp"
+#include "lib/instrument/file_scope.hpp"
 #include "lib/instrument/rewriter.hpp"
 #include "lib/instrument/walk.hpp"
+#include "lib/source/inspect/definitions.hpp"
 #include "lib/source/line_directive.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
@@ -136,17 +138,23 @@ public:
   // A cast puts its type into the debug information, where no runtime's passes lose it.
   std::string greeting(const std::string& id) const {
     std::string typedefs;
-    std::string casts = "(void)(struct __cldbg_state*)0;";
-    for (const Variable& variable : outline_.variables) {
-      if (variable.type_name.empty())
-        continue;
-      const std::string name = "__cldbg_type_" + id + "_" + std::to_string(variable.number);
-      typedefs += "typedef __typeof__(" + variable.type_name + ") " + name + ";\n";
+    std::string casts = "(void)(struct __cldbg_state*)0;" + casts_to_all_types(unit_);
+    const auto keep_type = [&](const char* prefix, std::size_t number, const std::string& type) {
+      const std::string name = prefix + id + "_" + std::to_string(number);
+      typedefs += "typedef __typeof__(" + type + ") " + name + ";\n";
       casts += "(void)(" + name + "*)0;";
+    };
+    for (const Variable& variable : outline_.variables)
+      if (!variable.type_name.empty())
+        keep_type("__cldbg_type_", variable.number, variable.type_name);
+    std::string words = id + "UL, (size_t)__cldbg_unit";
+    for (std::size_t number = 0; const FileScopeVariable& variable : file_scope_variables(unit_)) {
+      keep_type("__cldbg_global_", number++, variable.type_name);
+      words += ", (size_t)&" + variable.name;
     }
     return typedefs + "__cldbg_static void __cldbg_hello(void) {" + casts +
-           "volatile ulong __cldbg_greeting[2] = {" + id +
-           "UL, (size_t)__cldbg_unit}; __cldbg_event(); (void)__cldbg_greeting[0];}\n";
+           "volatile ulong __cldbg_greeting[] = {" + words +
+           "}; __cldbg_event(); (void)__cldbg_greeting[0];}\n";
   }
 
 private:
@@ -160,6 +168,10 @@ private:
   void enter_function(const Function& function) override {
     function_ = &function;
     published_.clear();
+    // Or else PoCL 3 may fit it to the arguments of its callers, and a call from gdb would go
+    // wrong.
+    if (const unsigned start = span_of(function.cursor).begin; callable_.contains(start))
+      rewriter_.insert(start, "__attribute__((used)) ");
     if (function.is_kernel)
       insert(function.entry, {{function.is_called ? "__cldbg_start(1)" : "__cldbg_start(0)"}},
              as_statement);
@@ -317,6 +329,7 @@ private:
 
   const TranslationUnit& unit_;
   const Tests tests_;
+  const std::set<unsigned> callable_ = callable_functions(unit_);
   Rewriter rewriter_;
   std::vector<Site> sites_;
   const Function* function_ = nullptr;
@@ -330,10 +343,13 @@ std::string one_line(const json& value) {
   return value.dump(-1, ' ', true, json::error_handler_t::replace);
 }
 
-json index_with_id(const MarkerEmitter& emitter,
-                   const std::map<std::string, std::string>& user_names) {
+json index_with_id(const MarkerEmitter& emitter, const ParsedSource& source) {
   json index = emitter.index();
-  index["user_names"] = user_names;
+  index["user_names"] = source.user_names();
+  index["definitions"] = source.definitions();
+  index["file_scope"] = json::array();
+  for (const FileScopeVariable& variable : file_scope_variables(source.unit()))
+    index["file_scope"].push_back(variable.name);
   // The id also keeps PoCL's cache, which ignores #line, from serving code with other lines.
   index["id"] = std::to_string(std::hash<std::string>{}(emitter.text() + one_line(index)) >> 2);
   return index;
@@ -352,10 +368,9 @@ Emitted add_marker_calls(const TranslationUnit& unit) {
   return {emitter.text(), one_line(emitter.index())};
 }
 
-Emitted emit_markers(const TranslationUnit& unit,
-                     const std::map<std::string, std::string>& user_names) {
-  const MarkerEmitter emitter(unit);
-  const json index = index_with_id(emitter, user_names);
+Emitted emit_markers(const ParsedSource& source) {
+  const MarkerEmitter emitter(source.unit());
+  const json index = index_with_id(emitter, source);
   return {whole_text(emitter, index), one_line(index)};
 }
 
@@ -378,7 +393,7 @@ Emitted emit_markers_with_conditions(const ParsedSource& source, const std::stri
       tests[wanted[at].at("site")][wanted[at].at("bit")] = checked[at];
   }
   const MarkerEmitter emitter(source.unit(), std::move(tests));
-  return {whole_text(emitter, index_with_id(plain, source.user_names())), one_line(wanted)};
+  return {whole_text(emitter, index_with_id(plain, source)), one_line(wanted)};
 }
 
 } // namespace cldbg::instrument

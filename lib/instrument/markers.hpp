@@ -3,17 +3,14 @@
 #include "lib/instrument/emitted.hpp"
 #include "lib/source/inspect/parsed_source.hpp"
 
-#include <map>
-
 namespace cldbg::instrument {
 
 // The program with the calls of lib/gdb/markers.cl, but without their definitions. The index is
 // one line of JSON for lib/gdb/cldbg_gdb/programs.py.
 Emitted add_marker_calls(const TranslationUnit& unit);
 
-// The same with all that it needs to build. USER_NAMES is as in SourceInfo.
-Emitted emit_markers(const TranslationUnit& unit,
-                     const std::map<std::string, std::string>& user_names);
+// The same with all that it needs to build.
+Emitted emit_markers(const ParsedSource& source);
 
 // The same again, with the conditions that lib/gdb/cldbg_gdb/core/conditions.py has asked for. The
 // index is that REQUEST, with what became of each.

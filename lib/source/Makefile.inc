@@ -13,6 +13,7 @@ libcldbg_clang_a_SOURCES = \
 	lib/source/inspect/answers.cpp lib/source/inspect/answers.hpp \
 	lib/source/inspect/clang_files.cpp lib/source/inspect/clang_files.hpp \
 	lib/source/inspect/declarations.cpp lib/source/inspect/declarations.hpp \
+	lib/source/inspect/definitions.cpp lib/source/inspect/definitions.hpp \
 	lib/source/inspect/fragments.cpp lib/source/inspect/fragments.hpp \
 	lib/source/inspect/layout_checks.cpp lib/source/inspect/layout_checks.hpp \
 	lib/source/inspect/linking.cpp lib/source/inspect/linking.hpp \

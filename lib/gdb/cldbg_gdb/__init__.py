@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .cli import commands, startup, views
+from .cli import commands, printing, startup, views
 from .cli.reports import Reports
-from .core import runtime
+from .core import evaluator, runtime
+from .core.live_scope import selected_scope
 from .core.session import Session
 from .core.variables import Variables
 
@@ -17,9 +18,11 @@ def install(layer: Path) -> None:
     if _sessions:
         return
     runtime.load(layer.with_name("cldbg-runtimes.txt"))
+    evaluator.load(layer.parent)
     variables = Variables()
     session = Session(layer, variables, Reports(variables))
     _sessions.append(session)
     commands.install(session)
     startup.install(session)
     views.install(variables)
+    printing.install(lambda: selected_scope(variables))

@@ -36,6 +36,15 @@ def selected_frame() -> gdb.Frame | None:
         return None
 
 
+def is_opencl_frame() -> bool:
+    """GDB 13 calls the language of such a frame, and of its file, "unknown"."""
+    frame = selected_frame()
+    symtab = frame.find_sal().symtab if frame else None
+    if not symtab:
+        return False
+    return symtab.filename.endswith(".cl") or "currently opencl" in output_of("show language")
+
+
 def is_running() -> bool:
     selected = gdb.selected_thread()
     if selected and selected.is_running():

@@ -2,6 +2,7 @@
 
 #include "lib/source/build_options.hpp"
 #include "lib/source/inspect/declarations.hpp"
+#include "lib/source/inspect/definitions.hpp"
 #include "lib/source/inspect/layout_checks.hpp"
 #include "lib/source/inspect/source_lines.hpp"
 #include "lib/source/line_directive.hpp"
@@ -69,6 +70,10 @@ std::map<std::string, std::string> ParsedSource::user_names() const {
       names[source_.runtime.defined().at(name)] = name;
   });
   return names;
+}
+
+std::string ParsedSource::definitions() const {
+  return list_definitions(source_, unit_, compilation_.options);
 }
 
 SourceInfo ParsedSource::info() const {

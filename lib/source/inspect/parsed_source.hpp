@@ -15,6 +15,8 @@ public:
   const Dialect& dialect() const { return dialect_; }
   // As in SourceInfo.
   std::map<std::string, std::string> user_names() const;
+  // As definitions.hpp says.
+  std::string definitions() const;
   // Throws Error with libclang's first error, if it has one.
   void require_understood() const;
   std::vector<Expansion> expand(const std::vector<Fragment>& fragments,

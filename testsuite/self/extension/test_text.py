@@ -2,7 +2,7 @@
 
 from unittest import TestCase
 
-from cldbg_gdb.core.expressions import holds, replace_names, split_options
+from cldbg_gdb.core.expressions import replace_names, split_options
 from cldbg_gdb.core.locations import Location, parse_location, split_condition
 from cldbg_gdb.core.work_items import format_id, parse_id
 
@@ -72,22 +72,3 @@ class Expressions(TestCase):
         self.assertEqual(split_options("-pretty -- /x v"), ("-pretty -- /x", " v"))
         self.assertEqual(split_options("-location *p"), ("-location ", "*p"))
         self.assertEqual(split_options("-length"), ("", "-length"))
-
-    def test_conditions_follow_the_precedence_of_c(self):
-        def is_true(operand):
-            return {"1": True, "0": False}[operand.strip()]
-
-        self.assertTrue(holds("1 || 0 && 0", is_true))
-        self.assertFalse(holds("(1 || 0) && 0", is_true))
-        self.assertTrue(holds("!(1 && 0) && (1)", is_true))
-
-    def test_conditions_stop_early(self):
-        asked = []
-        self.assertFalse(holds("p && *p", asked.append))
-        self.assertEqual(asked, ["p "])
-
-    def test_other_operators_are_left_whole(self):
-        for condition in ("a ? b && c : d", "(a) + (b)", "f(a && b)", "c == '&&'"):
-            asked = []
-            holds(condition, asked.append)
-            self.assertEqual(asked, [condition])

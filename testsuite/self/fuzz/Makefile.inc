@@ -8,8 +8,9 @@
 FUZZ_CXX = clang++
 FUZZ_SECONDS = 60
 FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
-fuzz_clc = $(addprefix lib/clc/,expression.cpp literal.cpp operators.cpp parser.cpp scalar.cpp \
-	scanner.cpp tolerance.cpp type.cpp value.cpp)
+fuzz_clc = $(addprefix lib/clc/,builtins.cpp expression.cpp floating_builtins.cpp \
+	integer_builtins.cpp literal.cpp operators.cpp parser.cpp scalar.cpp scanner.cpp syntax.cpp \
+	tokens.cpp tolerance.cpp type.cpp value.cpp)
 fuzz_support = lib/support/excerpt.cpp lib/support/files.cpp lib/support/text.cpp
 fuzz_name = $(@:fuzz-%=%)
 fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \

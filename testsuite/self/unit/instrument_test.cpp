@@ -201,7 +201,8 @@ std::string marked(const std::string& source) {
     if (!line.starts_with("#line"))
       text += line;
   for (const std::string_view noise :
-       {"__cldbg_", ", land()", ", announce(on_other)", ", (void)0", "&row, ", "resume(&row), "})
+       {"__attribute__((used)) ", "__cldbg_", ", land()", ", announce(on_other)", ", (void)0",
+        "&row, ", "resume(&row), "})
     for (std::size_t at = 0; (at = text.find(noise)) != text.npos;)
       text.erase(at, noise.size());
   return text;
@@ -220,7 +221,7 @@ TEST(Markers, StartAndFinishAWorkItem) {
 
 TEST(Markers, TellAKernelsPointersAndAFunctionsResult) {
   EXPECT_THAT(marked("kernel void k(int n, global int* p) {}"),
-              HasSubstr("{start(0);argument(1, p); "));
+              HasSubstr("{start(0);argument(1, p);"));
   EXPECT_EQ(marked("float f(void) { return 1; }"),
             "float f(void) {typedef __typeof__(float) result_t; site(0, 0);"
             "return  ({ declare_result = (1); return(0, 0); }); }");

@@ -1,4 +1,4 @@
-"""print, info locals, info args and backtrace, with the current work-item's values."""
+"""info locals, info args and backtrace, with the current work-item's values."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from typing import Iterable, Iterator, NamedTuple
 import gdb
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
-from ..api import execute, untyped
-from ..core.expressions import split_options
+from ..api import untyped
 from ..core.variables import Reading, Unavailable, Variables
 
 
@@ -23,32 +22,6 @@ def show(value: gdb.Value | Unavailable | gdb.error) -> str:
         return value.format_string(deref_refs=True)
     except gdb.error as failure:
         return show(failure)
-
-
-class Print(gdb.Command):
-    """Print the value of an expression.
-    Usage: print [[OPTION]... --] [/FMT] [EXP]
-    In a kernel, variables are those of the current work-item. "help call" and "help x" give
-    the options and formats."""
-
-    def __init__(self, variables: Variables) -> None:
-        super().__init__("print", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
-        self._variables = variables
-
-    def invoke(self, argument: str, from_tty: bool) -> None:
-        options, expression = split_options(argument)
-        bound = self._variables.bind(expression)
-        # "call" is gdb's own "print" under another name, but for a result of type void.
-        if is_unset_convenience_variable(bound):
-            gdb.write("void\n")
-        else:
-            execute(f"call {options}{bound}")
-
-
-def is_unset_convenience_variable(expression: str) -> bool:
-    if not re.fullmatch(r"\s*\$[A-Za-z_]\w*\s*", expression):
-        return False
-    return gdb.parse_and_eval(expression).type.code == gdb.TYPE_CODE_VOID
 
 
 class Selection:
@@ -161,7 +134,6 @@ class KernelFrames:
 
 
 def install(variables: Variables) -> None:
-    Print(variables)
     InfoVariables(variables, parameters=False)
     InfoVariables(variables, parameters=True)
     untyped.frame_filters[KernelFrames.name] = KernelFrames(variables)

@@ -12,8 +12,9 @@ import gdb
 from ..api import frames_from, untyped
 from .breakpoints import Breakpoints, Hook, statement_start
 from .conditions import Conditions
+from .evaluator import holds
 from .events import Arrival, Progress, Reason
-from .expressions import holds
+from .live_scope import LiveScope
 from .programs import Function, Site
 from .state import Event, State
 from .variables import Reading, Unavailable, Variables
@@ -279,11 +280,8 @@ class Control:
             return []
         return [it for it in self.breakpoints.by_site.get(site, []) if self._fires(it, site)]
 
-    def _is_true(self, expression: str) -> bool:
-        return bool(gdb.parse_and_eval(f"({self.variables.bind(expression)}) != 0"))
-
     def _evaluate(self, condition: str) -> bool:
-        return holds(condition, self._is_true)
+        return holds(condition, LiveScope(self.variables, gdb.selected_frame()))
 
     def _fires(self, breakpoint: gdb.Breakpoint, site: Site) -> bool:
         assert self.variables.state

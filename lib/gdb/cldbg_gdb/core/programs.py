@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from .definitions import Definitions
 from .locations import Location
 
 
@@ -88,6 +89,11 @@ class Program:
     first_site: int
     first_variable: int
     functions: list[Function] = field(default_factory=list)
+    id: int = 0
+    definitions: Definitions = field(default_factory=lambda: Definitions(""))
+    file_scope: list[str] = field(default_factory=list)  # The names of its variables there.
+    # Where those lie in each objfile that holds a copy of the program.
+    file_scope_addresses: dict[object, list[int]] = field(default_factory=dict)
 
 
 def with_stretches(fields: dict[str, Any]) -> dict[str, Any]:
@@ -117,6 +123,8 @@ class Programs:
         if int(tables["id"]) in self.by_id:
             return self.by_id[int(tables["id"])]
         program = self.by_id[int(tables["id"])] = Program(len(self.sites), self._variable_count)
+        program.id, program.file_scope = int(tables["id"]), tables.get("file_scope", [])
+        program.definitions = Definitions(tables.get("definitions", ""))
         program.functions = [Function(program, **with_stretches(it)) for it in tables["functions"]]
         for fields in tables["sites"]:
             function = program.functions[fields.pop("function")]

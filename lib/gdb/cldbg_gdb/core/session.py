@@ -9,7 +9,7 @@ from typing import Any
 
 import gdb
 
-from ..api import is_running, output_of, selected_frame, untyped
+from ..api import is_opencl_frame, is_running, untyped
 from . import runtime
 from .breakpoints import Hook, quietly, user_breakpoints
 from .control import STEPPING_COMMANDS, Control
@@ -24,15 +24,6 @@ from .variables import Variables
 RESUMING_COMMANDS = (*STEPPING_COMMANDS, "continue", "signal", "jump")
 REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/layer/debug_layer.cpp.
 UNKNOWN_PROGRAM = 1 << 40  # Beyond the numbers of all sites and variables.
-
-
-def is_opencl_frame() -> bool:
-    """GDB 13 calls the language of such a frame, and of its file, "unknown"."""
-    frame = selected_frame()
-    symtab = frame.find_sal().symtab if frame else None
-    if not symtab:
-        return False
-    return symtab.filename.endswith(".cl") or "currently opencl" in output_of("show language")
 
 
 def exit_status_of(event: Any) -> int | None:
@@ -161,6 +152,9 @@ class Session:
         program = self.variables.programs.by_id.get(int(greeting[0]))
         first_site = program.first_site if program else UNKNOWN_PROGRAM
         first_variable = program.first_variable if program else UNKNOWN_PROGRAM
+        if program:
+            addresses = [int(greeting[2 + at]) for at in range(len(program.file_scope))]
+            program.file_scope_addresses[frame.find_sal().symtab.objfile] = addresses
         write_words(int(greeting[1]), self._memory.start, first_site, first_variable)
         self.control.arm()
 

@@ -89,7 +89,8 @@ class State:
         local = (row % size[0], row // size[0] % size[1], row // (size[0] * size[1]))
         own = tuple(origin + at for origin, at in zip(self._three("group_origin"), local))
         group, whole = self._three("group_id"), self._three("global_size")
-        return WorkItem(own, local, group, size, whole, self.get("dimensions"), row)
+        count, offset = self._three("group_count"), self._three("global_offset")
+        return WorkItem(own, local, group, size, whole, self.get("dimensions"), row, count, offset)
 
     def last_site(self, row: int) -> int | None:
         """None if that work-item of the current group has not started."""

@@ -115,8 +115,8 @@ class Variables:
             return function.site_for(*line_in(function, frame))
         return site
 
-    def visible(self, frame: gdb.Frame) -> list[Variable]:
-        """Those whose declaration has run, innermost first."""
+    def visible(self, frame: gdb.Frame, name: str = "") -> list[Variable]:
+        """Those whose declaration has run, innermost first; only those of one NAME, if given."""
         function = self.function_of(frame)
         if not function or not self.state or not self.work_item():
             return []
@@ -124,7 +124,8 @@ class Variables:
         return [
             variable
             for variable in reversed(function.variables)
-            if any(it.holds(*place) for it in variable.stretches)
+            if name in ("", variable.name)
+            and any(it.holds(*place) for it in variable.stretches)
             and self.state.variable(variable.number, row)
         ]
 
@@ -135,11 +136,10 @@ class Variables:
             return None
         if all(it.name != name for it in function.variables):
             return next((it for it in self._lost_handles(frame) if it.name == name), None)
+        if visible := self.visible(frame, name):
+            return visible[0]
         if not self.work_item():
             return None
-        for variable in self.visible(frame):
-            if variable.name == name:
-                return variable
         # Left to itself, gdb would show rubbish, or a namesake from the C library.
         outer = symbols_in(frame.block().static_block) + symbols_in(frame.block().global_block)
         if any(symbol.name == name for symbol in outer):

@@ -33,6 +33,32 @@ class WorkItem:
     global_size: Id
     dimensions: int
     row: int  # Its place in its group.
+    # With groups of unequal sizes, these do not follow from the rest.
+    group_count: Id = ()
+    global_offset: Id = ()
+
+    def result_of(self, function: str, dimension: int) -> int | None:
+        """What a work-item function of OpenCL C returns. None if that is not known."""
+        if function == "get_work_dim":
+            return self.dimensions
+        if function == "get_local_linear_id":
+            return self.row
+        if function == "get_global_linear_id" and self.global_offset:
+            x, y, z = (own - first for own, first in zip(self.global_id, self.global_offset))
+            return x + self.global_size[0] * (y + self.global_size[1] * z)
+        # Each with what it returns for a dimension that the launch does not have.
+        numbers, otherwise = {
+            "get_global_id": (self.global_id, 0),
+            "get_local_id": (self.local_id, 0),
+            "get_group_id": (self.group_id, 0),
+            "get_global_offset": (self.global_offset, 0),
+            "get_global_size": (self.global_size, 1),
+            "get_local_size": (self.local_size, 1),
+            "get_num_groups": (self.group_count, 1),
+        }.get(function, ((), 0))
+        if not numbers:
+            return None
+        return numbers[dimension] if dimension < self.dimensions else otherwise
 
     def __str__(self) -> str:
         own, local, group = (

@@ -1,0 +1,74 @@
+"""The scope of an expression in a running program."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import gdb
+
+from ..api import frames_from, is_opencl_frame, selected_frame
+from .definitions import Visible
+from .programs import Function
+from .scope import Scope
+from .variables import Variables
+from .work_items import WorkItem
+
+
+class LiveScope(Scope):
+    """It serves one stop."""
+
+    can_call = True
+
+    def __init__(self, variables: Variables, frame: gdb.Frame) -> None:
+        super().__init__(frame)
+        self._variables = variables
+
+    @cached_property
+    def function(self) -> Function | None:
+        return self._variables.function_of(self.frame)
+
+    def variable(self, name: str) -> gdb.Value | None:
+        owner, _, name = name.rpartition("::")
+        frame = self._frame_of(owner) if owner else self.frame
+        variable = self._variables.find(name, frame)
+        if variable and frame:
+            return self._variables.pointer(variable, frame).dereference()
+        is_hidden = not owner and self.definitions().enumerator(name) is not None
+        return None if is_hidden else self._file_scope_variable(name)
+
+    def _frame_of(self, function: str) -> gdb.Frame | None:
+        frames = frames_from(gdb.newest_frame())
+        return next((it for it in frames if self._variables.name_of(it) == function), None)
+
+    def _file_scope_variable(self, name: str) -> gdb.Value | None:
+        """PoCL 3's debug information does not say where __constant data lie."""
+        program = self.function.program if self.function else None
+        if not program or name not in program.file_scope:
+            return None
+        addresses = program.file_scope_addresses.get(self.frame.find_sal().symtab.objfile)
+        if not addresses:
+            return None
+        number = program.file_scope.index(name)
+        kind = gdb.lookup_type(f"__cldbg_global_{program.id}_{number}", self.frame.block())
+        return gdb.Value(addresses[number]).cast(kind.target().pointer()).dereference()
+
+    def work_item(self) -> WorkItem | None:
+        return self._variables.work_item()
+
+    def definitions(self) -> Visible:
+        return self._visible
+
+    @cached_property
+    def _visible(self) -> Visible:
+        if not self.function:
+            return Visible()
+        return self.function.program.definitions.at(self.function.name, self.frame.find_sal().line)
+
+
+def selected_scope(variables: Variables) -> Scope | None:
+    """None in the host's frames, where expressions are gdb's own."""
+    frame = selected_frame()
+    if not frame:
+        return None
+    scope = LiveScope(variables, frame)
+    return scope if scope.function or is_opencl_frame() else None

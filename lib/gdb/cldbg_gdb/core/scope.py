@@ -1,0 +1,45 @@
+"""What the evaluator needs to know of the place where an expression is evaluated."""
+
+from __future__ import annotations
+
+import enum
+
+import gdb
+
+from .definitions import Visible
+from .work_items import WorkItem
+
+
+class Refusal(gdb.GdbError):
+    """An expression has no value that cldbg can vouch for. The message says why."""
+
+
+class Access(enum.Enum):
+    READ = enum.auto()
+    WRITE = enum.auto()
+    RESULT = enum.auto()  # The object is the expression's value, and is left unread.
+
+
+class Scope:
+    """By itself, it knows only what the frame's debug information says."""
+
+    can_call = False  # Whether the program can run one of its functions.
+
+    def __init__(self, frame: gdb.Frame) -> None:
+        self.frame = frame
+
+    def variable(self, name: str) -> gdb.Value | None:
+        """A lazy value, or None to leave the name to the enumerators and the debug information.
+
+        It raises gdb.GdbError for a variable that cannot be shown.
+        """
+        return None
+
+    def work_item(self) -> WorkItem | None:
+        return None
+
+    def definitions(self) -> Visible:
+        return Visible()
+
+    def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
+        """Raises Refusal to forbid it. POINTER is the value of p in p[9], *(p + 9) or p[9].x."""
