@@ -3,12 +3,18 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/api.py \
 	lib/gdb/cldbg_gdb/cli/__init__.py \
 	lib/gdb/cldbg_gdb/cli/batch.py \
+	lib/gdb/cldbg_gdb/cli/buffers.py \
+	lib/gdb/cldbg_gdb/cli/builtins.py \
 	lib/gdb/cldbg_gdb/cli/commands.py \
+	lib/gdb/cldbg_gdb/cli/data_commands.py \
+	lib/gdb/cldbg_gdb/cli/displays.py \
 	lib/gdb/cldbg_gdb/cli/printing.py \
 	lib/gdb/cldbg_gdb/cli/reports.py \
 	lib/gdb/cldbg_gdb/cli/startup.py \
+	lib/gdb/cldbg_gdb/cli/stop_commands.py \
 	lib/gdb/cldbg_gdb/cli/views.py \
 	lib/gdb/cldbg_gdb/core/__init__.py \
+	lib/gdb/cldbg_gdb/core/arguments.py \
 	lib/gdb/cldbg_gdb/core/breakpoints.py \
 	lib/gdb/cldbg_gdb/core/calls.py \
 	lib/gdb/cldbg_gdb/core/conditions.py \
@@ -22,6 +28,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/core/internal.py \
 	lib/gdb/cldbg_gdb/core/libraries.py \
 	lib/gdb/cldbg_gdb/core/live_scope.py \
+	lib/gdb/cldbg_gdb/core/live_view.py \
 	lib/gdb/cldbg_gdb/core/locations.py \
 	lib/gdb/cldbg_gdb/core/objects.py \
 	lib/gdb/cldbg_gdb/core/programs.py \
@@ -31,9 +38,18 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/core/session.py \
 	lib/gdb/cldbg_gdb/core/settings.py \
 	lib/gdb/cldbg_gdb/core/state.py \
+	lib/gdb/cldbg_gdb/core/summary.py \
 	lib/gdb/cldbg_gdb/core/types.py \
 	lib/gdb/cldbg_gdb/core/variables.py \
+	lib/gdb/cldbg_gdb/core/view.py \
+	lib/gdb/cldbg_gdb/core/watches.py \
 	lib/gdb/cldbg_gdb/core/work_items.py \
+	lib/gdb/cldbg_gdb/editors/__init__.py \
+	lib/gdb/cldbg_gdb/editors/dap.py \
+	lib/gdb/cldbg_gdb/editors/dap_stops.py \
+	lib/gdb/cldbg_gdb/editors/mi.py \
+	lib/gdb/cldbg_gdb/editors/mi_stops.py \
+	lib/gdb/cldbg_gdb/editors/mi_streams.py \
 	lib/gdb/markers.cl
 
 tools_DATA += cldbg-gdb.py
@@ -45,7 +61,7 @@ CLEANFILES += cldbg-gdb.py
 
 # With its own libstdc++, as gdb may come with another one.
 tools_PROGRAMS += cldbg-evaluator.so
-cldbg_evaluator_so_SOURCES = lib/gdb/evaluator.cpp lib/support/own_fmt.cpp
+cldbg_evaluator_so_SOURCES = lib/gdb/evaluator.cpp lib/gdb/summary.cpp lib/support/own_fmt.cpp
 cldbg_evaluator_so_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs \
 	-Wl,--version-script=$(top_srcdir)/lib/gdb/evaluator.map
 cldbg_evaluator_so_LDADD = libcldbg.a

@@ -45,6 +45,7 @@ bool parse(Words words, DebugOptions& options) {
                                      "kernel is a file, or is run by the PROGRAM after \"--\".");
   add_run_options(parser, options.run);
   add_stop_options(parser, options, words, "any");
+  add_interpreter_option(parser, options);
   parser.option("--source-dir", "DIR", options.source_folders,
                 "Also look here for the files that hold a PROGRAM's kernels");
   parser.flag("--refuse-binaries", options.refuse_binaries, refuse_binaries_help);

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .cli import commands, printing, startup, views
+from . import editors
+from .cli import install_commands, startup, views
+from .cli.buffers import BufferCommands
 from .cli.reports import Reports
+from .cli.stop_commands import StopCommands
 from .core import evaluator, runtime
-from .core.live_scope import selected_scope
+from .core.live_view import LiveView
 from .core.session import Session
 from .core.variables import Variables
+from .editors import dap_stops, mi_stops
 
 _sessions: list[Session] = []
 
@@ -20,9 +24,16 @@ def install(layer: Path) -> None:
     runtime.load(layer.with_name("cldbg-runtimes.txt"))
     evaluator.load(layer.parent)
     variables = Variables()
-    session = Session(layer, variables, Reports(variables))
+    reports = Reports(variables)
+    session = Session(layer, variables, reports)
     _sessions.append(session)
-    commands.install(session)
+    view, stop_commands = LiveView(session.control), StopCommands(session)
+    reports.displays = install_commands(view, stop_commands.watch)
+    stop_commands.install()
+    BufferCommands(variables).install()
+    views.filter_frames(variables, shows_causes=editors.speaks_dap())
     startup.install(session)
-    views.install(variables)
-    printing.install(lambda: selected_scope(variables))
+    if requests := editors.install(view):
+        mi_stops.Stops(session, requests, stop_commands)
+    elif editors.speaks_dap():
+        dap_stops.Stops(session, view, stop_commands)

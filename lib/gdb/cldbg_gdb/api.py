@@ -10,10 +10,10 @@ import gdb
 untyped: Any = gdb
 
 
-def execute(command: str) -> None:
+def execute(command: str, from_tty: bool = False) -> None:
     """Lets gdb's errors through as they are, not as Python's."""
     try:
-        gdb.execute(command)
+        gdb.execute(command, from_tty)
     except gdb.error as failure:
         raise gdb.GdbError(str(failure)) from None
 
@@ -36,13 +36,14 @@ def selected_frame() -> gdb.Frame | None:
         return None
 
 
-def is_opencl_frame() -> bool:
+def is_opencl_frame(frame: gdb.Frame | None) -> bool:
     """GDB 13 calls the language of such a frame, and of its file, "unknown"."""
-    frame = selected_frame()
     symtab = frame.find_sal().symtab if frame else None
     if not symtab:
         return False
-    return symtab.filename.endswith(".cl") or "currently opencl" in output_of("show language")
+    if symtab.filename.endswith(".cl"):
+        return True
+    return frame == selected_frame() and "currently opencl" in output_of("show language")
 
 
 def is_running() -> bool:

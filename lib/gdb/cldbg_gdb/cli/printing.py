@@ -1,44 +1,13 @@
-"""print, and how vectors of bytes are shown."""
+"""How vectors of bytes are shown."""
 
 from __future__ import annotations
 
-import re
-from typing import Callable, Iterator
+from typing import Iterator
 
 import gdb
 
-from ..api import execute, untyped
-from ..core.evaluator import Scope, bind
-from ..core.expressions import split_options
+from ..api import untyped
 from ..core.types import detached, length_of, number_name
-
-
-class Print(gdb.Command):
-    """Print the value of an expression.
-    Usage: print [[OPTION]... --] [/FMT] [EXP]
-    In a kernel, EXP is OpenCL C, and its variables are those of the current work-item.
-    "help call" and "help x" give the options and formats."""
-
-    def __init__(self, scope_of: Callable[[], Scope | None]) -> None:
-        super().__init__("print", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
-        self._scope_of = scope_of
-
-    def invoke(self, argument: str, from_tty: bool) -> None:
-        options, expression = split_options(argument)
-        scope = self._scope_of()
-        if scope and expression.strip():
-            expression = " " + bind(expression, scope)
-        # "call" is gdb's own "print" under another name, but for a result of type void.
-        if is_unset_convenience_variable(expression):
-            gdb.write("void\n")
-        else:
-            execute(f"call {options}{expression}")
-
-
-def is_unset_convenience_variable(expression: str) -> bool:
-    if not re.fullmatch(r"\s*\$[A-Za-z_]\w*\s*", expression):
-        return False
-    return gdb.parse_and_eval(expression).type.code == gdb.TYPE_CODE_VOID
 
 
 class ByteVector:
@@ -66,6 +35,5 @@ def byte_vector_printer(value: gdb.Value) -> ByteVector | None:
     return ByteVector(value) if "char" in number_name(kind) else None
 
 
-def install(scope_of: Callable[[], Scope | None]) -> None:
-    Print(scope_of)
+def install() -> None:
     untyped.pretty_printers.append(byte_vector_printer)

@@ -11,13 +11,15 @@ from ..api import output_of
 from ..core import runtime
 from ..core.events import Arrival, Miss, Progress, Reason, Stop, Target
 from ..core.variables import Reading, Variables
+from ..core.watches import Change, Watch
 from ..core.work_items import WorkItem, format_id
-from .views import show
+from .builtins import can_replace, run_builtin
+from .displays import Displays
+from .views import brief, show
 
-OWN_VIEW_NOTE = (
-    "gdb's own view of this runtime's variables is wrong or incomplete. print, info locals, info "
-    'args, backtrace and conditions are corrected; put "work-item" before display, watch, '
-    "ptype, whatis, x, output and set."
+PREFIX_NOTE = (
+    'the commands of this gdb cannot be replaced. Put "work-item" before print, display, watch and '
+    "the other commands that take an expression, or they may show wrong values."
 )
 NO_LAYER_NOTE = (
     "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
@@ -28,12 +30,19 @@ BINARIES_NOTE = (
     'your program keeps, empty it, or add "--refuse-binaries" to "cldbg debug".'
 )
 MOST_COPIES_NAMED = 3
+WATCH_TITLES = {
+    gdb.BP_WATCHPOINT: "Watchpoint",
+    gdb.BP_HARDWARE_WATCHPOINT: "Hardware watchpoint",
+    gdb.BP_READ_WATCHPOINT: "Hardware read watchpoint",
+    gdb.BP_ACCESS_WATCHPOINT: "Hardware access (read/write) watchpoint",
+}
 
 
 class Reports:
     """The session's front end."""
 
     def __init__(self, variables: Variables) -> None:
+        self.displays: Displays | None = None
         self._variables = variables
         self._announced: WorkItem | None = None
         self._said: set[str] = set()
@@ -47,17 +56,24 @@ class Reports:
             self.on_note(text)
 
     def on_stop(self, stop: Stop) -> None:
-        if stop.arrival and is_silent(stop.arrival):
+        if is_silent(stop):
             return
         if stop.has_moved_to_kernel:
             gdb.execute("frame")
-        if stop.arrival:
-            self._show_arrival(stop.arrival)
+        for change in stop.changes:
+            show_change(change)
+        if stop.arrival or stop.changes:
+            self._show_place(stop.arrival)
         if stop.result:
             show_result(stop.result)
+        if stop.arrival or stop.changes:
+            run_builtin("display", "")
+        if self.displays:
+            self.displays.show()
         if stop.work_item:
             self._announce(stop, stop.work_item)
-            self._warn_of_own_view()
+            if not can_replace():
+                self._note_once(PREFIX_NOTE)
         elif stop.is_in_kernel:
             self.on_note("no marker tells which work-item this is, or where its variables lie.")
             self._note_once(runtime.caveat(stop.runtime))
@@ -67,35 +83,48 @@ class Reports:
         for cause in explain(miss) if miss else []:
             self.on_note(cause)
 
-    def _show_arrival(self, arrival: Arrival) -> None:
+    def _show_place(self, arrival: Arrival | None) -> None:
         """Prints a stop as gdb would have."""
         frame = gdb.selected_frame()
-        if arrival.step_began_in is not self._variables.function_of(frame):
+        function = self._variables.function_of(frame)
+        if not function:
+            gdb.execute("frame")
+            return
+        if not arrival or arrival.step_began_in is not function:
             parameters = self._variables.read_all(frame, parameters=True)
             arguments = ", ".join(f"{it.name}={brief(it)}" for it in parameters)
             place = frame.find_sal()
             gdb.write(
-                f"{title_of(arrival)}{self._variables.name_of(frame)} ({arguments})"
-                f" at {place.symtab.filename}:{place.line}\n"
+                f"{title_of(arrival) if arrival else ''}{self._variables.name_of(frame)}"
+                f" ({arguments}) at {place.symtab.filename}:{place.line}\n"
             )
         gdb.execute("with print address off -- with print frame-info source-line -- frame")
-        gdb.execute("display")
 
     def _announce(self, stop: Stop, work_item: WorkItem) -> None:
         reason = stop.arrival.reason if stop.arrival else None
         if reason is Reason.FINISHED:
             gdb.write(f"[Work-item {work_item} has finished]\n")
-        elif reason is Reason.BREAKPOINT or stop.signal or work_item != self._announced:
+        elif (
+            reason is Reason.BREAKPOINT
+            or stop.signal
+            or stop.changes
+            or work_item != self._announced
+        ):
             remark = "" if stop.is_chosen else ", not the chosen one"
             gdb.write(f"[Work-item {work_item}{remark}]\n")
         self._announced = work_item
 
-    def _warn_of_own_view(self) -> None:
-        if OWN_VIEW_NOTE in self._said:
-            return
-        frame = self._variables.kernel_frame()
-        if frame and self._variables.differs_from_own_view(frame):
-            self._note_once(OWN_VIEW_NOTE)
+
+def watch_title(watch: Watch) -> str:
+    return f"{WATCH_TITLES[watch.type]} {watch.number}: {watch.text}"
+
+
+def show_change(change: Change) -> None:
+    gdb.write(f"\n{watch_title(change.watch)}\n\n")
+    if change.old is None:
+        gdb.write(f"Value = {show(change.new)}\n")
+    else:
+        gdb.write(f"Old value = {show(change.old)}\nNew value = {show(change.new)}\n")
 
 
 def show_result(result: Reading) -> None:
@@ -106,10 +135,11 @@ def show_result(result: Reading) -> None:
         gdb.write(f"The value that {result.name} returned cannot be shown: {show(result.value)}\n")
 
 
-def is_silent(arrival: Arrival) -> bool:
-    return arrival.reason is Reason.BREAKPOINT and all(
-        it.silent or (it.commands or "").startswith("silent\n") for it in arrival.breakpoints
-    )
+def is_silent(stop: Stop) -> bool:
+    hit = stop.arrival.breakpoints if stop.arrival else []
+    silences = [it.silent or (it.commands or "").startswith("silent\n") for it in hit]
+    silences += [(it.watch.commands or "").startswith("silent\n") for it in stop.changes]
+    return bool(silences) and all(silences)
 
 
 def title_of(arrival: Arrival) -> str:
@@ -118,18 +148,6 @@ def title_of(arrival: Arrival) -> str:
         kind = "Temporary breakpoint" if first.temporary else "Breakpoint"
         return f"\n{kind} {first.number}, "
     return "\n" if arrival.reason is Reason.GOAL else ""
-
-
-def brief(reading: Reading) -> str:
-    """An argument as it stands in the line that names a frame."""
-    if not isinstance(reading.value, gdb.Value):
-        return show(reading.value)
-    code = reading.value.type.strip_typedefs().code
-    if code == gdb.TYPE_CODE_PTR:
-        return f"{int(reading.value):#x}"
-    if code in (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
-        return "..."
-    return str(reading.value)
 
 
 def explain(miss: Miss) -> list[str]:

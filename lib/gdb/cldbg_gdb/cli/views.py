@@ -11,17 +11,32 @@ from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
 from ..api import untyped
 from ..core.variables import Reading, Unavailable, Variables
+from ..core.view import KernelView
 
 
-def show(value: gdb.Value | Unavailable | gdb.error) -> str:
+def show(value: gdb.Value | gdb.GdbError | gdb.error) -> str:
     if isinstance(value, Unavailable):
         return f"<{value.cause}>"
+    if isinstance(value, gdb.GdbError):
+        return f"<error: {value}>"
     if isinstance(value, gdb.error):
         return f"<error reading variable: {value}>"
     try:
         return value.format_string(deref_refs=True)
     except gdb.error as failure:
         return show(failure)
+
+
+def brief(reading: Reading) -> str:
+    """An argument as it stands in the line that names a frame."""
+    if not isinstance(reading.value, gdb.Value):
+        return show(reading.value)
+    code = reading.value.type.strip_typedefs().code
+    if code == gdb.TYPE_CODE_PTR:
+        return f"{int(reading.value):#x}"
+    if code in (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
+        return "..."
+    return show(reading.value)
 
 
 class Selection:
@@ -46,9 +61,9 @@ class InfoVariables(gdb.Command):
     """The frame's local variables or arguments; in a kernel, those of the current work-item.
     Usage: info locals|args [-q] [-t TYPEREGEXP] [NAMEREGEXP]"""
 
-    def __init__(self, variables: Variables, parameters: bool) -> None:
+    def __init__(self, view: KernelView, parameters: bool) -> None:
         super().__init__("info args" if parameters else "info locals", gdb.COMMAND_STACK)
-        self._variables = variables
+        self._view = view
         self._parameters = parameters
 
     def invoke(self, argument: str, from_tty: bool) -> None:
@@ -56,9 +71,7 @@ class InfoVariables(gdb.Command):
             frame, selection = gdb.selected_frame(), Selection(argument)
         except (gdb.error, re.error, ValueError, IndexError) as failure:
             raise gdb.GdbError(str(failure)) from None
-        readings = list(
-            filter(selection.includes, self._variables.read_all(frame, self._parameters))
-        )
+        readings = list(filter(selection.includes, self._view.read_all(frame, self._parameters)))
         for reading in readings:
             gdb.write(f"{reading.name} = {show(reading.value)}\n")
         if readings or selection.is_quiet:
@@ -72,6 +85,14 @@ class InfoVariables(gdb.Command):
             gdb.write(f"No {what}.\n")
 
 
+class Name(str):
+    """gdb takes a string for a symbol, but its DAP server takes only what is like a symbol."""
+
+    @property
+    def print_name(self) -> str:
+        return str(self)
+
+
 class Shown(NamedTuple):
     """A variable in the form that gdb asks of a frame decorator."""
 
@@ -79,23 +100,29 @@ class Shown(NamedTuple):
     content: gdb.Value
 
     def symbol(self) -> str:
-        return self.name
+        return Name(self.name)
 
     def value(self) -> gdb.Value:
         return self.content
 
 
 class KernelFrame(FrameDecorator):  # type: ignore[misc]
-    def __init__(self, base: FrameDecorator, variables: Variables) -> None:
+    def __init__(self, base: FrameDecorator, variables: Variables, shows_causes: bool) -> None:
         super().__init__(base)
         self._variables = variables
+        self._shows_causes = shows_causes
 
     def function(self) -> str:
         return self._variables.name_of(self.inferior_frame())
 
     def _shown(self, parameters: bool) -> list[Shown]:
-        found = self._variables.read_all(self.inferior_frame(), parameters)
-        return [Shown(name, value) for name, value in found if isinstance(value, gdb.Value)]
+        shown = []
+        for name, value in self._variables.read_all(self.inferior_frame(), parameters):
+            if isinstance(value, gdb.Value):
+                shown.append(Shown(name, value))
+            elif self._shows_causes:
+                shown.append(Shown(name, gdb.Value(show(value))))
+        return shown
 
     def frame_args(self) -> list[Shown]:
         return self._shown(True)
@@ -110,8 +137,9 @@ class KernelFrames:
     name = "cldbg"
     priority = 100
 
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: Variables, shows_causes: bool) -> None:
         self._variables = variables
+        self._shows_causes = shows_causes
 
     @property
     def enabled(self) -> bool:
@@ -130,10 +158,14 @@ class KernelFrames:
             if callee and callee.is_kernel and function in (None, callee):
                 return
             callee = function
-            yield KernelFrame(frame, self._variables) if function else frame
+            yield KernelFrame(frame, self._variables, self._shows_causes) if function else frame
 
 
-def install(variables: Variables) -> None:
-    InfoVariables(variables, parameters=False)
-    InfoVariables(variables, parameters=True)
-    untyped.frame_filters[KernelFrames.name] = KernelFrames(variables)
+def install(view: KernelView) -> None:
+    InfoVariables(view, parameters=False)
+    InfoVariables(view, parameters=True)
+
+
+def filter_frames(variables: Variables, shows_causes: bool) -> None:
+    """SHOWS_CAUSES lists a variable without a value too, with the cause as a string."""
+    untyped.frame_filters[KernelFrames.name] = KernelFrames(variables, shows_causes)

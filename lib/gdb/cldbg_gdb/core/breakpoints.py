@@ -8,8 +8,9 @@ fast, and also finds each copy that a runtime has made of the statement, where g
 from __future__ import annotations
 
 import re
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Callable
+from typing import Callable, TypeVar
 
 import gdb
 
@@ -30,13 +31,23 @@ class Hook(gdb.Breakpoint):
         return self.handler()
 
 
+Made = TypeVar("Made")
 _actions: list[Callable[[], object]] = []
 
 
-def quietly(action: Callable[[], object]) -> None:
-    """Only gdb.execute can keep gdb from saying that a breakpoint is pending."""
-    _actions.append(action)
+def quietly(action: Callable[[], Made]) -> Made:
+    """Only gdb.execute can keep gdb from mentioning a new breakpoint."""
+    outcome: Future[Made] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(action())
+        except (gdb.error, gdb.GdbError) as failure:
+            outcome.set_exception(failure)
+
+    _actions.append(run)
     gdb.execute(f"python import {__name__}; {__name__}._actions.pop()()", to_string=True)
+    return outcome.result(timeout=0)
 
 
 def user_breakpoints() -> list[gdb.Breakpoint]:

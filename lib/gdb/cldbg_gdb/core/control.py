@@ -294,4 +294,12 @@ class Control:
         if breakpoint.ignore_count > 0:
             breakpoint.ignore_count -= 1
             return False
-        return True
+        return self._asks_to_stop(breakpoint)
+
+    def _asks_to_stop(self, breakpoint: gdb.Breakpoint) -> bool:
+        """One that Python has made may have its say, as a dprintf does."""
+        try:
+            return not hasattr(breakpoint, "stop") or bool(breakpoint.stop())
+        except (gdb.error, gdb.GdbError) as failure:
+            self._note(f"Error at breakpoint {breakpoint.number}: {failure}")
+            return True

@@ -11,6 +11,7 @@ import gdb
 from .locations import Location
 from .programs import Function, Site
 from .variables import Reading
+from .watches import Change
 from .work_items import Id, WorkItem
 
 
@@ -41,6 +42,7 @@ class Stop:
     has_moved_to_kernel: bool  # The selected frame is no longer the one that gdb has reported.
     runtime: str
     result: Reading | None = None  # What a function has returned during "finish".
+    changes: list[Change] = field(default_factory=list)  # gdb says nothing of these either.
 
 
 class Progress(enum.IntEnum):

@@ -1,29 +1,33 @@
-"""Finding the variables that an expression names."""
+"""Taking a command's argument apart."""
 
 from __future__ import annotations
 
 import re
-from typing import Callable
 
-_TOKEN = re.compile(
-    r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'
-       | (?:\.|->|::|\$|\b(?:struct|union|enum)\s)\s*\w+   # A member, or a name of another kind.
-       | \d[\w.]*
-       | (?P<name>[^\W\d]\w*)\b(?!\s*::)""",
-    re.VERBOSE,
-)
+_QUOTED = r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' """
+_NAME = re.compile(rf"{_QUOTED} | [$\d][\w.]* | (?P<name>\w+)", re.VERBOSE)
+_SEPARATOR = re.compile(rf"{_QUOTED} | [][(){{}},]", re.VERBOSE)
 # What may come before the expression: "-pretty --", "-location", "/x", "variable".
 _OPTIONS = re.compile(r"\s*(?:-[a-z].*?\s--(?:\s|$)|--\s|-l(?:ocation)?\s+(?=[\w(*]))?\s*(?:/\w+)?")
 
 
-def replace_names(expression: str, replace: Callable[[str], str | None]) -> str:
-    """REPLACE returns None for a name that it does not know."""
+def has_names(expression: str) -> bool:
+    """Other than gdb's own, such as $pc."""
+    return any(it["name"] for it in _NAME.finditer(expression))
 
-    def replace_token(token: re.Match[str]) -> str:
-        replacement = replace(token["name"]) if token["name"] else None
-        return replacement or token[0]
 
-    return _TOKEN.sub(replace_token, expression)
+def split_arguments(text: str) -> list[str]:
+    """At the commas that are outside brackets and quotes."""
+    pieces, depth, start = [], 0, 0
+    for token in _SEPARATOR.finditer(text):
+        if token[0] in ("(", "[", "{"):
+            depth += 1
+        elif token[0] in (")", "]", "}"):
+            depth -= 1
+        elif token[0] == "," and depth == 0:
+            pieces.append(text[start : token.start()])
+            start = token.end()
+    return [it.strip() for it in (*pieces, text[start:])]
 
 
 def split_options(argument: str) -> tuple[str, str]:

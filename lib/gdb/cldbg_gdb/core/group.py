@@ -3,31 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import NamedTuple
 
 import gdb
 
-from .expressions import replace_names
-from .programs import Site, Variable
+from .evaluator import evaluate
+from .live_scope import LiveScope
+from .programs import Variable
 from .state import State
-from .variables import Unavailable, Variables, bind_pointer
+from .variables import Unavailable, Variables
+from .view import Member
 from .work_items import WorkItem
 
 
-class Member(NamedTuple):
-    work_item: WorkItem
-    site: Site | None  # The last statement that it began; None if it has not started.
-    value: gdb.Value | Unavailable | gdb.error | None
-
-
-class Group:
+class Group(LiveScope):
     """The current work-item's group, seen from the selected frame. It serves one stop."""
 
+    can_call = False  # The function would run as the current work-item.
+
     def __init__(self, variables: Variables, state: State) -> None:
-        self._variables = variables
+        super().__init__(variables, gdb.selected_frame())
         self._state = state
-        self._frame = gdb.selected_frame()
         self._rows = range(state.get("row_count"))
+        self._row = 0  # Of the work-item whose value is being evaluated.
         self._found: dict[str, Variable | None] = {}
         self._owners: dict[Variable, Counter[int]] = {}
 
@@ -35,34 +32,37 @@ class Group:
         return [self._member(expression, row) for row in self._rows]
 
     def _member(self, expression: str, row: int) -> Member:
-        work_item, number = self._state.work_item(row), self._state.last_site(row)
+        self._row = row
+        work_item, number = self.work_item(), self._state.last_site(row)
         site = None if number is None else self._variables.programs.site(number)
         if not site:
             return Member(work_item, None, None)
         try:
-            value = gdb.parse_and_eval(replace_names(expression, lambda it: self._bind(it, row)))
+            value = evaluate(expression, self)
             value.fetch_lazy()
-        except (Unavailable, gdb.error) as failure:
-            return Member(work_item, site, failure)
-        return Member(work_item, site, value)
+        except (gdb.GdbError, gdb.error) as failure:
+            return Member(work_item, site.first_line, failure)
+        return Member(work_item, site.first_line, value)
 
-    def _bind(self, name: str, row: int) -> str | None:
+    def work_item(self) -> WorkItem:
+        return self._state.work_item(self._row)
+
+    def variable(self, name: str) -> gdb.Value | None:
+        if "::" in name:
+            raise Unavailable(name, "known only in the current work-item")
         if name not in self._found:
-            self._found[name] = self._variables.find(name, self._frame)
+            self._found[name] = self._variables.find(name, self.frame)
         variable = self._found[name]
-        if not variable:
-            return None
-        if not variable.is_private:
-            return bind_pointer(name, self._variables.pointer(variable, self._frame))
-        pointer = self._variables.pointer(variable, self._frame, row)
-        if row != self._state.get("row") and not self._is_kept(variable, int(pointer)):
+        if not variable or not variable.is_private:
+            return super().variable(name)
+        pointer = self._variables.pointer(variable, self.frame, self._row)
+        if self._row != self._state.get("row") and not self._is_kept(variable, int(pointer)):
             raise Unavailable(name, "not kept by the runtime")
-        return bind_pointer(name, pointer)
+        return pointer.dereference()
 
     def _is_kept(self, variable: Variable, address: int) -> bool:
         """Where work-items use one place in turn, it holds only the current one's value."""
-        function = self._variables.function_of(self._frame)
-        if not function or not (function.is_kernel or function.has_barriers):
+        if not self.function or not (self.function.is_kernel or self.function.has_barriers):
             return False
         if variable not in self._owners:
             published = (self._state.variable(variable.number, row) for row in self._rows)

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import gdb
 
-from ..api import frames_from, is_opencl_frame, selected_frame
+from ..api import frames_from
+from .arguments import complaint_about
 from .definitions import Visible
 from .programs import Function
-from .scope import Scope
+from .scope import Access, Refusal, Scope
 from .variables import Variables
 from .work_items import WorkItem
 
@@ -55,6 +56,10 @@ class LiveScope(Scope):
     def work_item(self) -> WorkItem | None:
         return self._variables.work_item()
 
+    def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
+        if pointer and (complaint := complaint_about(self._variables, pointer, address, size)):
+            raise Refusal(complaint)
+
     def definitions(self) -> Visible:
         return self._visible
 
@@ -63,12 +68,3 @@ class LiveScope(Scope):
         if not self.function:
             return Visible()
         return self.function.program.definitions.at(self.function.name, self.frame.find_sal().line)
-
-
-def selected_scope(variables: Variables) -> Scope | None:
-    """None in the host's frames, where expressions are gdb's own."""
-    frame = selected_frame()
-    if not frame:
-        return None
-    scope = LiveScope(variables, frame)
-    return scope if scope.function or is_opencl_frame() else None

@@ -199,9 +199,12 @@ class Programs:
         """Whether LOCATION is in code where no work-item can be told from another."""
         return any(it.lacks_markers() for it in self.functions_at(location))
 
+    def user_name(self, name: str) -> str:
+        return self._user_names.get(name, name)
+
     def function_named(self, name: str, line: int, running: Program | None) -> Function | None:
         """One source may be built several times, so the program that is RUNNING comes first."""
-        name = self._user_names.get(name, name)
+        name = self.user_name(name)
         candidates = (running.functions if running else []) + self._by_name.get(name, [])
         named = [it for it in candidates if it.name == name and it.sites]
         spanning = [it for it in named if it.spans(line)]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import signal
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import gdb
 
-from ..api import is_opencl_frame, is_running, untyped
+from ..api import is_opencl_frame, is_running, selected_frame, untyped
 from . import runtime
 from .breakpoints import Hook, quietly, user_breakpoints
 from .control import STEPPING_COMMANDS, Control
@@ -20,6 +20,7 @@ from .programs import Programs
 from .settings import prepare_environment, restore_settings, wrong_settings
 from .state import Event, State, write_words
 from .variables import Variables
+from .watches import Watches
 
 RESUMING_COMMANDS = (*STEPPING_COMMANDS, "continue", "signal", "jump")
 REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/layer/debug_layer.cpp.
@@ -41,6 +42,9 @@ class Session:
         self.internal = InternalCommand()
         self.exit_status: int | None = None
         self.last_signal = 0
+        self.watches = Watches(variables, front_end.on_note)
+        # They come after the front end. A stop that is not for the user is given as None.
+        self.stop_listeners: list[Callable[[Stop | None, Any], None]] = []
         self._front_end = front_end
         self._memory = range(0)  # The addresses that the layer has set aside for the markers.
         self._runtime = ""
@@ -48,9 +52,9 @@ class Session:
         self._notes: set[str] = set()
         self._hooks: dict[str, Hook] = {}
 
-        prepare_environment(layer)
+        self.environment = prepare_environment(layer)
         self.restore_settings()
-        self.internal.actions.update({"before": self._before, "carry-on": self._carry_on})
+        self.internal.actions.update({"before": self.before, "carry-on": self._carry_on})
         for command in RESUMING_COMMANDS:
             define_hook(f"hook-{command}", f"before {command}")
         # A breakpoint's commands run only at the prompt, not within a user's own command.
@@ -65,7 +69,8 @@ class Session:
         for setting in restore_settings():
             self._front_end.on_note(f'stopping in kernels needs "set {setting}", so it is set.')
 
-    def _before(self, command: str) -> None:
+    def before(self, command: str) -> None:
+        """COMMAND is about to resume the program."""
         if gdb.selected_thread() and not is_running():
             self.control.before(command)
 
@@ -159,9 +164,20 @@ class Session:
         self.control.arm()
 
     def _on_stop(self, event: Any) -> None:
-        control = self.control
-        if control.is_cancelling_step():
-            return
+        stop = None
+        try:
+            if not self.control.is_cancelling_step():
+                stop = self._read_stop(event)
+                self._front_end.on_stop(stop)
+        finally:
+            for listener in self.stop_listeners:
+                listener(stop, event)
+        for breakpoint in stop.arrival.breakpoints if stop and stop.arrival else []:
+            if breakpoint.temporary:
+                breakpoint.delete()
+
+    def _read_stop(self, event: Any) -> Stop:
+        control, changes = self.control, self.watches.take_changes()
         result = control.result
         control.disarm()
         number, has_moved = 0, False
@@ -169,23 +185,23 @@ class Session:
             number = self.last_signal = getattr(signal, event.stop_signal, 0)
             has_moved = self._select_kernel(in_any_thread=number == signal.SIGINT)
             self._blame_condition(number)
+        elif changes:
+            self._select_kernel(in_any_thread=False)  # A built-in function may have written it.
         work_item = self.variables.work_item()
         stop = Stop(
             work_item=work_item,
-            is_in_kernel=work_item is not None or is_opencl_frame(),
+            is_in_kernel=work_item is not None or is_opencl_frame(selected_frame()),
             is_chosen=not work_item or control.chosen in (None, work_item.global_id),
             arrival=control.arrival,
             signal=number,
             has_moved_to_kernel=has_moved,
             runtime=self._runtime,
             result=result,
+            changes=changes,
         )
         if stop.is_in_kernel and stop.is_chosen:
             control.reach(Progress.STOPPED)
-        self._front_end.on_stop(stop)
-        for breakpoint in stop.arrival.breakpoints if stop.arrival else []:
-            if breakpoint.temporary:
-                breakpoint.delete()
+        return stop
 
     def _blame_condition(self, number: int) -> None:
         state, site = self.variables.state, self.variables.running_site()
@@ -211,6 +227,7 @@ class Session:
     def _on_exit(self, event: Any) -> None:
         self.control.breakpoints.release()
         self.control.breakpoints.delete_landings()
+        self.watches.delete_all()
         self.exit_status = exit_status_of(event)
         has_missed = self.exit_status is not None and self.control.progress < Progress.STOPPED
         self._front_end.on_exit(self._miss() if has_missed else None)

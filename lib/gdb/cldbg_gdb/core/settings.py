@@ -50,8 +50,8 @@ def restore_settings() -> list[str]:
     return changed
 
 
-def prepare_environment(layer: Path) -> None:
-    """lib/layer/guest.cpp does the same for "cldbg capture"."""
+def prepare_environment(layer: Path) -> dict[str, str]:
+    """lib/layer/guest.cpp does the same for "cldbg capture". Returns what it has set."""
     _, _, earlier = output_of("show environment OPENCL_LAYERS").rstrip("\n").partition(" = ")
     layers = ":".join(filter(None, [*earlier.split(":"), str(layer)]))
     assignments = [f"OPENCL_LAYERS={layers}", f"CLDBG_LAYERS={layers}"]
@@ -59,3 +59,4 @@ def prepare_environment(layer: Path) -> None:
     assignments += [it for it in CACHES_OFF.read_text().splitlines() if not it.startswith("#")]
     for assignment in assignments:
         gdb.execute(f"set environment {assignment}")
+    return {name: value for name, _, value in (it.partition("=") for it in assignments)}

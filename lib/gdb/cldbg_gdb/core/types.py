@@ -68,7 +68,7 @@ def _number_type(scalar: str, width: str, block: gdb.Block) -> gdb.Type:
     """The program's or gdb's type of that name, or else one with the same layout."""
     for spelling in [scalar + width] if width else [scalar, SCALARS[scalar][1]]:
         with contextlib.suppress(gdb.error):
-            kind = gdb.lookup_type(spelling, block.static_block)
+            kind = gdb.lookup_type(spelling, block.static_block or block)
             if number_name(kind) == scalar + width:
                 return kind
     if not width:

@@ -12,7 +12,6 @@ import gdb
 
 from ..api import frames_from, has_markers, selected_frame, symbols_in
 from . import runtime
-from .expressions import replace_names
 from .programs import Function, Programs, Site, Variable
 from .state import State
 from .work_items import WorkItem
@@ -98,6 +97,10 @@ class Variables:
         """Innermost first. OpenCL C has no recursion, so a function stands for its frame."""
         frames = frames_from(first or self.kernel_frame())
         return list(dict.fromkeys(filter(None, map(self.function_of, frames))))
+
+    def frame_of(self, function: Function) -> gdb.Frame | None:
+        frames = frames_from(self.kernel_frame())
+        return next((it for it in frames if self.function_of(it) is function), None)
 
     def work_item(self) -> WorkItem | None:
         if not self.state or not self.kernel_frame() or not self.state.get("serial"):
@@ -217,31 +220,3 @@ class Variables:
             for it in symbols
             if it.name not in published and not it.name.startswith(("__ocl_dbg_", "."))
         ]
-
-    def bind(self, expression: str) -> str:
-        """The expression with the selected frame's variables replaced by this work-item's."""
-        frame = selected_frame()
-
-        def replace(name: str) -> str | None:
-            variable = self.find(name, frame)
-            return bind_pointer(name, self.pointer(variable, frame)) if variable and frame else None
-
-        return replace_names(expression, replace) if self.function_of(frame) else expression
-
-    def differs_from_own_view(self, frame: gdb.Frame) -> bool:
-        """Whether gdb, left to itself, would get one of the frame's variables wrong."""
-        innermost = {it.name: it for it in reversed(self.visible(frame))}
-        for variable in innermost.values():
-            try:
-                own, right = frame.read_var(variable.name), self.pointer(variable, frame)
-                if str(own.address) != str(right) or own.type.sizeof != right.type.target().sizeof:
-                    return True
-            except (gdb.error, gdb.GdbError, ValueError):
-                return True
-        return False
-
-
-def bind_pointer(name: str, pointer: gdb.Value) -> str:
-    """An expression for what POINTER points to. Unlike a call, it has a type in "sizeof"."""
-    gdb.set_convenience_variable(f"_cldbg_{name}", pointer)
-    return f"(*$_cldbg_{name})"

@@ -1,0 +1,96 @@
+"""watch, dprintf and conditions in a running program's kernels."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+import gdb
+
+from ..api import output_of, selected_frame
+from ..core.breakpoints import quietly, user_breakpoints
+from ..core.evaluator import Scope, type_of
+from ..core.expressions import split_options
+from ..core.locations import parse_location, split_condition
+from ..core.session import Session
+from ..core.watches import Watch
+from .builtins import builtin, replace, run_builtin
+from .reports import watch_title
+
+WATCH_KINDS = {"watch": gdb.WP_WRITE, "rwatch": gdb.WP_READ, "awatch": gdb.WP_ACCESS}
+
+
+class Dprintf(gdb.Breakpoint):
+    """gdb hides its own from Python, so that markers could not stand in for one."""
+
+    def __init__(self, place: str, arguments: str) -> None:
+        super().__init__(place)
+        self.commands = self._command = f"printf {arguments}"
+
+    def stop(self) -> bool:
+        gdb.execute(self._command)
+        return False
+
+
+class StopCommands:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def install(self) -> None:
+        for name in ("break", "tbreak"):
+            replace(
+                name, partial(self._break, name), gdb.COMMAND_BREAKPOINTS, gdb.COMPLETE_LOCATION
+            )
+        replace("dprintf", self._dprintf, gdb.COMMAND_BREAKPOINTS, gdb.COMPLETE_LOCATION)
+        replace("condition", self._condition, gdb.COMMAND_BREAKPOINTS)
+
+    def watch(self, command: str, argument: str, scope: Scope) -> None:
+        text, condition = split_condition(split_options(argument)[1])
+        if condition:
+            type_of(condition, scope)
+        kind = WATCH_KINDS[command]
+        watch = quietly(lambda: Watch(self._session.watches, kind, text, scope.frame))
+        watch.test = condition
+        gdb.write(watch_title(watch) + "\n")
+
+    def is_in_kernel(self, place: str) -> bool:
+        variables, location = self._session.variables, parse_location(place)
+        if not location.file and not re.fullmatch(r"[A-Za-z_]\w*", location.function):
+            return variables.function_of(selected_frame()) is not None  # Such as "7" or "+1".
+        return location.file.endswith(".cl") or bool(variables.programs.sites_at(location))
+
+    def _break(self, command: str, argument: str, from_tty: bool) -> None:
+        """gdb would refuse a condition that it cannot evaluate itself."""
+        place, condition = split_condition(f". {argument}")
+        place = place[1:].strip()
+        if not condition or place.startswith("*") or not self.is_in_kernel(place):
+            run_builtin(command, argument, from_tty)
+            return
+        run_builtin(command, place, from_tty)
+        force_condition(user_breakpoints()[-1], condition)
+
+    def _condition(self, argument: str, from_tty: bool) -> None:
+        number, _, condition = argument.replace("$bpnum", last_number(), 1).partition(" ")
+        found = next((it for it in gdb.breakpoints() if str(it.number) == number), None)
+        if isinstance(found, Watch):
+            found.test = condition.strip()
+        elif found and found.location and condition and self.is_in_kernel(found.location):
+            force_condition(found, condition)
+        else:
+            run_builtin("condition", argument, from_tty)
+
+    def _dprintf(self, argument: str, from_tty: bool) -> None:
+        found = re.fullmatch(r'(.+?)\s*,\s*(".*)', argument)
+        if not found or not self.is_in_kernel(found[1]):
+            run_builtin("dprintf", argument, from_tty)
+            return
+        made = quietly(partial(Dprintf, found[1], found[2]))
+        gdb.write(f"Dprintf {made.number} at {made.location}.\n")
+
+
+def last_number() -> str:
+    return str(gdb.convenience_variable("bpnum"))
+
+
+def force_condition(breakpoint: gdb.Breakpoint, condition: str) -> None:
+    output_of(builtin("condition", f"-force {breakpoint.number} {condition}"))

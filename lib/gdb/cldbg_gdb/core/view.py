@@ -1,0 +1,49 @@
+"""What the commands and the editors' protocols need of a stopped kernel, live or replayed."""
+
+from __future__ import annotations
+
+from typing import Iterator, NamedTuple, Protocol
+
+import gdb
+
+from ..api import selected_frame
+from .scope import Scope
+from .variables import Reading
+from .work_items import Id, WorkItem
+
+
+class Member(NamedTuple):
+    """An expression's value in one work-item of a group."""
+
+    work_item: WorkItem
+    line: int | None  # Of the last statement that it began; None if it has not started.
+    value: gdb.Value | gdb.GdbError | gdb.error | None
+
+
+class KernelView(Protocol):
+    @property
+    def chosen(self) -> Id | None:
+        """The work-item in which breakpoints stop. None means any."""
+
+    def choose(self, work_item: Id | None) -> bool:
+        """Runs on to this line in that work-item, if need be. Returns whether it has."""
+
+    def work_item(self) -> WorkItem | None:
+        """The selected thread's."""
+
+    def scope(self, frame: gdb.Frame) -> Scope | None:
+        """None for a frame whose expressions are gdb's to evaluate."""
+
+    def name_of(self, frame: gdb.Frame) -> str:
+        """As the source spells the function."""
+
+    def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
+        """The frame's parameters, or else its locals."""
+
+    def group(self, expression: str) -> list[Member]:
+        """Seen from the selected frame."""
+
+
+def selected_scope(view: KernelView) -> Scope | None:
+    frame = selected_frame()
+    return view.scope(frame) if frame else None
