@@ -15,16 +15,22 @@ namespace {
 
 constexpr unsigned time_limit_seconds = 120;
 
+instrument::Emitted emit_recorder(const ParsedSource& source, const std::string& request) {
+  const auto check = [&](const auto& conditions) {
+    return instrument::check_conditions(source, conditions);
+  };
+  return instrument::emit_recorder(source.unit(),
+                                   {.request = recording::request_from_bytes(request),
+                                    .language = source.dialect().language,
+                                    .definitions = source.definitions(),
+                                    .check_conditions = check});
+}
+
 using Emit = instrument::Emitted (*)(const ParsedSource& source, const std::string& settings);
 const std::map<std::string, Emit> emitters = {
     {"markers", [](const auto& source, const auto&) { return instrument::emit_markers(source); }},
     {"conditions", instrument::emit_markers_with_conditions},
-    {"record",
-     [](const auto& source, const auto& kernel) {
-       return instrument::emit_recorder(source.unit(), {.kernel = kernel,
-                                                        .language = source.dialect().language,
-                                                        .definitions = source.definitions()});
-     }},
+    {"record", emit_recorder},
 };
 
 SourceView make_view(const InspectRequest& request, const fs::path& scratch) {

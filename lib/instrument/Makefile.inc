@@ -11,13 +11,16 @@ libcldbg_clang_a_SOURCES += \
 
 # The recorder's emitter.
 libcldbg_clang_a_SOURCES += \
+	lib/instrument/condition_checks.cpp \
 	lib/instrument/expression_edits.cpp lib/instrument/expression_edits.hpp \
+	lib/instrument/float_checks.cpp \
 	lib/instrument/log_calls.cpp lib/instrument/log_calls.hpp \
 	lib/instrument/recorded_builtins.cpp lib/instrument/recorded_builtins.hpp \
 	lib/instrument/recorded_expressions.cpp lib/instrument/recorded_expressions.hpp \
 	lib/instrument/recorder.cpp lib/instrument/recorder.hpp \
+	lib/instrument/search_checks.hpp lib/instrument/write_checks.cpp \
 	lib/instrument/syntax.cpp lib/instrument/syntax.hpp
-nobase_dist_pkgdata_DATA += lib/instrument/recorder.cl
+nobase_dist_pkgdata_DATA += lib/instrument/recorder.cl lib/instrument/unlogged.cl
 inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
 
 inspect_tests_SOURCES += testsuite/self/unit/conditions_test.cpp \

@@ -1,5 +1,6 @@
 #include "lib/instrument/log_calls.hpp"
 
+#include "lib/instrument/search_checks.hpp"
 #include "lib/recording/archive.hpp"
 #include "lib/source/inspect/type_names.hpp"
 #include "lib/source/inspect/types.hpp"
@@ -129,13 +130,17 @@ std::string LogCalls::mark(Id id) {
 
 std::string LogCalls::value(Id id, const std::string& where, const std::string& bits) {
   point(id).form = Point::Form::value;
-  return fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
+  const Id type = point(id).type;
+  return checks->before_entry(point(id), where,
+                              type == recording::none ? 0 : plan.program.types[type].size) +
+         fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
 }
 
 std::string LogCalls::bytes(Id id, const std::string& where, AddressSpace space,
                             const std::string& from, std::size_t size, const std::string& log) {
   point(id).form = Point::Form::bytes;
-  return fmt::format("{}({}, {}, {}, {}, {})", bytes_function(space), log, id, where, from, size);
+  return checks->before_entry(point(id), where, size) +
+         fmt::format("{}({}, {}, {}, {}, {})", bytes_function(space), log, id, where, from, size);
 }
 
 std::string LogCalls::object(Id id, const std::string& where, const SourceType& type,
@@ -145,6 +150,11 @@ std::string LogCalls::object(Id id, const std::string& where, const SourceType& 
   if (type.kind == SourceType::Kind::scalar || type.kind == SourceType::Kind::pointer)
     return value(id, where, bits_of(type, object));
   return bytes(id, where, space, "&" + object, type.size);
+}
+
+std::string LogCalls::match(Point::Kind kind, const std::string& holds) {
+  return fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))", add_point({.kind = kind}),
+                     kind == Point::Kind::constant_match, holds);
 }
 
 std::string LogCalls::bytes_function(AddressSpace space) {

@@ -16,6 +16,8 @@ using recording::Point;
 // The word for the space in a type; none for private memory, which may be generic.
 std::string qualifier_of(AddressSpace space);
 
+class SearchChecks;
+
 class LogCalls {
 public:
   explicit LogCalls(const TranslationUnit& unit);
@@ -42,6 +44,8 @@ public:
   // Logs OBJECT, an lvalue of this TYPE in SPACE, in the form that suits it.
   std::string object(Id point, const std::string& where, const SourceType& type,
                      const std::string& object, AddressSpace space = AddressSpace::private_memory);
+  // For a search: a new point of this KIND, which counts if HOLDS gives 1.
+  std::string match(Point::Kind kind, const std::string& holds);
   // The name of recorder.cl's function for an async copy from this space.
   std::string copy_function(AddressSpace space);
   // Those of its functions that there are for each space, as far as they are used.
@@ -56,6 +60,7 @@ public:
   const TranslationUnit& unit;
   recording::LogPlan plan;
   std::vector<CXCursor> program_variables;
+  SearchChecks* checks = nullptr; // It may put text before each value and bytes.
 
 private:
   Id add_region(CXCursor declaration, recording::Region::Role role);

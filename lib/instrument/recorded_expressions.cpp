@@ -1,6 +1,7 @@
 #include "lib/instrument/recorded_expressions.hpp"
 
 #include "lib/instrument/recorded_builtins.hpp"
+#include "lib/source/inspect/declarations.hpp"
 
 #include <fmt/core.h>
 
@@ -136,8 +137,10 @@ void RecordedExpressions::record_call(CXCursor call) {
   const std::vector<CXCursor> operands = operands_of(call);
   for (std::uint32_t argument = 0; argument + 1 < operands.size(); ++argument)
     track_copy(operands[argument + 1], {point, argument});
-  edits_.wrap(call,
-              {"", fmt::format("{}__cldbg_log, {}", operands.size() > 1 ? ", " : "", point), 1});
+  edits_.wrap(call, {"",
+                     fmt::format("{}{}__cldbg_log, {}", operands.size() > 1 ? ", " : "",
+                                 is_kernel(own_callee(call).value()) ? "(ulong)" : "", point),
+                     1});
 }
 
 bool RecordedExpressions::may_be_unwritten(const Lvalue& lvalue, const SourceType& type) {

@@ -1,6 +1,18 @@
 /* Put before each program that is recorded. lib/recording/log_buffer.cpp lays out the buffer, and
    log_plan.hpp describes the entries. A work-item outside the recorded group has no log. */
 
+#ifdef __cldbg_some_groups
+#define __cldbg_skip_other_groups(buffer) \
+  const ulong __cldbg_group = \
+      get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)); \
+  if (__cldbg_group < buffer[0] || __cldbg_group >= buffer[1]) \
+    return;
+#else
+#define __cldbg_skip_other_groups(buffer)
+#endif
+
+#ifndef __cldbg_unlogged
+
 typedef struct {
   ulong used, needed, capacity, entries_left_out, is_first;
 } __cldbg_part;
@@ -9,12 +21,24 @@ typedef __global __cldbg_part* __cldbg_log_t;
 /* Inlined, these would multiply the time that a runtime takes to compile the kernel. */
 #define __cldbg_function __attribute__((noinline))
 
-__cldbg_function __cldbg_log_t __cldbg_open(__global ulong* group, ulong x, ulong y, ulong z) {
-  x -= group[0], y -= group[1], z -= group[2];
-  if (x >= group[3] || y >= group[4] || z >= group[5])
+__cldbg_function __cldbg_log_t __cldbg_open(__global ulong* buffer, ulong x, ulong y, ulong z) {
+  __global ulong *origin = buffer + 2, *size = buffer + 5, *starts = buffer + 8;
+  x -= origin[0], y -= origin[1], z -= origin[2];
+  if (x >= size[0] || y >= size[1] || z >= size[2])
     return 0;
-  return (__cldbg_log_t)(group + group[6 + x + group[3] * (y + group[4] * z)]);
+  return (__cldbg_log_t)(buffer + starts[x + size[0] * (y + size[1] * z)]);
 }
+
+#define __cldbg_begin(buffer, base) \
+  __cldbg_skip_other_groups(buffer) \
+  __cldbg_log_t __cldbg_log = \
+      __cldbg_open(buffer, get_global_id(0), get_global_id(1), get_global_id(2)); \
+  __cldbg_program_variables(__cldbg_first(__cldbg_log))
+#define __cldbg_end(buffer)
+
+/* The writes are in the log anyway. */
+#define __cldbg_wrote(log, where, size) (void)0
+#define __cldbg_match(log, point, bit, holds) __cldbg_mark((holds) ? log : 0, point)
 
 /* Once an entry does not fit, all later ones are only counted. */
 __cldbg_function __global uint* __cldbg_entry(__cldbg_log_t to, uint point, ulong where,
@@ -74,3 +98,5 @@ __cldbg_function __cldbg_log_t __cldbg_first(__cldbg_log_t to) {
 
 /* It follows the program, whose variables it names. */
 __cldbg_function void __cldbg_program_variables(__cldbg_log_t __cldbg_log);
+
+#endif

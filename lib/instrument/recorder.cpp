@@ -67,14 +67,16 @@ bool has_unaliased_pointer(CXCursor function) {
 class Recorder final : public Hooks {
 public:
   Recorder(const TranslationUnit& unit, const RecorderSettings& settings)
-      : unit_(unit), kernel_(find_kernel(unit, settings.kernel)), rewriter_(unit.text()),
+      : unit_(unit), kernel_(find_kernel(unit, settings.request.kernel)), rewriter_(unit.text()),
         calls_(unit), edits_(calls_), expressions_(calls_, edits_) {
     calls_.plan.program.language = settings.language;
     calls_.plan.program.definitions = settings.definitions;
+    reach(kernel_);
+    checks_ = make_checks(settings);
+    calls_.checks = checks_.get();
   }
 
   Emitted emit() {
-    reach(kernel_);
     for (const CXCursor declaration : children_of(unit_.root()))
       if (declaration.kind == CXCursor_FunctionDecl && is_users(declaration))
         extend_parameters(declaration);
@@ -82,12 +84,30 @@ public:
     for (const auto& [end, has_arguments] : unevaluated_calls_)
       rewriter_.insert(end - 1, has_arguments ? ", 0, 0" : "0, 0");
     const std::string program_variables = log_program_variables();
-    return {read_text(data_folder() / "lib/instrument/recorder.cl") + calls_.definitions() +
-                rewriter_.result() + program_variables,
+    const fs::path folder = data_folder() / "lib/instrument";
+    return {read_text(folder / "recorder.cl") + read_text(folder / "unlogged.cl") +
+                calls_.definitions() + checks_->definitions() + rewriter_.result() +
+                program_variables,
             recording::plan_to_bytes(calls_.plan)};
   }
 
 private:
+  std::unique_ptr<SearchChecks> make_checks(const RecorderSettings& settings) {
+    using Sought = recording::Search::Kind;
+    const recording::Search& search = settings.request.search;
+    switch (search.kind) {
+    case Sought::nan:
+    case Sought::infinity:
+      return float_checks(search.kind == Sought::nan, calls_, edits_);
+    case Sought::condition:
+      return condition_checks(search.text, reached_, settings.check_conditions, calls_);
+    case Sought::write:
+      return write_checks(kernel_, settings.request.parameter, calls_);
+    default:
+      return std::make_unique<SearchChecks>();
+    }
+  }
+
   void reach(CXCursor function) {
     std::vector<CXCursor> waiting = {function};
     while (!waiting.empty()) {
@@ -128,9 +148,11 @@ private:
     });
     if (close == tokens.end())
       throw calls_.error_at(span_of(declaration).begin, "cannot find this function's parameters");
-    const std::string added = is_chosen_kernel(definition)
-                                  ? "__global ulong* __cldbg_buffer"
-                                  : "__cldbg_log_t __cldbg_log, uint __cldbg_call";
+    std::string added = "__cldbg_log_t __cldbg_log, uint __cldbg_call";
+    if (is_chosen_kernel(definition))
+      added = "__global ulong* __cldbg_buffer";
+    else if (is_kernel(definition)) // It cannot take the private pointer of unlogged.cl.
+      added = "ulong __cldbg_log_address, uint __cldbg_call";
     if (clang_Cursor_getNumArguments(definition) > 0)
       rewriter_.insert(close->offset, ", " + added);
     else
@@ -158,15 +180,18 @@ private:
   void leave_function(const Function&) override {
     if (!function_)
       return;
-    inserted_[0].second = calls_.take_temporaries();
+    inserted_[0].second = calls_.take_temporaries() + checks_->take_declarations();
     for (const auto& [offset, text] : inserted_)
       rewriter_.insert(offset, text);
   }
 
-  void declare(const Variable& variable, const Statement*) override {
+  void declare(const Variable& variable, const Statement* statement) override {
     if (!function_)
       return;
     declared_ = variable.name.empty() ? none : calls_.add_variable(variable.cursor);
+    const std::string reset = checks_->before_declaring(variable, declared_);
+    if (statement && statement->kind == Kind::declaration)
+      insert(statement->span.begin, reset);
     if (variable.is_parameter)
       declare_parameter(variable);
     else if (variable.has_initializer && variable.space == AddressSpace::constant)
@@ -239,9 +264,9 @@ private:
     end_site_ = calls_.add_site(SiteKind::function_end, function_->body.end - 1);
     std::string text;
     if (is_kernel)
-      text += "__cldbg_log_t __cldbg_log = __cldbg_open(__cldbg_buffer, get_global_id(0), "
-              "get_global_id(1), get_global_id(2)); "
-              "__cldbg_program_variables(__cldbg_first(__cldbg_log)); ";
+      text += "__cldbg_begin(__cldbg_buffer, " + checks_->base() + "); ";
+    else if (function_->is_kernel)
+      text += "__cldbg_log_t __cldbg_log = (__cldbg_log_t)__cldbg_log_address; ";
     if (!returns_nothing()) // A variable may hide the type's name.
       text += "typedef " + take(clang_getTypeSpelling(result_type())) + " __cldbg_result_t; ";
     text += calls_.value(start, is_kernel ? "0" : "__cldbg_call", "0") + "; ";
@@ -252,7 +277,13 @@ private:
   bool returns_nothing() const { return clang_getCanonicalType(result_type()).kind == CXType_Void; }
   Id add_leave_point() { return calls_.add_point({.kind = Point::Kind::leave, .site = end_site_}); }
 
-  void enter_statement(const Statement& statement, const Scope&) override {
+  // The statements before a return that gives no value.
+  std::string leave(Id point) {
+    return calls_.mark(point) +
+           (is_chosen_kernel(function_->cursor) ? "; __cldbg_end(__cldbg_buffer); " : "; ");
+  }
+
+  void enter_statement(const Statement& statement, const Scope& scope) override {
     if (!function_)
       return;
     if (open_expressions_.empty())
@@ -268,7 +299,7 @@ private:
     if (statement.makes_code)
       before +=
           reach_site(SiteKind::statement, span_of(statement.cursor).begin, statement.last_line) +
-          "; ";
+          "; " + checks_->before(statement, scope);
     if (statement.kind == Kind::function_return)
       after = rewrite_return(statement);
     if (!before.empty() && (!statement.is_in_block || !after.empty())) {
@@ -289,7 +320,7 @@ private:
     const std::vector<CXCursor> values = operands_of(statement.cursor);
     if (returns_nothing() || values.empty()) {
       rewriter_.replace(word, "");
-      return " " + calls_.mark(point) + "; return;";
+      return " " + leave(point) + "return;";
     }
     rewriter_.replace(word, "__cldbg_result_t __cldbg_result =");
     edits_.wrap(values[0], {"(", ")"});
@@ -300,18 +331,19 @@ private:
     return " " + calls_.object(point, "0", type, "__cldbg_result") + "; return __cldbg_result;";
   }
 
-  void leave_statement(const Statement& statement, const Scope&) override {
+  void leave_statement(const Statement& statement, const Scope& scope) override {
     if (!function_)
       return;
     const auto [after, innermost] = open_statements_.back();
     open_statements_.pop_back();
     if (statement.kind == Kind::declaration)
       insert(statement.span.end, std::exchange(after_declaration_, ""));
+    insert(statement.span.end - (statement.kind == Kind::block), checks_->after(statement, scope));
     insert(statement.span.end, after);
     if (statement.kind != Kind::declaration && statement.kind != Kind::label)
       calls_.innermost = innermost;
     if (!statement.parent)
-      insert(function_->body.end - 1, calls_.mark(add_leave_point()) + "; ");
+      insert(function_->body.end - 1, leave(add_leave_point()));
   }
 
   // A further declarator lets the next one's initializer follow the log, also in a "for".
@@ -353,6 +385,7 @@ private:
     if (expression.role == Role::initializer)
       log_initial_value(expression);
     expressions_.record(expression);
+    checks_->check(expression);
     std::vector<Wrap> wraps = edits_.take_wraps(expression.cursor);
     if (!wraps.empty() && needs_parentheses(expression))
       wraps.insert(wraps.begin(), {"(", ")"});
@@ -385,6 +418,7 @@ private:
   LogCalls calls_;
   ExpressionEdits edits_;
   RecordedExpressions expressions_;
+  std::unique_ptr<SearchChecks> checks_;
 
   const Function* function_ = nullptr; // Null in one that the kernel does not reach.
   std::vector<std::pair<unsigned, std::string>> inserted_;

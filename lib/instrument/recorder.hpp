@@ -1,13 +1,15 @@
 #pragma once
 
 #include "lib/instrument/emitted.hpp"
-#include "lib/source/inspect/unit.hpp"
+#include "lib/instrument/search_checks.hpp"
+#include "lib/recording/log_plan.hpp"
 
 namespace cldbg::instrument {
 
 struct RecorderSettings {
-  std::string kernel;
+  recording::LogRequest request;
   std::string language, definitions; // As in recording::Program.
+  CheckConditions check_conditions;
 };
 
 // The program in which the kernel, and each function that it reaches, logs what it does. The kernel

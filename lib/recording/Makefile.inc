@@ -1,6 +1,7 @@
 libcldbg_a_SOURCES += \
 	lib/recording/archive.cpp lib/recording/archive.hpp \
 	lib/recording/check.cpp lib/recording/check.hpp \
+	lib/recording/choice.cpp lib/recording/choice.hpp \
 	lib/recording/file.cpp lib/recording/file.hpp \
 	lib/recording/layout.cpp lib/recording/layout.hpp \
 	lib/recording/listing.cpp lib/recording/listing.hpp \
@@ -12,6 +13,7 @@ libcldbg_a_SOURCES += \
 	lib/recording/private_state.cpp lib/recording/private_state.hpp \
 	lib/recording/recording.cpp lib/recording/recording.hpp \
 	lib/recording/request.cpp lib/recording/request.hpp \
+	lib/recording/search.hpp \
 	lib/recording/shared_memory.cpp lib/recording/shared_memory.hpp \
 	lib/recording/value.cpp lib/recording/value.hpp \
 	lib/recording/value_text.cpp lib/recording/value_text.hpp

@@ -19,10 +19,16 @@ std::string counted(std::uint64_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string file_name(const Program& program, const Place& place) {
+  return std::filesystem::path(program.files[place.file].name).filename();
+}
+
 class Lister {
 public:
   Lister(const Recording& recording, std::size_t work_item, const PrintLine& print)
       : program_(recording.program), playback_(recording, work_item), print_(print) {
+    if (work_item == recording.chosen)
+      chosen_event_ = recording.chosen_event;
     for (const File& file : program_.files)
       lines_.push_back(split(file.text, '\n'));
   }
@@ -40,13 +46,15 @@ private:
     const Site* site; // The last one that it shows.
     std::size_t depth;
     std::string changes;
+    bool is_chosen = false;
   };
 
   void add(const Event& event) {
     switch (event.kind) {
     case Event::Kind::reach:
     case Event::Kind::enter:
-      return reach(program_.sites[event.id]);
+      reach(program_.sites[event.id]);
+      return follow_chosen();
     case Event::Kind::leave:
       if (event.size > 0)
         note("returns " + value_of(event));
@@ -95,9 +103,21 @@ private:
     row_ = {&site, depth};
   }
 
+  // The chosen statement has a further row after each call that it makes.
+  void follow_chosen() {
+    if (playback_.position() - 1 == chosen_event_) {
+      chosen_depth_ = row_->depth;
+      row_->is_chosen = true;
+    } else if (row_->depth <= chosen_depth_) {
+      chosen_depth_ = 0;
+    }
+  }
+
   void note(const std::string& change) {
-    if (row_->depth != playback_.frames().size()) // A call has returned.
+    if (row_->depth != playback_.frames().size()) { // A call has returned.
       reach(*sites_[playback_.frames().size() - 1]);
+      row_->is_chosen = row_->depth == chosen_depth_;
+    }
     row_->changes += (row_->changes.empty() ? "" : ", ") + change;
   }
 
@@ -106,8 +126,7 @@ private:
       return;
     const Place& place = row_->site->place;
     if (std::exchange(file_, place.file) != place.file)
-      print_(printable(std::filesystem::path(program_.files[place.file].name).filename().string()) +
-             ":");
+      print_(printable(file_name(program_, place)) + ":");
     const auto& lines = lines_[place.file];
     const std::string_view line = place.line - 1 < lines.size() ? lines[place.line - 1] : "";
     std::string source;
@@ -116,7 +135,7 @@ private:
     source += trim(line).substr(0, longest_source);
     if (!row_->changes.empty())
       source = fmt::format("{:<{}} => {}", printable(source), source_width, row_->changes);
-    print_(fmt::format("{:>5}  {}", place.line, printable(source)));
+    print_(fmt::format("{}{:>4}  {}", row_->is_chosen ? '>' : ' ', place.line, printable(source)));
   }
 
   const Program& program_;
@@ -126,6 +145,8 @@ private:
   std::vector<const Site*> sites_;                   // The last one that each frame has reached.
   std::optional<Row> row_;
   Id file_ = none;
+  std::optional<std::uint64_t> chosen_event_;
+  std::size_t chosen_depth_ = 0; // While the chosen statement runs.
 };
 
 std::string describe(const OutputChange& change) {
@@ -141,6 +162,10 @@ std::string describe(const OutputChange& change) {
 
 } // namespace
 
+std::string format_place(const Program& program, const Place& place) {
+  return fmt::format("{}:{}", file_name(program, place), place.line);
+}
+
 void list_history(const Recording& recording, std::size_t work_item, const PrintLine& print) {
   Lister(recording, work_item, print).list();
 }
@@ -154,6 +179,8 @@ void summarize(const Recording& recording, const PrintLine& print) {
     stray += std::ranges::count(history.events, Event::Kind::stray_write, &Event::kind);
   }
   const auto say = [&](const std::string& line) { print(printable(line)); };
+  if (!recording.reason.empty())
+    say(recording.reason);
   say(fmt::format("Recorded {} of {} on {}, in the group of {} that has work-item {}.",
                   counted(events, "event"), recording.kernel, describe_device(recording.device),
                   format_sizes(recording.group_size),

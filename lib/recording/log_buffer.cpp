@@ -14,6 +14,7 @@ using Unit = std::uint64_t;
 
 // The start of each work-item's part of the buffer follows it, in units.
 struct GroupHeader {
+  GroupRange groups;
   std::array<Unit, 3> origin = {0, 0, 0};
   std::array<Unit, 3> size = {1, 1, 1};
 };
@@ -32,8 +33,8 @@ LogBuffer::LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> ca
     starts_.push_back(starts_.back() + sizeof(PartHeader) + (capacity + 1) / 2 * sizeof(Unit));
 }
 
-void LogBuffer::prepare(char* buffer) const {
-  GroupHeader group;
+void LogBuffer::prepare(char* buffer, GroupRange groups) const {
+  GroupHeader group = {groups};
   std::ranges::copy(origin_, group.origin.begin());
   std::ranges::copy(size_, group.size.begin());
   store(buffer, group);

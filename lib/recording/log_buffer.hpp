@@ -14,6 +14,24 @@ namespace cldbg::recording {
 // Sizes in the log count 32-bit words.
 using Words = std::uint32_t;
 
+// The groups that run, by their numbers; x counts fastest. The others return at once, if the
+// kernel was built with the macro __cldbg_some_groups.
+struct GroupRange {
+  std::uint64_t first = 0, end = UINT64_MAX;
+};
+
+// The buffer of lib/instrument/unlogged.cl.
+struct SearchBuffer {
+  struct Tally {
+    std::uint32_t lowest = UINT32_MAX; // Counted through the launch; x counts fastest.
+    std::uint32_t work_items = 0;
+  };
+
+  GroupRange groups;
+  std::uint64_t offset = 0, size = 0; // Of the element whose writer is sought.
+  Tally matches, constant_matches;
+};
+
 struct WorkItemLog {
   std::string entries;
   std::uint64_t needed = 0; // The words for all of its entries.
@@ -27,7 +45,7 @@ public:
 
   std::size_t bytes() const { return starts_.back(); }
   // Writes only what the kernel reads.
-  void prepare(char* buffer) const;
+  void prepare(char* buffer, GroupRange groups) const;
   std::vector<WorkItemLog> read(std::string_view buffer) const;
 
 private:

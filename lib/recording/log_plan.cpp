@@ -5,7 +5,8 @@
 namespace cldbg::recording {
 
 // clang-format off
-constexpr auto last_value(Point::Kind) { return Point::Kind::copy; }
+constexpr auto last_value(Point::Kind) { return Point::Kind::constant_match; }
+constexpr auto last_value(Search::Kind) { return Search::Kind::write; }
 constexpr auto last_value(Point::Form) { return Point::Form::bytes; }
 constexpr auto last_value(UnionMembers) { return UnionMembers::unknown; }
 // clang-format on
@@ -16,6 +17,22 @@ void fields(auto& archive, Like<Point> auto& it) {
 }
 void fields(auto& archive, Like<KernelParameter> auto& it) {
   archive(it.region, it.element);
+}
+void fields(auto& archive, Like<LogRequest> auto& it) {
+  archive(it.kernel, it.search.kind, it.search.text, it.parameter);
+}
+
+std::string request_to_bytes(const LogRequest& request) {
+  Encoder encoder;
+  encoder(request);
+  return encoder.bytes;
+}
+
+LogRequest request_from_bytes(std::string_view bytes) {
+  LogRequest request;
+  Decoder decoder(bytes);
+  decoder(request);
+  return request;
 }
 
 std::string plan_to_bytes(const LogPlan& plan) {

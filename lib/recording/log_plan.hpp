@@ -3,6 +3,7 @@
 
 #include "lib/recording/layout.hpp"
 #include "lib/recording/recording.hpp"
+#include "lib/recording/search.hpp"
 
 #include <string_view>
 
@@ -33,6 +34,11 @@ struct Point {
     address,  // WHERE is the region's address.
     constant, // The same, with the region's value.
     copy,     // The value at WHERE goes to the receiver.
+
+    // A search's check is true here.
+    match,
+    late_match,     // After the statement.
+    constant_match, // A NaN or an infinity that is taken as it is, and not computed.
   };
   enum class Form {
     mark,  // Nothing follows.
@@ -65,6 +71,16 @@ struct LogPlan {
   std::vector<Point> points;
   std::vector<KernelParameter> parameters;
 };
+
+// What the emitter is asked for.
+struct LogRequest {
+  std::string kernel;
+  Search search;
+  std::uint32_t parameter = 0; // The one whose element the search names.
+};
+
+std::string request_to_bytes(const LogRequest& request);
+LogRequest request_from_bytes(std::string_view bytes);
 
 std::string plan_to_bytes(const LogPlan& plan);
 LogPlan plan_from_bytes(std::string_view bytes);

@@ -76,6 +76,7 @@ public:
   }
 
   History history;
+  Matches matches;
 
 private:
   static void require(bool condition) {
@@ -141,6 +142,12 @@ private:
       return locate(entry);
     case Point::Kind::copy:
       return copy(entry);
+    case Point::Kind::match:
+    case Point::Kind::late_match:
+    case Point::Kind::constant_match:
+      require(!calls_.empty());
+      matches.try_emplace(point.kind, history.events.size());
+      return;
     case Point::Kind::pixel:
       return add({.kind = Event::Kind::pixel,
                   .id = point.region,
@@ -305,9 +312,8 @@ private:
 
 } // namespace
 
-std::vector<History> read_logs(const std::vector<WorkItemLog>& logs,
-                               const std::vector<Point>& points, const std::map<Id, Id>& memory_of,
-                               Program& program) {
+LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
+                      const std::map<Id, Id>& memory_of, Program& program) {
   check_program(program);
   Group group{points, memory_of, program};
   std::deque<WorkItemReader> readers;
@@ -319,11 +325,12 @@ std::vector<History> read_logs(const std::vector<WorkItemLog>& logs,
   while (!running.empty())
     std::erase_if(running, [](WorkItemReader* reader) { return !reader->read_past_barrier(); });
 
-  std::vector<History> histories;
-  histories.reserve(readers.size());
-  for (WorkItemReader& reader : readers)
-    histories.push_back(std::move(reader.history));
-  return histories;
+  LoggedGroup logged;
+  for (WorkItemReader& reader : readers) {
+    logged.histories.push_back(std::move(reader.history));
+    logged.matches.push_back(std::move(reader.matches));
+  }
+  return logged;
 }
 
 } // namespace cldbg::recording

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/core.h>
+#include <set>
 
 namespace cldbg::recording {
 
@@ -40,25 +41,41 @@ std::optional<OutputChange> compare_outputs(const std::string& name, const Eleme
 }
 
 void note_other_groups(Recording& recording, Id region, std::string_view last_contents) {
-  constexpr std::size_t block = 1 << 16;
+  // Only the blocks that the group changes need the slow look at its memory.
+  constexpr std::size_t block = 1 << 12;
+  std::set<std::size_t> own_blocks;
+  for (const auto& phase : recording.shared_changes)
+    for (const EventPlace& place : phase)
+      if (const Event& event = recording.histories[place.work_item].events[place.event];
+          event.id == region)
+        for (auto at = event.offset / block; at * block < event.offset + event.changed_size(); ++at)
+          own_blocks.insert(at);
   SharedMemory memory(recording, 0);
   memory.advance_to_end();
-  const std::string& first = recording.program.regions[region].first_contents;
+
+  const std::string_view first = recording.program.regions[region].first_contents;
   std::vector<bool> changed;
+  const auto note = [&](std::size_t at) {
+    if (changed.empty())
+      changed.resize(last_contents.size());
+    changed[at] = true;
+  };
   for (std::size_t start = 0; start < last_contents.size(); start += block) {
     const std::string_view last = last_contents.substr(start, block);
-    const Value left = memory.read(region, start, last.size());
-    for (std::size_t at = 0; at < last.size(); ++at) {
-      const bool is_unexpected =
-          left.states[at] == ByteState::defined && last[at] != left.bytes[at];
-      const bool is_unexplained = left.states[at] == ByteState::not_recorded && !first.empty() &&
-                                  last[at] != first[start + at];
-      if (!is_unexpected && !is_unexplained)
-        continue;
-      if (changed.empty())
-        changed.resize(last_contents.size());
-      changed[start + at] = true;
+    const auto differs_from_first = [&](std::size_t at) {
+      return !first.empty() && last[at] != first[start + at];
+    };
+    if (!own_blocks.contains(start / block)) {
+      for (std::size_t at = 0; at < last.size(); ++at)
+        if (differs_from_first(at))
+          note(start + at);
+      continue;
     }
+    const Value left = memory.read(region, start, last.size());
+    for (std::size_t at = 0; at < last.size(); ++at)
+      if ((left.states[at] == ByteState::defined && last[at] != left.bytes[at]) ||
+          (left.states[at] == ByteState::not_recorded && differs_from_first(at)))
+        note(start + at);
   }
   recording.program.regions[region].changed_by_others = std::move(changed);
 }

@@ -1,8 +1,10 @@
 // How to have a recording made. The OpenCL calls happen in cldbg-runner.
 #pragma once
 
-#include "lib/launch/launch.hpp"
+#include "lib/launch/outcome.hpp"
+#include "lib/launch/run_options.hpp"
 #include "lib/process/process.hpp"
+#include "lib/recording/search.hpp"
 
 namespace cldbg::recording {
 
@@ -16,6 +18,7 @@ struct Settings {
   // Which of the file's launches, counted from 1; 0 for the last. The earlier ones run before it.
   unsigned long long launch_number = 0;
   std::uint64_t size_limit = default_size_limit;
+  Search search; // In place of the work-item.
 };
 
 // All but the output.
@@ -32,5 +35,10 @@ struct Request {
 // of a command, and its standard error gives the cause of a failure. Its standard output has only
 // what the kernel prints.
 Process recording_process(const Request& request, const Environment& environment);
+
+// The "cldbg record" command that shows how the first wrong element of a run was written. Empty if
+// none was wrong. DEVICE has the options that chose the device.
+std::string command_for_wrong_element(const RunOptions& run, const std::vector<std::string>& device,
+                                      const Journal& journal);
 
 } // namespace cldbg::recording

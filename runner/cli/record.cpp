@@ -17,6 +17,9 @@ namespace {
 constexpr const char* record_examples =
     R"(  cldbg record scan.cl --global 256 --local 64 --arg data=range:256 --work-item 70 --print
   cldbg record captured/launches/0001 --device-type gpu --work-item 3,4 -o blur.rec
+  cldbg record captured/launches/0001 --first nan -o nan.rec
+  cldbg record captured/launches/0001 --if 'sum < 0 && row == 7' --print
+  cldbg record captured/launches/0001 --wrote 'out[1001]' --print
   cldbg record blur.rec --work-item 2,4 --print)";
 
 void show(const recording::Recording& recording, const Sizes& work_item, bool lists_history) {
@@ -67,7 +70,8 @@ int record_command(const Words& words) {
     throw Error("name a kernel file; 'cldbg record --help' has examples");
 
   if (recording::is_recording(request.file)) {
-    if (!settings.output.empty() || request.launch != Launch{})
+    if (!settings.output.empty() || request.launch != Launch{} ||
+        settings.search.kind != recording::Search::Kind::none)
       throw Error(request.file + " is a recording already; it takes --print and --work-item");
     show(recording::read_recording(request.file), settings.work_item, lists_history);
     return exit_ok;

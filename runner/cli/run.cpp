@@ -4,6 +4,7 @@
 #include "lib/options/parser.hpp"
 #include "lib/process/interrupt.hpp"
 #include "lib/process/process.hpp"
+#include "lib/recording/request.hpp"
 #include "lib/support/files.hpp"
 #include "lib/support/layout.hpp"
 #include "lib/toolchains/runtimes.hpp"
@@ -57,6 +58,12 @@ int run_command(const Words& words) {
   const WatchedRun run = watch_runner(runner, folder.path());
   if (json && run.journal)
     fmt::print("{}\n", run_report_json(options.file, *run.journal, run.out));
+  if (!json && run.journal && run.status == exit_failed) {
+    const auto command =
+        recording::command_for_wrong_element(options, choice.words(), *run.journal);
+    if (!command.empty())
+      fmt::print("To see how the first wrong element was written:\n  {}\n", command);
+  }
   return run.status;
 }
 

@@ -9,6 +9,7 @@ cldbg_runner_SOURCES = \
 	runner/device/arguments.cpp runner/device/arguments.hpp \
 	runner/device/builder.cpp runner/device/builder.hpp \
 	runner/device/device.cpp runner/device/device.hpp \
+	runner/device/instrumented_kernel.cpp runner/device/instrumented_kernel.hpp \
 	runner/device/kernel.cpp runner/device/kernel.hpp \
 	runner/device/load.cpp runner/device/load.hpp \
 	runner/device/main.cpp \
@@ -20,6 +21,7 @@ cldbg_runner_SOURCES = \
 	runner/device/recorder.cpp runner/device/recorder.hpp \
 	runner/device/runner.cpp runner/device/runner.hpp \
 	runner/device/show.cpp runner/device/show.hpp \
+	runner/device/sought_element.cpp runner/device/sought_element.hpp \
 	runner/device/step.cpp runner/device/step.hpp \
 	runner/device/workload.cpp runner/device/workload.hpp
 

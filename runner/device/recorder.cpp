@@ -3,24 +3,31 @@
 #include "lib/launch/work_item.hpp"
 #include "lib/process/descriptor.hpp"
 #include "lib/recording/check.hpp"
+#include "lib/recording/choice.hpp"
 #include "lib/recording/file.hpp"
 #include "lib/recording/log_reader.hpp"
 #include "lib/recording/outputs.hpp"
+#include "runner/device/instrumented_kernel.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/runner.hpp"
+#include "runner/device/sought_element.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <numeric>
 
 namespace cldbg {
 namespace {
 
+using recording::GroupRange;
 using recording::Id;
 using recording::OutputChange;
 using recording::Recording;
 using recording::Region;
+using recording::Search;
+using recording::SearchBuffer;
 using recording::Words;
 using recording::WorkItemLog;
 
@@ -28,6 +35,10 @@ using recording::WorkItemLog;
 constexpr std::size_t first_log_bytes = std::size_t{4} << 20;
 constexpr int most_attempts = 4;
 constexpr std::size_t usual_group_size = 64;
+// Calls of the log slow a kernel down even where there is no log. From these sizes on, that costs
+// more than a second build, without them, for the groups that are not recorded.
+constexpr double long_launch_milliseconds = 20;
+constexpr std::size_t many_groups = 16;
 
 // What the kernel prints is shown once, from the plain run.
 class SilencedOutput {
@@ -64,6 +75,17 @@ Range range_with_group(const Device& device, const Kernel& kernel, const Launch&
   return range;
 }
 
+std::size_t product(const Sizes& sizes) {
+  return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
+}
+
+Sizes group_counts(const Range& range) {
+  Sizes counts;
+  for (std::size_t at = 0; at < range.global.size(); ++at)
+    counts.push_back((range.global[at] - 1) / range.local[at] + 1);
+  return counts;
+}
+
 void choose_group(Recording& recording, const Range& range, Sizes work_item) {
   const std::size_t dimensions = range.global.size();
   recording.global = range.global;
@@ -74,6 +96,8 @@ void choose_group(Recording& recording, const Range& range, Sizes work_item) {
     work_item = recording.offset;
   check_work_item(work_item, {{.global = range.global, .offset = range.offset}});
   work_item.resize(dimensions);
+  recording.group_origin.clear();
+  recording.group_size.clear();
   for (std::size_t at = 0; at < dimensions; ++at) {
     const std::size_t place = work_item[at] - recording.offset[at];
     const std::size_t start = place - place % range.local[at];
@@ -83,12 +107,22 @@ void choose_group(Recording& recording, const Range& range, Sizes work_item) {
   recording.chosen = recording.find_work_item(work_item).value();
 }
 
+std::uint64_t number_of_group(const Recording& recording, const Range& range) {
+  const Sizes counts = group_counts(range);
+  std::uint64_t number = 0;
+  for (std::size_t at = counts.size(); at-- > 0;)
+    number =
+        number * counts[at] + (recording.group_origin[at] - recording.offset[at]) / range.local[at];
+  return number;
+}
+
 // A buffer or an image, however many parameters it is passed as.
 struct Watched {
   const Memory* memory;
   std::size_t parameter; // The first of those.
   std::string first;
-  std::optional<std::string> plain; // Its contents after the plain run, if those differ.
+  std::optional<std::string> plain;        // Its contents after the plain run, if those differ.
+  std::optional<std::string> before_group; // Likewise, after the groups before the recorded one.
   Id region = recording::none;
 
   std::string_view after_plain_run() const { return plain ? *plain : first; }
@@ -98,7 +132,7 @@ class Recorder {
 public:
   Recorder(const Workload& workload, const RunOptions& options, StagedJournal& journal,
            const recording::Settings& settings)
-      : device_(workload.device), journal_(journal),
+      : device_(workload.device), journal_(journal), search_(settings.search),
         ready_(run_launches_before(workload, options, journal, settings.launch_number)),
         kernel_(*ready_.step.kernel), signature_(kernel_.signature) {
     journal_.enter("launch", signature_.name);
@@ -113,34 +147,51 @@ public:
   }
 
   Recording record() {
-    journal_.enter("build");
-    build_instrumented();
-    journal_.enter("launch", signature_.name);
     binding_ = bind_arguments(device_, kernel_, arguments_, ready_.kept);
+    if (search_.kind == Search::Kind::write)
+      element_ = find_element(search_.text, kernel_, binding_);
+    journal_.enter("build");
+    emit();
+    journal_.enter("launch", signature_.name);
     run_plainly();
-    journal_.enter("launch", signature_.name + ", with the recorder,");
     const SilencedOutput silence;
-    const std::vector<WorkItemLog> logs = run_instrumented();
+    if (search_.kind != Search::Kind::none || runs_group_apart_)
+      unlogged_.emplace(build("#define __cldbg_unlogged\n"));
+    if (search_.kind != Search::Kind::none)
+      run_search();
+    const std::vector<WorkItemLog> logs = run_logged();
 
     recording_.program = std::move(plan_.program);
     const std::map<Id, Id> memory_of = add_argument_memory();
-    recording_.histories = read_logs(logs, plan_.points, memory_of, recording_.program);
+    recording::LoggedGroup group = read_logs(logs, plan_.points, memory_of, recording_.program);
+    recording_.histories = std::move(group.histories);
     check_and_index(recording_);
+    if (search_.kind == Search::Kind::write)
+      choose_last_write(recording_, search_, finding_, sought_element(memory_of));
+    else if (search_.kind != Search::Kind::none)
+      choose_match(recording_, search_, finding_, group.matches[recording_.chosen]);
     keep_first_contents(logs);
     judge_outputs();
     return std::move(recording_);
   }
 
 private:
-  void build_instrumented() {
-    const SourceView view = ready_.program.view({"record", signature_.name});
+  void emit() {
+    const recording::LogRequest request = {signature_.name, search_,
+                                           static_cast<std::uint32_t>(element_.parameter)};
+    SourceView view = ready_.program.view({"record", request_to_bytes(request)});
     plan_ = recording::plan_from_bytes(view.index);
-    const Shared<cl_program> program = build_emitted(device_, ready_.program, view.text);
-    cl_int code = CL_SUCCESS;
-    instrumented_ = kernel_;
-    cl_kernel handle = clCreateKernel(program.get(), signature_.name.c_str(), &code);
-    check(code, "clCreateKernel");
-    instrumented_.handle.reset(handle, clReleaseKernel);
+    text_ = std::move(view.text);
+  }
+
+  InstrumentedKernel build(std::string macros) {
+    if (runs_group_apart_)
+      macros += "#define __cldbg_some_groups\n";
+    journal_.enter("build");
+    InstrumentedKernel built(device_, ready_.program, kernel_, macros + text_, arguments_,
+                             binding_);
+    journal_.enter("launch", signature_.name + ", with the recorder,");
+    return built;
   }
 
   void run_plainly() {
@@ -149,11 +200,16 @@ private:
         memory->read([&](std::string_view bytes) {
           watched_.push_back({memory, at, std::string(bytes)});
         });
-    run_kernel(device_, kernel_, range_);
+    runs_group_apart_ = run_kernel(device_, kernel_, range_) >= long_launch_milliseconds &&
+                        product(group_counts(range_)) >= many_groups;
+    keep_changes(&Watched::plain);
+  }
+
+  void keep_changes(std::optional<std::string> Watched::*place) {
     for (Watched& watched : watched_)
       watched.memory->read([&](std::string_view bytes) {
         if (bytes != watched.first)
-          watched.plain = bytes;
+          watched.*place = bytes;
       });
   }
 
@@ -162,53 +218,94 @@ private:
     return found == watched_.end() ? nullptr : &*found;
   }
 
-  void restore_memory() const {
-    for (const Watched& watched : watched_)
-      watched.memory->write([&](char* place) { std::ranges::copy(watched.first, place); });
+  void restore_memory(bool to_before_group = false) const {
+    for (const Watched& watched : watched_) {
+      const std::string& bytes =
+          to_before_group && watched.before_group ? *watched.before_group : watched.first;
+      watched.memory->write([&](char* place) { std::ranges::copy(bytes, place); });
+    }
   }
 
-  // The same arguments, and the same memory.
-  Binding bind_instrumented() const {
-    std::vector<Argument> arguments = arguments_;
-    KeptMemory kept;
-    for (std::size_t at = 0; at < arguments.size(); ++at)
-      if (binding_.memory[at]) {
-        arguments[at] = SameAs{std::to_string(at)};
-        kept[std::to_string(at)] = binding_.memory[at];
-      }
-    return bind_arguments(device_, instrumented_, arguments, kept);
+  SearchBuffer run_unlogged(GroupRange groups) const {
+    SearchBuffer buffer = {groups, element_.offset, element_.size};
+    unlogged_.value().run(
+        range_, sizeof buffer, [&](char* place) { store(place, buffer); },
+        [&](std::string_view bytes) { buffer = load<SearchBuffer>(bytes.data()); });
+    return buffer;
   }
 
-  std::vector<WorkItemLog> run_with_log(const std::vector<Words>& capacities) const {
-    const recording::LogBuffer log(recording_.group_origin, recording_.group_size, capacities);
-    const Values untouched = {builtin_element("uchar"), log.bytes(), [](auto, auto, char*) {}};
-    const Memory memory(device_, {untouched}, {});
-    memory.write([&](char* place) { log.prepare(place); });
-    cl_mem handle = memory.handle();
-    check(clSetKernelArg(instrumented_.handle.get(), arguments_.size(), sizeof(cl_mem), &handle),
-          "passing the log: clSetKernelArg");
+  void run_search() {
+    if (product(range_.global) > UINT32_MAX) // OpenCL 1.2 has no wider atomics.
+      throw Error(fmt::format("a search can take at most {} work-items", UINT32_MAX));
     restore_memory();
-    run_kernel(device_, instrumented_, range_);
-    std::vector<WorkItemLog> logs;
-    memory.read([&](std::string_view bytes) { logs = log.read(bytes); });
+    const SearchBuffer found = run_unlogged({});
+    finding_.is_constant = found.matches.work_items == 0;
+    const SearchBuffer::Tally& tally =
+        finding_.is_constant ? found.constant_matches : found.matches;
+    finding_.work_items = tally.work_items;
+    if (tally.work_items == 0) {
+      journal_.enter("result");
+      throw Error(describe_no_match(search_) + ", so nothing was recorded" + remark_on_inputs(),
+                  exit_failed);
+    }
+    Sizes work_item = recording_.offset;
+    for (std::size_t at = 0, rest = tally.lowest; at < work_item.size();
+         rest /= range_.global[at++])
+      work_item[at] += rest % range_.global[at];
+    choose_group(recording_, range_, work_item);
+  }
+
+  std::string remark_on_inputs() const {
+    if (search_.kind != Search::Kind::nan && search_.kind != Search::Kind::infinity)
+      return "";
+    for (const Watched& watched : watched_) {
+      const SourceParameter& parameter = signature_.parameters[watched.parameter];
+      if (const auto element = recording::find_sought_value(
+              search_, watched.memory->type_for(parameter), watched.first))
+        return fmt::format("; {}{} holds one before the launch", parameter.name, *element);
+    }
+    return "";
+  }
+
+  recording::Element sought_element(const std::map<Id, Id>& memory_of) const {
+    const Id parameter = plan_.parameters.at(element_.parameter).region;
+    const bool is_image = binding_.memory[element_.parameter]->is_image();
+    return {is_image ? parameter : memory_of.at(parameter), element_.offset, element_.size};
+  }
+
+  // The groups keep their order, as a later one may wait for an earlier one.
+  std::vector<WorkItemLog> run_logged() {
+    const InstrumentedKernel logged = build("");
+    const std::uint64_t group = number_of_group(recording_, range_);
+    if (runs_group_apart_ && group > 0) {
+      restore_memory();
+      run_unlogged({0, group});
+      keep_changes(&Watched::before_group);
+    }
+    std::vector<WorkItemLog> logs = run_until_logs_fit(logged, {group, group + 1});
+    if (runs_group_apart_)
+      run_unlogged({.first = group + 1});
     return logs;
   }
 
-  std::vector<WorkItemLog> run_instrumented() {
-    const Binding binding = bind_instrumented();
-    const std::size_t work_items = std::reduce(recording_.group_size.begin(),
-                                               recording_.group_size.end(), 1UL, std::multiplies());
+  std::vector<WorkItemLog> run_until_logs_fit(const InstrumentedKernel& logged, GroupRange groups) {
+    const std::size_t work_items = product(recording_.group_size);
     recording_.size_limit = std::min(recording_.size_limit, device_.limits.buffer_bytes / 2);
     const Words limit = recording_.size_limit / sizeof(Words);
     std::vector<Words> capacities(
         work_items, std::min<Words>(limit, first_log_bytes / sizeof(Words)) / work_items);
     for (int attempt = 1;; ++attempt) {
-      std::vector<WorkItemLog> logs = run_with_log(capacities);
+      const recording::LogBuffer log(recording_.group_origin, recording_.group_size, capacities);
+      std::vector<WorkItemLog> logs;
+      restore_memory(true);
+      logged.run(
+          range_, log.bytes(), [&](char* place) { log.prepare(place, groups); },
+          [&](std::string_view bytes) { logs = log.read(bytes); });
       // With atomics, a work-item may take a longer way next time.
       std::vector<Words> needs;
       needs.reserve(work_items);
-      for (const WorkItemLog& log : logs)
-        needs.push_back(std::min<std::uint64_t>(limit, log.needed + (log.needed / 8UL << attempt)));
+      for (const WorkItemLog& own : logs)
+        needs.push_back(std::min<std::uint64_t>(limit, own.needed + (own.needed / 8UL << attempt)));
       const std::vector<Words> shares = recording::share_out(needs, recording_.chosen, limit);
       bool would_gain = false;
       for (std::size_t at = 0; at < work_items; ++at)
@@ -291,6 +388,7 @@ private:
 
   const Device& device_;
   StagedJournal& journal_;
+  const Search& search_;
   const ReadyLaunch ready_;
   const Kernel& kernel_;
   const SourceFunction& signature_;
@@ -298,7 +396,11 @@ private:
   std::vector<Argument> arguments_;
   Binding binding_;
   std::vector<Watched> watched_;
-  Kernel instrumented_;
+  SoughtElement element_;
+  recording::Finding finding_;
+  std::string text_; // The instrumented program's.
+  bool runs_group_apart_ = false;
+  std::optional<InstrumentedKernel> unlogged_;
   recording::LogPlan plan_;
   Recording recording_;
 };

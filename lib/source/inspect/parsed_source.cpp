@@ -21,6 +21,11 @@ std::string undefining(const Names& names) {
   return text;
 }
 
+// NVIDIA's header has these as functions and enumerators, where Clang's has macros.
+bool is_standard_in_any_form(const std::string& name) {
+  return name.starts_with("CLK_") || (name.starts_with("as_") && !name.starts_with("as_half"));
+}
+
 // libclang keeps its own meaning of the runtime's macros, as theirs may use a vendor's built-ins.
 Dialect dialect_of(const Preprocessed& source) {
   const RuntimeMacros& runtime = source.runtime;
@@ -29,7 +34,7 @@ Dialect dialect_of(const Preprocessed& source) {
   if (!runtime.has_runtime())
     return dialect;
   for (const std::string& name : names_in(source.text))
-    if (!runtime.defines(name) && runtime.was_asked(name))
+    if (!runtime.defines(name) && runtime.was_asked(name) && !is_standard_in_any_form(name))
       dialect.macros += "#undef " + name + "\n";
     else if (runtime.defines(name) && !runtime.renames(name))
       dialect.macros +=

@@ -20,7 +20,7 @@ std::string with_recorder(const std::string& program) {
   const std::string start = "/* program */";
   const TranslationUnit unit(start + program);
   EXPECT_THAT(unit.errors(), testing::IsEmpty());
-  std::string text = emit_recorder(unit, {"k"}).text;
+  std::string text = emit_recorder(unit, {{"k"}}).text;
   EXPECT_THAT(TranslationUnit(text).errors(), testing::IsEmpty());
   text.erase(0, text.find(start) + start.size());
   replace_all(text, "__cldbg_", "$");
@@ -38,7 +38,7 @@ std::string recorded_line(const std::string& declarations, const std::string& st
 
 std::string recorder_refusal(const std::string& program) {
   try {
-    emit_recorder(TranslationUnit("#line 1 \"k.cl\"\n" + program), {"k"});
+    emit_recorder(TranslationUnit("#line 1 \"k.cl\"\n" + program), {{"k"}});
     return "";
   } catch (const Error& error) {
     return error.what();
@@ -59,11 +59,10 @@ int one($log_t $log, uint $call);
 void unused(void) ;
 int one($log_t $log, uint $call) {typedef int $result_t; $value(0, $call, 0);  )"
       "{ $mark(1); $result_t $result = (1); $value(2, 0, $result); return $result; } $mark(3); }\n"
-      "kernel void k(__global ulong* $buffer) {$log_t $log = $open($buffer, get_global_id(0), "
-      "get_global_id(1), get_global_id(2)); $program_variables($first($log)); $value(4, 0, 0); "
+      "kernel void k(__global ulong* $buffer) {$begin($buffer, 0); $value(4, 0, 0); "
       R"(
   $mark(5); one(6);
-$mark(7); }
+$mark(7); $end($buffer); }
 void $program_variables($log_t $log) { }
 )");
 }
@@ -81,7 +80,7 @@ TEST(Recorder, LogsTheBytesThatAMemberOrASwizzleTakes) {
   EXPECT_EQ(recorded_line("struct { int a; float4 v[2]; } s;", "s.v[*p].z = 1;"),
             "$mark(2); ($1 = s.v[$0 = (*p)].z = 1, $value(3, $0 * 16 + 24, as_uint($1)));");
   const TranslationUnit unit("kernel void k() { float3 v; v.zyx.hi = 1; }");
-  const auto plan = recording::plan_from_bytes(emit_recorder(unit, {"k"}).index);
+  const auto plan = recording::plan_from_bytes(emit_recorder(unit, {{"k"}}).index);
   const auto lanes = testing::ElementsAre(0, recording::none);
   EXPECT_THAT(plan.points, testing::Contains(testing::Field(&recording::Point::lanes, lanes)));
 }
@@ -130,7 +129,7 @@ TEST(Recorder, LogsWhatBuiltInFunctionsWrite) {
 TEST(Recorder, AddsNoBarrier) {
   EXPECT_EQ(recorded_line("", "barrier(CLK_LOCAL_MEM_FENCE);"),
             "$mark(2); (barrier(CLK_LOCAL_MEM_FENCE), $mark(3));");
-  EXPECT_THAT(emit_recorder(TranslationUnit("kernel void k() {}"), {"k"}).text,
+  EXPECT_THAT(emit_recorder(TranslationUnit("kernel void k() {}"), {{"k"}}).text,
               testing::Not(HasSubstr("barrier")));
 }
 

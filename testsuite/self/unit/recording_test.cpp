@@ -309,7 +309,8 @@ TEST(RecordedLog, IsRefusedOrSoundAfterAKernelWroteOverIt) {
     try {
       recording.histories =
           read_logs({{{reinterpret_cast<const char*>(words.data()), 4 * words.size()}}}, points, {},
-                    recording.program);
+                    recording.program)
+              .histories;
     } catch (const Error& error) {
       RC_SUCCEED(error.what());
     }

@@ -1,0 +1,16 @@
+// Choosing the work-item to record by what it does. The whole launch runs with checks and without
+// a log, and the group of the lowest work-item that matches is then recorded.
+#pragma once
+
+#include <string>
+
+namespace cldbg::recording {
+
+struct Search {
+  enum class Kind { none, nan, infinity, condition, write };
+
+  Kind kind = Kind::none;
+  std::string text; // The condition, or the element that is written, as the user gave it.
+};
+
+} // namespace cldbg::recording

@@ -1,0 +1,39 @@
+#include "runner/device/instrumented_kernel.hpp"
+
+#include <utility>
+
+namespace cldbg {
+
+InstrumentedKernel::InstrumentedKernel(const Device& device, const Program& program, Kernel plain,
+                                       const std::string& text, std::vector<Argument> arguments,
+                                       const Binding& binding)
+    : device_(device), kernel_(std::move(plain)) {
+  const Shared<cl_program> built = build_emitted(device, program, text);
+  cl_int code = CL_SUCCESS;
+  cl_kernel handle = clCreateKernel(built.get(), kernel_.signature.name.c_str(), &code);
+  check(code, "clCreateKernel");
+  kernel_.handle.reset(handle, clReleaseKernel);
+
+  KeptMemory kept;
+  for (std::size_t at = 0; at < arguments.size(); ++at)
+    if (binding.memory[at]) {
+      arguments[at] = SameAs{std::to_string(at)};
+      kept[std::to_string(at)] = binding.memory[at];
+    }
+  binding_ = bind_arguments(device, kernel_, arguments, kept);
+}
+
+void InstrumentedKernel::run(const Range& range, std::size_t bytes,
+                             const std::function<void(char*)>& prepare,
+                             const std::function<void(std::string_view)>& use) const {
+  const Values untouched = {builtin_element("uchar"), bytes, [](auto, auto, char*) {}};
+  const Memory memory(device_, {untouched}, {});
+  memory.write(prepare);
+  cl_mem handle = memory.handle();
+  check(clSetKernelArg(kernel_.handle.get(), binding_.memory.size(), sizeof(cl_mem), &handle),
+        "passing the log: clSetKernelArg");
+  run_kernel(device_, kernel_, range);
+  memory.read(use);
+}
+
+} // namespace cldbg

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runner/device/arguments.hpp"
+
+namespace cldbg {
+
+// A build of the recorder's text, with the arguments and the memory of the plain kernel.
+class InstrumentedKernel {
+public:
+  InstrumentedKernel(const Device& device, const Program& program, Kernel plain,
+                     const std::string& text, std::vector<Argument> arguments,
+                     const Binding& binding);
+
+  // Its last argument is a buffer of BYTES, which PREPARE fills before the launch and USE reads
+  // after it.
+  void run(const Range& range, std::size_t bytes, const std::function<void(char*)>& prepare,
+           const std::function<void(std::string_view)>& use) const;
+
+private:
+  const Device& device_;
+  Kernel kernel_;
+  Binding binding_;
+};
+
+} // namespace cldbg

@@ -1,0 +1,61 @@
+#include "runner/device/sought_element.hpp"
+
+#include "lib/launch/numbers.hpp"
+#include "lib/recording/recording.hpp"
+#include "lib/support/excerpt.hpp"
+#include "lib/support/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+// SHAPE has the slowest dimension first.
+std::uint64_t packed_coordinates(const Sizes& shape, std::uint64_t index) {
+  std::uint64_t packed = 0;
+  unsigned shift = 0;
+  for (std::size_t at = 0; at < shape.size(); shift += recording::coordinate_bits.at(at++)) {
+    const std::size_t size = shape[shape.size() - 1 - at];
+    packed |= index % size << shift;
+    index /= size;
+  }
+  return packed;
+}
+
+} // namespace
+
+SoughtElement find_element(const std::string& text, const Kernel& kernel, const Binding& binding) {
+  const std::string what = "--wrote '" + excerpt(text) + "'";
+  const std::size_t open = text.find('['), close = text.find(']', open);
+  if (close == text.npos)
+    throw Error(what + ": name an element as in 'out[3]'");
+  const std::string name(trim(text.substr(0, open))), member(trim(text.substr(close + 1)));
+  const auto parameter = find_parameter(kernel.signature, name);
+  if (!parameter)
+    throw Error(fmt::format("{}: there is no parameter '{}' in {}", what, excerpt(name),
+                            format_signature(kernel.signature)));
+  const Memory* memory = binding.memory[*parameter].get();
+  if (!memory)
+    throw Error(fmt::format("{}: {} is not a __global buffer or an image", what, name));
+
+  const ElementType type = memory->type_for(kernel.signature.parameters[*parameter]);
+  const std::size_t index = parse_count(trim(text.substr(open + 1, close - open - 1)), 0, what);
+  if (index >= memory->bytes() / type.size)
+    throw Error(
+        fmt::format("{}: the last element is {}[{}]", what, name, memory->bytes() / type.size - 1));
+  std::size_t begin = type.size, end = 0;
+  for (const Leaf& leaf : type.leaves)
+    if (leaf.path == member || leaf.path.starts_with(member + ".") ||
+        leaf.path.starts_with(member + "[")) {
+      begin = std::min(begin, leaf.offset);
+      end = std::max(end, leaf.offset + size_of(leaf.scalar));
+    }
+  if (end == 0)
+    throw Error(fmt::format("{}: {} has no part '{}'", what, type.name, excerpt(member)));
+  if (memory->is_image())
+    return {*parameter, packed_coordinates(memory->shape_for(type), index), 1};
+  return {*parameter, index * type.size + begin, end - begin};
+}
+
+} // namespace cldbg
