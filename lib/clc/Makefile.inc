@@ -3,6 +3,7 @@ libcldbg_a_SOURCES += \
 	lib/clc/debuggee.cpp lib/clc/debuggee.hpp \
 	lib/clc/evaluator.cpp lib/clc/evaluator.hpp \
 	lib/clc/expression.cpp lib/clc/expression.hpp \
+	lib/clc/finite_distance.hpp \
 	lib/clc/floating_builtins.cpp lib/clc/integer_builtins.cpp \
 	lib/clc/lanes.hpp \
 	lib/clc/literal.cpp lib/clc/literal.hpp \

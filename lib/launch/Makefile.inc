@@ -11,6 +11,7 @@ libcldbg_a_SOURCES += \
 	lib/launch/number_list.cpp lib/launch/number_list.hpp \
 	lib/launch/numbers.cpp lib/launch/numbers.hpp \
 	lib/launch/outcome.cpp lib/launch/outcome.hpp \
+	lib/launch/part_name.cpp lib/launch/part_name.hpp \
 	lib/launch/piglit.cpp lib/launch/piglit.hpp \
 	lib/launch/piglit_argument.cpp lib/launch/piglit_argument.hpp \
 	lib/launch/run_options.cpp lib/launch/run_options.hpp \

@@ -1,17 +1,12 @@
 #include "lib/launch/compare.hpp"
 
+#include "lib/clc/finite_distance.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace cldbg {
 namespace {
-
-std::optional<std::uint64_t> finite_distance(Scalar scalar, const char* left, const char* right) {
-  if (!is_floating(scalar) || !std::isfinite(load_number(scalar, left)) ||
-      !std::isfinite(load_number(scalar, right)))
-    return std::nullopt;
-  return ulp_distance(scalar, load_bits(scalar, left), load_bits(scalar, right));
-}
 
 void compare_element(const ElementType& type, std::size_t index, const char* expected,
                      const char* seen, const Tolerance& tolerance, ValueComparison& result) {

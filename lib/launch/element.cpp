@@ -1,6 +1,7 @@
 #include "lib/launch/element.hpp"
 
 #include "lib/clc/type.hpp"
+#include "lib/launch/part_name.hpp"
 #include "lib/support/error.hpp"
 #include "lib/support/excerpt.hpp"
 
@@ -11,12 +12,6 @@ namespace cldbg {
 namespace {
 
 using Kind = SourceType::Kind;
-
-std::string part_name(const SourceType& whole, std::size_t index) {
-  if (whole.kind == Kind::array)
-    return fmt::format("[{}]", index);
-  return whole.count <= 4 ? fmt::format(".{}", "xyzw"[index]) : fmt::format(".s{:x}", index);
-}
 
 Scalar stored_as(const SourceType& leaf) {
   if (leaf.kind == Kind::pointer)
@@ -47,7 +42,7 @@ void flatten(const SourceType& type, std::size_t offset, const std::string& path
   } else {
     const SourceType& part = type.parts[0];
     for (std::size_t at = 0; at < type.count && (at == 0 || leaves.size() > first); ++at)
-      flatten(part, offset + at * part.size, path + part_name(type, at), leaves);
+      flatten(part, offset + at * part.size, path + format_part(type, at), leaves);
   }
   if (leaves.size() > first) {
     ++leaves[first].opens;

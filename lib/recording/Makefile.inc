@@ -2,6 +2,8 @@ libcldbg_a_SOURCES += \
 	lib/recording/archive.cpp lib/recording/archive.hpp \
 	lib/recording/check.cpp lib/recording/check.hpp \
 	lib/recording/choice.cpp lib/recording/choice.hpp \
+	lib/recording/comparison.cpp lib/recording/comparison.hpp lib/recording/comparison_text.cpp \
+	lib/recording/correspondence.cpp lib/recording/correspondence.hpp \
 	lib/recording/file.cpp lib/recording/file.hpp \
 	lib/recording/layout.cpp lib/recording/layout.hpp \
 	lib/recording/listing.cpp lib/recording/listing.hpp \
@@ -16,6 +18,7 @@ libcldbg_a_SOURCES += \
 	lib/recording/search.hpp \
 	lib/recording/shared_memory.cpp lib/recording/shared_memory.hpp \
 	lib/recording/value.cpp lib/recording/value.hpp \
+	lib/recording/value_difference.cpp lib/recording/value_difference.hpp \
 	lib/recording/value_text.cpp lib/recording/value_text.hpp
 unit_tests_SOURCES += testsuite/self/unit/recording_queries.hpp testsuite/self/unit/recording_test.cpp
 

@@ -15,14 +15,6 @@ namespace {
 constexpr std::size_t source_width = 56;
 constexpr std::size_t longest_source = 160;
 
-std::string counted(std::uint64_t count, const std::string& noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string file_name(const Program& program, const Place& place) {
-  return std::filesystem::path(program.files[place.file].name).filename();
-}
-
 class Lister {
 public:
   Lister(const Recording& recording, std::size_t work_item, const PrintLine& print)
@@ -126,13 +118,11 @@ private:
       return;
     const Place& place = row_->site->place;
     if (std::exchange(file_, place.file) != place.file)
-      print_(printable(file_name(program_, place)) + ":");
-    const auto& lines = lines_[place.file];
-    const std::string_view line = place.line - 1 < lines.size() ? lines[place.line - 1] : "";
+      print_(printable(file_name(program_, place.file)) + ":");
     std::string source;
     for (std::size_t depth = 1; depth < row_->depth; ++depth)
       source += "| ";
-    source += trim(line).substr(0, longest_source);
+    source += source_line(lines_[place.file], place.line);
     if (!row_->changes.empty())
       source = fmt::format("{:<{}} => {}", printable(source), source_width, row_->changes);
     print_(fmt::format("{}{:>4}  {}", row_->is_chosen ? '>' : ' ', place.line, printable(source)));
@@ -149,21 +139,33 @@ private:
   std::size_t chosen_depth_ = 0; // While the chosen statement runs.
 };
 
-std::string describe(const OutputChange& change) {
+} // namespace
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string file_name(const Program& program, Id file) {
+  return std::filesystem::path(program.files[file].name).filename();
+}
+
+std::string_view source_line(const std::vector<std::string_view>& lines, std::size_t number) {
+  return number - 1 < lines.size() ? trim(lines[number - 1]).substr(0, longest_source) : "";
+}
+
+std::string describe_change(const OutputChange& change) {
   const std::string amount =
       change.is_only_rounding ? fmt::format(", by at most {} ULP", change.largest_ulp) : "";
   const char* subject = change.differs_anyway
                             ? "two runs differ even without recording, and this one in"
                             : "recording changed";
-  return fmt::format("warning: {} {} of {} of {}{}: {}{}", subject, change.changed,
+  return fmt::format("{} {} of {} of {}{}: {}{}", subject, change.changed,
                      counted(change.elements, "element"), change.name, amount, change.name,
                      change.first);
 }
 
-} // namespace
-
 std::string format_place(const Program& program, const Place& place) {
-  return fmt::format("{}:{}", file_name(program, place), place.line);
+  return fmt::format("{}:{}", file_name(program, place.file), place.line);
 }
 
 void list_history(const Recording& recording, std::size_t work_item, const PrintLine& print) {
@@ -201,7 +203,7 @@ void summarize(const Recording& recording, const PrintLine& print) {
   if (stray > 0)
     say(fmt::format("warning: the group made {} out of bounds", counted(stray, "write")));
   for (const OutputChange& change : recording.output_changes)
-    say(describe(change));
+    say("warning: " + describe_change(change));
   if (recording.output_changes.empty())
     say("The results are the same as without recording.");
 }

@@ -1,10 +1,9 @@
 #include "lib/recording/outputs.hpp"
 
-#include "lib/clc/tolerance.hpp"
+#include "lib/clc/finite_distance.hpp"
 #include "lib/recording/shared_memory.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <fmt/core.h>
 #include <set>
 
@@ -27,11 +26,8 @@ std::optional<OutputChange> compare_outputs(const std::string& name, const Eleme
         change.first =
             fmt::format("[{}]{} is {}, not {}", index, leaf.path, format_scalar(leaf.scalar, after),
                         format_scalar(leaf.scalar, before));
-      if (is_floating(leaf.scalar) && std::isfinite(load_number(leaf.scalar, before)) &&
-          std::isfinite(load_number(leaf.scalar, after)))
-        change.largest_ulp =
-            std::max(change.largest_ulp, ulp_distance(leaf.scalar, load_bits(leaf.scalar, before),
-                                                      load_bits(leaf.scalar, after)));
+      if (const auto distance = finite_distance(leaf.scalar, before, after))
+        change.largest_ulp = std::max(change.largest_ulp, *distance);
       else
         change.is_only_rounding = false;
     }

@@ -1,5 +1,6 @@
 #include "lib/recording/value_text.hpp"
 
+#include "lib/launch/part_name.hpp"
 #include "lib/recording/layout.hpp"
 
 #include <algorithm>
@@ -110,17 +111,15 @@ std::vector<Path> steps_down(const Path& path) {
       return {};
     if (type.kind == Kind::array)
       return {path.element(part)};
-    const std::size_t lane = path.offset / part.size;
-    const std::string selector =
-        type.count <= 4 ? std::string(1, "xyzw"[lane]) : fmt::format("s{:x}", lane);
-    return {{path.text + "." + selector, &part, path.offset % part.size}};
+    return {
+        {path.text + format_part(type, path.offset / part.size), &part, path.offset % part.size}};
   }
   std::vector<Path> steps;
-  for (const SourceType& member : type.parts)
-    if (path.offset >= member.member_offset && path.offset - member.member_offset < member.size)
+  for (std::size_t at = 0; at < type.parts.size(); ++at)
+    if (const SourceType& member = type.parts[at];
+        path.offset >= member.member_offset && path.offset - member.member_offset < member.size)
       steps.push_back(
-          {member.member_name.empty() ? path.text : path.text + "." + member.member_name, &member,
-           path.offset - member.member_offset});
+          {path.text + format_part(type, at), &member, path.offset - member.member_offset});
   return steps;
 }
 

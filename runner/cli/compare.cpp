@@ -1,7 +1,11 @@
+#include "lib/launch/numbers.hpp"
 #include "lib/options/parser.hpp"
+#include "lib/recording/comparison.hpp"
+#include "lib/recording/file.hpp"
 #include "lib/results/folder.hpp"
 #include "lib/results/tables.hpp"
 #include "lib/support/error.hpp"
+#include "lib/support/utf8.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>
@@ -10,7 +14,8 @@
 namespace cldbg {
 namespace {
 
-constexpr std::size_t checks_shown = 100; // Of each kind of change.
+constexpr std::size_t checks_shown = 100;   // Of each kind of change.
+constexpr std::size_t work_items_shown = 2; // Of each statement.
 
 Run load_for_comparison(const std::string& path) {
   Run run = load_run(path);
@@ -31,24 +36,57 @@ int status_of(const Comparison& comparison, const Run& after) {
   return after.stopped.empty() ? exit_ok : exit_failed;
 }
 
+int compare_two_recordings(const std::string& path_a, const std::string& path_b,
+                           const Tolerance& tolerance, bool all) {
+  const recording::Recording a = recording::read_recording(path_a);
+  const recording::Recording b = recording::read_recording(path_b);
+  recording::RecordingComparison comparison;
+  try {
+    comparison = compare_recordings(a, b, tolerance);
+  } catch (const Error& refusal) {
+    throw Error(printable(
+        fmt::format("cannot compare {} (A) with {} (B): {}", path_a, path_b, refusal.what())));
+  }
+  const auto print = [](const std::string& line) { fmt::print("{}\n", line); };
+  print(printable(fmt::format("A is {}, from {}.", path_a, describe_device(a.device))));
+  print(printable(fmt::format("B is {}, from {}.", path_b, describe_device(b.device))));
+  list_partings(a, comparison, all ? SIZE_MAX : work_items_shown, print);
+  if (!comparison.partings.empty())
+    return exit_failed;
+  return comparison.cut_short > 0 ? exit_cannot_run : exit_ok;
+}
+
 } // namespace
 
 int compare_command(const Words& words) {
   OptionParser parser(
       "cldbg compare",
-      "Lists how two runs differ. Exits 1 if a check got worse, vanished, or is new and fails.");
+      "Lists how two runs differ. Exits 1 if a check got worse, vanished, or is new and fails.\n"
+      "For two recordings, it names the statements where they part, and exits 1 if there is one.");
   std::string old_path, new_path;
   bool all = false;
-  parser.option("old", "OLD", old_path, "A result folder, or a .sum file of cldbg or GDB");
+  parser.option("old", "OLD", old_path,
+                "A result folder, a .sum file of cldbg or GDB, or a recording");
   parser.option("new", "NEW", new_path, "The same");
-  parser.flag("--all", all, fmt::format("List more than {} checks of each kind", checks_shown));
+  parser.flag("--all", all,
+              fmt::format("List more than {} checks of each kind, or each work-item's values",
+                          checks_shown));
+  Tolerance tolerance;
+  parser.option(
+      "--ulp", "N", [&](const std::string& text) { tolerance.ulp = parse_count(text, 0, "--ulp"); },
+      "In recordings, accept floats this many representable values apart");
   parser.examples("  cldbg compare before after\n"
                   "  cldbg compare matrix/gdb_pocl matrix/gdb-18.1_pocl\n"
-                  "  cldbg compare old/gdb.sum new/gdb.sum");
+                  "  cldbg compare old/gdb.sum new/gdb.sum\n"
+                  "  cldbg compare cpu.rec gpu.rec --ulp 4");
   if (!parser.parse(words))
     return exit_ok;
   if (new_path.empty())
     throw Error("compare needs two runs: cldbg compare OLD NEW");
+  if (recording::is_recording(old_path) || recording::is_recording(new_path))
+    return compare_two_recordings(old_path, new_path, tolerance, all);
+  if (tolerance.ulp)
+    throw Error("--ulp is only for two recordings");
 
   const Run before = load_for_comparison(old_path);
   const Run after = load_for_comparison(new_path);
