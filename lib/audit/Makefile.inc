@@ -1,6 +1,7 @@
 libcldbg_a_SOURCES += \
 	lib/audit/audit.cpp lib/audit/audit.hpp \
 	lib/audit/check.hpp \
+	lib/audit/circumstances.cpp lib/audit/circumstances.hpp \
 	lib/audit/evidence.cpp lib/audit/evidence.hpp \
 	lib/audit/finding.hpp \
 	lib/audit/generated.cpp lib/audit/generated.hpp \

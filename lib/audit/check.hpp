@@ -50,7 +50,7 @@ struct Check {
   std::optional<known::Owner> owner;
   std::string evidence;
   bool is_renamed = false; // The DWARF has it under the name that a runtime's macro gave it.
-  bool is_invalid = false; // Its location breaks the rules of DWARF.
+  Storage location;        // As the DWARF gives it.
 
   bool is_finding() const { return truth == Truth::wrong || truth == Truth::missing; }
 };

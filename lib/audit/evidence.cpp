@@ -119,10 +119,10 @@ void EvidenceSearch::examine(Check& check) {
   };
   const auto described = find(region.name);
   check.is_renamed = !described && find(std::string(renaming_prefix) + region.name);
-  check.is_invalid = described && described->storage.kind == Storage::Kind::invalid;
   if (!described)
     return blame_runtime(Fault::unrelated_global,
                          "The DWARF has no such variable at this address.");
+  check.location = described->storage;
   if (described->line != region.place.line && described->line != 0 &&
       std::ranges::any_of(accounts_.recording.program.regions, [&](const auto& other) {
         return other.name == region.name && other.place.line == described->line;
@@ -148,10 +148,10 @@ void EvidenceSearch::examine(Check& check) {
   if (described->storage.kind != Storage::Kind::pieces)
     check.evidence = "cldbg cannot follow its location in the DWARF.";
   else if (!check.needs_proof || check.fault != Fault::other_type)
-    ask_again(check, described->storage);
+    ask_again(check);
 }
 
-void EvidenceSearch::ask_again(Check& check, Storage storage) {
+void EvidenceSearch::ask_again(Check& check) {
   const recording::Program& program = accounts_.recording.program;
   const auto [entry, is_new] = stop_of_line_.try_emplace(check.line, stops_.size());
   if (const recording::Place& place = accounts_.site(check.line).place; is_new)
@@ -159,10 +159,10 @@ void EvidenceSearch::ask_again(Check& check, Storage storage) {
   ask::Stop& stop = stops_[entry->second];
   if (std::ranges::count(stop.hits, check.visit->hit) == 0)
     stop.hits.insert(std::ranges::upper_bound(stop.hits, check.visit->hit), check.visit->hit);
-  open_.push_back({&check, storage, entry->second, stop.questions.size()});
+  open_.push_back({&check, entry->second, stop.questions.size()});
   stop.questions.push_back(
       {value_kind(program, check.variable), program.regions[check.variable].name});
-  for (const StoragePiece& piece : storage.pieces)
+  for (const StoragePiece& piece : check.location.pieces)
     if (is_in_machine(piece))
       stop.questions.push_back({ask::Question::Kind::command, command_to_fetch(piece)});
   check.evidence = "The debugger did not reach the same stop a second time.";
@@ -181,7 +181,7 @@ void EvidenceSearch::settle(const OpenCheck& open, const ask::Visit& visit) cons
   Check& check = *open.check;
   const SourceType& type = accounts_.type_of(check.variable);
   const ask::Answer* answer = &visit.answers[open.first_question];
-  const recording::Value bytes = assemble(open.storage, answer + 1, type.size);
+  const recording::Value bytes = assemble(check.location, answer + 1, type.size);
   const ShownValue located = shown_from_bytes(bytes, type);
   const ShownValue shown = answer->kind == ask::Answer::Kind::value
                                ? accounts_.read(*answer, check.variable)

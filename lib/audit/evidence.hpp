@@ -19,13 +19,12 @@ public:
 private:
   struct OpenCheck {
     Check* check;
-    Storage storage;
     std::size_t stop;
     std::size_t first_question; // For its value. One follows for each piece in the machine.
   };
 
   void examine(Check& check);
-  void ask_again(Check& check, Storage storage);
+  void ask_again(Check& check);
   void settle(const OpenCheck& open, const ask::Visit& visit) const;
 
   const Accounts& accounts_;

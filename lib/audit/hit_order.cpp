@@ -33,6 +33,11 @@ HitOrders::HitOrders(const Recording& recording) {
   choices_.push_back(std::move(all));
 }
 
+std::size_t HitOrders::turn_of(const Moment& moment, std::size_t schedule) const {
+  const auto& starts = choices_[schedule][moment.work_item];
+  return moment.barriers + (std::ranges::lower_bound(starts, moment.position) - starts.begin());
+}
+
 std::vector<std::vector<std::size_t>>
 HitOrders::orders(const Line& line, std::size_t hit_count,
                   const std::vector<std::size_t>& hits) const {
@@ -43,14 +48,11 @@ HitOrders::orders(const Line& line, std::size_t hit_count,
   for (const auto& [site, places] : by_site) {
     if (places.size() != hit_count || hits.empty() || hits.back() > hit_count)
       continue;
-    for (const Rounds& rounds : choices_) {
+    for (std::size_t schedule = 0; schedule < schedules(); ++schedule) {
       std::vector<std::pair<std::size_t, std::size_t>> turns;
-      for (const std::size_t at : places) {
-        const Moment& moment = line.moments[at];
-        const auto& starts = rounds[moment.work_item];
-        const auto started = std::ranges::lower_bound(starts, moment.position) - starts.begin();
-        turns.emplace_back(moment.barriers + started, at);
-      }
+      turns.reserve(places.size());
+      for (const std::size_t at : places)
+        turns.emplace_back(turn_of(line.moments[at], schedule), at);
       std::ranges::sort(turns);
       std::vector<std::size_t> order(hits.size());
       std::ranges::transform(hits, order.begin(), [&](auto hit) { return turns[hit - 1].second; });

@@ -16,6 +16,11 @@ public:
   std::vector<std::vector<std::size_t>> orders(const Line& line, std::size_t hit_count,
                                                const std::vector<std::size_t>& hits) const;
 
+  // The ways in which a runtime may schedule the group are numbered from 0.
+  std::size_t schedules() const { return choices_.size(); }
+  // How many turns the work-item has had before this moment's, under one of them.
+  std::size_t turn_of(const Moment& moment, std::size_t schedule) const;
+
 private:
   // For each work-item, the positions at which it starts a round.
   using Rounds = std::vector<std::vector<std::uint32_t>>;

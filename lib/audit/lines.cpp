@@ -52,17 +52,12 @@ std::vector<Id> variables_in_scope(const Program& program, Id site) {
   return variables;
 }
 
-// The word "do" has no code of its own.
-bool is_do_loop(const Program& program, const Site& site) {
-  const std::string_view text = std::string_view(program.text).substr(site.place.offset);
-  return text.starts_with("do") && text.find_first_of(" \t\n{") == 2;
-}
-
 std::map<LineKey, Line> lines_with_statements(const Program& program) {
   std::map<LineKey, Line> lines;
   for (Id id = 0; id < program.sites.size(); ++id) {
     const Site& site = program.sites[id];
-    if (site.kind != Site::Kind::statement || is_do_loop(program, site))
+    // The word "do" has no code of its own.
+    if (site.kind != Site::Kind::statement || first_word(program, site) == "do")
       continue;
     Line& line = lines.try_emplace(key_of(site), Line{id}).first->second;
     if (site.place.offset < program.sites[line.site].place.offset)
@@ -209,6 +204,11 @@ ask::Question::Kind value_kind(const Program& program, Id variable) {
   const bool is_pointer =
       program.types[program.regions[variable].type].kind == SourceType::Kind::pointer;
   return is_pointer ? ask::Question::Kind::address : ask::Question::Kind::value;
+}
+
+std::string_view first_word(const Program& program, const Site& site) {
+  const std::string_view text = std::string_view(program.text).substr(site.place.offset);
+  return text.substr(0, text.find_first_of(" \t\n{;("));
 }
 
 bool is_cut_short(const Recording& recording) {

@@ -51,6 +51,9 @@ ask::Question::Kind value_kind(const recording::Program& program, Id variable);
 void visit_moments(const Recording& recording, const std::vector<Moment>& moments,
                    const std::function<void(std::size_t, const Playback&)>& action);
 
+// How a statement starts, such as "break".
+std::string_view first_word(const recording::Program& program, const recording::Site& site);
+
 // Whether the recording lacks events, so that the debugger may stop at a moment that is not in it.
 bool is_cut_short(const Recording& recording);
 

@@ -104,6 +104,7 @@ Result result_of(const Accounts& accounts, const Check& check, const std::string
     add("finding", fault_name(check.fault));
     add("owner", check.owner ? owner_name(*check.owner) : "unknown");
     add("evidence", check.evidence);
+    add("location", check.location.operations);
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include "lib/binary/dwarf_expression.hpp"
 
 #include <dwarf.h>
+#include <elfutils/known-dwarf.h>
 #include <fmt/core.h>
 #include <span>
 #include <stdexcept>
@@ -49,6 +50,23 @@ Operations operations_at(Dwarf_Attribute* attribute, Dwarf_Addr pc) {
   std::size_t count = 0;
   return dwarf_getlocation_addr(attribute, pc, &first, &count, 1) == 1 ? Operations(first, count)
                                                                        : Operations();
+}
+
+// libdw gives an operand that an operation lacks as 0, so a 0 is left out.
+std::string spell(Operations operations) {
+  static const std::map<unsigned, std::string_view> names = {
+#define DWARF_ONE_KNOWN_DW_OP(name, code) {code, #code},
+      DWARF_ALL_KNOWN_DW_OP
+#undef DWARF_ONE_KNOWN_DW_OP
+  };
+  std::string text;
+  for (const Dwarf_Op& operation : operations) {
+    const auto name = names.find(operation.atom);
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", name != names.end() ? name->second : "?");
+    if (operation.number != 0)
+      text += fmt::format(" {}", static_cast<Dwarf_Sword>(operation.number));
+  }
+  return text;
 }
 
 // Whatever it does not follow, it looks up in vain, and so throws std::out_of_range.
@@ -237,11 +255,14 @@ Storage storage_of(Dwfl_Module* module, Dwarf_Die* variable, std::size_t size, D
       operations_at(dwarf_attr_integrate(variable, DW_AT_location, &attribute), pc);
   if (operations.empty())
     return {};
+  Storage storage;
   try {
-    return ExpressionReader(module, &attribute, function, pc).read(operations, size);
+    storage = ExpressionReader(module, &attribute, function, pc).read(operations, size);
   } catch (const std::out_of_range&) {
-    return {Storage::Kind::not_understood};
+    storage.kind = Storage::Kind::not_understood;
   }
+  storage.operations = spell(operations);
+  return storage;
 }
 
 } // namespace cldbg

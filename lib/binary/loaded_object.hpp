@@ -40,6 +40,7 @@ struct Storage {
   };
   Kind kind = Kind::none;
   std::vector<StoragePiece> pieces;
+  std::string operations; // Such as "DW_OP_breg7 24, DW_OP_deref". Empty for a constant.
 };
 
 struct DescribedVariable {

@@ -39,7 +39,8 @@ function variableRow(check) {
     element("td", { class: "value" }, check.detail("recorded")),
     element("td", { class: "value" }, check.detail("shown")),
     element("td", {}, element("a", { href: addressOf({ ...view(), check: check.id }) }, finding || check.detail("truth")),
-      element("small", {}, [check.detail("visit"), check.detail("evidence")].filter(Boolean).join(". "))));
+      element("small", {}, [check.detail("visit"), check.detail("evidence")].filter(Boolean).join(". ")),
+      element("small", {}, check.detail("location"))));
 }
 
 function sourceRow(line, text, lineChecks) {
