@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
+#include <cstring>
 #include <map>
 
 namespace cldbg::audit {
@@ -25,10 +27,6 @@ bool is_struct_parameter(const Accounts& accounts, const Check& check) {
              recording::Region::Role::parameter &&
          (accounts.type_of(check.variable).kind == SourceType::Kind::structure ||
           accounts.type_of(check.variable).kind == SourceType::Kind::union_type);
-}
-
-bool is_bool(const Accounts& accounts, const Check& check) {
-  return check.variable != recording::none && accounts.type_of(check.variable).name == "bool";
 }
 
 bool is_integer(const Accounts& accounts, const Check& check) {
@@ -52,14 +50,14 @@ bool is_on_jump(const Accounts& accounts, const Check& check) {
   return word == "break" || word == "continue" || word == "goto";
 }
 
-// An "if" or a "switch" whose line names no variable and calls nothing but a type, as in a cast.
+// An "if" or a "switch" whose first condition names nothing but types, as in a cast.
 bool has_constant_condition(const Accounts& accounts, const Check& check) {
   const recording::Program& program = accounts.recording.program;
   const std::string_view word = first_word(program, accounts.site(check.line));
   if (word != "if" && word != "switch")
     return false;
   std::string text = program.text.substr(accounts.site(check.line).place.offset + word.size());
-  text.resize(std::min(text.size(), text.find_first_of("{;")));
+  text.resize(std::min(text.size(), text.find_first_of("{;\n|&")));
   std::ranges::replace_if(
       text, [](unsigned char letter) { return !std::isalnum(letter) && letter != '_'; }, ' ');
   return std::ranges::all_of(split(text, ' '), [](std::string_view token) {
@@ -75,6 +73,20 @@ bool is_in_register(const Accounts&, const Check& check) {
 bool is_in_memory(const Accounts&, const Check& check) {
   return check.location.pieces.size() == 1 &&
          check.location.pieces[0].kind == StoragePiece::Kind::memory;
+}
+
+bool is_indirect(const Accounts&, const Check& check) {
+  return check.location.operations.ends_with("DW_OP_deref");
+}
+
+// The debugger cannot read the memory at an address that is the variable's own value.
+bool is_value_as_address(const Accounts& accounts, const Check& check) {
+  const std::size_t address = check.shown.find(" 0x");
+  if (!is_integer(accounts, check) || address == std::string::npos)
+    return false;
+  const std::uint64_t shown = std::strtoull(check.shown.c_str() + address, nullptr, 16);
+  const std::uint64_t recorded = std::strtoull(check.recorded.c_str(), nullptr, 10);
+  return std::memcmp(&shown, &recorded, accounts.type_of(check.variable).size) == 0;
 }
 
 bool is_fixed_value(const Accounts& accounts, const Check& check) {
@@ -153,7 +165,7 @@ Circumstance find_circumstance(std::string_view word) {
       {"local", is_in_space<AddressSpace::local>},
       {"constant", is_in_space<AddressSpace::constant>},
       {"struct-parameter", is_struct_parameter},
-      {"bool", is_bool},
+
       {"integer", is_integer},
       {"barrier", is_on_barrier},
       {"jump", is_on_jump},
@@ -169,6 +181,8 @@ Circumstance find_circumstance(std::string_view word) {
        }},
       {"in-register", is_in_register},
       {"in-memory", is_in_memory},
+      {"indirect", is_indirect},
+      {"value-as-address", is_value_as_address},
       {"fixed-value", is_fixed_value},
       {"computed", is_computed},
       {"one-copy", is_one_copy}};
