@@ -165,7 +165,6 @@ Circumstance find_circumstance(std::string_view word) {
       {"local", is_in_space<AddressSpace::local>},
       {"constant", is_in_space<AddressSpace::constant>},
       {"struct-parameter", is_struct_parameter},
-
       {"integer", is_integer},
       {"barrier", is_on_barrier},
       {"jump", is_on_jump},
