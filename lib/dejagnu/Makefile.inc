@@ -17,6 +17,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/dejagnu/init.exp \
 	lib/dejagnu/inquiry.exp \
 	lib/dejagnu/known-failures.exp \
+	lib/dejagnu/loadable/frames.exp \
 	lib/dejagnu/loadable/mi.exp \
 	lib/dejagnu/loadable/tables/language.exp \
 	lib/dejagnu/loadable/tables/model.exp \
