@@ -49,6 +49,7 @@ include lib/binary/Makefile.inc
 include lib/dump/Makefile.inc
 include lib/recording/Makefile.inc
 include lib/results/Makefile.inc
+include lib/check/Makefile.inc
 include lib/driver/Makefile.inc
 include lib/ask/Makefile.inc
 include lib/audit/Makefile.inc

@@ -1,4 +1,5 @@
 // cldbg-inspect FOLDER reads FOLDER/request and writes FOLDER/result (lib/source/exchange.hpp).
+#include "lib/instrument/checked.hpp"
 #include "lib/instrument/markers.hpp"
 #include "lib/instrument/recorder.hpp"
 #include "lib/source/inspect/linking.hpp"
@@ -29,6 +30,10 @@ instrument::Emitted emit_recorder(const ParsedSource& source, const std::string&
 using Emit = instrument::Emitted (*)(const ParsedSource& source, const std::string& settings);
 const std::map<std::string, Emit> emitters = {
     {"markers", [](const auto& source, const auto&) { return instrument::emit_markers(source); }},
+    {"check",
+     [](const auto& source, const auto& extra) {
+       return instrument::emit_checked(source.unit(), extra == "uninitialised");
+     }},
     {"conditions", instrument::emit_markers_with_conditions},
     {"record", emit_recorder},
 };

@@ -1,10 +1,10 @@
 #include "lib/audit/generated.hpp"
 
+#include "lib/check/passes.hpp"
 #include "lib/generate/generator.hpp"
 #include "lib/generate/shrink.hpp"
 #include "lib/process/interrupt.hpp"
 #include "lib/support/files.hpp"
-#include "lib/support/layout.hpp"
 #include "lib/toolchains/toolchains.hpp"
 
 #include <fmt/core.h>
@@ -47,16 +47,9 @@ std::map<Symptom, fs::path> shortest_programs(const Pair& pair) {
   return shortest;
 }
 
-// Oclgrind reports invalid accesses, races and divergent barriers in its log, and still exits 0.
-// Its check of uninitialised values is left off, as it crashes on sound code with vectors.
 bool oclgrind_accepts(const fs::path& file, const JobSettings& settings) {
-  const fs::path log = fs::path(file).replace_extension(".oclgrind");
-  Process process{.words = {tools_folder() / "cldbg-runner", file},
-                  .environment = DeviceChoice{.runtime = "oclgrind"}.environment(),
-                  .unset = {"CLDBG_PLATFORM", "CLDBG_DEVICE", "CLDBG_DEVICE_TYPE"},
-                  .timeout = settings.job_timeout};
-  process.environment.merge(Environment{{"OCLGRIND_DATA_RACES", "1"}, {"OCLGRIND_LOG", log}});
-  return run_process(std::move(process)).ok() && fs::file_size(log) == 0;
+  return !checks::run_checks({.run = {.file = file}, .timeout = settings.job_timeout})
+              .journal.failure;
 }
 
 // Tells whether a program still has a symptom with one pair.

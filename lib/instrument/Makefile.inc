@@ -1,5 +1,6 @@
 libcldbg_clang_a_SOURCES += \
 	lib/instrument/barriers.cpp lib/instrument/barriers.hpp \
+	lib/instrument/checked.cpp lib/instrument/checked.hpp \
 	lib/instrument/conditions.cpp lib/instrument/conditions.hpp \
 	lib/instrument/effects.cpp lib/instrument/effects.hpp \
 	lib/instrument/emitted.hpp \
@@ -20,7 +21,7 @@ libcldbg_clang_a_SOURCES += \
 	lib/instrument/recorder.cpp lib/instrument/recorder.hpp \
 	lib/instrument/search_checks.hpp lib/instrument/write_checks.cpp \
 	lib/instrument/syntax.cpp lib/instrument/syntax.hpp
-nobase_dist_pkgdata_DATA += lib/instrument/recorder.cl lib/instrument/unlogged.cl
+nobase_dist_pkgdata_DATA += lib/instrument/checked.cl lib/instrument/recorder.cl lib/instrument/unlogged.cl
 inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
 
 inspect_tests_SOURCES += testsuite/self/unit/conditions_test.cpp \

@@ -8,6 +8,9 @@
 
 namespace cldbg {
 
+// A captured launch has this line in its kernel file.
+constexpr const char* capture_remark = "// Recorded by cldbg capture.\n";
+
 struct CaptureSettings {
   fs::path folder;
   std::vector<std::string> kernels; // Empty for all.

@@ -2,6 +2,7 @@
 
 #include "lib/binary/spirv.hpp"
 #include "lib/launch/comments.hpp"
+#include "lib/layer/capture_log.hpp"
 #include "lib/layer/source_text.hpp"
 #include "lib/source/build_options.hpp"
 #include "lib/support/text.hpp"
@@ -68,7 +69,7 @@ ReplaySource replay_from_spirv(const std::string& module, const std::string& opt
 }
 
 std::string with_launch(const ReplaySource& source, const Launch& launch) {
-  std::string text = source.text + "// Recorded by cldbg capture.\n// cldbg: launch";
+  std::string text = source.text + capture_remark + "// cldbg: launch";
   const std::vector<std::string> words = launch_words(launch);
   for (std::size_t at = 0; at + 1 < words.size(); at += 2)
     text += (at == 0 ? " " : " \\\n//   ") + words[at] + " " + shell_quote(words[at + 1]);

@@ -1,3 +1,4 @@
+#include "lib/check/output.hpp"
 #include "lib/dump/saved_program.hpp"
 #include "lib/launch/outcome.hpp"
 #include "lib/launch/run_options.hpp"
@@ -11,6 +12,7 @@
 #include "runner/cli/commands.hpp"
 #include "runner/cli/watch.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -21,7 +23,30 @@ constexpr const char* run_examples =
   cldbg run add.cl --global 1Mi --arg a=range:1Mi --arg b=fill:1Mi:1 --arg sum=zeros:1Mi \
       --expect sum=range:1Mi:1 --repeat 10 --device-type gpu
   cldbg run blur.cl --global 64,64 --arg in=@in.npy --arg out=zeros:4096 --save out=out.npy
+  cldbg run reduce.cl --global 256 --local 64 --arg data=range:256 --check
   cldbg run with-launch-lines-or-a-piglit-header.cl)";
+
+// The device that the user has chosen serves only the commands that a finding suggests.
+Words debug_words(const std::string& file, const DeviceChoice& choice) {
+  Words words = {"cldbg", "debug", file.starts_with('-') ? "./" + file : file};
+  if (choice.runtime.find("oclgrind") == std::string::npos)
+    std::ranges::copy(choice.words(), std::back_inserter(words));
+  return words;
+}
+
+int check_launches(const checks::Request& request, const Words& debug) {
+  if (is_saved_program(request.run.file))
+    throw Error("--check needs the source, and " + request.run.file + " is a binary or a dump");
+  const checks::Report report = checks::run_checks(request);
+  if (request.is_quiet)
+    fmt::print("{}\n", checks::report_json(report, debug, request.run.file));
+  else
+    fmt::print("{}{}", report.out, checks::report_text(report, debug));
+  if (!report.journal.failure)
+    return exit_ok;
+  print_failure(*report.journal.failure);
+  return report.journal.failure->status;
+}
 
 } // namespace
 
@@ -30,19 +55,30 @@ int run_command(const Words& words) {
   DeviceChoice choice;
   Seconds timeout{0};
   bool json = false;
+  bool is_checked = false;
+  bool skips_uninitialised = false;
   OptionParser parser("cldbg run", "Builds a kernel, launches it, and checks its results.");
   add_run_options(parser, options);
   add_device_options(parser, choice);
   add_timeout_option(parser, timeout);
   parser.flag("--json", json, "Print one JSON document in place of the text");
+  parser.flag("--check", is_checked,
+              "Run under Oclgrind, and fail on an invalid access, a race,\n"
+              "an uninitialised value or a divergent barrier");
+  parser.flag("--no-uninitialised", skips_uninitialised, "With --check: leave that one check out");
   parser.examples(run_examples);
   if (!parser.parse(words))
     return exit_ok;
   if (options.file.empty())
     throw Error("name a kernel file; 'cldbg run --help' has examples");
+  if (skips_uninitialised && !is_checked)
+    throw Error("--no-uninitialised needs --check");
+  const Words debug = debug_words(options.file, choice);
   options.file = kernel_file_in(options.file);
 
   const InterruptGuard guard;
+  if (is_checked)
+    return check_launches({options, timeout, json, !skips_uninitialised}, debug);
   const TemporaryFolder folder;
   Process runner{.words = run_words(options),
                  .environment = choice.environment(),

@@ -1,9 +1,11 @@
 // The general runner. cldbg's commands watch over it; a debugger starts it directly.
+#include "lib/check/passes.hpp"
 #include "lib/dump/specialisation.hpp"
 #include "lib/options/parser.hpp"
 #include "lib/support/output.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/device/builder.hpp"
+#include "runner/device/checking.hpp"
 #include "runner/device/recorder.hpp"
 #include "runner/device/runner.hpp"
 
@@ -14,6 +16,7 @@ namespace {
 
 struct RunnerOptions : RunOptions {
   std::string journal;
+  std::string check;
   bool quiet = false;
   bool lists_devices = false;
   bool describes_device = false;
@@ -40,6 +43,7 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
   parser.option("--record", "FILE", options.record.output,
                 "Leave a recording here, in place of results");
   recording::add_settings_options(parser, options.record);
+  parser.option("--check", "WHICH", options.check, "Ready the launches for Oclgrind's checks");
   parser.number("--stop-before", options.stop_before, 1, 1'000'000,
                 "Raise SIGTRAP before this launch, and make no later one");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
@@ -61,6 +65,7 @@ int print_devices(bool only_chosen) {
 std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal) {
   try {
     const Workload workload(options, journal);
+    Checking checking(workload, options.launch, journal, options.check == checks::all_checks);
     std::optional<Failure> failure;
     if (!options.record.output.empty())
       record_launch(workload, options, journal, options.record);
@@ -69,7 +74,8 @@ std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal
     else if (!options.build.folder.empty())
       save_build(workload, options, journal, options.build);
     else
-      failure = run_launches(workload, options, journal, options.quiet);
+      failure = run_launches(workload, options, journal, options.quiet,
+                             options.check.empty() ? nullptr : &checking);
     require_output_written();
     return failure;
   } catch (const std::exception& thrown) {

@@ -1,6 +1,7 @@
 #include "runner/device/runner.hpp"
 
 #include "lib/launch/piglit.hpp"
+#include "runner/device/checking.hpp"
 #include "runner/device/show.hpp"
 #include "runner/device/step.hpp"
 
@@ -14,9 +15,10 @@ namespace {
 
 class Runner {
 public:
-  Runner(const Workload& workload, const RunOptions& options, StagedJournal& journal, bool quiet)
+  Runner(const Workload& workload, const RunOptions& options, StagedJournal& journal, bool quiet,
+         Checking* checking = nullptr)
       : workload_(workload), device_(workload.device), options_(options), journal_(journal),
-        quiet_(quiet) {}
+        quiet_(quiet), checking_(checking) {}
 
   std::optional<Failure> run() {
     if (!quiet_)
@@ -59,7 +61,9 @@ private:
     for (const auto& [built_with, program] : programs_)
       if (built_with == settings)
         return program;
-    Program program = workload_.make_program(settings, {.debug = options_.debug});
+    Program program = workload_.make_program(settings, {.debug = options_.debug || checking_});
+    if (checking_)
+      checking_->adapt(program);
     if (program.log.find("warning") != std::string::npos && !options_.debug)
       fmt::print(stderr, "{}\n", program.log);
     return programs_.emplace_back(settings, std::move(program)).second;
@@ -101,8 +105,13 @@ private:
   void launch(Step& step) {
     if (step.launch.is_piglit_test)
       kept_.clear();
-    if (step.kernel)
-      attempt(step, [&] { run_step(device_, options_, step, kept_); });
+    if (!step.kernel)
+      return;
+    attempt(step, [&] {
+      if (checking_)
+        checking_->begin(step, &step - steps_.data(), program_for(step.launch));
+      run_step(device_, options_, step, kept_);
+    });
   }
 
   template <class Action>
@@ -147,6 +156,7 @@ private:
   const RunOptions& options_;
   StagedJournal& journal_;
   bool quiet_;
+  Checking* checking_;
   std::list<std::pair<BuildSettings, Program>> programs_;
   std::vector<Step> steps_;
   KeptMemory kept_;
@@ -155,8 +165,8 @@ private:
 } // namespace
 
 std::optional<Failure> run_launches(const Workload& workload, const RunOptions& options,
-                                    StagedJournal& journal, bool quiet) {
-  return Runner(workload, options, journal, quiet).run();
+                                    StagedJournal& journal, bool quiet, Checking* checking) {
+  return Runner(workload, options, journal, quiet, checking).run();
 }
 
 ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,

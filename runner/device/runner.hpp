@@ -5,10 +5,13 @@
 
 namespace cldbg {
 
+class Checking;
+
 // Makes each launch, and shows its outcome unless QUIET. Returns the worst failure, and throws
 // Error for one that ends the run.
 std::optional<Failure> run_launches(const Workload& workload, const RunOptions& options,
-                                    StagedJournal& journal, bool quiet);
+                                    StagedJournal& journal, bool quiet,
+                                    Checking* checking = nullptr);
 
 struct ReadyLaunch {
   Step step; // It has a kernel.
