@@ -10,8 +10,8 @@ namespace cldbg::checks {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fork, kernel, start, last_line, has_return)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, clang, continued_lines, forks, misjudged_builtin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoggedLaunch, kernel, number, global, local, offset,
-                                   words, layout)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoggedLaunch, kernel, number, global, local, offset, words,
+                                   layout)
 
 namespace {
 

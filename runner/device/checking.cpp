@@ -1,7 +1,7 @@
 #include "runner/device/checking.hpp"
 
-#include "lib/check/passes.hpp"
 #include "lib/check/bitcode.hpp"
+#include "lib/check/passes.hpp"
 #include "lib/layer/capture_log.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/range.hpp"
@@ -13,7 +13,7 @@ namespace cldbg {
 namespace {
 
 Shared<cl_program> with_adapted_bitcode(const Device& device, Shared<cl_program> program,
-                                            const std::string& clang) {
+                                        const std::string& clang) {
   std::string bitcode(
       query_value<std::size_t>(clGetProgramInfo, program.get(), CL_PROGRAM_BINARY_SIZES), '\0');
   char* place = bitcode.data();
@@ -73,7 +73,7 @@ void Checking::adapt(Program& program) {
   program.handle = build_emitted(workload_.device, program, view.text);
   if (checks_uninitialised_)
     program.handle = with_adapted_bitcode(workload_.device, program.handle,
-                                              checks::layout_from_json(view.index).clang);
+                                          checks::layout_from_json(view.index).clang);
   layouts_[program.handle.get()] = view.index;
 }
 

@@ -66,8 +66,13 @@ class StopCommands:
         if not condition or place.startswith("*") or not self.is_in_kernel(place):
             run_builtin(command, argument, from_tty)
             return
-        run_builtin(command, place, from_tty)
-        force_condition(user_breakpoints()[-1], condition)
+        place = re.sub(r"\s*-force-condition$", "", place)
+        if is_loaded(place):
+            run_builtin(command, place, from_tty)
+            force_condition(user_breakpoints()[-1], condition)
+        else:
+            # GDB 13 soon disables a pending breakpoint that "condition" has changed.
+            run_builtin(command, f"{place} -force-condition if {condition}", from_tty)
 
     def _condition(self, argument: str, from_tty: bool) -> None:
         number, _, condition = argument.replace("$bpnum", last_number(), 1).partition(" ")
@@ -86,6 +91,13 @@ class StopCommands:
             return
         made = quietly(partial(Dprintf, found[1], found[2]))
         gdb.write(f"Dprintf {made.number} at {made.location}.\n")
+
+
+def is_loaded(place: str) -> bool:
+    try:
+        return not place or bool(gdb.decode_line(place)[1])
+    except gdb.error:
+        return False
 
 
 def last_number() -> str:
