@@ -19,6 +19,7 @@ tar -xf "$archive" -C source --strip-components=1 --wildcards --no-wildcards-mat
   '*/gdb/testsuite/lib' '*/gdb/testsuite/config' '*/gdb/testsuite/gdb.opencl'
 suite=$PWD/source/gdb/testsuite
 export POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1 POCL_CACHE_DIR=$PWD/warm
+unset PYTHONUNBUFFERED # It would slow the baseline's gdb, and not cldbg's.
 
 # The scripts have checks that fail, so 1 is the status of a sound run.
 sound=(sh -c '"$@"; [ $? -le 1 ]' sh)
@@ -96,5 +97,5 @@ ratio "values printed in the replay / in the run" "$(values_in replay/output)" \
 ratio "baseline / cldbg test -j1 --cold" "$baseline" "${seconds["cldbg test -j1 --cold"]}" '>=' 2
 ratio "baseline / cldbg test -j2, warm" "$baseline" "${seconds["cldbg test -j2, warm"]}" '>=' 5
 ratio "cldbg test -j1, warm / gdb reading files" "${seconds["cldbg test -j1, warm"]}" \
-  "${seconds["gdb reading the same commands from files, warm"]}"
+  "${seconds["gdb reading the same commands from files, warm"]}" '<=' 1.75
 finish
