@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/known/audited.cpp lib/known/audited.hpp \
 	lib/known/cause.cpp lib/known/cause.hpp \
 	lib/known/failures.cpp lib/known/failures.hpp \
 	lib/known/page.cpp lib/known/page.hpp \
@@ -22,8 +23,8 @@ known-bugs: cldbg-known$(EXEEXT) source-tree
 unit_tests_SOURCES += testsuite/self/unit/known_test.cpp
 
 # The tables of runtimes and debuggers come from the libraries.
-fuzz_known = $(addprefix lib/known/,cause.cpp failures.cpp pattern.cpp reader.cpp records.cpp \
-	versions.cpp words.cpp) $(fuzz_support) libcldbg.a libcldbg-host.a
+fuzz_known = $(addprefix lib/known/,audited.cpp cause.cpp failures.cpp pattern.cpp reader.cpp \
+	records.cpp versions.cpp words.cpp) $(fuzz_support) libcldbg.a libcldbg-host.a
 fuzz-known: fuzz_libraries = $(OPENCL_LIBS)
 fuzz-known: testsuite/self/fuzz/known.cpp $(fuzz_known)
 	$(fuzz)

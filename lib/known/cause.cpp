@@ -8,7 +8,46 @@
 namespace cldbg::known {
 namespace {
 
-// Files drop the spaces before a line, so braces decide its indentation.
+std::vector<std::string> statements_of(const Kernel& part) {
+  auto lines = part.body;
+  const auto is_stop = [](const std::string& line) { return line.ends_with(stop_mark); };
+  if (std::ranges::none_of(lines, is_stop))
+    lines.push_back(fmt::format("data[get_global_id(0)] = 1; {}", stop_mark));
+  return lines;
+}
+
+std::string setting_of(const Attempt& attempt, const Kernel& kernel) {
+  if (attempt.when == Attempt::When::in_audit)
+    return fmt::format("# {}, in gdb --args cldbg-runner k.cl {}\n", attempt.versions.text(),
+                       attempt.audited.is_optimised ? "--build-options=-g" : "--debug");
+  constexpr std::array places = {"with no program", "at the stop", "with no debugger"};
+  std::string where = places.at(static_cast<int>(attempt.when));
+  if (attempt.when != Attempt::When::without_program && kernel.local_size() > 1)
+    where += fmt::format(", with --local {}", kernel.local_size());
+  return fmt::format("# {}, {}\n", attempt.versions.text(), where);
+}
+
+std::string commands_of(const Attempt& attempt) {
+  if (attempt.when == Attempt::When::in_audit)
+    return attempt.audited.commands();
+  const bool is_launch = attempt.when == Attempt::When::at_launch;
+  return fmt::format("{}\n", trim(attempt.command + (is_launch ? " ./k" : "")));
+}
+
+} // namespace
+
+std::string owner_name(Owner owner) {
+  return owner == Owner::debugger ? "debugger" : "runtime";
+}
+
+std::string Attempt::wrong_in_words() const {
+  const Texts texts = wrong ? wrong->expand() : Texts();
+  std::vector<std::string> answers(texts.exact.begin(), texts.exact.end());
+  for (const auto& open : texts.open)
+    answers.push_back(fmt::format("{}", fmt::join(split(open, any_text), "...")));
+  return fmt::format("{}", fmt::join(answers, ", or "));
+}
+
 std::string indented(const std::vector<std::string>& lines) {
   std::string text;
   std::ptrdiff_t depth = 0;
@@ -18,37 +57,6 @@ std::string indented(const std::vector<std::string>& lines) {
     depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
   }
   return text;
-}
-
-std::vector<std::string> statements_of(const Kernel& part) {
-  auto lines = part.body;
-  const auto is_stop = [](const std::string& line) { return line.ends_with(stop_mark); };
-  if (std::ranges::none_of(lines, is_stop))
-    lines.push_back(fmt::format("data[get_global_id(0)] = 1; {}", stop_mark));
-  return lines;
-}
-
-// "<optimized out>, or No symbol..."
-std::string in_words(const Pattern& pattern) {
-  const Texts texts = pattern.expand();
-  std::vector<std::string> answers(texts.exact.begin(), texts.exact.end());
-  for (const auto& open : texts.open)
-    answers.push_back(fmt::format("{}", fmt::join(split(open, any_text), "...")));
-  return fmt::format("{}", fmt::join(answers, ", or "));
-}
-
-std::string setting_of(const Attempt& attempt, const Kernel& kernel) {
-  constexpr std::array places = {"with no program", "at the stop", "with no debugger"};
-  std::string where = places.at(static_cast<int>(attempt.when));
-  if (attempt.when != Attempt::When::without_program && kernel.local_size() > 1)
-    where += fmt::format(", with --local {}", kernel.local_size());
-  return fmt::format("# {}, {}\n", attempt.versions.text(), where);
-}
-
-} // namespace
-
-std::string owner_name(Owner owner) {
-  return owner == Owner::debugger ? "debugger" : "runtime";
 }
 
 int Kernel::local_size() const {
@@ -86,17 +94,21 @@ std::string Cause::scope() const {
 }
 
 std::string Cause::reproducer() const {
-  std::string text = kernel.empty() ? "" : kernel_source({kernel});
-  std::string setting;
+  const std::string own_source = kernel.empty() ? "" : kernel_source({kernel});
+  std::string text = own_source, last_source = own_source, setting;
+  const auto begin_paragraph = [&](const std::string& lines) {
+    text += (text.empty() ? "" : "\n") + lines;
+  };
   for (const Attempt& attempt : attempts) {
-    if (setting != setting_of(attempt, kernel)) {
-      setting = setting_of(attempt, kernel);
-      text += (text.empty() ? "" : "\n") + setting;
-    }
-    const bool is_launch = attempt.when == Attempt::When::at_launch;
-    text.append(trim(attempt.command + (is_launch ? " ./k" : ""))).append("\n");
+    const bool is_audited = attempt.when == Attempt::When::in_audit;
+    const std::string source = is_audited ? indented(attempt.audited.source) : own_source;
+    if (attempt.when != Attempt::When::without_program && source != last_source)
+      begin_paragraph(last_source = source);
+    if (is_audited || setting != setting_of(attempt, kernel))
+      begin_paragraph(setting = setting_of(attempt, kernel));
+    text += commands_of(attempt);
     if (attempt.wrong)
-      text += "  gives: " + in_words(*attempt.wrong) + "\n";
+      text += "  gives: " + attempt.wrong_in_words() + "\n";
     if (!attempt.right.empty())
       text += "  right: " + attempt.right + "\n";
   }

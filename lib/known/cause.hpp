@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/known/audited.hpp"
 #include "lib/known/pattern.hpp"
 #include "lib/known/versions.hpp"
 
@@ -15,12 +16,13 @@ std::string owner_name(Owner owner);
 // The values of "kind:", from worst to mildest.
 constexpr std::array<std::string_view, 3> kinds = {"wrong answer", "crash", "missing feature"};
 
-// A "try:" line, which is one command to the debugger, or an "unloadable:" line.
+// A "try:" line, which is one command to the debugger, or an "unloadable:" or "audited:" line.
 struct Attempt {
   enum class When {
     without_program,
     at_stop,   // In the cause's kernel.
     at_launch, // The kernel never runs, and the answer is all that its program prints.
+    in_audit,  // In a kernel of its own.
   };
   std::string command; // At the launch: the program's settings, as "NAME=VALUE NAME=VALUE".
   std::optional<Pattern> wrong; // None if the command only leads up to the next one.
@@ -28,6 +30,10 @@ struct Attempt {
   VersionCondition versions;
   When when = When::without_program;
   Place place;
+  AuditedCheck audited; // Empty, but in an audit.
+
+  // The wrong answer for people: "<optimized out>, or No symbol...". Throws Error.
+  std::string wrong_in_words() const;
 };
 
 // The lines of a kernel that shows a cause. The debugger stops on the line of the body that ends
@@ -41,6 +47,9 @@ struct Kernel {
 };
 
 constexpr std::string_view stop_mark = "/* stop */";
+
+// The lines as a file, indented by their braces.
+std::string indented(const std::vector<std::string>& lines);
 
 // A source for the CL_SOURCE runner that has each of PARTS as a block of its own, with one stop.
 std::string kernel_source(const std::vector<Kernel>& parts);

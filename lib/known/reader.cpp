@@ -56,6 +56,8 @@ private:
     std::optional<Owner> owner;
     std::optional<VersionCondition> versions;
     std::optional<std::string> test;
+    std::vector<std::string> source;
+    bool is_source_used = false; // Another "source:" line then begins a new kernel.
   };
 
   static void read_header(std::string_view line) {
@@ -122,6 +124,10 @@ private:
       read_attempt(text);
     else if (key_ == "unloadable")
       read_failed_launch(text);
+    else if (key_ == "source")
+      read_source_line(text);
+    else if (key_ == "audited")
+      read_audited_check(text);
     else if (key_ == "right")
       read_right_answer(text);
     else
@@ -152,6 +158,26 @@ private:
     cause().attempts.push_back(
         {settings, pattern(text.substr(has_settings ? at + arrow.size() : 0)), "the kernel runs",
          earlier(stanza_.versions, "versions"), Attempt::When::at_launch, place_});
+  }
+
+  void read_source_line(std::string_view text) {
+    if (std::exchange(stanza_.is_source_used, false))
+      stanza_.source.clear();
+    stanza_.source.emplace_back(text);
+  }
+
+  void read_audited_check(std::string_view text) {
+    const auto at = text.find(arrow);
+    if (at == text.npos)
+      throw Error("expected 'audited: CHECK => WRONG ANSWER'");
+    auto check = AuditedCheck::parse(trim_spaces(text.substr(0, at)), stanza_.source);
+    stanza_.is_source_used = true;
+    cause().attempts.push_back({.command = check.subject,
+                                .wrong = pattern(text.substr(at + arrow.size())),
+                                .versions = earlier(stanza_.versions, "versions"),
+                                .when = Attempt::When::in_audit,
+                                .place = place_,
+                                .audited = std::move(check)});
   }
 
   void read_right_answer(std::string_view text) {

@@ -82,6 +82,15 @@ std::string format_reproducers(const Failures& failures, const Programs& program
       if (attempt.when == Attempt::When::at_launch)
         fields = {"launch", attempt.place.text(), cause.id, kernel_source({cause.kernel}),
                   attempt.command};
+      if (const AuditedCheck& check = attempt.audited; attempt.when == Attempt::When::in_audit)
+        fields = {"audit",
+                  attempt.place.text(),
+                  cause.id,
+                  indented(check.source),
+                  check.is_optimised ? "--optimised" : "",
+                  check.name(),
+                  std::to_string(check.hit),
+                  attempt.right};
       if (attempt.wrong)
         add_globs(fields, attempt.wrong->expand());
       text += format_record(fields);

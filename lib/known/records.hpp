@@ -19,11 +19,12 @@ std::string format_entries(const Failures& failures, const std::string& test,
 
 // The reproducers that hold for PROGRAMS and have groups of this size. They share one kernel, whose
 // stops are numbered from 1. STOP is 0 for a command that needs no program. A kernel that
-// cannot be loaded has a source of its own.
+// cannot be loaded or is audited has a source of its own.
 //
 //   kernel  SOURCE
 //   try     PLACE  CAUSE  STOP  COMMAND  RIGHT  WRONG_GLOB...
 //   launch  PLACE  CAUSE  SOURCE  SETTINGS  OUTPUT_GLOB...
+//   audit   PLACE  CAUSE  SOURCE  OPTION  CHECK  HIT  RIGHT  WRONG_GLOB...
 std::string format_reproducers(const Failures& failures, const Programs& programs, int local_size);
 
 } // namespace cldbg::known

@@ -74,7 +74,7 @@ VersionCondition::VersionCondition(std::string_view text) : text_(text) {
 }
 
 VersionCondition::Choice VersionCondition::parse_choice(std::string_view text) {
-  static const auto names = list_names();
+  static const auto known_names = list_names();
   auto rest = text;
   Choice choice{std::string(take_span(rest, "abcdefghijklmnopqrstuvwxyz0123456789_"))};
   auto range = trim_spaces(rest);
@@ -86,8 +86,8 @@ VersionCondition::Choice VersionCondition::parse_choice(std::string_view text) {
   }
   if (choice.name.empty() || !is_apart || !range.empty())
     throw Error(fmt::format("'{}' is not NAME, NAME VERSION or NAME FROM..TO", text));
-  if (!names.contains(choice.name))
-    throw Error(fmt::format("'{}' is not one of: {}", choice.name, fmt::join(names, ", ")));
+  if (!known_names.contains(choice.name))
+    throw Error(fmt::format("'{}' is not one of: {}", choice.name, fmt::join(known_names, ", ")));
   return choice;
 }
 
@@ -113,12 +113,15 @@ bool VersionCondition::holds(const Programs& programs) const {
   });
 }
 
+bool VersionCondition::names(std::string_view name) const {
+  return std::ranges::any_of(conditions_, [&](const auto& choices) {
+    return std::ranges::count(choices, name, &Choice::name) > 0;
+  });
+}
+
 bool VersionCondition::names_runtime() const {
-  for (const auto& choices : conditions_)
-    for (const auto& choice : choices)
-      if (std::ranges::count(runtime_profiles(), choice.name, &cldbg_profile::name) > 0)
-        return true;
-  return false;
+  return std::ranges::any_of(runtime_profiles(),
+                             [&](const cldbg_profile& profile) { return names(profile.name); });
 }
 
 } // namespace cldbg::known

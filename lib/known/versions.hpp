@@ -20,6 +20,8 @@ public:
   bool holds(const Programs& programs) const;
   // Finding out the runtime takes a child process, so callers first ask whether it matters.
   bool names_runtime() const;
+  // Whether a choice has this name, such as "gdb" or "x86_64".
+  bool names(std::string_view name) const;
   const std::string& text() const { return text_; }
 
 private:

@@ -186,6 +186,38 @@ TEST(KnownCauses, TellsOfAKernelThatDoesNotLoad) {
   EXPECT_TRUE(refusal(kernel + "unloadable: run => no f").ends_with("[NAME=VALUE... =>] OUTPUT'"));
 }
 
+TEST(KnownCauses, ShowsAnAuditedCheckAsPlainCommands) {
+  const std::string kernel = stanza + "source: void f() {\nsource: int x;\nsource: }\n";
+  const Failures failures =
+      parse(kernel + "audited: --optimised line 2, hit 3: print x => 7\n"
+                     "right: 1\nsource: g();\naudited: line 1: stop => no stop");
+  EXPECT_EQ(failures.causes.at(0).reproducer(), R"(void f() {
+  int x;
+}
+
+# gdb, in gdb --args cldbg-runner k.cl --build-options=-g
+set displaced-stepping off
+break k.cl:2
+ignore $bpnum 2
+run
+print x
+  gives: 7
+  right: 1
+
+g();
+
+# gdb, in gdb --args cldbg-runner k.cl --debug
+set displaced-stepping off
+break k.cl:1
+run
+  gives: no stop
+)");
+  EXPECT_TRUE(refusal(kernel + "audited: line 4: stop => x").ends_with("above has no line 4"));
+  for (const char* bad : {"line 1: stop", "line: stop => x", "line 1, hit 0: stop => x",
+                          "line 1: next => x", "line 99999999999999999999: stop => x"})
+    EXPECT_TRUE(refusal(kernel + "audited: " + bad).ends_with("=> WRONG ANSWER'")) << bad;
+}
+
 TEST(KnownCauses, ShowsAReproducerWithItsKernel) {
   const Failures failures = parse(stanza + "try: print 1 => 0\nright: 1\ndefine: int f();\n"
                                            "body: if (1) {\nbody: f();\nbody: }\n"
