@@ -48,6 +48,7 @@ include lib/known/Makefile.inc
 include lib/binary/Makefile.inc
 include lib/dump/Makefile.inc
 include lib/recording/Makefile.inc
+include lib/replay/Makefile.inc
 include lib/results/Makefile.inc
 include lib/check/Makefile.inc
 include lib/driver/Makefile.inc
@@ -63,6 +64,7 @@ include runner/Makefile.inc
 include runner/device/Makefile.inc
 include kernels/Makefile.inc
 include testsuite/Makefile.inc
+include testsuite/replay/Makefile.inc
 include testsuite/self/fuzz/Makefile.inc
 include bench/Makefile.inc
 include tools/Makefile.inc

@@ -50,6 +50,15 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/editors/mi.py \
 	lib/gdb/cldbg_gdb/editors/mi_stops.py \
 	lib/gdb/cldbg_gdb/editors/mi_streams.py \
+	lib/gdb/cldbg_gdb/replay/__init__.py \
+	lib/gdb/cldbg_gdb/replay/dap.py \
+	lib/gdb/cldbg_gdb/replay/recording.py \
+	lib/gdb/cldbg_gdb/replay/startup.py \
+	lib/gdb/cldbg_gdb/replay/stop_commands.py \
+	lib/gdb/cldbg_gdb/replay/stops.py \
+	lib/gdb/cldbg_gdb/replay/stub.py \
+	lib/gdb/cldbg_gdb/replay/unavailable.py \
+	lib/gdb/cldbg_gdb/replay/view.py \
 	lib/gdb/markers.cl
 
 tools_DATA += cldbg-gdb.py

@@ -1,3 +1,5 @@
+#include "runner/cli/capture.hpp"
+
 #include "lib/launch/numbers.hpp"
 #include "lib/layer/capture_log.hpp"
 #include "lib/layer/guest.hpp"
@@ -58,6 +60,20 @@ void summarize(const CaptureLog& log, const fs::path& folder, const CaptureSetti
 
 } // namespace
 
+Process capturing_process(const Words& program, const CaptureSettings& settings,
+                          const DeviceChoice& choice, bool refuse_binaries) {
+  Process guest = interactive_process(executable_words(program));
+  guest.ctrl_c = CtrlC::child_if_typed;
+  guest.is_users_program = true;
+  use_writable_kernel_cache();
+  guest.environment = choice.environment();
+  guest.environment.merge(layer_environment("cldbg-capture-layer.so"));
+  guest.environment[CaptureSettings::variable] = settings.encode();
+  if (refuse_binaries)
+    guest.environment[refuse_binaries_variable] = "1";
+  return guest;
+}
+
 int capture_command(const Words& all_words) {
   Words words = all_words;
   const Words program = take_guest(words);
@@ -86,19 +102,11 @@ int capture_command(const Words& all_words) {
   if (folder.empty() || program.empty())
     throw Error("give -o DIR, and a program after \"--\"; 'cldbg capture --help' has examples");
 
-  Process guest = interactive_process(executable_words(program));
-  guest.ctrl_c = CtrlC::child_if_typed;
-  guest.is_users_program = true;
-  use_writable_kernel_cache();
-  guest.environment = choice.environment();
-  make_empty_folder(folder);
   settings.folder = fs::absolute(folder);
+  const Process guest = capturing_process(program, settings, choice, refuse_binaries);
+  make_empty_folder(folder);
   const CaptureLog log(settings.folder);
   log.create();
-  guest.environment.merge(layer_environment("cldbg-capture-layer.so"));
-  guest.environment[CaptureSettings::variable] = settings.encode();
-  if (refuse_binaries)
-    guest.environment[refuse_binaries_variable] = "1";
   try {
     const ProcessResult result = run_process(guest);
     if (result.signal != 0)

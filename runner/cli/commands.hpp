@@ -14,6 +14,7 @@ int dump_command(const Words& words);
 int capture_command(const Words& words);
 int debug_command(const Words& words);
 int record_command(const Words& words);
+int replay_command(const Words& words);
 int audit_command(const Words& words);
 int test_command(const Words& words);
 int compare_command(const Words& words);

@@ -8,9 +8,11 @@
 #include "lib/support/text.hpp"
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/debug_by_replay.hpp"
 #include "runner/cli/stops.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -138,6 +140,15 @@ int debug_command(const Words& words) {
     if (!std::filesystem::is_directory(folder))
       throw Error("--source-dir " + folder + ": no such folder");
     gdb.environment["CLDBG_SOURCE_PATH"] += std::filesystem::absolute(folder).string() + ":";
+  }
+  if (must_debug_by_replay(options.device)) {
+    if (is_kernel_file)
+      return debug_kernel_by_replay(options, options.run, debuggee.kind == "kernel-with-results",
+                                    options.device);
+    if (!options.source_folders.empty())
+      setenv("CLDBG_SOURCE_PATH", gdb.environment["CLDBG_SOURCE_PATH"].c_str(), 1);
+    return debug_program_by_replay(options, options.program, options.refuse_binaries,
+                                   options.device);
   }
   // A program keeps the real stream, as its children may still write to it after cldbg has ended.
   if (options.batch && is_kernel_file)

@@ -20,6 +20,7 @@ const std::vector<Command> all_commands = {
     {"debug", debug_command, "Stop in a kernel under gdb, at one work-item"},
     {"capture", capture_command, "Save a program's launches as files that cldbg repeats"},
     {"record", record_command, "Record what a work-group does, statement by statement"},
+    {"replay", replay_command, "Step forwards and backwards through a recording, in gdb"},
     {"audit", audit_command, "Hold a debugger to what the device says each variable held"},
     {"test", test_command, "Run debugger tests"},
     {"compare", compare_command, "List how two test runs differ"},

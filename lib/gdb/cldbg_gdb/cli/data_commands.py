@@ -16,6 +16,7 @@ from ..core.view import KernelView, selected_scope
 from .builtins import Command, replace, run_builtin
 from .commands import current
 from .displays import Displays
+from .views import incomplete_text
 
 InKernel = Callable[[str, Scope], None]  # It is given the command's argument.
 Watch = Callable[[str, str, Scope], None]  # The same, after the command's name.
@@ -25,7 +26,14 @@ WATCH_COMMANDS = ("watch", "rwatch", "awatch")
 
 def show_value(command: str, argument: str, scope: Scope) -> None:
     options, expression = split_options(argument)
-    run_builtin(command, f"{options} {bind(expression, scope) if expression.strip() else ''}")
+    bound = bind(expression, scope) if expression.strip() else ""
+    text = bound and incomplete_text(bound, options)
+    if not text:
+        run_builtin(command, f"{options} {bound}")
+    elif command == "output":
+        gdb.write(text)
+    else:  # The history cannot hold such a value.
+        gdb.write(f"${gdb.add_history(gdb.parse_and_eval('$_cldbg_void'))} = {text}\n")
 
 
 def examine(argument: str, scope: Scope) -> None:

@@ -13,6 +13,7 @@ from ..core.evaluator import Scope, bind, type_of
 from ..core.expressions import has_names, split_options
 from ..core.view import KernelView, selected_scope
 from .builtins import builtin, replace, run_builtin
+from .views import incomplete_text
 
 LISTING_HEAD = "Auto-display expressions now in effect:\nNum Enb Expression\n"
 
@@ -43,8 +44,10 @@ def take_number() -> int:
 def value_text(display: Display, scope: Scope) -> str:
     examines = re.search("[0-9bhwgis]", display.format)  # As in gdb, these mean "x".
     try:
-        bound = f"{display.format} {bind(display.expression, scope)}"
-        return output_of(builtin("x" if examines else "output", bound)).rstrip("\n")
+        bound = bind(display.expression, scope)
+        command = builtin("x" if examines else "output", f"{display.format} {bound}")
+        text = None if examines else incomplete_text(bound, display.format)
+        return text or output_of(command).rstrip("\n")
     except (gdb.error, gdb.GdbError) as failure:
         return f"<error: {failure}>"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from typing import Iterable, Iterator, NamedTuple
+from typing import Callable, Iterable, Iterator, NamedTuple
 
 import gdb
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
@@ -12,6 +12,17 @@ from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 from ..api import untyped
 from ..core.variables import Reading, Unavailable, Variables
 from ..core.view import KernelView
+
+# In a replay, some of a value's bytes may be unavailable, and gdb reads a value whole or not at all.
+# Each of these is given a value and a format's letter, and has a text for such a value, or None.
+incomplete_texts: list[Callable[[gdb.Value, str], str | None]] = []
+
+
+def incomplete_text(bound: str, options: str) -> str | None:
+    """For an expression from evaluator.bind, under the OPTIONS of "print"."""
+    letter = "".join(re.findall("/([xzduotacf])", options)[:1])
+    texts = (text_of(gdb.parse_and_eval(bound), letter) for text_of in incomplete_texts)
+    return next(texts, None)
 
 
 def show(value: gdb.Value | gdb.GdbError | gdb.error) -> str:
@@ -22,7 +33,8 @@ def show(value: gdb.Value | gdb.GdbError | gdb.error) -> str:
     if isinstance(value, gdb.error):
         return f"<error reading variable: {value}>"
     try:
-        return value.format_string(deref_refs=True)
+        text = next((text_of(value, "") for text_of in incomplete_texts), None)
+        return text or value.format_string(deref_refs=True)
     except gdb.error as failure:
         return show(failure)
 

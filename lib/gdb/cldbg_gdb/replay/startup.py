@@ -1,0 +1,116 @@
+"""The steps of "cldbg replay", which runner/cli/replay.cpp puts on gdb's command line."""
+
+from __future__ import annotations
+
+from functools import partial
+from os.path import basename
+
+import gdb
+
+from .. import editors
+from ..api import execute, output_of, untyped
+from ..cli.batch import FAILED, INTERRUPTED, UNTESTED, quit_with
+from ..cli.commands import read_id
+from ..core.breakpoints import quietly
+from ..core.internal import InternalCommand
+from ..core.locations import parse_location, split_condition
+from ..core.work_items import format_id
+from .stop_commands import Holds, for_gdb
+from .stops import Stops
+from .view import ReplayView
+
+
+class Startup:
+    def __init__(self, view: ReplayView, stops: Stops, holds: Holds, file: str) -> None:
+        self._view = view
+        self._recording = view.recording
+        self._stops = stops
+        self._file = file
+        self._holds = holds
+        self._has_failed_command = False
+        InternalCommand().actions.update(
+            {
+                "prepare": self._prepare,
+                "choose": self.choose,
+                "break": self._add_breakpoint,
+                "checked": self._run_in_batch,
+                "require-stop": self._require_stop,
+                "finish": lambda _: quit_with(self._status()),
+            }
+        )
+
+    def is_open(self) -> bool:
+        return self._recording.is_open()
+
+    def open(self, file: str) -> None:
+        answer = self._recording.open(file, editors.speaks_dap() or editors.speaks_mi())
+        self._view.chosen = self._recording.work_item(int(answer.text("chosen"))).global_id
+        for remark in answer.remarks():
+            gdb.write(f"{remark}\n")
+
+    def choose(self, work_item: str) -> None:
+        """A wrong one must not lead to another work-item's values."""
+        try:
+            self._view.choose(None if work_item == "any" else read_id(work_item))
+        except gdb.GdbError as failure:
+            if editors.speaks_dap():
+                raise
+            give_up(failure)
+
+    def _prepare(self, _: str) -> None:
+        try:
+            if self._file:
+                self.open(self._file)
+        except (gdb.error, gdb.GdbError) as failure:
+            give_up(failure)
+
+    def _add_breakpoint(self, where: str) -> None:
+        place, condition = split_condition(where)
+        if not place:
+            return
+        location = parse_location(place)
+        if not location.line:
+            output_of(f"with breakpoint pending off -- break {where}")
+            return
+        # The recording may come from another folder or machine.
+        files = self._recording.files if location.file else [self._recording.kernel_file]
+        namesakes = [it for it in files if basename(it) == basename(location.file)]
+        file = next(iter(location.files_among(files) or namesakes), location.file)
+        made = quietly(partial(untyped.Breakpoint, source=file, line=location.line))
+        if made.pending:
+            made.delete()
+            raise gdb.GdbError(f"The recorded functions have no line {location.line} in {file}.")
+        made.condition = for_gdb(condition) or None
+
+    def _run_in_batch(self, command: str) -> None:
+        if command in ("q", "quit", "exit"):
+            quit_with(self._status())
+        try:
+            execute(command)
+        except gdb.GdbError:
+            self._has_failed_command = True
+            raise
+        except KeyboardInterrupt:
+            quit_with(INTERRUPTED)
+
+    def _status(self) -> int:
+        if self._holds.has_failed:
+            return UNTESTED
+        return FAILED if self._has_failed_command else 0
+
+    def _require_stop(self, _: str) -> None:
+        """The user's commands are meant for a breakpoint's stop."""
+        if not gdb.selected_thread():
+            quit_with(UNTESTED)
+        if self._status():
+            quit_with(self._status())
+        if self._stops.last_halt.has("finished") or self._stops.last_halt.has("cut"):
+            chosen = self._view.chosen
+            who = f"work-item {format_id(chosen)} never" if chosen else "none of the recorded group"
+            gdb.write(f"cldbg: {who} stopped at a breakpoint.\n")
+            quit_with(FAILED)
+
+
+def give_up(failure: Exception) -> None:
+    gdb.write(f"cldbg: {failure}\n", gdb.STDERR)
+    quit_with(UNTESTED)

@@ -1,0 +1,138 @@
+"""A replay as the commands see it. The skeleton's debug information is right, so it is used."""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+import gdb
+
+from ..api import execute, selected_frame, symbols_in
+from ..core.definitions import Visible
+from ..core.evaluator import Access, Refusal, Scope, evaluate, type_of
+from ..core.variables import Reading, Unavailable
+from ..core.view import Member
+from ..core.work_items import Id, WorkItem, format_id
+from . import stub
+from .recording import Recording
+from .unavailable import cause_in, states_at
+
+EXPLANATIONS = {
+    "unwritten": "has not been written yet",
+    "racing": "is changed by another work-item, with no barrier to say whether before or after",
+    "not recorded": "was not recorded",
+}
+
+
+class Missing(Refusal):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"The value is unavailable: what it needs of {name} {EXPLANATIONS[cause]}.")
+        self.cause = cause
+
+
+class ReplayScope(Scope):
+    def __init__(self, view: ReplayView, frame: gdb.Frame) -> None:
+        super().__init__(frame)
+        self._view = view
+
+    def variable(self, name: str) -> gdb.Value | None:
+        symbol = gdb.lookup_symbol(name, self.frame.block())[0]
+        if symbol:
+            return symbol.value(self.frame) if symbol.is_variable or symbol.is_argument else None
+        function = self._view.name_of(self.frame)
+        if any((it.name, it.function) == (name, function) for it in self._view.recording.regions):
+            raise Unavailable(name, "unavailable: it is not declared at this point")
+        return None
+
+    def work_item(self) -> WorkItem | None:
+        return self._view.work_item()
+
+    def definitions(self) -> Visible:
+        definitions = self._view.recording.definitions
+        return definitions.at(self._view.name_of(self.frame), self.frame.find_sal().line)
+
+    def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
+        if access is Access.WRITE:
+            raise Refusal("A replay shows what the device did, so no value can be changed.")
+        recording = self._view.recording
+        origin = address if pointer is None else pointer
+        region = recording.region_at(origin) or recording.region_at(origin - 1)
+        if region and (address < region.addresses.start or address + size > region.addresses.stop):
+            raise Refusal(f"That lies outside {region.name}, which has {len(region.addresses)} bytes.")
+        region = region or recording.region_at(address)
+        if region and access is Access.READ and (cause := cause_in(states_at(address, size))):
+            raise Missing(region.name, cause)
+
+
+def symbols_of(frame: gdb.Frame) -> list[gdb.Symbol]:
+    """In gdb's usual order. The skeleton has a block for each variable, and those of one block of
+    the source end together."""
+    found = []
+    block: gdb.Block | None = frame.block()
+    while block and not block.is_static:
+        found += [(block.end, it) for it in reversed(symbols_in(block))]
+        block = block.superblock
+    found.reverse()
+    return [it for _, it in sorted(found, key=lambda it: it[0])]
+
+
+class ReplayView:
+    """A KernelView."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.chosen: Id | None = None
+
+    def choose(self, work_item: Id | None) -> bool:
+        stub.ask("choose", "any" if work_item is None else format_id(work_item))
+        self.chosen = work_item
+        here = self.work_item()
+        if not here or work_item in (None, here.global_id):
+            return False
+        for remark in stub.ask("follow").remarks():
+            gdb.write(f"cldbg: {remark}\n")
+        execute("stepi")
+        return True
+
+    def work_item(self) -> WorkItem | None:
+        if not selected_frame():
+            return None
+        return self.recording.work_item(int(stub.ask("where").text("row")))
+
+    def scope(self, frame: gdb.Frame) -> Scope | None:
+        return ReplayScope(self, frame)
+
+    def name_of(self, frame: gdb.Frame) -> str:
+        return frame.name() or ""
+
+    def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
+        for symbol in symbols_of(frame):
+            if symbol.is_argument if parameters else symbol.is_variable:
+                yield Reading(symbol.name, symbol.value(frame))
+
+    def group(self, expression: str) -> list[Member]:
+        frame = gdb.selected_frame()
+        scope, line = ReplayScope(self, frame), frame.find_sal().line
+        type_of(expression, scope)
+        try:
+            return [
+                Member(self.recording.work_item(row), line, value_in(row, expression, scope))
+                for row in self.recording.rows()
+            ]
+        finally:
+            stub.ask("view")
+
+
+def value_in(row: int, expression: str, scope: Scope) -> gdb.Value | gdb.GdbError:
+    """Variables lie at the same addresses in every work-item, so the frame serves for all."""
+    if not stub.ask("view", row).has("viewed"):
+        return Unavailable(expression, "does not come here")
+    try:
+        value = evaluate(expression, scope)
+        if value.is_lazy and value.address is not None:
+            scope.check_access(None, int(value.address), value.type.sizeof, Access.READ)
+        value.fetch_lazy()
+    except Missing as failure:
+        return Unavailable(expression, f"unavailable: {failure.cause}")
+    except (gdb.GdbError, gdb.error) as failure:
+        return Refusal(str(failure))
+    return value

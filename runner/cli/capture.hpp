@@ -1,0 +1,15 @@
+#pragma once
+
+#include "lib/layer/capture_log.hpp"
+#include "lib/process/process.hpp"
+#include "lib/toolchains/runtimes.hpp"
+#include "runner/cli/commands.hpp"
+
+namespace cldbg {
+
+// The user's PROGRAM, under the layer that saves its launches. The folder of SETTINGS needs a
+// new log before it runs.
+Process capturing_process(const Words& program, const CaptureSettings& settings,
+                          const DeviceChoice& choice, bool refuse_binaries);
+
+} // namespace cldbg

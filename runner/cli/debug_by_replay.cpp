@@ -1,0 +1,163 @@
+#include "runner/cli/debug_by_replay.hpp"
+
+#include "lib/dump/saved_program.hpp"
+#include "lib/launch/work_item.hpp"
+#include "lib/process/interrupt.hpp"
+#include "lib/recording/file.hpp"
+#include "lib/recording/request.hpp"
+#include "lib/replay/places.hpp"
+#include "lib/support/error.hpp"
+#include "lib/support/layout.hpp"
+#include "lib/toolchains/devices.hpp"
+#include "runner/cli/capture.hpp"
+#include "runner/cli/replay.hpp"
+#include "runner/cli/watch.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg {
+namespace {
+
+// An editor reads its protocol from standard output.
+void keep_streams_for_editor(const StopOptions& stops, Process& child) {
+  if (stops.interpreter.empty())
+    return;
+  child.input = "";
+  child.out = Stream::capture;
+  child.on_out = [](std::string_view text) { fmt::print(stderr, "{}", text); };
+}
+
+bool has_work_item(const StopOptions& stops, const Launch& launch) {
+  try {
+    check_work_item(stops.work_item, {launch});
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+class LaunchSearch {
+public:
+  LaunchSearch(const StopOptions& stops, const DeviceChoice& device)
+      : stops_(stops), device_(device), file_(folder_.path() / "recording") {}
+
+  const fs::path& folder() const { return folder_.path(); }
+
+  // Nothing if no launch of the file is the wanted one. Else it is replayed, unless it fails.
+  std::optional<int> replay_from(const RunOptions& run, bool is_captured) const {
+    const std::vector<Launch> launches = launches_to_run(read_kernel_file(run.file), run.launch);
+    for (std::size_t at = 0; at < launches.size(); ++at) {
+      if (!has_work_item(stops_, launches[at]))
+        continue;
+      if (const int status = record(run, at + 1); status != exit_ok)
+        return status;
+      recording::Recording recording = recording::read_recording(file_);
+      if (is_captured) {
+        replay::name_users_files(recording.program, run.file);
+        recording::write_recording(file_, recording);
+      }
+      ReplayOptions options = {stops_, file_, stops_.work_item.empty()};
+      std::erase_if(options.breakpoints, [&](const std::string& where) {
+        return !replay::has_place(recording.program, where);
+      });
+      if (stops_.breakpoints.empty() || !options.breakpoints.empty())
+        return replay_in_gdb(options);
+    }
+    return std::nullopt;
+  }
+
+private:
+  int record(const RunOptions& run, std::size_t launch_number) const {
+    recording::Request request{.file = run.file, .launch = run.launch};
+    request.settings.output = file_;
+    request.settings.work_item = stops_.work_item;
+    request.settings.launch_number = launch_number;
+    Process runner = recording::recording_process(request, device_.environment());
+    runner.out = Stream::inherit;
+    keep_streams_for_editor(stops_, runner);
+    return watch_runner(runner, folder()).status;
+  }
+
+  const InterruptGuard guard_;
+  const StopOptions& stops_;
+  const DeviceChoice& device_;
+  const TemporaryFolder folder_;
+  const fs::path file_;
+};
+
+Error no_such_launch(const StopOptions& stops) {
+  std::string wanted;
+  for (const std::string& where : stops.breakpoints)
+    wanted += (wanted.empty() ? " that reaches " : " or ") + where;
+  if (!stops.work_item.empty())
+    wanted += " with work-item " + format_sizes(stops.work_item);
+  return Error("there is no launch" + wanted + " to replay", exit_failed);
+}
+
+} // namespace
+
+bool must_debug_by_replay(const DeviceChoice& device) {
+  const Environment environment = device.environment();
+  DeviceFacts facts;
+  try {
+    facts = describe_chosen_device(environment);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error&) {
+    return false; // The run under gdb reports that, and a program may bring its own runtime.
+  }
+  if (!facts.runs_on_host)
+    fmt::print(stderr,
+               "cldbg: a debugger cannot stop in {}, so cldbg records one work-group there and "
+               "replays it. You can step backwards too, but cannot change a value.\n",
+               facts.name);
+  return !facts.runs_on_host;
+}
+
+int debug_kernel_by_replay(const StopOptions& stops, const RunOptions& run, bool asks_for_results,
+                           const DeviceChoice& device) {
+  if (is_saved_program(run.file))
+    throw Error("a recording needs the source, and " + run.file + " is a binary or a dump");
+  const LaunchSearch search(stops, device);
+  const std::optional<int> status = search.replay_from(run, false);
+  if (!status)
+    throw no_such_launch(stops);
+  if (!stops.batch || !asks_for_results || *status > exit_failed)
+    return *status;
+  Process runner{
+      .words = run_words(run), .environment = device.environment(), .out = Stream::inherit};
+  runner.words.insert(runner.words.begin(), tools_folder() / "cldbg-runner");
+  const int results = watch_runner(runner, search.folder()).status;
+  return results != exit_ok ? results : *status;
+}
+
+int debug_program_by_replay(const StopOptions& stops, const Words& program, bool refuse_binaries,
+                            const DeviceChoice& device) {
+  const LaunchSearch search(stops, device);
+  const CaptureSettings settings{.folder = search.folder() / "captured", .count = 1};
+  fs::create_directory(settings.folder);
+  const CaptureLog log(settings.folder);
+  log.create();
+  fmt::print(stderr, "cldbg: the program first runs to its end, and cldbg captures the first "
+                     "launch of each kernel.\n");
+  Process guest = capturing_process(program, settings, device, refuse_binaries);
+  keep_streams_for_editor(stops, guest);
+  const int programs_status = run_process(guest).shell_status();
+
+  for (const auto& [kind, subject, detail] : log.entries()) {
+    if (kind == "missed")
+      fmt::print(stderr, "cldbg: not captured: {}: {}\n", subject, detail);
+    if (kind != "launch")
+      continue;
+    const RunOptions run{.file = kernel_file_in(settings.folder / subject)};
+    if (is_saved_program(run.file))
+      continue;
+    const auto status = search.replay_from(run, true);
+    if (status)
+      return stops.batch && programs_status != exit_ok ? programs_status : *status;
+  }
+  throw no_such_launch(stops);
+}
+
+} // namespace cldbg

@@ -1,0 +1,20 @@
+// "cldbg debug" on a device that no debugger can stop in.
+#pragma once
+
+#include "lib/launch/run_options.hpp"
+#include "lib/toolchains/runtimes.hpp"
+#include "runner/cli/stops.hpp"
+
+namespace cldbg {
+
+// Whether the chosen device is such a one. If so, this tells the user.
+bool must_debug_by_replay(const DeviceChoice& device);
+
+// These record the first launch that has the work-item and a breakpoint's place, and replay it.
+// They return the command's exit status.
+int debug_kernel_by_replay(const StopOptions& stops, const RunOptions& run, bool asks_for_results,
+                           const DeviceChoice& device);
+int debug_program_by_replay(const StopOptions& stops, const Words& program, bool refuse_binaries,
+                            const DeviceChoice& device);
+
+} // namespace cldbg
