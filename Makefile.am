@@ -56,6 +56,7 @@ include lib/ask/Makefile.inc
 include lib/audit/Makefile.inc
 include lib/crosscheck/Makefile.inc
 include lib/doctor/Makefile.inc
+include lib/export/Makefile.inc
 include lib/generate/Makefile.inc
 include lib/layer/Makefile.inc
 include lib/gdb/Makefile.inc

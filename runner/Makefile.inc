@@ -8,7 +8,7 @@ cldbg_SOURCES += runner/cli/dump.cpp
 cldbg_SOURCES += runner/cli/capture.cpp runner/cli/debug.cpp runner/cli/stops.cpp runner/cli/stops.hpp
 cldbg_SOURCES += runner/cli/compare.cpp runner/cli/report.cpp runner/cli/test.cpp
 cldbg_SOURCES += runner/cli/audit.cpp runner/cli/schedule.cpp runner/cli/schedule.hpp
-cldbg_SOURCES += runner/cli/crosscheck.cpp runner/cli/doctor.cpp
+cldbg_SOURCES += runner/cli/crosscheck.cpp runner/cli/doctor.cpp runner/cli/export.cpp
 
 # Compiled by each test, with the name of its kernel.
 nobase_dist_pkgdata_DATA += runner/cl_source_runner.c

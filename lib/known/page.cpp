@@ -11,19 +11,6 @@ constexpr std::size_t page_width = 110;
 constexpr std::array<std::string_view, kinds.size()> headings = {"Wrong answers", "Crashes",
                                                                  "Missing features"};
 
-std::string wrapped(std::string_view paragraph) {
-  std::string text;
-  std::size_t column = 0;
-  for (const auto word : split(paragraph, ' ')) {
-    const bool fits = column + 1 + word.size() <= page_width;
-    if (column > 0)
-      text += fits ? ' ' : '\n';
-    column = (fits ? column + 1 : 0) + word.size();
-    text += word;
-  }
-  return text + '\n';
-}
-
 std::string owner_of(const Cause& cause) {
   return owner_name(cause.owner.value_or(Owner::debugger));
 }
@@ -41,13 +28,26 @@ std::string description(const Cause& cause) {
     paragraph += fmt::format(" The id `{}` names this cause too.", id);
   if (!cause.sections.empty())
     paragraph += fmt::format(" See {}.", fmt::join(cause.sections, "; "));
-  std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph));
+  std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph, page_width));
   if (!cause.reproducer().empty())
     text += "\n```\n" + cause.reproducer() + "```\n";
   return text;
 }
 
 } // namespace
+
+std::string wrapped(std::string_view paragraph, std::size_t width) {
+  std::string text;
+  std::size_t column = 0;
+  for (const auto word : split(paragraph, ' ')) {
+    const bool fits = column + 1 + word.size() <= width;
+    if (column > 0)
+      text += fits ? ' ' : '\n';
+    column = (fits ? column + 1 : 0) + word.size();
+    text += word;
+  }
+  return text + '\n';
+}
 
 std::string format_page(const Failures& failures) {
   std::string text;

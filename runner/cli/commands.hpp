@@ -20,5 +20,6 @@ int test_command(const Words& words);
 int compare_command(const Words& words);
 int report_command(const Words& words);
 int crosscheck_command(const Words& words);
+int export_command(const Words& words);
 
 } // namespace cldbg

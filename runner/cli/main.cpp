@@ -26,6 +26,7 @@ const std::vector<Command> all_commands = {
     {"compare", compare_command, "List how two test runs differ"},
     {"report", report_command, "Merge test runs into one report"},
     {"crosscheck", crosscheck_command, "Find expressions that the debugger gets wrong"},
+    {"export", export_command, "Write a test for GDB's own testsuite, and a bug report"},
 };
 
 void print_usage(std::FILE* stream) {
