@@ -35,6 +35,8 @@ std::string format_inquiry(const Inquiry& inquiry) {
                                   format_flag(inquiry.watches_one_group)};
   run.insert(run.end(), inquiry.runner_words.begin(), inquiry.runner_words.end());
   std::string text = format_record({"cldbg-inquiry", "1"}) + format_record(run);
+  if (!inquiry.work_item.empty())
+    text += format_record({"work-item", inquiry.work_item});
   for (const Stop& stop : inquiry.stops) {
     std::vector<std::string> fields = {"stop", stop.file, std::to_string(stop.line),
                                        format_flag(stop.counts_all_hits)};

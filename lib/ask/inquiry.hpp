@@ -42,6 +42,8 @@ struct Inquiry {
   // For GDB and the runner's --stop-before: the stops count from the runner's signal on, the
   // program is ended when its first work-group has run, and Replies::code is filled in.
   bool watches_one_group = false;
+  // A global id, to stop and ask through the GDB extension. Each stop then has only its first hit.
+  std::string work_item;
 };
 
 struct Answer {

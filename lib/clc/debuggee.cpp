@@ -66,6 +66,12 @@ Handle Debuggee::create(const Handle& model, std::string_view bytes) const {
   return ask_handle("create\n" + model.id + "\n" + digits);
 }
 
+std::vector<std::string> Debuggee::member_names(const Handle& record) const {
+  const std::string answer = ask_("member_names\n" + record.id);
+  const auto names = split(answer, ' ');
+  return {names.begin(), names.end()};
+}
+
 Handle Debuggee::member(const Handle& record, const std::string& name) const {
   return ask_handle("member\n" + record.id + "\n" + name);
 }

@@ -194,11 +194,14 @@ private:
 
   Operand cast(const Syntax& node) {
     const Operand model = model_of(node.word);
+    const bool has_braces = node.form == Form::cast && node.operands[0].form == Form::list;
+    if (has_braces && (!model.is_vector() || node.operands[0].operands.size() < 2))
+      throw Invalid("a literal in braces must be a vector with all its components");
     std::vector<Operand> parts;
-    for (const Syntax& part : node.operands)
+    for (const Syntax& part : has_braces ? node.operands[0].operands : node.operands)
       parts.push_back(evaluate(part));
     Operand result;
-    if (node.form == Form::vector_literal && model.is_vector()) {
+    if ((node.form == Form::vector_literal || has_braces) && model.is_vector()) {
       result = vector_literal(model.type(), parts);
     } else {
       result = operands_.converted(parts.back(), model);
@@ -246,8 +249,34 @@ private:
     return {debuggee_.repeated(*first.handle, count), true};
   }
 
+  using Writes = std::vector<std::pair<Operand, Operand>>;
+
+  void add_writes(const Operand& target, const Syntax& source, Writes& writes) {
+    if (source.form != Form::list) {
+      const Operand value = evaluate(source);
+      const bool is_converted = target.is_number() || target.is(Handle::Kind::pointer);
+      writes.emplace_back(target, is_converted ? operands_.converted(value, target) : value);
+      return;
+    }
+    const std::vector<Operand> parts = operands_.parts(target, source.operands.size());
+    for (std::size_t at = 0; at < parts.size(); ++at)
+      add_writes(parts[at], source.operands[at], writes);
+  }
+
+  // GDB's "x = {1, {2, 3}}". All values are converted before any is written.
+  Operand assign_list(const Operand& target, const Syntax& list) {
+    Writes writes;
+    add_writes(target, list, writes);
+    for (const auto& [part, value] : writes)
+      operands_.assign(part, value);
+    return target;
+  }
+
   Operand assignment(const Syntax& node) {
     const Operand target = evaluate(node.operands[0]);
+    const bool takes_any_type = target.handle && target.handle->takes_any_type;
+    if (node.word == "=" && node.operands[1].form == Form::list && !takes_any_type)
+      return assign_list(target, node.operands[1]);
     if (node.word == "=")
       return operands_.assign(target, evaluate(node.operands[1]));
     const Operand before = operands_.loaded(target);
@@ -304,7 +333,8 @@ private:
       return name.starts_with("as_") ? reinterpreted(name, operand)
                                      : converted_by(name, operands_.number(operand));
     }
-    if (const auto model = find_data_type("int" + name.substr(std::min(5UL, name.size())));
+    if (const auto model =
+            find_data_type("int" + name.substr(std::min<std::size_t>(5, name.size())));
         name.starts_with("vload") && model && model->is_vector())
       return vector_load(node, model->width);
     return work_item_function(node);

@@ -171,6 +171,15 @@ Value next_after(const Values& given, Type type) {
   });
 }
 
+Value exponents(const Values& given, Type type) {
+  return each_lane(type, [&](int at) {
+    const double number = given[0].lane(at).real;
+    if (number == 0 || !std::isfinite(number))
+      throw Undefined("each runtime chooses the ilogb of zero, an infinity and a NaN");
+    return Lane{.integer = std::ilogb(round_to(number, given[0].type))};
+  });
+}
+
 // min, max and clamp take integers too.
 Value least_or_greatest(const Value& left, const Value& right, bool wants_greatest) {
   return each_lane(left.type, [&](int at) {
@@ -363,6 +372,7 @@ std::vector<Builtin> floating_builtins() {
       {"fma", Domain::floats, "g=ggg", fused, {}},
       {"mad", Domain::floats, "g=ggg", fused, ulps(unbounded)},
       {"nextafter", Domain::floats, "g=gg", next_after, bound_of_choice},
+      {"ilogb", Domain::floats, "i=g", exponents, {}},
       {"min", Domain::numbers, "g=gg g=gs",
        [](const Values& given, Type) { return least_or_greatest(given[0], given[1], false); },
        bound_of_choice},

@@ -22,7 +22,8 @@ bool is_floating(const std::string& text) {
 Value integer_literal(const std::string& text) {
   char* end = nullptr;
   errno = 0;
-  const Integer number = std::strtoull(text.c_str(), &end, 0);
+  const bool is_binary = lower_case(text).starts_with("0b") && text.size() > 2;
+  const Integer number = std::strtoull(text.c_str() + (is_binary ? 2 : 0), &end, is_binary ? 2 : 0);
   const auto suffix = lower_case(end);
   const bool is_unsigned = suffix == "u" || suffix == "ul" || suffix == "lu";
   const bool is_long = suffix == "l" || suffix == "ul" || suffix == "lu";

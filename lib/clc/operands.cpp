@@ -140,6 +140,27 @@ Operand Operands::member(const Operand& owner, const std::string& name) const {
   return components(owner, selected_lanes(width, name));
 }
 
+std::vector<Operand> Operands::parts(const Operand& whole, std::size_t count) const {
+  std::vector<std::string> names;
+  std::size_t own_count = 0;
+  if (whole.is(Kind::record)) {
+    names = debuggee_.member_names(*whole.handle);
+    own_count = names.size();
+  } else if (whole.is_vector()) {
+    own_count = whole.type().width;
+  } else if (whole.is(Kind::array)) {
+    own_count = whole.size() / std::max<std::size_t>(whole.handle->stride, 1);
+  } else {
+    throw Invalid("a list in braces is given to what has no parts");
+  }
+  if (count != own_count)
+    throw Invalid(fmt::format("the list has {} values in place of {}", count, own_count));
+  std::vector<Operand> found;
+  for (std::size_t at = 0; at < count; ++at)
+    found.push_back(names.empty() ? element(whole, at) : member(whole, names[at]));
+  return found;
+}
+
 Operand Operands::converted(const Operand& operand, const Operand& model) const {
   if (model.is(Kind::pointer)) {
     const Operand source = operand.is_number() ? address(operand) : loaded(operand);
@@ -157,24 +178,6 @@ Operand Operands::converted(const Operand& operand, const Operand& model) const 
   return apply_cast(type, narrowed(source, type));
 }
 
-// GDB lets an array or a vector be given a list in braces.
-Operand Operands::assign_elements(const Operand& target, const Handle& list) const {
-  const Operand source(list);
-  const std::size_t count = target.is_vector()
-                                ? target.type().width
-                                : target.size() / std::max(target.handle->stride, 1UL);
-  if (count * list.stride != list.size)
-    throw Invalid(fmt::format("the assignment takes {} elements", count));
-  std::vector<Operand> values; // All are converted before any is written.
-  for (std::size_t at = 0; at < count; ++at) {
-    const Operand part = element(target, at), given = element(source, at);
-    values.push_back(part.is_number() ? converted(given, part) : given);
-  }
-  for (std::size_t at = 0; at < count; ++at)
-    assign(element(target, at), values[at]);
-  return target;
-}
-
 Operand Operands::assign(const Operand& target, const Operand& source) const {
   if (!target.is_lvalue)
     throw Invalid("what is assigned to is not an lvalue");
@@ -182,9 +185,6 @@ Operand Operands::assign(const Operand& target, const Operand& source) const {
     throw Invalid("a component is assigned to twice");
   const Handle& object = *target.handle;
   const bool keeps_type = !object.takes_any_type || !target.lanes.empty();
-  if (keeps_type && source.is(Kind::array) && (target.is(Kind::array) || target.is_vector()))
-    return assign_elements(target, *source.handle);
-
   const bool is_converted = keeps_type && (target.is_number() || target.is(Kind::pointer));
   const Operand value = is_converted ? converted(source, target) : source;
   if (!runs)

@@ -60,6 +60,9 @@ public:
   Operand element(const Operand& whole, Integer index) const;
   Operand member(const Operand& owner, const std::string& name) const;
 
+  // The elements or members to which COUNT values in braces go.
+  std::vector<Operand> parts(const Operand& whole, std::size_t count) const;
+
   // As by a cast to the type of MODEL.
   Operand converted(const Operand& operand, const Operand& model) const;
   // Returns the value that TARGET then has.
@@ -67,7 +70,6 @@ public:
 
 private:
   Operand components(const Operand& vector, std::vector<int> lanes) const;
-  Operand assign_elements(const Operand& target, const Handle& list) const;
 
   const Debuggee& debuggee_;
 };

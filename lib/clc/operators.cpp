@@ -289,7 +289,6 @@ std::vector<int> selected_lanes(int width, std::string_view selector) {
     letters = "0123456789abcdef";
     selector.remove_prefix(1);
   }
-  require(numbered || width <= 4, "letters select from vectors of up to four");
   for (const char letter : selector) {
     const auto lane = letters.find(numbered ? static_cast<char>(std::tolower(letter)) : letter);
     require(lane < static_cast<std::size_t>(width), "the vector has no such component");

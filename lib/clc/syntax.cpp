@@ -25,6 +25,11 @@ bool is_type_keyword(std::string_view word) {
   return is_qualifier(word) || is_tag_keyword(word) || word == "void" || find_type(word);
 }
 
+// GDB's 'name'. One letter in quotes is a character.
+bool is_quoted_name(std::string_view token) {
+  return token.size() > 3 && token[0] == '\'' && is_identifier(token.substr(1));
+}
+
 class Grammar {
 public:
   Grammar(const Tokens& tokens, const std::function<bool(const std::string&)>& is_typedef)
@@ -214,6 +219,10 @@ private:
     }
     if (accept("{"))
       return {Form::list, "{}", list_until("}")};
+    if (is_quoted_name(peek()) && peek(1) != "::") {
+      const std::string& quoted = take();
+      return syntax_of(Form::variable, quoted.substr(1, quoted.size() - 2));
+    }
     const bool is_character = peek().starts_with('\'') && peek(1) != "::";
     if (is_number_token(peek()) || is_character || peek() == "true" || peek() == "false")
       return syntax_of(Form::literal, take());

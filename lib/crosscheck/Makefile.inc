@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/crosscheck/builtin_calls.cpp \
 	lib/crosscheck/crosscheck.cpp lib/crosscheck/crosscheck.hpp \
 	lib/crosscheck/debugger.cpp lib/crosscheck/debugger.hpp \
 	lib/crosscheck/device.cpp lib/crosscheck/device.hpp \

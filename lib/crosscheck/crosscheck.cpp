@@ -32,7 +32,7 @@ Expressions generate(Generator& generator, std::size_t count) {
 // Calls TAKE with each round's trees.
 void generate_rounds(const Settings& settings, const Variables& variables,
                      const std::function<void(const Expressions&)>& take) {
-  Generator generator(variables, settings.seed);
+  Generator generator(variables, settings.seed, settings.uses_extension);
   for (std::size_t done = 0; done < settings.count; done += expressions_per_round)
     take(generate(generator, std::min<std::size_t>(expressions_per_round, settings.count - done)));
 }
@@ -45,6 +45,14 @@ std::optional<Device> second_device(Workspace& workspace, const Settings& settin
   for (const char* variable : {"CLDBG_PLATFORM", "CLDBG_DEVICE", "CLDBG_DEVICE_TYPE"})
     environment[variable] = "";
   return Device(workspace, environment);
+}
+
+// The extension has to be right whatever GDB's faults are.
+known::Failures failures_that_excuse(const Settings& settings) {
+  known::Failures failures = known::read_failures(settings.known_failures);
+  if (settings.uses_extension)
+    std::erase_if(failures.rules, [](const auto& rule) { return rule.owner == Owner::debugger; });
+  return failures;
 }
 
 // The devices of a run, and the variables that all of them can hold.
@@ -65,13 +73,15 @@ class Crosscheck : DeviceSetup {
 public:
   Crosscheck(const Settings& settings, const Progress& progress)
       : DeviceSetup(settings), settings_(settings),
-        known_(known::read_failures(settings.known_failures),
+        known_(failures_that_excuse(settings),
                {find_debugger(settings.debugger).program, settings.fixed_causes}),
-        debugger_(workspace, job_settings(), variables),
+        debugger_(workspace, job_settings(), variables, settings.uses_extension),
         findings_(variables, known_, [this](Witness witness) { return versions(witness); }),
         search_(variables, findings_, ask_debugger(), confirming_devices()) {
     debugger_.on_misread = [this](const ExpressionPtr& reading, const Observation& observation) {
-      record(reading, observation, Witness::debug_information);
+      // The extension does without the runtime's debug information.
+      record(reading, observation,
+             settings_.uses_extension ? Witness::debugger : Witness::debug_information);
     };
     workspace.on_tick([this, &progress] { progress(activity()); });
   }
@@ -127,6 +137,8 @@ private:
 
   void describe_run() {
     outcome_.debugger = debugger_.version();
+    if (settings_.uses_extension && !outcome_.debugger.empty())
+      outcome_.debugger += " with the extension";
     outcome_.runtime = device.runtime();
     outcome_.second_runtime = second ? second->runtime() : "";
     outcome_.tally = search_.tally();

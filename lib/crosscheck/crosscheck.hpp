@@ -13,6 +13,7 @@ struct Settings {
   unsigned long long seed = 1;
   std::vector<std::string> expressions; // If any, they are checked instead of generated ones.
   std::string debugger = "gdb";
+  bool uses_extension = false; // Whether the GDB extension evaluates, and not the bare debugger.
   DeviceChoice device;
   std::string second_runtime;
   std::vector<std::string> known_failures;

@@ -24,14 +24,6 @@ ask::Question question(const Expression& expression, Aspect aspect) {
           expression.text};
 }
 
-// A scalar's type tells its size. A variable's type was declared, and needs no proof.
-bool is_asked(const Expression& expression, Aspect aspect) {
-  if (aspect == Aspect::value)
-    return true;
-  return expression.has_fixed_type && expression.form != Form::variable &&
-         (aspect == Aspect::type || expression.type().is_vector());
-}
-
 // The plainest ways to the numbers in, or behind, a variable.
 void add_readings(const ExpressionPtr& part, Expressions& readings) {
   if (part->is_number())
@@ -59,12 +51,12 @@ struct Batch {
 };
 
 std::vector<Batch> make_batches(const std::vector<std::size_t>& pending,
-                                const Expressions& expressions) {
+                                const Expressions& expressions, bool always_has_variables) {
   std::vector<Batch> batches;
   for (const bool has_variables : {true, false}) {
     const std::size_t first = batches.size();
     for (const std::size_t member : pending) {
-      if (variables_of(expressions[member]).empty() == has_variables)
+      if ((always_has_variables || !variables_of(expressions[member]).empty()) != has_variables)
         continue;
       if (batches.size() == first || batches.back().members.size() == expressions_per_job)
         batches.push_back({.has_variables = has_variables});
@@ -117,28 +109,33 @@ std::string plain_type(std::string seen) {
 }
 
 // Both are read as the type that the debugger gave, so that a wrong type alone is no wrong value.
-bool is_right_value(const std::string& seen, const Expression& expression, Type shown_type) {
-  const Type type = expression.ulps > 0 ? expression.type() : shown_type;
+bool is_right_value(const std::string& seen, const Expression& expression, Type shown_type,
+                    int ulps) {
+  const Type type = ulps > 0 ? expression.type() : shown_type;
   const auto shown = from_text(seen, type);
   const auto right = from_text(to_text(expression.value), type);
-  return shown && right && same_value(*shown, *right, expression.ulps);
+  return shown && right && same_value(*shown, *right, ulps);
 }
 
 // Empties each answer that is right.
-void keep_wrong_answers(Observation& seen, const Expression& expression) {
+void keep_wrong_answers(Observation& seen, const Expression& expression, int ulps) {
   seen[Aspect::type] = plain_type(seen[Aspect::type]);
   const Type shown_type = find_type(seen[Aspect::type]).value_or(expression.type());
   for (const Aspect aspect : aspects)
     if (seen[aspect] == right_answer(expression, aspect))
       seen[aspect].clear();
-  if (!seen[Aspect::value].empty() && is_right_value(seen[Aspect::value], expression, shown_type))
+  if (!seen[Aspect::value].empty() &&
+      is_right_value(seen[Aspect::value], expression, shown_type, ulps))
     seen[Aspect::value].clear();
 }
 
 // The questions about some expressions, each asked once.
 class QuestionList {
 public:
-  explicit QuestionList(const Expressions& expressions) {
+  QuestionList(const Expressions& expressions, bool uses_extension)
+      : uses_extension_(uses_extension) {
+    if (!uses_extension)
+      questions_.push_back({ask::Question::Kind::command, language_command});
     for (const auto& expression : expressions)
       for (const Aspect aspect : aspects)
         if (is_asked(*expression, aspect) &&
@@ -162,14 +159,26 @@ public:
       else
         seen[aspect] = ask::describe(answer);
     }
-    keep_wrong_answers(seen, expression);
+    // The device has used up the tolerance between itself and the expression's value, so the
+    // extension is within that of the device only if it gives this very value.
+    keep_wrong_answers(seen, expression, uses_extension_ ? 0 : expression.ulps);
     if (!is_complete && seen.is_right())
       return std::nullopt;
     return seen;
   }
 
 private:
-  std::vector<ask::Question> questions_ = {{ask::Question::Kind::command, language_command}};
+  // A variable's type was declared, and needs no proof. A type tells the size, but for a vector
+  // that the bare debugger has made up.
+  bool is_asked(const Expression& expression, Aspect aspect) const {
+    if (aspect == Aspect::value)
+      return true;
+    return expression.has_fixed_type && expression.form != Form::variable &&
+           (aspect == Aspect::type || (expression.type().is_vector() && !uses_extension_));
+  }
+
+  bool uses_extension_;
+  std::vector<ask::Question> questions_;
   std::unordered_map<std::string, std::size_t> positions_;
 };
 
@@ -199,8 +208,9 @@ std::string directive(const Expression& expression, Aspect aspect) {
 }
 
 DebuggerUnderTest::DebuggerUnderTest(Workspace& workspace, JobSettings settings,
-                                     const Variables& variables)
-    : workspace_(workspace), settings_(std::move(settings)), variables_(variables) {
+                                     const Variables& variables, bool uses_extension)
+    : workspace_(workspace), settings_(std::move(settings)), variables_(variables),
+      uses_extension_(uses_extension) {
   settings_.kernel_cache = workspace.kernel_cache();
   settings_.facts_cache = workspace.facts_cache();
   settings_.repeat_command = "cldbg crosscheck";
@@ -213,8 +223,10 @@ DebuggerUnderTest::observe_in(const std::vector<QuestionKernel>& kernels) {
   std::vector<ask::Inquiry> inquiries;
   std::vector<fs::path> folders;
   for (const auto& kernel : kernels) {
-    lists.emplace_back(kernel.expressions);
+    lists.emplace_back(kernel.expressions, uses_extension_);
     inquiries.push_back(inquiry_for(kernel, lists.back()));
+    if (uses_extension_)
+      inquiries.back().work_item = "0";
     folders.push_back(workspace_.fresh_folder(fmt::format("job-{}", jobs.size())));
     builds.push_back(workspace_.runner(settings_.environment, inquiries.back().runner_words));
     jobs.push_back(ask::prepare_inquiry(inquiries.back(), settings_, folders.back()));
@@ -244,7 +256,8 @@ std::vector<Observation> DebuggerUnderTest::observe(const Expressions& expressio
 
   // A debugger that crashes or hangs is started again for the expressions after the fatal one.
   while (!pending.empty()) {
-    auto batches = make_batches(pending, expressions);
+    // With the extension, every program has every type.
+    auto batches = make_batches(pending, expressions, uses_extension_);
     const fs::path folder = workspace_.fresh_folder("questions");
     std::vector<QuestionKernel> kernels;
     for (Batch& batch : batches) {

@@ -33,7 +33,8 @@ struct KernelObservations {
 // Puts expressions to a debugger, and compares its answers with their values.
 class DebuggerUnderTest {
 public:
-  DebuggerUnderTest(Workspace& workspace, JobSettings settings, const Variables& variables);
+  DebuggerUnderTest(Workspace& workspace, JobSettings settings, const Variables& variables,
+                    bool uses_extension);
 
   // "gdb 13.1", once it has been asked something.
   const std::string& version() const { return version_; }
@@ -51,6 +52,7 @@ private:
   Workspace& workspace_;
   JobSettings settings_;
   const Variables& variables_;
+  bool uses_extension_;
   std::string version_;
 };
 

@@ -52,6 +52,8 @@ std::string group_of(const Mismatch& mismatch) {
   if (!fault.refusal.empty() && !is_vague(fault.refusal))
     return key;
   key += " " + mismatch.operation();
+  if (mismatch.operation() == "builtin") // Each function has code of its own.
+    return key + " " + root.word;
   if (!fault.refusal.empty() || fault.aspect != Aspect::value || root.operands.empty())
     return key;
   if (root.form == Form::cast)

@@ -23,21 +23,27 @@ int height(const Expression& node) {
 
 } // namespace
 
-Generator::Generator(const Variables& variables, std::uint64_t seed)
-    : SeededChoices(seed), variables_(variables) {}
+Generator::Generator(const Variables& variables, std::uint64_t seed, bool calls_builtins)
+    : SeededChoices(seed), variables_(variables), calls_builtins_(calls_builtins) {
+  if (calls_builtins)
+    list_calls();
+}
 
 ExpressionPtr Generator::next() {
   for (;;) {
     try {
-      const Type type = any_type();
-      auto made =
-          one_in(20) ? literal(type) : operation(type, 1 + static_cast<int>(below(max_depth)));
+      auto made = calls_builtins_ && one_in(3) ? any_call(static_cast<int>(below(2))) : any_root();
       if (height(*made) <= max_height)
         return made;
     } catch (const Invalid&) {
       continue;
     }
   }
+}
+
+ExpressionPtr Generator::any_root() {
+  const Type type = any_type();
+  return one_in(20) ? literal(type) : operation(type, 1 + static_cast<int>(below(max_depth)));
 }
 
 ExpressionPtr Generator::expression(Type type, int depth) {
@@ -65,7 +71,8 @@ ExpressionPtr Generator::operation(Type type, int depth) {
                                             : 32},
       {&Generator::conditional, 5},
       {&Generator::cast, type.is_vector() ? 3 : 10},
-      {&Generator::conversion, 1},
+      {&Generator::conversion, calls_builtins_ ? 4 : 1},
+      {&Generator::call, calls_builtins_ ? 5 : 0},
       {&Generator::comma, 1},
       {&Generator::vector_literal, type.is_vector() ? 2 : 0},
       {&Generator::swizzle, 5},
@@ -176,7 +183,8 @@ ExpressionPtr Generator::conversion(Type type, int depth) {
   const Type from = keeps_bits ? of_element_size(type) : Type{any_type().scalar, type.width};
   if (from.is_bool() || type.scalar == Scalar::f16 || from.scalar == Scalar::f16)
     throw Invalid("not every runtime has these conversions");
-  return make(Form::call, (keeps_bits ? "as_" : "convert_") + type.name(),
+  const std::string modes = calls_builtins_ && !keeps_bits ? conversion_modes(type) : "";
+  return make(Form::call, (keeps_bits ? "as_" : "convert_") + type.name() + modes,
               {expression(from, depth)});
 }
 

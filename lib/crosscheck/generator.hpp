@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/clc/builtins.hpp"
 #include "lib/crosscheck/variables.hpp"
 #include "lib/support/choices.hpp"
 
@@ -9,12 +10,20 @@ namespace cldbg::crosscheck {
 // One seed gives the same expressions on every machine whose device has the same features.
 class Generator : SeededChoices {
 public:
-  Generator(const Variables& variables, std::uint64_t seed);
+  // A bare debugger has no built-in functions, so they are only called on request.
+  Generator(const Variables& variables, std::uint64_t seed, bool calls_builtins = false);
 
   // A scalar or a vector.
   ExpressionPtr next();
 
 private:
+  struct Call {
+    const Builtin* builtin;
+    const Overload* overload;
+  };
+
+  ExpressionPtr any_root();
+
   // These aim at a type, and may throw Invalid. Only expression() is sure to hit it.
   ExpressionPtr expression(Type type, int depth);
   ExpressionPtr operation(Type type, int depth);
@@ -33,6 +42,13 @@ private:
   ExpressionPtr size_query(Type type, int depth);
   ExpressionPtr access(Type type, int depth);
   ExpressionPtr pointer_test(Type type, int depth);
+  ExpressionPtr call(Type type, int depth);
+
+  void list_calls();
+  ExpressionPtr any_call(int depth);
+  ExpressionPtr call_of(Call chosen, int depth);
+  ExpressionPtr argument(Type type, int depth);
+  std::string conversion_modes(Type type);
 
   ExpressionPtr step_into(const ExpressionPtr& compound, int depth);
   ExpressionPtr move_pointer(const ExpressionPtr& pointer, int depth);
@@ -44,6 +60,8 @@ private:
   Type of_element_size(Type like);
 
   const Variables& variables_;
+  bool calls_builtins_;
+  std::map<std::string, std::vector<Call>> calls_by_result_;
 };
 
 } // namespace cldbg::crosscheck

@@ -1,5 +1,7 @@
 #include "lib/crosscheck/kernel_text.hpp"
 
+#include "lib/support/text.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <set>
@@ -25,7 +27,7 @@ std::string enable_if_present(std::string_view extension) {
 const std::string stop_statement = "  volatile int stop = 1; // cldbg: break\n";
 
 std::size_t stop_line(std::string_view kernel) {
-  return 1 + std::ranges::count(kernel.substr(0, kernel.rfind(stop_statement)), '\n');
+  return 1 + std::ranges::count(kernel.substr(0, kernel.rfind(trim(stop_statement))), '\n');
 }
 
 std::vector<VariablePtr> in_declaration_order(const std::vector<VariablePtr>& variables) {

@@ -105,12 +105,12 @@ std::string format_report(const Outcome& outcome) {
   for (const auto& [key, findings] : sections)
     text += key.second + "\n" + findings + "\n";
 
-  const auto& [right, wrong, unchecked] = outcome.tally;
+  const auto& [right, wrong, refused, unchecked] = outcome.tally;
   const auto known = std::ranges::count_if(outcome.findings, &Finding::is_known);
   text +=
-      fmt::format("{} on {}: {}, {} right, {} wrong{}\n",
+      fmt::format("{} on {}: {}, {} right, {} wrong, {} refused{}\n",
                   outcome.debugger.empty() ? "The debugger" : outcome.debugger, outcome.runtime,
-                  plural(outcome.tally.total(), "expression"), right, wrong,
+                  plural(outcome.tally.total(), "expression"), right, wrong, refused,
                   unchecked ? fmt::format(", {} left out for a runtime's fault", unchecked) : "");
   return text + fmt::format("{}: {} new, {} known{}\n", plural(outcome.findings.size(), "finding"),
                             outcome.findings.size() - known, known,
@@ -123,7 +123,7 @@ int exit_status(const Outcome& outcome, bool strict) {
   if (std::ranges::any_of(outcome.findings,
                           [&](const auto& one) { return strict || !one.is_known(); }))
     return exit_failed;
-  return outcome.tally.right + outcome.tally.wrong > 0 ? exit_ok : exit_cannot_run;
+  return outcome.tally.total() > outcome.tally.unchecked ? exit_ok : exit_cannot_run;
 }
 
 } // namespace cldbg::crosscheck

@@ -89,6 +89,20 @@ std::string recipe(const Finding& finding, const Settings& settings, std::size_t
   return text;
 }
 
+// The same for the extension.
+std::string debug_command(const Finding& finding, const Settings& settings, std::size_t line) {
+  std::string text = "//\n// With cldbg debug:\n//  ";
+  for (const auto& [name, value] : settings.device.environment())
+    text += " " + printable(name + "=" + shell_quote(value));
+  const std::string question =
+      gdb_command(*finding.example.expression, finding.example.fault.aspect);
+  return text + " " +
+         printable(
+             shell_join({"cldbg", "debug", finding.file.filename(), "--gdb", settings.debugger,
+                         "--break", std::to_string(line), "--batch", "-ex", question})) +
+         "\n";
+}
+
 std::string reproducer(const Finding& finding, Style style, const Outcome& outcome,
                        const Settings& settings, const Variables& variables) {
   const Mismatch& example = finding.example;
@@ -102,8 +116,11 @@ std::string reproducer(const Finding& finding, Style style, const Outcome& outco
   if (outcome.debugger.starts_with("gdb 10.") || outcome.debugger.starts_with("gdb 9."))
     kernel.checks = fmt::format("// cldbg: gdb {} =>\n", language_command);
   kernel.checks += directive(*example.expression, example.fault.aspect);
+  if (settings.uses_extension) // The body ends with the directive that stops.
+    kernel.body.insert(kernel.body.size() - 1, " work-item 0");
+  const auto commands = settings.uses_extension ? debug_command : recipe;
   const auto assemble = [&](std::size_t line) {
-    return header + recipe(finding, settings, line) + "\n" + kernel.text();
+    return header + commands(finding, settings, line) + "\n" + kernel.text();
   };
   return assemble(stop_line(assemble(0)));
 }

@@ -25,6 +25,12 @@ ExpressionPtr question_about(const ExpressionPtr& subject) {
   return make(Form::unary, "!", {is_pointer ? subject : make(Form::unary, "&", {subject})});
 }
 
+bool is_only_refused(const Observation& observation) {
+  return std::ranges::all_of(observation.seen, [](const std::string& seen) {
+    return seen.empty() || (is_refusal(seen) && !is_crash(seen));
+  });
+}
+
 } // namespace
 
 Expressions counted_parts(const ExpressionPtr& root) {
@@ -119,8 +125,10 @@ void Search::settle(const Question& question, const Observation& observation) {
   if (is_counted(question.part, question.tree->root)) {
     if (!observation.counts)
       ++tally_.unchecked;
+    else if (is_right)
+      ++tally_.right;
     else
-      ++(is_right ? tally_.right : tally_.wrong);
+      ++(is_only_refused(observation) ? tally_.refused : tally_.wrong);
   }
 
   for (const auto& mismatch : findings_.judge(question.asked, observation, Witness::debugger)) {

@@ -30,10 +30,11 @@ public:
 
   struct Tally {
     std::size_t right = 0;
-    std::size_t wrong = 0;
+    std::size_t wrong = 0; // Or the debugger crashed.
+    std::size_t refused = 0;
     std::size_t unchecked = 0; // A runtime's fault stood in the way.
 
-    std::size_t total() const { return right + wrong + unchecked; }
+    std::size_t total() const { return right + wrong + refused + unchecked; }
   };
   const Tally& tally() const { return tally_; }
 

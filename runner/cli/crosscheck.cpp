@@ -50,6 +50,8 @@ int crosscheck_command(const Words& words) {
   parser.flag("--strict", strict, "Exit with 1 for known faults too");
   parser.option("-o,--output", "DIR", settings.output, "Write a reproducer for each finding");
   parser.option("--gdb", "CMD", settings.debugger, "The debugger, with any flags");
+  parser.flag("--extension", settings.uses_extension,
+              "Check what 'cldbg debug' answers, built-in functions included");
   add_device_options(parser, settings.device);
   parser.option("--second-runtime", "R", settings.second_runtime,
                 "Have this runtime compute every value too");
@@ -61,6 +63,7 @@ int crosscheck_command(const Words& words) {
   parser.flag("--variables", variables, "Only print a kernel that declares the variables");
   parser.examples("  cldbg crosscheck --count 5000 -o findings\n"
                   "  cldbg crosscheck --gdb build/gdb/gdb --seed 7 --second-runtime oclgrind\n"
+                  "  cldbg crosscheck --extension --count 5000\n"
                   "  cldbg crosscheck --strict --expr 'int_1 << 33' --expr 'int4_ramp.wzyx * 2'");
   if (!parser.parse(words))
     return exit_ok;

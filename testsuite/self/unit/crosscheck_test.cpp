@@ -22,8 +22,8 @@ ExpressionPtr parse(const std::string& text) {
   });
 }
 
-Expressions generate(std::uint64_t seed, int count) {
-  Generator generator(variables(), seed);
+Expressions generate(std::uint64_t seed, int count, bool calls_builtins = false) {
+  Generator generator(variables(), seed, calls_builtins);
   Expressions roots;
   while (std::ssize(roots) < count)
     roots.push_back(generator.next());
@@ -113,6 +113,16 @@ TEST(CrosscheckGenerator, ReachesEveryTypeAndOperation) {
   operations.insert("builtin");
   operations.insert("expression"); // Only a user's can be beyond the model.
   EXPECT_EQ(operations, std::set<std::string>(families().begin(), families().end()));
+}
+
+TEST(CrosscheckGenerator, CallsEveryFunctionThatHasABoundOnRequest) {
+  std::set<std::string> uncalled;
+  for (const Builtin& builtin : builtins())
+    if (!builtin.name.starts_with("native_"))
+      uncalled.insert(builtin.name);
+  for (const auto& root : generate(2, 6000, true))
+    visit(root, [&](const ExpressionPtr& part) { uncalled.erase(part->word); });
+  EXPECT_EQ(uncalled, (std::set<std::string>{"lgamma", "mad"}));
 }
 
 TEST(CrosscheckGenerator, FollowsItsSeed) {

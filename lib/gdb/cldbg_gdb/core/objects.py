@@ -11,6 +11,7 @@ from .scope import Access, Refusal, Scope
 from .types import detached, length_of, number_name, to_bytes
 
 ADDRESSES = range(1 << (8 * struct.calcsize("P")))
+_COMPOUNDS = (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 
 
 @dataclass
@@ -42,6 +43,11 @@ class Held:
     def target(self) -> gdb.Type:
         return self.type.strip_typedefs().target()
 
+    @property
+    def takes_any_type(self) -> bool:
+        """Whether it is a whole convenience variable."""
+        return self.spelling.startswith("$") and self.spelling[1:].isidentifier()
+
     def value(self) -> gdb.Value:
         if self.content is not None:
             return self.content
@@ -50,6 +56,10 @@ class Held:
 
 def pointer_value(address: int, kind: gdb.Type) -> gdb.Value:
     return gdb.Value(address % ADDRESSES.stop).cast(kind)
+
+
+def _plain(kind: gdb.Type) -> gdb.Type:
+    return kind.strip_typedefs().unqualified()
 
 
 class Memory:
@@ -80,6 +90,10 @@ class Memory:
         self.check(held, Access.WRITE)
         if held.address is None and not held.spelling:
             raise Refusal("What is assigned to is not an lvalue.")
+        # gdb would copy the bytes of anything that has the same size.
+        is_compound = held.code in _COMPOUNDS and not number_name(held.type)
+        if is_compound and not held.takes_any_type and _plain(held.type) != _plain(source.type):
+            raise Refusal(f"A {source.type} cannot be assigned to a {held.type}.")
         gdb.set_convenience_variable("_cldbg_source", self.fetch(source))
         if held.address is not None:
             gdb.set_convenience_variable("_cldbg_target", held.value().address)

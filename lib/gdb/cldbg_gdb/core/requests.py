@@ -13,6 +13,7 @@ from .scope import Access, Refusal, Scope
 from .types import find_type, from_bytes
 
 _HISTORY = re.compile(r"\$\$?\d*")
+_FILE_BEFORE_FUNCTION = re.compile(r"^'.*'::(?=\w+::)")
 MAX_REPEATED_BYTES = 1 << 40
 
 
@@ -31,10 +32,7 @@ class Requests:
         if not isinstance(reply, Held):
             return reply or ""
         self._held.append(reply)
-        return f"{len(self._held) - 1} {describe(reply)} {self._takes_any_type(reply):d}"
-
-    def _takes_any_type(self, held: Held) -> bool:
-        return bool(re.fullmatch(r"\$\w+", held.spelling))
+        return f"{len(self._held) - 1} {describe(reply)} {reply.takes_any_type:d}"
 
     def _get(self, number: str) -> Held:
         return self._held[int(number)]
@@ -98,7 +96,7 @@ class Requests:
         if name.startswith("$"):
             value = gdb.parse_and_eval(name)
             return Held(value.type, content=value, spelling=name)
-        known = self._known(name)
+        known = self._known(_FILE_BEFORE_FUNCTION.sub("", name))
         if known:
             return known
         return Held.of(gdb.parse_and_eval(name), name) if "::" in name else self._described(name)
@@ -132,6 +130,11 @@ class Requests:
     def on_create(self, model: str, digits: str) -> Held:
         kind = self._get(model).type
         return Held(kind, content=from_bytes(bytes.fromhex(digits), kind))
+
+    def on_member_names(self, record: str) -> str:
+        kind = self._get(record).type.strip_typedefs()
+        fields = kind.fields()[:1] if kind.code == gdb.TYPE_CODE_UNION else kind.fields()
+        return " ".join(it.name or "" for it in fields)
 
     def on_member(self, record: str, name: str) -> Held:
         return member_of(self._get(record), name)
