@@ -13,18 +13,25 @@ bool is_callable(const Overload& overload, Features features) {
   return std::ranges::all_of(overload.parameters, [&](Type type) { return features.has(type); });
 }
 
+// The kernels may be compiled as OpenCL C 1.2, which lacks ctz.
+bool is_on_every_device(const Builtin& builtin) {
+  return builtin.name != "ctz";
+}
+
 } // namespace
 
 void Generator::list_calls() {
   for (const Builtin& builtin : builtins())
     for (const Overload& overload : overloads_of(builtin))
-      if (is_callable(overload, variables_.features()))
+      if (is_on_every_device(builtin) && is_callable(overload, variables_.features()))
         calls_by_result_[overload.result.name()].push_back({&builtin, &overload});
 }
 
 // Each function is as likely as any other, whatever the number of its overloads.
 ExpressionPtr Generator::any_call(int depth) {
   const Builtin& builtin = builtins()[below(builtins().size())];
+  if (!is_on_every_device(builtin))
+    throw Invalid("the device may lack the function");
   const auto& overloads = overloads_of(builtin);
   const bool prefers_scalars = one_in(2);
   for (int attempt = 0;; ++attempt) {

@@ -8,7 +8,9 @@
 #include "lib/support/excerpt.hpp"
 #include "lib/support/text.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
+#include <list>
 
 namespace cldbg::crosscheck {
 namespace {
@@ -69,36 +71,74 @@ struct DeviceSetup {
   Variables variables;
 };
 
-class Crosscheck : DeviceSetup {
+// Each debugger of a run has the same expressions confirmed, one after the other.
+Observer remembering_last(const Device& device) {
+  const auto last = std::make_shared<std::pair<Expressions, std::vector<Observation>>>();
+  return [&device, last](const Expressions& asked) {
+    if (asked != last->first)
+      *last = {asked, device.observe(asked)};
+    return last->second;
+  };
+}
+
+std::vector<Search::ConfirmingDevice> confirming_devices(const DeviceSetup& setup) {
+  std::vector<Search::ConfirmingDevice> all = {{Witness::device, remembering_last(setup.device)}};
+  if (setup.second)
+    all.push_back({Witness::second_device, remembering_last(*setup.second)});
+  return all;
+}
+
+// The check of one debugger.
+class Crosscheck {
 public:
-  Crosscheck(const Settings& settings, const Progress& progress)
-      : DeviceSetup(settings), settings_(settings),
+  Crosscheck(const Settings& settings, const std::string& debugger, DeviceSetup& setup,
+             const std::vector<Search::ConfirmingDevice>& devices)
+      : settings_(settings), setup_(setup), devices_(devices),
         known_(failures_that_excuse(settings),
-               {find_debugger(settings.debugger).program, settings.fixed_causes}),
-        debugger_(workspace, job_settings(), variables, settings.uses_extension),
-        findings_(variables, known_, [this](Witness witness) { return versions(witness); }),
-        search_(variables, findings_, ask_debugger(), confirming_devices()) {
+               {find_debugger(debugger).program, settings.fixed_causes}),
+        debugger_(setup.workspace, job_settings(debugger), setup.variables,
+                  settings.uses_extension),
+        findings_(setup.variables, known_, [this](Witness witness) { return versions(witness); }),
+        search_(setup.variables, findings_, ask_debugger(), devices),
+        planned_(settings.expressions.empty() ? settings.count : 0) {
     debugger_.on_misread = [this](const ExpressionPtr& reading, const Observation& observation) {
       // The extension does without the runtime's debug information.
       record(reading, observation,
              settings_.uses_extension ? Witness::debugger : Witness::debug_information);
     };
-    workspace.on_tick([this, &progress] { progress(activity()); });
   }
 
-  Outcome run() {
-    try {
-      search();
-      polish();
-      outcome_.findings = findings_.sorted();
-      describe_run();
-      if (!settings_.output.empty()) {
-        step_ = "trying the reproducers";
-        write_reproducers(outcome_, settings_, variables, debugger_);
-      }
-    } catch (const Error& failure) {
-      if (search_.tally().total() == 0)
-        throw;
+  void take_round(const Expressions& roots) {
+    search_.admit(roots);
+    search_.run_round();
+  }
+
+  void finish() {
+    if (!settings_.expressions.empty())
+      admit_own_expressions();
+    while (search_.is_busy())
+      search_.run_round();
+    polish();
+    outcome_.findings = findings_.sorted();
+    describe_run();
+    if (!settings_.output.empty()) {
+      step_ = "trying the reproducers";
+      write_reproducers(outcome_, settings_, setup_.variables, debugger_);
+    }
+    is_finished_ = true;
+  }
+
+  bool has_begun() const { return search_.tally().total() > 0; }
+  bool is_finished() const { return is_finished_; }
+
+  std::string activity() const {
+    return fmt::format("{} of {} expressions, findings: {}{}", search_.tally().total(), planned_,
+                       findings_.size(), step_.empty() ? "" : ", " + step_);
+  }
+
+  // FAILURE is what ended the run, if anything did.
+  Outcome outcome(const std::optional<Error>& failure) {
+    if (!is_finished_) {
       outcome_.failure = failure;
       outcome_.findings = findings_.sorted();
     }
@@ -107,43 +147,30 @@ public:
   }
 
 private:
-  JobSettings job_settings() const {
-    return {.debugger = find_debugger(settings_.debugger),
-            .environment = device.environment(),
+  JobSettings job_settings(const std::string& debugger) const {
+    return {.debugger = find_debugger(debugger),
+            .environment = setup_.device.environment(),
             .reply_timeout = settings_.timeout};
   }
 
   std::vector<std::string> versions(Witness witness) const {
-    return {debugger_.version(), (witness == Witness::second_device ? *second : device).runtime()};
+    const Device& device = witness == Witness::second_device ? *setup_.second : setup_.device;
+    return {debugger_.version(), device.runtime()};
   }
 
   Observer ask_debugger() {
     return [this](const Expressions& asked) { return debugger_.observe(asked); };
   }
 
-  std::vector<Search::ConfirmingDevice> confirming_devices() const {
-    std::vector<Search::ConfirmingDevice> all = {
-        {Witness::device, [this](const Expressions& asked) { return device.observe(asked); }}};
-    if (second)
-      all.push_back({Witness::second_device,
-                     [this](const Expressions& asked) { return second->observe(asked); }});
-    return all;
-  }
-
-  std::string activity() const {
-    return fmt::format("{} of {} expressions, findings: {}{}", search_.tally().total(), planned_,
-                       findings_.size(), step_.empty() ? "" : ", " + step_);
-  }
-
   void describe_run() {
     outcome_.debugger = debugger_.version();
     if (settings_.uses_extension && !outcome_.debugger.empty())
       outcome_.debugger += " with the extension";
-    outcome_.runtime = device.runtime();
-    outcome_.second_runtime = second ? second->runtime() : "";
+    outcome_.runtime = setup_.device.runtime();
+    outcome_.second_runtime = setup_.second ? setup_.second->runtime() : "";
     outcome_.tally = search_.tally();
-    outcome_.kernel_time = workspace.kernel_time;
-    outcome_.debugger_time = workspace.debugger_time;
+    outcome_.kernel_time = setup_.workspace.kernel_time;
+    outcome_.debugger_time = setup_.workspace.debugger_time;
   }
 
   void record(const ExpressionPtr& expression, const Observation& observation, Witness witness) {
@@ -154,7 +181,7 @@ private:
   // What the model cannot evaluate, the device can.
   ExpressionPtr read_expression(const std::string& text) const {
     const Scope scope = [this](const std::string& name) {
-      const auto variable = variables.find(name);
+      const auto variable = setup_.variables.find(name);
       return variable ? make_variable(variable) : nullptr;
     };
     try {
@@ -162,7 +189,7 @@ private:
       if (!expression->is_number())
         throw Error("it is not a scalar or a vector");
       visit(expression, [&](const ExpressionPtr& part) {
-        if (!variables.features().has(part->type()))
+        if (!setup_.variables.features().has(part->type()))
           throw Error("the device has no " + part->type().element().name());
       });
       return expression;
@@ -170,7 +197,7 @@ private:
       throw Error(fmt::format("it has no one right answer: {}", undefined.what()));
     } catch (const Invalid&) {
       const auto named = named_variables(text, scope);
-      const DeviceAnswer answer = device.compute({make_opaque(text, named, {})}).front();
+      const DeviceAnswer answer = setup_.device.compute({make_opaque(text, named, {})}).front();
       if (!answer.failure.empty())
         throw Error(answer.failure.find("'put'") == std::string::npos
                         ? answer.failure
@@ -212,20 +239,6 @@ private:
     return typed;
   }
 
-  void search() {
-    if (settings_.expressions.empty()) {
-      planned_ = settings_.count;
-      generate_rounds(settings_, variables, [&](const Expressions& roots) {
-        search_.admit(roots);
-        search_.run_round();
-      });
-    } else {
-      admit_own_expressions();
-    }
-    while (search_.is_busy())
-      search_.run_round();
-  }
-
   // Shrinking follows the model, so the devices must confirm what it arrives at.
   void polish() {
     step_ = "shrinking";
@@ -234,7 +247,7 @@ private:
     for (const Finding& finding : findings_.sorted())
       if (finding.example.fault.witness == Witness::debugger)
         examples.push_back(finding.example.expression);
-    for (const auto& [witness, observe] : confirming_devices()) {
+    for (const auto& [witness, observe] : devices_) {
       const auto observations = observe(examples);
       for (std::size_t at = 0; at < examples.size(); ++at)
         record(examples[at], observations[at], witness);
@@ -243,21 +256,54 @@ private:
   }
 
   const Settings& settings_;
+  DeviceSetup& setup_;
+  const std::vector<Search::ConfirmingDevice>& devices_;
   KnownFaults known_;
   DebuggerUnderTest debugger_;
   Findings findings_;
   Search search_;
+  std::size_t planned_;
   Outcome outcome_;
-  std::size_t planned_ = 0;
+  bool is_finished_ = false;
   std::string step_;
 };
 
 } // namespace
 
-Outcome run_crosscheck(const Settings& settings, const Progress& progress) {
+std::vector<Outcome> run_crosscheck(const Settings& settings, const Progress& progress) {
+  if (!settings.output.empty() && settings.debuggers.size() > 1)
+    throw Error("-o writes the reproducers of one debugger, so give --gdb once");
   if (!settings.output.empty())
     prepare_output(settings.output);
-  return Crosscheck(settings, progress).run();
+  DeviceSetup setup(settings);
+  const auto devices = confirming_devices(setup);
+  std::list<Crosscheck> checks;
+  for (const std::string& debugger : settings.debuggers)
+    checks.emplace_back(settings, debugger, setup, devices);
+  setup.workspace.on_tick([&] {
+    const auto unfinished = std::ranges::find(checks, false, &Crosscheck::is_finished);
+    if (unfinished != checks.end())
+      progress(unfinished->activity());
+  });
+
+  std::optional<Error> failure;
+  try {
+    if (settings.expressions.empty())
+      generate_rounds(settings, setup.variables, [&](const Expressions& roots) {
+        for (Crosscheck& check : checks)
+          check.take_round(roots);
+      });
+    for (Crosscheck& check : checks)
+      check.finish();
+  } catch (const Error& error) {
+    if (!checks.front().has_begun())
+      throw;
+    failure = error;
+  }
+  std::vector<Outcome> outcomes;
+  for (Crosscheck& check : checks)
+    outcomes.push_back(check.outcome(failure));
+  return outcomes;
 }
 
 std::string variables_kernel(const Settings& settings) {

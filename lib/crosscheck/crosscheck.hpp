@@ -12,7 +12,7 @@ struct Settings {
   unsigned long long count = 1000;
   unsigned long long seed = 1;
   std::vector<std::string> expressions; // If any, they are checked instead of generated ones.
-  std::string debugger = "gdb";
+  std::vector<std::string> debuggers;   // At least one, and only one if there is an output.
   bool uses_extension = false; // Whether the GDB extension evaluates, and not the bare debugger.
   DeviceChoice device;
   std::string second_runtime;
@@ -41,8 +41,9 @@ struct Outcome {
 // Told what is being done, a few times a second.
 using Progress = std::function<void(const std::string&)>;
 
-// Throws Error if it cannot start. A later failure keeps the findings so far.
-Outcome run_crosscheck(const Settings& settings, const Progress& progress);
+// An outcome for each debugger. Throws Error if it cannot start. A later failure keeps the findings
+// so far.
+std::vector<Outcome> run_crosscheck(const Settings& settings, const Progress& progress);
 
 // A kernel that declares every variable and has a stop.
 std::string variables_kernel(const Settings& settings);

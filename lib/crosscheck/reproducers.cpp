@@ -75,7 +75,7 @@ std::string recipe(const Finding& finding, const Settings& settings, std::size_t
   std::vector<std::string> start;
   for (const auto& [name, value] : settings.device.environment())
     start.push_back(name + "=" + shell_quote(value));
-  start.push_back(shell_join(find_debugger(settings.debugger).words()));
+  start.push_back(shell_join(find_debugger(settings.debuggers.front()).words()));
   std::string text =
       "//\n// With plain gdb (any host that builds with -g -cl-opt-disable will do):\n//  ";
   for (const auto& word : start)
@@ -97,9 +97,9 @@ std::string debug_command(const Finding& finding, const Settings& settings, std:
   const std::string question =
       gdb_command(*finding.example.expression, finding.example.fault.aspect);
   return text + " " +
-         printable(
-             shell_join({"cldbg", "debug", finding.file.filename(), "--gdb", settings.debugger,
-                         "--break", std::to_string(line), "--batch", "-ex", question})) +
+         printable(shell_join({"cldbg", "debug", finding.file.filename(), "--gdb",
+                               settings.debuggers.front(), "--break", std::to_string(line),
+                               "--batch", "-ex", question})) +
          "\n";
 }
 

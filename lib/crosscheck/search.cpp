@@ -62,9 +62,14 @@ void Search::confirm(const ConfirmingDevice& device, const std::vector<Tree*>& t
   std::unordered_map<std::string_view, std::size_t> positions;
   for (const Tree* tree : trees)
     visit(tree->root, [&](const ExpressionPtr& part) {
-      if (part->is_number() && positions.try_emplace(part->text, parts.size()).second)
+      if (part->is_number() && positions.try_emplace(part->text).second)
         parts.push_back(part);
     });
+  // The maths functions take long to compile, so they are kept to few kernels.
+  std::stable_partition(parts.begin(), parts.end(),
+                        [](const auto& part) { return part->family() != "builtin"; });
+  for (std::size_t at = 0; at < parts.size(); ++at)
+    positions[parts[at]->text] = at;
   const auto observations = device.observe(parts);
 
   for (Tree* tree : trees) {

@@ -4,6 +4,7 @@
 #include "lib/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -49,7 +50,8 @@ int crosscheck_command(const Words& words) {
   parser.option("--expr", "E", settings.expressions, "Check this one instead; may be repeated");
   parser.flag("--strict", strict, "Exit with 1 for known faults too");
   parser.option("-o,--output", "DIR", settings.output, "Write a reproducer for each finding");
-  parser.option("--gdb", "CMD", settings.debugger, "The debugger, with any flags");
+  parser.option("--gdb", "CMD", settings.debuggers,
+                "The debugger, with any flags; may be repeated");
   parser.flag("--extension", settings.uses_extension,
               "Check what 'cldbg debug' answers, built-in functions included");
   add_device_options(parser, settings.device);
@@ -68,6 +70,8 @@ int crosscheck_command(const Words& words) {
   if (!parser.parse(words))
     return exit_ok;
 
+  if (settings.debuggers.empty())
+    settings.debuggers = {"gdb"};
   if (variables)
     fmt::print("{}", crosscheck::variables_kernel(settings));
   if (list)
@@ -77,17 +81,22 @@ int crosscheck_command(const Words& words) {
 
   const auto start = std::chrono::steady_clock::now();
   StatusLine status;
-  const auto outcome =
+  const auto outcomes =
       crosscheck::run_crosscheck(settings, [&](const auto& text) { status.show(text); });
   status.clear();
-  fmt::print("{}", crosscheck::format_report(outcome));
+  int worst = exit_ok;
+  for (const auto& each : outcomes) {
+    fmt::print("{}{}", &each == &outcomes.front() ? "" : "\n", crosscheck::format_report(each));
+    worst = std::max(worst, crosscheck::exit_status(each, strict));
+  }
   std::fflush(stdout);
+  const auto& outcome = outcomes.back(); // The last to finish.
   fmt::print(stderr, "{:.2f} s, of which {:.2f} s building kernels and {:.2f} s in the debugger\n",
              Seconds(std::chrono::steady_clock::now() - start).count(), outcome.kernel_time.count(),
              outcome.debugger_time.count());
   if (outcome.failure)
     fmt::print(stderr, "cldbg: {}\n", outcome.failure->what());
-  return crosscheck::exit_status(outcome, strict);
+  return worst;
 }
 
 } // namespace cldbg

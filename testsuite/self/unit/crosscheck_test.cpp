@@ -122,7 +122,7 @@ TEST(CrosscheckGenerator, CallsEveryFunctionThatHasABoundOnRequest) {
       uncalled.insert(builtin.name);
   for (const auto& root : generate(2, 6000, true))
     visit(root, [&](const ExpressionPtr& part) { uncalled.erase(part->word); });
-  EXPECT_EQ(uncalled, (std::set<std::string>{"lgamma", "mad"}));
+  EXPECT_EQ(uncalled, (std::set<std::string>{"ctz", "lgamma", "mad"}));
 }
 
 TEST(CrosscheckGenerator, FollowsItsSeed) {

@@ -23,19 +23,23 @@ class LiveScope(Scope):
     def __init__(self, variables: Variables, frame: gdb.Frame) -> None:
         super().__init__(frame)
         self._variables = variables
+        self._pointers: dict[str, gdb.Value] = {}
 
     @cached_property
     def function(self) -> Function | None:
         return self._variables.function_of(self.frame)
 
     def variable(self, name: str) -> gdb.Value | None:
-        owner, _, name = name.rpartition("::")
+        if name in self._pointers:
+            return self._pointers[name].dereference()
+        owner, _, own_name = name.rpartition("::")
         frame = self._frame_of(owner) if owner else self.frame
-        variable = self._variables.find(name, frame)
+        variable = self._variables.find(own_name, frame)
         if variable and frame:
-            return self._variables.pointer(variable, frame).dereference()
+            self._pointers[name] = self._variables.pointer(variable, frame)
+            return self._pointers[name].dereference()
         is_hidden = not owner and self.definitions().enumerator(name) is not None
-        return None if is_hidden else self._file_scope_variable(name)
+        return None if is_hidden else self._file_scope_variable(own_name)
 
     def _frame_of(self, function: str) -> gdb.Frame | None:
         frames = frames_from(gdb.newest_frame())

@@ -20,6 +20,7 @@ class LiveView:
     def __init__(self, control: Control) -> None:
         self._control = control
         self._variables = control.variables
+        self._last_scope: tuple[object, LiveScope] | None = None
 
     @property
     def chosen(self) -> Id | None:
@@ -35,7 +36,12 @@ class LiveView:
         return self._variables.work_item()
 
     def scope(self, frame: gdb.Frame) -> Scope | None:
-        scope = LiveScope(self._variables, frame)
+        # A scope remembers where variables lie. That holds for one work-item at one place.
+        state = self._variables.state
+        place = (state, state and state.get("serial"), frame, frame.pc())
+        if not self._last_scope or self._last_scope[0] != place:
+            self._last_scope = place, LiveScope(self._variables, frame)
+        scope = self._last_scope[1]
         return scope if scope.function or is_opencl_frame(frame) else None
 
     def name_of(self, frame: gdb.Frame) -> str:
