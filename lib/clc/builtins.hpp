@@ -45,6 +45,11 @@ const std::vector<Builtin>& builtins();
 const Builtin* find_builtin(std::string_view name);
 const std::vector<Overload>& overloads_of(const Builtin& builtin);
 
+// No function takes a signed char, which is another type than char. It is promoted to int.
+inline Value as_argument(const Value& value, bool is_signed_char) {
+  return is_signed_char ? convert(value, int_type) : value;
+}
+
 // The overload that a compiler chooses. Throws Invalid if there is none, or no best one.
 const Overload& choose_overload(const Builtin& builtin, const Values& arguments);
 

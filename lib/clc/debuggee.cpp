@@ -21,8 +21,8 @@ std::size_t count_in(std::string_view digits, int base = 10) {
 
 } // namespace
 
-// The answer is ID, KIND, SIZE, STRIDE and 1 for a convenience variable. A number's KIND is its
-// type.
+// The answer is ID, KIND, SIZE, STRIDE, 1 for a signed char and 1 for a convenience variable. A
+// number's KIND is its type.
 Handle Debuggee::ask_handle(const std::string& request) const {
   static constexpr std::string_view kinds[] = {"number", "pointer", "array", "record", "function"};
   const std::string answer = ask_(request);
@@ -30,7 +30,8 @@ Handle Debuggee::ask_handle(const std::string& request) const {
   const auto type = find_type(words.at(1));
   const auto kind = std::ranges::find(kinds, type ? "number" : words[1]) - std::begin(kinds);
   return {std::string(words[0]), static_cast<Handle::Kind>(kind), type.value_or(Type{}),
-          count_in(words.at(2)), count_in(words.at(3)),           words.at(4) == "1"};
+          count_in(words.at(2)), count_in(words.at(3)),           words.at(5) == "1",
+          words.at(4) == "1"};
 }
 
 std::optional<std::string> Debuggee::macro(const std::string& name) const {

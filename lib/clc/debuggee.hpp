@@ -18,6 +18,7 @@ struct Handle {
   std::size_t size = 0;        // In bytes.
   std::size_t stride = 0;      // Of a pointer's or an array's elements.
   bool takes_any_type = false; // It is a convenience variable.
+  bool is_signed_char = false; // Spelt so, and not as char.
 };
 
 // Each request is a verb and its arguments, one on each line; core/requests.py of the extension

@@ -67,8 +67,6 @@ private:
     return result;
   }
 
-  Value number(const Syntax& node) { return operands_.number(evaluate(node)); }
-
   Operand evaluate(const Syntax& node) {
     switch (node.form) {
     case Form::variable:
@@ -187,9 +185,10 @@ private:
         name += (name.empty() ? "" : " ") + std::string(word);
     }
     const auto type = find_type(name);
-    if (type && suffixes.empty())
+    const bool is_signed_char = name == "signed char";
+    if (type && suffixes.empty() && !is_signed_char)
       return integer_value(*type, 0);
-    return debuggee_.of_type((type ? type->name() : name) + suffixes);
+    return debuggee_.of_type((type && !is_signed_char ? type->name() : name) + suffixes);
   }
 
   Operand cast(const Syntax& node) {
@@ -358,8 +357,10 @@ private:
 
   Value builtin_function(const Builtin& builtin, const Syntax& node) {
     Values arguments;
-    for (const Syntax& argument : node.operands)
-      arguments.push_back(number(argument));
+    for (const Syntax& argument : node.operands) {
+      const Operand given = evaluate(argument);
+      arguments.push_back(as_argument(operands_.number(given), given.is_signed_char));
+    }
     const Overload& overload = choose_overload(builtin, arguments);
     if (!operands_.runs)
       return integer_value(overload.result, 0);

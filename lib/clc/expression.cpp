@@ -185,8 +185,14 @@ Values numbers(const Expressions& operands) {
   return values;
 }
 
+bool is_signed_char(const Expression& node) {
+  return node.word == "," ? is_signed_char(*node.operands[1]) : node.word == "signed char";
+}
+
 void evaluate_builtin(Expression& node, const Builtin& builtin) {
-  const Values arguments = numbers(node.operands);
+  Values arguments;
+  for (const auto& operand : node.operands)
+    arguments.push_back(as_argument(number(*operand), is_signed_char(*operand)));
   node.value = apply_builtin(builtin, arguments);
   const auto ulps = allowed_ulps(builtin, arguments);
   if (!ulps)

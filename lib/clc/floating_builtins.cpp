@@ -55,22 +55,19 @@ Bound ulps(double both) {
   return ulps(both, both);
 }
 
+double epsilon_of(Type type) {
+  return type.scalar == Scalar::f64 ? DBL_EPSILON : FLT_EPSILON;
+}
+
 // An absolute bound, in the ULPs of the result's smallest lane.
 double in_ulps(double error, const Value& result) {
-  const double epsilon = result.type.scalar == Scalar::f64 ? DBL_EPSILON : FLT_EPSILON;
   double bound = 0;
   for (const Lane& lane : result.lanes) {
     if (!std::isnormal(lane.real) || std::fabs(lane.real) <= error)
       return unbounded;
-    bound = std::max(bound, error / std::ldexp(epsilon, std::ilogb(lane.real)));
+    bound = std::max(bound, error / std::ldexp(epsilon_of(result.type), std::ilogb(lane.real)));
   }
   return bound;
-}
-
-Bound absolute_for_float(double error) {
-  return [=](const Values&, const Value& result) {
-    return result.type.scalar == Scalar::f32 ? in_ulps(error, result) : unbounded;
-  };
 }
 
 double greatest_magnitude(const Values& arguments) {
@@ -81,9 +78,17 @@ double greatest_magnitude(const Values& arguments) {
   return greatest;
 }
 
+// No device can keep to an absolute bound with large numbers, which lie further apart than that.
+Bound absolute_for_float(double error) {
+  return [=](const Values& given, const Value& result) {
+    const bool applies = result.type.scalar == Scalar::f32 && greatest_magnitude(given) <= 256;
+    return applies ? in_ulps(error, result) : unbounded;
+  };
+}
+
 double bound_of_products(const Values& arguments, const Value& result, int operations) {
   const double greatest = greatest_magnitude(arguments);
-  return in_ulps(greatest * greatest * operations * FLT_EPSILON, result);
+  return in_ulps(greatest * greatest * operations * epsilon_of(result.type), result);
 }
 
 // Exact, but either of two zeros may be chosen.

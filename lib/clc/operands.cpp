@@ -91,8 +91,11 @@ std::string Operands::bytes(const Operand& operand) const {
 }
 
 Operand Operands::loaded(const Operand& operand) const {
-  if (operand.is_number())
-    return number(operand);
+  if (operand.is_number()) {
+    Operand copy = number(operand);
+    copy.is_signed_char = operand.is_signed_char;
+    return copy;
+  }
   if (!operand.is_pointer())
     return *operand.handle;
   return debuggee_.moved(pointer(operand), 0);

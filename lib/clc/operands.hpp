@@ -10,12 +10,13 @@ struct Operand {
   Operand() = default;
   Operand(Value computed) : value(std::move(computed)) {}
   Operand(Handle held, bool is_assignable = false)
-      : handle(std::move(held)), is_lvalue(is_assignable) {}
+      : handle(std::move(held)), is_lvalue(is_assignable), is_signed_char(handle->is_signed_char) {}
 
   std::optional<Handle> handle;
   std::vector<int> lanes; // If there are any, it is only these of the vector that is held.
   Value value;
   bool is_lvalue = false;
+  bool is_signed_char = false; // See as_argument().
 
   bool is(Handle::Kind kind) const {
     return kind == (handle ? handle->kind : Handle::Kind::number);

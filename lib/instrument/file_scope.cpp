@@ -46,7 +46,7 @@ std::vector<FileScopeVariable> file_scope_variables(const TranslationUnit& unit)
 }
 
 std::string casts_to_all_types(const TranslationUnit& unit) {
-  std::string always, doubles, halves;
+  std::string always = cast_to("signed char"), doubles, halves;
   for (const clc::Type type : clc::all_types({.fp16 = true, .fp64 = true})) {
     if (type.scalar == Scalar::f64)
       doubles += cast_to(type.name());

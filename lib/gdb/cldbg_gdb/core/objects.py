@@ -146,7 +146,7 @@ def address_of(held: Held) -> Held:
 
 
 def describe(held: Held) -> str:
-    """Its kind, its size and its elements' size, as lib/clc/debuggee.cpp reads them."""
+    """As lib/clc/debuggee.cpp reads it."""
     kinds = {
         gdb.TYPE_CODE_PTR: "pointer",
         gdb.TYPE_CODE_ARRAY: "array",
@@ -155,4 +155,5 @@ def describe(held: Held) -> str:
     }
     kind = number_name(held.type) or kinds.get(held.code, "other")
     stride = held.target.sizeof if kind in ("pointer", "array") else 0
-    return f"{kind} {held.type.sizeof} {stride}"
+    is_signed_char = kind == "char" and held.type.strip_typedefs().name == "signed char"
+    return f"{kind} {held.type.sizeof} {stride} {is_signed_char:d} {held.takes_any_type:d}"

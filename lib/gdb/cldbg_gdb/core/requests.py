@@ -32,7 +32,7 @@ class Requests:
         if not isinstance(reply, Held):
             return reply or ""
         self._held.append(reply)
-        return f"{len(self._held) - 1} {describe(reply)} {reply.takes_any_type:d}"
+        return f"{len(self._held) - 1} {describe(reply)}"
 
     def _get(self, number: str) -> Held:
         return self._held[int(number)]
