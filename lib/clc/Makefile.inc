@@ -19,4 +19,8 @@ libcldbg_a_SOURCES += \
 	lib/clc/tolerance.cpp lib/clc/tolerance.hpp \
 	lib/clc/type.cpp lib/clc/type.hpp \
 	lib/clc/value.cpp lib/clc/value.hpp
-unit_tests_SOURCES += testsuite/self/unit/clc_test.cpp
+unit_tests_SOURCES += testsuite/self/unit/clc_test.cpp testsuite/self/unit/evaluator_test.cpp
+
+fuzz-evaluator: testsuite/self/fuzz/evaluator.cpp $(fuzz_support) lib/support/utf8.cpp $(fuzz_clc) \
+	  $(addprefix lib/clc/,debuggee.cpp evaluator.cpp macros.cpp operands.cpp)
+	$(fuzz)
