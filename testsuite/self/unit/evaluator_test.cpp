@@ -36,7 +36,8 @@ std::string refusal_of(const std::string& text) {
 
 TEST(ClcMacros, AreNotExpandedWithinThemselves) {
   EXPECT_EQ(expanded("A", {"A B + A", "B 2 * A"}), "2 * A + A");
-  EXPECT_EQ(expanded("F(F(1))", {"F(x) (x + F(x))"}), "( ( 1 + F ( 1 ) ) + F ( ( 1 + F ( 1 ) ) ) )");
+  EXPECT_EQ(expanded("F(F(1))", {"F(x) (x + F(x))"}),
+            "( ( 1 + F ( 1 ) ) + F ( ( 1 + F ( 1 ) ) ) )");
 }
 
 TEST(ClcMacros, TakeArgumentsOnlyBeforeAParenthesis) {
