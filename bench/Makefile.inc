@@ -35,10 +35,10 @@ EXTRA_DIST += bench/builds.sh
 bench-builds: all builds-host$(EXEEXT)
 	@$(srcdir)/bench/builds.sh .
 
-BENCHMARKS += bench-record
-EXTRA_DIST += bench/record.sh
-bench-record: all
-	@$(srcdir)/bench/record.sh .
+BENCHMARKS += bench-record bench-record-launch
+EXTRA_DIST += bench/record.sh bench/record-launch.sh
+bench-record bench-record-launch: all
+	@$(srcdir)/bench/$(@:bench-%=%).sh .
 
 BENCHMARKS += bench-audit
 EXTRA_DIST += bench/audit.sh bench/audit-floor.sh

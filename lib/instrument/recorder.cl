@@ -20,6 +20,9 @@ typedef __global __cldbg_part* __cldbg_log_t;
 
 /* Inlined, these would multiply the time that a runtime takes to compile the kernel. */
 #define __cldbg_function __attribute__((noinline))
+/* What those share is inlined. With calls nested three deep, NVIDIA's optimising assembler (driver
+   580) made code for an async copy's entry that read from address 0. */
+#define __cldbg_shared_part __attribute__((always_inline))
 
 __cldbg_function __cldbg_log_t __cldbg_open(__global ulong* buffer, ulong x, ulong y, ulong z) {
   __global ulong *origin = buffer + 2, *size = buffer + 5, *starts = buffer + 8;
@@ -41,8 +44,8 @@ __cldbg_function __cldbg_log_t __cldbg_open(__global ulong* buffer, ulong x, ulo
 #define __cldbg_match(log, point, bit, holds) __cldbg_mark((holds) ? log : 0, point)
 
 /* Once an entry does not fit, all later ones are only counted. */
-__cldbg_function __global uint* __cldbg_entry(__cldbg_log_t to, uint point, ulong where,
-                                              uint words) {
+__cldbg_shared_part __global uint* __cldbg_entry(__cldbg_log_t to, uint point, ulong where,
+                                                 uint words) {
   to->needed += words;
   if (to->needed > to->capacity) {
     ++to->entries_left_out;
@@ -68,14 +71,18 @@ __cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, u
 }
 
 #define __cldbg_define_bytes(name, space) \
-  __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, \
-                             const volatile space void* from, uint size) { \
+  __cldbg_shared_part void name##_entry(__cldbg_log_t to, uint point, ulong where, \
+                                        const volatile space void* from, uint size) { \
     __global uint* entry = to ? __cldbg_entry(to, point, where, 4 + (size + 3) / 4) : 0; \
     if (!entry) \
       return; \
     entry[3] = size; \
     for (uint at = 0; at < size; ++at) \
       ((__global uchar*)(entry + 4))[at] = ((const volatile space uchar*)from)[at]; \
+  } \
+  __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, \
+                             const volatile space void* from, uint size) { \
+    name##_entry(to, point, where, from, size); \
   }
 
 /* COUNT elements that the group copies together. Strides count elements. */
@@ -87,8 +94,8 @@ __cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, u
     if (where_stride == 1 && from_stride == 1) \
       size *= count, count = 1; \
     for (ulong at = 0; at < count; ++at) \
-      bytes(to, point, where + at * where_stride * size, \
-            (const space uchar*)from + at * from_stride * size, size); \
+      bytes##_entry(to, point, where + at * where_stride * size, \
+                    (const space uchar*)from + at * from_stride * size, size); \
   }
 
 /* For what is the same in all work-items. */

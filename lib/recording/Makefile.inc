@@ -20,10 +20,16 @@ libcldbg_a_SOURCES += \
 	lib/recording/value.cpp lib/recording/value.hpp \
 	lib/recording/value_difference.cpp lib/recording/value_difference.hpp \
 	lib/recording/value_text.cpp lib/recording/value_text.hpp
-unit_tests_SOURCES += testsuite/self/unit/recording_queries.hpp testsuite/self/unit/recording_test.cpp
+unit_tests_SOURCES += \
+	testsuite/self/unit/recording_choice_test.cpp \
+	testsuite/self/unit/recording_comparison_test.cpp \
+	testsuite/self/unit/recording_queries.hpp \
+	testsuite/self/unit/recording_samples.hpp \
+	testsuite/self/unit/recording_test.cpp
 
 fuzz-recording: testsuite/self/fuzz/recording.cpp \
-		$(addprefix lib/recording/,archive.cpp check.cpp file.cpp layout.cpp listing.cpp \
-		  playback.cpp private_state.cpp recording.cpp shared_memory.cpp value.cpp value_text.cpp) \
+		$(addprefix lib/recording/,archive.cpp check.cpp comparison.cpp correspondence.cpp \
+		  file.cpp layout.cpp listing.cpp playback.cpp private_state.cpp recording.cpp \
+		  shared_memory.cpp value.cpp value_difference.cpp value_text.cpp) \
 		lib/support/utf8.cpp $(fuzz_clc) $(fuzz_support) libcldbg.a
 	$(fuzz)

@@ -158,7 +158,7 @@ private:
   std::string name_of_value(const ValueDifference& difference) const {
     Event event = a_.event();
     if (event.kind == Event::Kind::leave)
-      return difference.path.empty() ? "the result" : "the result's " + difference.path;
+      return program_.functions[program_.sites[event.id].function].name + "()" + difference.path;
     if (event.kind != Event::Kind::pixel) {
       const std::size_t size = program_.types[event.type].size;
       event = {.kind = Event::Kind::write,

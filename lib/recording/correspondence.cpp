@@ -99,10 +99,19 @@ void check_launches(const Recording& a, const Recording& b) {
                             format_sizes(a.global_id(a.chosen))));
 }
 
+// A launch gets a HAVE_ macro for each extension of its device. Those count only where they are
+// used.
 std::set<std::string> defined_macros(const Recording& recording) {
+  const auto is_used = [&](const std::string& definition) {
+    const std::string name = definition.substr(0, definition.find_first_of("=("));
+    return !name.starts_with("HAVE_") ||
+           std::ranges::any_of(recording.program.files, [&](const File& file) {
+             return file.text.find(name) != std::string::npos;
+           });
+  };
   std::set<std::string> macros;
   for (const BuildOption& option : read_build_options(recording.build_options))
-    if (option.kind == BuildOption::Kind::define)
+    if (option.kind == BuildOption::Kind::define && is_used(option.value))
       macros.insert(option.value);
   return macros;
 }

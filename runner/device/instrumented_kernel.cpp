@@ -1,5 +1,7 @@
 #include "runner/device/instrumented_kernel.hpp"
 
+#include "lib/support/error.hpp"
+
 #include <utility>
 
 namespace cldbg {
@@ -32,7 +34,11 @@ void InstrumentedKernel::run(const Range& range, std::size_t bytes,
   cl_mem handle = memory.handle();
   check(clSetKernelArg(kernel_.handle.get(), binding_.memory.size(), sizeof(cl_mem), &handle),
         "passing the log: clSetKernelArg");
-  run_kernel(device_, kernel_, range);
+  try {
+    run_kernel(device_, kernel_, range);
+  } catch (const Error& failure) {
+    throw Error(std::string("the kernel runs, but not with cldbg's code in it: ") + failure.what());
+  }
   memory.read(use);
 }
 

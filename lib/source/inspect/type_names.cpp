@@ -38,6 +38,16 @@ std::string pointer_to(CXType target, int depth) {
   return name.empty() ? "void*" : "__typeof__(" + name + ")*";
 }
 
+// Not with __typeof__, to which NVIDIA's compiler adds an address space that a member cannot have.
+std::string spell_member(CXType type, const std::string& declarator, int depth) {
+  const CXType array = type.kind == CXType_ConstantArray ? type : clang_getCanonicalType(type);
+  if (array.kind == CXType_ConstantArray)
+    return spell_member(clang_getArrayElementType(array),
+                        declarator + "[" + std::to_string(clang_getArraySize(array)) + "]", depth);
+  const std::string name = spell(type, depth + 1);
+  return name.empty() ? "" : name + " " + declarator + ";";
+}
+
 std::string spell_record(CXCursor record, int depth) {
   if (!clang_isCursorDefinition(record) || clang_Cursor_hasAttrs(record) ||
       clang_Type_getSizeOf(clang_getCursorType(record)) < 0)
@@ -48,10 +58,10 @@ std::string spell_record(CXCursor record, int depth) {
       return "";
     if (member.kind != CXCursor_FieldDecl)
       continue;
-    const std::string type = spell(clang_getCursorType(member), depth + 1);
-    if (type.empty() || clang_Cursor_hasAttrs(member))
+    const std::string spelt = spell_member(clang_getCursorType(member), name_of(member), depth);
+    if (spelt.empty() || clang_Cursor_hasAttrs(member))
       return "";
-    text += "__typeof__(" + type + ") " + name_of(member) + ";";
+    text += spelt;
   }
   return text + "}";
 }

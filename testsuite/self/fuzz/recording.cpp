@@ -1,11 +1,28 @@
 // Any recording is refused, or answers every query and is written as the same recording again.
+// It can be compared with the one before it, and never parts from itself.
+#include "lib/recording/comparison.hpp"
 #include "lib/recording/file.hpp"
 #include "lib/support/error.hpp"
 #include "testsuite/self/unit/recording_queries.hpp"
 
 #include <cstdlib>
+#include <utility>
 
 using namespace cldbg::recording;
+
+namespace {
+
+bool parts_from(const Recording& a, const Recording& b) {
+  try {
+    const RecordingComparison comparison = compare_recordings(a, b, {});
+    list_partings(a, comparison, 1, [](const std::string&) {});
+    return !comparison.partings.empty();
+  } catch (const cldbg::Error&) {
+    return false;
+  }
+}
+
+} // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view file(reinterpret_cast<const char*>(data), size);
@@ -21,6 +38,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (ask_everything(recording) !=
         ask_everything(recording_from_bytes(recording_to_bytes(recording))))
       std::abort();
+    if (parts_from(recording, recording))
+      std::abort();
+    static Recording previous = recording;
+    parts_from(std::exchange(previous, recording), recording);
   }
   return 0;
 }
