@@ -1,5 +1,6 @@
 libcldbg_a_SOURCES += \
 	lib/layer/capture_log.cpp lib/layer/capture_log.hpp \
+	lib/layer/guards.hpp \
 	lib/layer/guest.cpp lib/layer/guest.hpp \
 	lib/layer/source_text.cpp lib/layer/source_text.hpp
 nobase_dist_pkgdata_DATA += lib/layer/caches-off.txt

@@ -8,6 +8,7 @@
 // A buffer's address comes from the markers, as a runtime may give the kernel a copy.
 
 #include "lib/layer/debug_layer.hpp"
+#include "lib/layer/guards.hpp"
 #include "lib/layer/image_queries.hpp"
 
 #include <cstdint>
@@ -30,6 +31,7 @@ using SetArguments = std::map<cl_uint, SetArgument>;
 struct AllArguments {
   std::mutex mutex;
   std::map<cl_kernel, SetArguments> by_kernel;
+  std::map<cl_mem, std::size_t> declared_sizes; // The runner declares each buffer's.
 };
 AllArguments& all_arguments = immortal<AllArguments>();
 cl_icd_dispatch wrapped;
@@ -57,6 +59,24 @@ cl_kernel note_clone(cl_kernel kernel, cl_int* code) {
   const std::lock_guard lock(all_arguments.mutex);
   all_arguments.by_kernel[clone] = all_arguments.by_kernel[kernel];
   return clone;
+}
+
+void declare_size(cl_mem buffer, std::size_t bytes) {
+  const std::lock_guard lock(all_arguments.mutex);
+  all_arguments.declared_sizes[buffer] = bytes;
+}
+
+void* extension_function(cl_platform_id platform, const char* name) {
+  if (name && std::string_view(name) == declare_size_name)
+    return reinterpret_cast<void*>(DeclareSize{declare_size});
+  return wrapped.clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
+std::size_t size_of_buffer(cl_mem buffer) {
+  const std::lock_guard lock(all_arguments.mutex);
+  if (all_arguments.declared_sizes.contains(buffer))
+    return all_arguments.declared_sizes.at(buffer);
+  return ask<std::size_t>(next.clGetMemObjectInfo, buffer, CL_MEM_SIZE);
 }
 
 // A runtime for the CPU maps the very pixels that its kernels use.
@@ -103,7 +123,7 @@ std::string describe_set(cl_command_queue queue, cl_kernel kernel, cl_uint index
     return "";
   auto* memory = static_cast<cl_mem>(set.handle);
   if (type.ends_with('*'))
-    return fmt::format("memory {}", ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_SIZE));
+    return fmt::format("memory {}", size_of_buffer(memory));
   return type.starts_with("image") ? describe_pixels(queue, memory) : "";
 }
 
@@ -130,6 +150,7 @@ void install_debug_arguments(cl_icd_dispatch& table) {
   table.clSetKernelArg = note_argument;
   table.clSetKernelArgSVMPointer = note_shared_pointer;
   table.clCloneKernel = note_clone;
+  table.clGetExtensionFunctionAddressForPlatform = extension_function;
 }
 
 } // namespace cldbg::layer

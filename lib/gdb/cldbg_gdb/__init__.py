@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import gdb
+
 from . import editors
 from .cli import install_commands, startup, views
 from .cli.buffers import BufferCommands
@@ -13,7 +15,7 @@ from .core import evaluator, runtime
 from .core.live_view import LiveView
 from .core.session import Session
 from .core.variables import Variables
-from .editors import dap_stops, mi_stops
+from .editors import dap, dap_stops, mi_stops
 
 _sessions: list[Session] = []
 
@@ -24,7 +26,7 @@ def install(layer: Path) -> None:
     runtime.load(layer.with_name("cldbg-runtimes.txt"))
     evaluator.load(layer.parent)
     variables = Variables()
-    reports = Reports(variables)
+    reports = Reports(variables, dap.write_to_console if editors.speaks_dap() else gdb.write)
     session = Session(layer, variables, reports)
     _sessions.append(session)
     view, stop_commands = LiveView(session.control), StopCommands(session)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import re
+from pathlib import Path
 from typing import Any, Iterator
 
 import gdb
 
 untyped: Any = gdb
+_MI_OPTION = re.compile(rb"\0--?(?:i|in\w*|ui)[=\0]mi\d?\0")
 
 
 def execute(command: str, from_tty: bool = False) -> None:
@@ -20,6 +24,21 @@ def execute(command: str, from_tty: bool = False) -> None:
 
 def output_of(command: str) -> str:
     return gdb.execute(command, to_string=True) or ""
+
+
+@functools.lru_cache(maxsize=None)
+def speaks_mi() -> bool:
+    """Python cannot ask gdb which interpreter it was started with."""
+    own_words = Path("/proc/self/cmdline").read_bytes().partition(b"--args\0")[0]
+    return bool(_MI_OPTION.search(own_words))
+
+
+def show_output_of(command: str) -> None:
+    """For use at a stop, where GDB 18 would write it between MI's records as it is."""
+    if speaks_mi():
+        gdb.write(output_of(command))
+    else:
+        gdb.execute(command)
 
 
 def frames_from(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:

@@ -28,7 +28,9 @@ class Client:
 
     def __exit__(self, failure, *_):
         try:
-            if not failure and self.process.poll() is None:
+            if failure:
+                print(self.output)
+            elif self.process.poll() is None:
                 self.send("disconnect")
                 self.process.wait(PATIENCE)
         finally:

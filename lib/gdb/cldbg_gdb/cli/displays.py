@@ -28,6 +28,10 @@ class Display:
     def label(self) -> str:
         return f"{self.format} {self.expression}".lstrip()
 
+    def examines(self) -> bool:
+        """As in gdb, a count, a size and two of the formats mean "x"."""
+        return bool(re.search("[0-9bhwgis]", self.format))
+
 
 def own_listing() -> dict[int, str]:
     lines = output_of(builtin("info display", "")).splitlines()
@@ -42,11 +46,10 @@ def take_number() -> int:
 
 
 def value_text(display: Display, scope: Scope) -> str:
-    examines = re.search("[0-9bhwgis]", display.format)  # As in gdb, these mean "x".
     try:
         bound = bind(display.expression, scope)
-        command = builtin("x" if examines else "output", f"{display.format} {bound}")
-        text = None if examines else incomplete_text(bound, display.format)
+        command = builtin("x" if display.examines() else "output", f"{display.format} {bound}")
+        text = None if display.examines() else incomplete_text(bound, display.format)
         return text or output_of(command).rstrip("\n")
     except (gdb.error, gdb.GdbError) as failure:
         return f"<error: {failure}>"
@@ -95,7 +98,8 @@ class Displays:
             type_of(display.expression, scope)
         except gdb.GdbError:
             return
-        gdb.write(f"{number}: {display.label()} = {value_text(display, scope)}\n")
+        head = f"x{display.label()}\n" if display.examines() else f"{display.label()} = "
+        gdb.write(f"{number}: {head}{value_text(display, scope)}\n")
 
     def _change(self, command: str, argument: str, from_tty: bool) -> None:
         if not argument:

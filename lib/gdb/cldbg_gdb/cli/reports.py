@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import shlex
 from os.path import basename
+from typing import Callable
 
 import gdb
 
-from ..api import output_of
+from ..api import output_of, show_output_of
 from ..core import runtime
 from ..core.events import Arrival, Miss, Progress, Reason, Stop, Target
 from ..core.variables import Reading, Variables
 from ..core.watches import Change, Watch
 from ..core.work_items import WorkItem, format_id
-from .builtins import can_replace, run_builtin
+from .builtins import builtin, can_replace
 from .displays import Displays
 from .views import brief, show
 
@@ -41,14 +42,16 @@ WATCH_TITLES = {
 class Reports:
     """The session's front end."""
 
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: Variables, write: Callable[[str], None] = gdb.write) -> None:
+        """WRITE is for notes."""
         self.displays: Displays | None = None
         self._variables = variables
+        self._write = write
         self._announced: WorkItem | None = None
         self._said: set[str] = set()
 
     def on_note(self, text: str) -> None:
-        gdb.write(f"cldbg: {text}\n")
+        self._write(f"cldbg: {text}\n")
 
     def _note_once(self, text: str) -> None:
         if text not in self._said:
@@ -59,7 +62,7 @@ class Reports:
         if is_silent(stop):
             return
         if stop.has_moved_to_kernel:
-            gdb.execute("frame")
+            show_output_of("frame")
         for change in stop.changes:
             show_change(change)
         if stop.arrival or stop.changes:
@@ -67,7 +70,7 @@ class Reports:
         if stop.result:
             show_result(stop.result)
         if stop.arrival or stop.changes:
-            run_builtin("display", "")
+            show_output_of(builtin("display", ""))
         if self.displays:
             self.displays.show()
         if stop.work_item:
@@ -88,7 +91,7 @@ class Reports:
         frame = gdb.selected_frame()
         function = self._variables.function_of(frame)
         if not function:
-            gdb.execute("frame")
+            show_output_of("frame")
             return
         if not arrival or arrival.step_began_in is not function:
             parameters = self._variables.read_all(frame, parameters=True)
@@ -98,7 +101,7 @@ class Reports:
                 f"{title_of(arrival) if arrival else ''}{self._variables.name_of(frame)}"
                 f" ({arguments}) at {place.symtab.filename}:{place.line}\n"
             )
-        gdb.execute("with print address off -- with print frame-info source-line -- frame")
+        show_output_of("with print address off -- with print frame-info source-line -- frame")
 
     def _announce(self, stop: Stop, work_item: WorkItem) -> None:
         reason = stop.arrival.reason if stop.arrival else None

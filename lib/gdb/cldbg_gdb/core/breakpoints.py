@@ -31,6 +31,20 @@ class Hook(gdb.Breakpoint):
         return self.handler()
 
 
+class Speaker(gdb.Breakpoint):
+    """It prints something, and never stops. gdb allows such a one no condition of its own."""
+
+    def speak(self) -> None:
+        raise NotImplementedError
+
+    def stop(self) -> bool:
+        """For where no marker stands in for it."""
+        condition = condition_of(self)
+        if not condition or gdb.parse_and_eval(condition):
+            self.speak()
+        return False
+
+
 Made = TypeVar("Made")
 _actions: list[Callable[[], object]] = []
 
@@ -63,8 +77,24 @@ def addresses(breakpoint: gdb.Breakpoint) -> list[int]:
     return [int(it, 16) for it in re.findall(r"^[\d.]+ .*?\b0x([0-9a-f]+)", listing, re.MULTILINE)]
 
 
+# Those that gdb cannot be given, by the breakpoint's number. GDB 13 would soon disable a pending
+# breakpoint whose condition has changed.
+_waiting_conditions: dict[int, str] = {}
+
+
+def force_condition(breakpoint: gdb.Breakpoint, condition: str) -> None:
+    """gdb need not understand it."""
+    _waiting_conditions.pop(breakpoint.number, None)
+    if breakpoint.pending or isinstance(breakpoint, Speaker):
+        _waiting_conditions[breakpoint.number] = condition
+    else:
+        output_of(f"condition -force {breakpoint.number} {condition}")
+
+
 def condition_of(breakpoint: gdb.Breakpoint) -> str:
     """One that gdb cannot read with the runtime's view of variables stays pending, as text."""
+    if breakpoint.number in _waiting_conditions:
+        return _waiting_conditions[breakpoint.number]
     if breakpoint.condition:
         return breakpoint.condition
     listing = listing_of(breakpoint)
@@ -173,6 +203,8 @@ class Breakpoints:
         self.release()
         self.by_site, self.gated = {}, []
         for breakpoint in user_breakpoints():
+            if breakpoint.number in _waiting_conditions:
+                force_condition(breakpoint, _waiting_conditions[breakpoint.number])
             if not breakpoint.enabled:
                 continue
             location = self.location_of(breakpoint)

@@ -10,7 +10,7 @@ from typing import Callable
 import gdb
 
 from ..api import frames_from, untyped
-from .breakpoints import Breakpoints, Hook, statement_start
+from .breakpoints import Breakpoints, Hook, Speaker, statement_start
 from .conditions import Conditions
 from .evaluator import holds
 from .events import Arrival, Progress, Reason
@@ -18,6 +18,7 @@ from .live_scope import LiveScope
 from .programs import Function, Site
 from .state import Event, State
 from .variables import Reading, Unavailable, Variables
+from .watches import Watches
 from .work_items import Id, format_id
 
 STEPPING_COMMANDS = ("step", "next", "until", "advance", "finish", "stepi", "nexti")
@@ -90,6 +91,7 @@ class Control:
         self.variables = variables
         self.breakpoints = Breakpoints()
         self.conditions = Conditions(note)
+        self.watches = Watches(variables, note)
         self.chosen: Id | None = None
         self.progress = Progress.NO_LAYER
         self.goals: set[Site] = set()  # One-off stops.
@@ -183,7 +185,7 @@ class Control:
         if not state:
             return
         events = Event.SITE
-        if followed is not None:
+        if followed is not None or self.watches.owned():
             events |= Event.FINISH
         if step and step.phase is Phase.BY_GDB:
             events |= step.interruptions
@@ -224,6 +226,8 @@ class Control:
             self._land_at_site()
         elif event == Event.FINISH:
             self.reach(Progress.CHOSEN_RAN)
+            if self.watches.retire_finished():
+                self.arm()
             if self._step:
                 self.breakpoints.land(return_address(), partial(self._finish, self._step))
         elif event == Event.RETURN and self._step:
@@ -298,7 +302,11 @@ class Control:
 
     def _asks_to_stop(self, breakpoint: gdb.Breakpoint) -> bool:
         """One that Python has made may have its say, as a dprintf does."""
+        self.reach(Progress.STOPPED)
         try:
+            if isinstance(breakpoint, Speaker):
+                breakpoint.speak()
+                return False
             return not hasattr(breakpoint, "stop") or bool(breakpoint.stop())
         except (gdb.error, gdb.GdbError) as failure:
             self._note(f"Error at breakpoint {breakpoint.number}: {failure}")

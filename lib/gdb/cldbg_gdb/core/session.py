@@ -11,7 +11,7 @@ import gdb
 
 from ..api import is_opencl_frame, is_running, selected_frame, untyped
 from . import runtime
-from .breakpoints import Hook, quietly, user_breakpoints
+from .breakpoints import Hook, condition_of, quietly, user_breakpoints
 from .control import STEPPING_COMMANDS, Control
 from .embedded import copies_of
 from .events import FrontEnd, Miss, Progress, Stop, StrayBreakpoint, Target
@@ -20,7 +20,6 @@ from .programs import Programs
 from .settings import prepare_environment, restore_settings, wrong_settings
 from .state import Event, State, write_words
 from .variables import Variables
-from .watches import Watches
 
 RESUMING_COMMANDS = (*STEPPING_COMMANDS, "continue", "signal", "jump")
 REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/layer/debug_layer.cpp.
@@ -42,7 +41,7 @@ class Session:
         self.internal = InternalCommand()
         self.exit_status: int | None = None
         self.last_signal = 0
-        self.watches = Watches(variables, front_end.on_note)
+        self.watches = self.control.watches
         # They come after the front end. A stop that is not for the user is given as None.
         self.stop_listeners: list[Callable[[Stop | None, Any], None]] = []
         self._front_end = front_end
@@ -225,9 +224,9 @@ class Session:
         return False
 
     def _on_exit(self, event: Any) -> None:
+        self.watches.delete_all()  # Else gdb would try to insert them with the next change.
         self.control.breakpoints.release()
         self.control.breakpoints.delete_landings()
-        self.watches.delete_all()
         self.exit_status = exit_status_of(event)
         has_missed = self.exit_status is not None and self.control.progress < Progress.STOPPED
         self._front_end.on_exit(self._miss() if has_missed else None)
@@ -237,7 +236,7 @@ class Session:
         control = self.control
         targets = [Target(site, "") for site in control.goals - control.breakpoints.by_site.keys()]
         for site, breakpoints in control.breakpoints.by_site.items():
-            targets.append(Target(site, breakpoints[0].condition or ""))
+            targets.append(Target(site, condition_of(breakpoints[0])))
         return Miss(
             progress=control.progress,
             chosen=control.chosen,

@@ -26,6 +26,9 @@ class Place(NamedTuple):
     address: int
     size: int
 
+    def for_gdb(self) -> str:
+        return f"*(char*){self.address:#x}@{self.size}"
+
     def words(self) -> Iterator[str]:
         """In aligned pieces, as the processor watches them."""
         address, end = self.address, self.address + self.size
@@ -33,6 +36,13 @@ class Place(NamedTuple):
             size = next(it for it in WORD_TYPES if address % it == 0 and address + it <= end)
             yield f"(long)*({WORD_TYPES[size]}*){address:#x}"
             address += size
+
+
+def expression_for(places: set[Place]) -> str:
+    """gdb sees by itself that one place is too large for the processor, and then single-steps."""
+    if len(places) == 1:
+        return min(places).for_gdb()
+    return "{" + ", ".join(word for place in sorted(places) for word in place.words()) + "}"
 
 
 class Owner(NamedTuple):
@@ -86,11 +96,8 @@ class Watch(gdb.Breakpoint):
             places = {Place(int(self._pointer), value.type.sizeof)}
             self.owner = owner_of(min(places), variables)
         else:
-            places, work_item, function = (
-                scope.places,
-                scope.work_item(),
-                variables.function_of(frame),
-            )
+            places = scope.places
+            work_item, function = scope.work_item(), variables.function_of(frame)
             self.owner = Owner(work_item, function) if work_item and function else None
         if not 0 < sum(it.size for it in places) <= MOST_BYTES:
             raise Refusal(f"A watched expression must depend on 1 to {MOST_BYTES} bytes of memory.")
@@ -98,9 +105,8 @@ class Watch(gdb.Breakpoint):
         self._value = value
         self.text = text
         self.test = ""  # Its condition, which gdb must not evaluate.
-        words = ", ".join(word for place in sorted(places) for word in place.words())
         label = text.replace("\\", "\\\\").replace('"', '\\"')
-        super().__init__(f'("{label}", {{{words}}})', gdb.BP_WATCHPOINT, kind)
+        super().__init__(f'("{label}", {expression_for(places)})', gdb.BP_WATCHPOINT, kind)
         self.silent = True
 
     def stop(self) -> bool:
@@ -162,6 +168,18 @@ class Watches:
             f"watchpoint {watch.number} is deleted, as work-item {watch.owner.work_item} has left "
             f"{watch.owner.function.name}."
         )
+
+    def owned(self) -> list[Watch]:
+        """Those that end with a work-item."""
+        return [it for it in gdb.breakpoints() if isinstance(it, Watch) and it.owner and it.enabled]
+
+    def retire_finished(self) -> bool:
+        """The running work-item is at its end. Returns whether it had any."""
+        running = self.variables.work_item
+        ended = [it for it in self.owned() if it.owner and it.owner.work_item == running()]
+        for watch in ended:
+            self.retire(watch)
+        return bool(ended)
 
     def take_changes(self) -> list[Change]:
         """At a stop."""

@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-import re
 import sys
-from pathlib import Path
 
+from ..api import speaks_mi
 from ..core.view import KernelView
 from . import dap, mi
 
-_MI_OPTION = re.compile(rb"\0--?(?:i|in\w*|ui)[=\0]mi\d?\0")
+__all__ = ["install", "speaks_dap", "speaks_mi"]
 
 
 def speaks_dap() -> bool:
     return "gdb.dap" in sys.modules
-
-
-def speaks_mi() -> bool:
-    """Python cannot ask gdb which interpreter it was started with."""
-    own_words = Path("/proc/self/cmdline").read_bytes().partition(b"--args\0")[0]
-    return bool(_MI_OPTION.search(own_words))
 
 
 def install(view: KernelView) -> mi.Requests | None:

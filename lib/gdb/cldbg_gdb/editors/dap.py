@@ -16,6 +16,11 @@ def module(name: str) -> Any:
     return importlib.import_module(f"gdb.{name}")
 
 
+def write_to_console(text: str) -> None:
+    """The server keeps to itself what gdb prints while the program runs."""
+    module("dap.server").send_event("output", {"category": "console", "output": text})
+
+
 class Cause:
     """Shows why a variable has no value, and not the characters of that text."""
 

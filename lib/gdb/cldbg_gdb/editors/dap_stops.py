@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from functools import partial
+from typing import Any, Callable
 
 import gdb
 
 from ..api import untyped
-from ..cli.stop_commands import StopCommands, force_condition
+from ..cli.stop_commands import StopCommands
 from ..cli.views import show
+from ..core.breakpoints import Speaker, force_condition
 from ..core.evaluator import evaluate
 from ..core.events import Reason, Stop
 from ..core.session import Session
 from ..core.view import KernelView, selected_scope
-from .dap import module
+from .dap import module, write_to_console
 
 
 class KernelBreakpoint(gdb.Breakpoint):
     """gdb would refuse a condition that it cannot evaluate itself."""
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "condition" and value:
-            force_condition(self, value)
+        if name == "condition":
+            force_condition(self, value or "")
         else:
             super().__setattr__(name, value)
 
 
-class Logpoint(KernelBreakpoint):
+class Logpoint(KernelBreakpoint, Speaker):
     def __init__(self, view: KernelView, message: str, place: dict[str, Any]) -> None:
         super().__init__(**place)
         self._view = view
@@ -40,10 +42,27 @@ class Logpoint(KernelBreakpoint):
         except (gdb.error, gdb.GdbError) as failure:
             return f"<{failure}>"
 
-    def stop(self) -> bool:
-        text = re.sub("{(.*?)}", self._value, self._message)
-        module("dap.server").send_event("output", {"category": "console", "output": text + "\n"})
-        return False
+    def speak(self) -> None:
+        write_to_console(re.sub("{(.*?)}", self._value, self._message) + "\n")
+
+
+def hide_own_breakpoints() -> None:
+    """An editor would list the hidden ones, and redraw the user's whenever markers take over."""
+    breakpoints, told = module("dap.breakpoint"), {}
+
+    def tell(own: Callable[[gdb.Breakpoint], None], breakpoint: gdb.Breakpoint) -> None:
+        if not breakpoint.visible:
+            return
+        news = (own, breakpoints._breakpoint_descriptor(breakpoint))
+        if told.get(breakpoint.number) != news:
+            told[breakpoint.number] = news
+            own(breakpoint)
+
+    for change in ("created", "modified", "deleted"):
+        event = getattr(gdb.events, f"breakpoint_{change}")
+        handler = getattr(breakpoints, f"_bp_{change}")
+        event.disconnect(handler)
+        event.connect(partial(tell, handler))
 
 
 def send_stopped(reason: str, **details: object) -> None:
@@ -60,14 +79,11 @@ class Stops:
         self._commands = commands
         breakpoints, stepping = module("dap.breakpoint"), module("dap.next")
         requests = module("dap.server")._commands
-        self._own_breakpoint, breakpoints._set_one_breakpoint = (
-            breakpoints._set_one_breakpoint,
-            self._breakpoint,
-        )
-        self._own_resume, stepping.exec_and_expect_stop = (
-            stepping.exec_and_expect_stop,
-            self._resume,
-        )
+        self._own_breakpoint = breakpoints._set_one_breakpoint
+        breakpoints._set_one_breakpoint = self._breakpoint
+        hide_own_breakpoints()
+        self._own_resume = stepping.exec_and_expect_stop
+        stepping.exec_and_expect_stop = self._resume
         self._own_launch, requests["launch"] = requests["launch"], self._launch
         gdb.events.stop.disconnect(module("dap.events")._on_stop)
         session.stop_listeners.append(self._on_stop)
@@ -83,7 +99,7 @@ class Stops:
 
     def _breakpoint(self, logMessage: str | None = None, **place: Any) -> Any:
         text = place.get("function") or f"{place.get('source')}:{place.get('line')}"
-        if "spec" in place or not self._commands.is_in_kernel(text):
+        if "spec" in place or not self._commands.may_be_in_kernel(text):
             return self._own_breakpoint(logMessage=logMessage, **place)
         if logMessage is None:
             return KernelBreakpoint(**place)

@@ -93,7 +93,12 @@ class Expression(gdb.Function):
         self._view = view
 
     def invoke(self, *words: gdb.Value) -> gdb.Value:
-        text, function = (it.string() for it in words)
+        try:
+            return self._value(*(it.string() for it in words))
+        except gdb.error as failure:
+            raise Refusal(str(failure)) from None
+
+    def _value(self, text: str, function: str) -> gdb.Value:
         if not function:  # It floats, and so means what it does in the selected frame.
             scope = selected_scope(self._view)
             return evaluate(text, scope) if scope else gdb.parse_and_eval(text)

@@ -86,7 +86,7 @@ class Stops:
             option = words.pop(0)
             options[option] = words.pop(0) if option in ("-c", "-i", "-p") else ""
         place, text, *expressions = words
-        if not self._commands.is_in_kernel(place):
+        if not self._commands.may_be_in_kernel(place):
             return None
         output_of(f"dprintf {place}," + ",".join([quote(text), *expressions]))
         number = max(it.number for it in gdb.breakpoints())

@@ -9,6 +9,7 @@ import os
 import queue
 import re
 import signal
+import tempfile
 import termios
 import threading
 import time
@@ -22,6 +23,7 @@ from ..api import is_running
 STRING = r'"(?:\\.|[^"\\])*"'
 _COMMAND = re.compile(r"\s*(\d*)-([\w-]+)(.*)", re.DOTALL)
 _CONTEXT = ("--thread", "--frame", "--language", "--thread-group")
+LONGEST_PAUSE = 0.02  # Seconds.
 Result = TypeVar("Result")
 
 
@@ -80,10 +82,9 @@ class HeldOutput:
 
     def hold(self) -> None:
         if self._real is None:
-            self._real = os.dup(1)
-            held = os.memfd_create("cldbg-held-output")
-            os.dup2(held, 1)
-            os.close(held)
+            with tempfile.TemporaryFile() as held:
+                self._real = os.dup(1)
+                os.dup2(held.fileno(), 1)
 
     def release(self, correct: Callable[[str], str]) -> None:
         if self._real is None:
@@ -136,6 +137,8 @@ class InputFilter:
         with open(self._pipe, "wb") as pipe:
             for line in self._lines():
                 forwarding = self._forwarding_of(line.decode(errors="surrogateescape"))
+                # gdb buffers an input that began as a terminal, and would overlook a second line.
+                self._wait_until_read()
                 pipe.write(forwarding.line.encode(errors="surrogateescape"))
                 pipe.flush()
                 if forwarding.afterwards:
@@ -147,13 +150,18 @@ class InputFilter:
             return Forwarding(line)
         # gdb reads no request while the program runs, unless it has been asked to.
         while self._in_turn(lambda: is_running() and not gdb.parameter("mi-async")):
-            time.sleep(0.02)
+            time.sleep(LONGEST_PAUSE)
         translated = self._in_turn(partial(self._translate, request))
         return translated or Forwarding(line)
 
-    def _in_turn(self, action: Callable[[], Result]) -> Result | None:
+    def _wait_until_read(self) -> None:
+        pause = 0.001
         while any(fcntl.ioctl(self._pipe, termios.FIONREAD, bytes(4))):
-            time.sleep(0.001)
+            time.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE)
+
+    def _in_turn(self, action: Callable[[], Result]) -> Result | None:
+        self._wait_until_read()
         results: queue.SimpleQueue[Result | None] = queue.SimpleQueue()
 
         def run() -> None:
