@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-import gdb
-
 from . import editors
 from .cli import install_commands, startup, views
 from .cli.buffers import BufferCommands
@@ -26,7 +24,7 @@ def install(layer: Path) -> None:
     runtime.load(layer.with_name("cldbg-runtimes.txt"))
     evaluator.load(layer.parent)
     variables = Variables()
-    reports = Reports(variables, dap.write_to_console if editors.speaks_dap() else gdb.write)
+    reports = Reports(variables, dap.write_to_console if editors.speaks_dap() else None)
     session = Session(layer, variables, reports)
     _sessions.append(session)
     view, stop_commands = LiveView(session.control), StopCommands(session)

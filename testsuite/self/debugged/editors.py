@@ -10,8 +10,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(HERE.parent / "lib"))
-import dap_client  # noqa: E402
-import mi_client  # noqa: E402
+import dap_client
+import mi_client
 
 KERNEL = HERE / "stops.cl"
 LINES = {

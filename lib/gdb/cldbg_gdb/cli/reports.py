@@ -42,11 +42,11 @@ WATCH_TITLES = {
 class Reports:
     """The session's front end."""
 
-    def __init__(self, variables: Variables, write: Callable[[str], None] = gdb.write) -> None:
-        """WRITE is for notes."""
+    def __init__(self, variables: Variables, write: Callable[[str], None] | None = None) -> None:
+        """WRITE takes the notes, in gdb's place."""
         self.displays: Displays | None = None
         self._variables = variables
-        self._write = write
+        self._write: Callable[[str], None] = write or gdb.write
         self._announced: WorkItem | None = None
         self._said: set[str] = set()
 

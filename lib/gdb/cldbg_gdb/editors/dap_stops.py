@@ -48,7 +48,8 @@ class Logpoint(KernelBreakpoint, Speaker):
 
 def hide_own_breakpoints() -> None:
     """An editor would list the hidden ones, and redraw the user's whenever markers take over."""
-    breakpoints, told = module("dap.breakpoint"), {}
+    breakpoints = module("dap.breakpoint")
+    told: dict[int, object] = {}
 
     def tell(own: Callable[[gdb.Breakpoint], None], breakpoint: gdb.Breakpoint) -> None:
         if not breakpoint.visible:
