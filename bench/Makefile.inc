@@ -40,6 +40,11 @@ EXTRA_DIST += bench/record.sh bench/record-launch.sh
 bench-record bench-record-launch: all
 	@$(srcdir)/bench/$(@:bench-%=%).sh .
 
+BENCHMARKS += bench-replay
+EXTRA_DIST += bench/relax.cl bench/replay.sh
+bench-replay: all
+	@$(srcdir)/bench/replay.sh .
+
 BENCHMARKS += bench-audit
 EXTRA_DIST += bench/audit.sh bench/audit-floor.sh
 bench-audit: all

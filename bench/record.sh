@@ -3,27 +3,13 @@
 # Usage: record.sh BUILD_FOLDER
 set -euo pipefail
 tools=$(realpath "$1")
+kernel=$(realpath "$(dirname "$0")/relax.cl")
 # shellcheck source=bench/timing.sh
 . "$(dirname "$0")/timing.sh"
 cd "$bench_scratch"
 export POCL_CACHE_DIR=$PWD/kernel-cache
 
-# Each round makes eight events in each of 64 work-items.
-cat >relax.cl <<'END'
-// cldbg: launch --global 64 --local 64 --arg out=zeros:64 --arg rounds=1
-__kernel void relax(__global float* out, int rounds) {
-  __local float field[64];
-  int me = get_local_id(0);
-  float value = me;
-  for (int round = 0; round < rounds; ++round) {
-    field[me] = value;
-    value = value / 2 + 1;
-    if (round % 100 == 0)
-      barrier(CLK_LOCAL_MEM_FENCE);
-  }
-  out[me] = field[me];
-}
-END
+cp "$kernel" relax.cl
 
 "$tools/cldbg" record relax.cl -o warm.rec >/dev/null
 measure "no rounds" "$tools/cldbg" record relax.cl --arg rounds=0 -o none.rec

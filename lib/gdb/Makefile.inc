@@ -52,6 +52,8 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/editors/mi_streams.py \
 	lib/gdb/cldbg_gdb/replay/__init__.py \
 	lib/gdb/cldbg_gdb/replay/dap.py \
+	lib/gdb/cldbg_gdb/replay/frames.py \
+	lib/gdb/cldbg_gdb/replay/mi.py \
 	lib/gdb/cldbg_gdb/replay/recording.py \
 	lib/gdb/cldbg_gdb/replay/startup.py \
 	lib/gdb/cldbg_gdb/replay/stop_commands.py \

@@ -37,6 +37,15 @@ bool has_work_item(const StopOptions& stops, const Launch& launch) {
   }
 }
 
+// Empty unless it is all that chooses the work-item.
+std::string only_condition(const StopOptions& stops) {
+  if (!stops.work_item.empty() || stops.breakpoints.size() != 1)
+    return "";
+  constexpr std::string_view keyword = " if";
+  const std::size_t at = stops.breakpoints[0].find(keyword);
+  return at == std::string::npos ? "" : stops.breakpoints[0].substr(at + keyword.size());
+}
+
 class LaunchSearch {
 public:
   LaunchSearch(const StopOptions& stops, const DeviceChoice& device)
@@ -50,33 +59,40 @@ public:
     for (std::size_t at = 0; at < launches.size(); ++at) {
       if (!has_work_item(stops_, launches[at]))
         continue;
-      if (const int status = record(run, at + 1); status != exit_ok)
+      recording::Request request{.file = run.file, .launch = run.launch};
+      request.settings.output = file_;
+      request.settings.work_item = stops_.work_item;
+      request.settings.launch_number = at + 1;
+      if (const int status = record(request, is_captured); status != exit_ok)
         return status;
-      recording::Recording recording = recording::read_recording(file_);
-      if (is_captured) {
-        replay::name_users_files(recording.program, run.file);
-        recording::write_recording(file_, recording);
-      }
+      const recording::Program program = recording::read_recording(file_).program;
       ReplayOptions options = {stops_, file_, stops_.work_item.empty()};
-      std::erase_if(options.breakpoints, [&](const std::string& where) {
-        return !replay::has_place(recording.program, where);
-      });
-      if (stops_.breakpoints.empty() || !options.breakpoints.empty())
-        return replay_in_gdb(options);
+      std::erase_if(options.breakpoints,
+                    [&](const std::string& where) { return !replay::has_place(program, where); });
+      if (options.breakpoints.empty() && !stops_.breakpoints.empty())
+        continue;
+      // The first group may not be one in which the condition holds. If none is, it stays.
+      if (const std::string condition = only_condition(options); !condition.empty()) {
+        request.settings.search = {recording::Search::Kind::condition, condition};
+        record(request, is_captured);
+      }
+      return replay_in_gdb(options);
     }
     return std::nullopt;
   }
 
 private:
-  int record(const RunOptions& run, std::size_t launch_number) const {
-    recording::Request request{.file = run.file, .launch = run.launch};
-    request.settings.output = file_;
-    request.settings.work_item = stops_.work_item;
-    request.settings.launch_number = launch_number;
+  int record(const recording::Request& request, bool is_captured) const {
     Process runner = recording::recording_process(request, device_.environment());
     runner.out = Stream::inherit;
     keep_streams_for_editor(stops_, runner);
-    return watch_runner(runner, folder()).status;
+    const int status = watch_runner(runner, folder()).status;
+    if (status == exit_ok && is_captured) {
+      recording::Recording recording = recording::read_recording(file_);
+      replay::name_users_files(recording.program, request.file);
+      recording::write_recording(file_, recording);
+    }
+    return status;
   }
 
   const InterruptGuard guard_;

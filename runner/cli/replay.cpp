@@ -19,7 +19,7 @@ constexpr const char* replay_examples = R"(  cldbg replay scan.rec
 int replay_in_gdb(ReplayOptions options) {
   // A replay costs nothing to start, and an editor can start it again.
   if (options.interpreter.starts_with("mi"))
-    options.commands.insert(options.commands.begin(), "run");
+    options.commands.insert(options.commands.begin(), "cldbg-internal run");
   const InterruptGuard guard;
   const TemporaryFolder folder;
   Words setup = {"cldbg-internal prepare"};

@@ -82,7 +82,8 @@ class Requests:
 
     def on_has_function(self, name: str) -> str:
         definitions = self._scope.definitions()
-        if definitions.has_function(name) and not definitions.is_callable(name):
+        is_unsafe = definitions.has_function(name) and not definitions.is_callable(name)
+        if is_unsafe and self._scope.can_call:
             raise Refusal(
                 f"{name} cannot be called. gdb can be trusted only with a function of scalars and "
                 "pointers that is neither inline nor overloaded, and calls no built-in but maths."

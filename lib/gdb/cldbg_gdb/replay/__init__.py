@@ -8,7 +8,8 @@ from pathlib import Path
 from .. import cli, editors
 from ..cli import views
 from ..core import evaluator
-from . import dap, stop_commands, unavailable
+from ..core.internal import InternalCommand
+from . import dap, frames, mi, stop_commands, unavailable
 from .recording import Recording
 from .startup import Startup
 from .stops import Stops
@@ -25,8 +26,13 @@ def install(tools_folder: Path) -> None:
     view = ReplayView(recording)
     _views.append(view)
     views.incomplete_texts.append(unavailable.text_of)
+    frames.install(view, uses_texts=not editors.speaks_dap())
     stops = Stops(view, cli.install_commands(view, stop_commands.watch))
-    stop_commands.install(editors.install(view))
+    stop_commands.install()
+    internal = InternalCommand()
     startup = Startup(view, stops, stop_commands.Holds(view), os.environ.pop("CLDBG_REPLAY_FILE"))
-    if editors.speaks_dap():
+    internal.actions.update(startup.actions())
+    if requests := editors.install(view):
+        mi.Requests(requests, stops, internal)
+    elif editors.speaks_dap():
         dap.install(startup, stops)

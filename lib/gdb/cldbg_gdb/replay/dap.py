@@ -12,6 +12,7 @@ from . import stub
 from .startup import Startup
 from .stop_commands import for_gdb
 from .stops import Stops
+from .view import UNCHANGEABLE
 
 
 class TestedBreakpoint(gdb.Breakpoint):
@@ -63,7 +64,11 @@ def install(startup: Startup, stops: Stops) -> None:
     def reverse_continue(**settings: Any) -> None:
         events.exec_and_expect_stop("reverse-continue")
 
+    def refuse_change(**settings: Any) -> None:
+        raise module("dap.startup").DAPException(UNCHANGEABLE)
+
     server._commands.update(launch=launch, attach=launch)
+    server._commands.update(dict.fromkeys(("setVariable", "setExpression", "writeMemory"), refuse_change))
     breakpoints._set_one_breakpoint = set_breakpoint
     server.capability("supportsStepBack")(step_back)
     server.request("stepBack", response=False)(step_back)

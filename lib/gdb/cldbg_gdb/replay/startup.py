@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from os.path import basename
+from typing import Callable
 
 import gdb
 
@@ -12,7 +13,6 @@ from ..api import execute, output_of, untyped
 from ..cli.batch import FAILED, INTERRUPTED, UNTESTED, quit_with
 from ..cli.commands import read_id
 from ..core.breakpoints import quietly
-from ..core.internal import InternalCommand
 from ..core.locations import parse_location, split_condition
 from ..core.work_items import format_id
 from .stop_commands import Holds, for_gdb
@@ -28,16 +28,17 @@ class Startup:
         self._file = file
         self._holds = holds
         self._has_failed_command = False
-        InternalCommand().actions.update(
-            {
-                "prepare": self._prepare,
-                "choose": self.choose,
-                "break": self._add_breakpoint,
-                "checked": self._run_in_batch,
-                "require-stop": self._require_stop,
-                "finish": lambda _: quit_with(self._status()),
-            }
-        )
+
+    def actions(self) -> dict[str, Callable[[str], None]]:
+        return {
+            "prepare": self._prepare,
+            "choose": self.choose,
+            "break": self._add_breakpoint,
+            "run": lambda _: execute("run"),  # As a typed command, it would garble MI's record.
+            "checked": self._run_in_batch,
+            "require-stop": self._require_stop,
+            "finish": lambda _: quit_with(self._status()),
+        }
 
     def is_open(self) -> bool:
         return self._recording.is_open()

@@ -14,8 +14,6 @@ from ..core.evaluator import Refusal, Scope, bind, evaluate, holds, type_of
 from ..core.expressions import split_options
 from ..core.locations import split_condition
 from ..core.view import KernelView
-from ..editors import mi
-from ..editors.mi_streams import Forwarding, Request
 from . import stub
 
 BACKWARDS = {
@@ -96,19 +94,6 @@ def _condition(argument: str, from_tty: bool) -> None:
     run_builtin("condition", f"{number} {for_gdb(condition)}", from_tty)
 
 
-def _insert_over_mi(request: Request) -> Forwarding | None:
-    if "-c" not in request.words:
-        return None
-    index = request.words.index("-c") + 1
-    return mi.with_word(request, index, for_gdb(request.words[index]))
-
-
-def _condition_over_mi(request: Request) -> Forwarding:
-    number, *condition = (it for it in request.words if it != "--force")
-    words = [number, for_gdb(" ".join(condition))] if condition else [number]
-    return Forwarding(request._replace(words=words).line())
-
-
 def _on_change(changed: Any, is_deleted: bool = False) -> None:
     """The stub cannot test a condition, so it then leaves a write of the same value to gdb."""
     if changed.type == gdb.BP_BREAKPOINT or not untyped.selected_inferior().connection:
@@ -122,7 +107,7 @@ def _refuse(reason: str, argument: str, from_tty: bool) -> None:
     raise gdb.GdbError(f"A replay shows what the device did, so {reason}.")
 
 
-def install(mi_requests: mi.Requests | None) -> None:
+def install() -> None:
     for name in ("break", "tbreak"):
         replace(name, partial(_break, name), gdb.COMMAND_BREAKPOINTS, gdb.COMPLETE_LOCATION)
     replace("condition", _condition, gdb.COMMAND_BREAKPOINTS)
@@ -132,9 +117,6 @@ def install(mi_requests: mi.Requests | None) -> None:
         Command(f"reverse-{name}", action, help_text, gdb.COMMAND_RUNNING, gdb.COMPLETE_LOCATION)
     for name in ("jump", "return", "signal"):
         replace(name, partial(_refuse, "its course cannot be changed"), gdb.COMMAND_RUNNING)
-    if mi_requests:
-        mi_requests.handlers["break-insert"] = _insert_over_mi
-        mi_requests.handlers["break-condition"] = _condition_over_mi
     gdb.events.breakpoint_created.connect(_on_change)
     gdb.events.breakpoint_modified.connect(_on_change)
     gdb.events.breakpoint_deleted.connect(partial(_on_change, is_deleted=True))

@@ -16,16 +16,17 @@ from . import stub
 from .recording import Recording
 from .unavailable import cause_in, states_at
 
+UNCHANGEABLE = "A replay shows what the device did, so no value can be changed."
 EXPLANATIONS = {
-    "unwritten": "has not been written yet",
-    "racing": "is changed by another work-item, with no barrier to say whether before or after",
-    "not recorded": "was not recorded",
+    "unwritten": "nothing has been written there yet",
+    "racing": "another work-item changes them, with no barrier to say whether before or after",
+    "not recorded": "they were not recorded",
 }
 
 
 class Missing(Refusal):
     def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"The value is unavailable: what it needs of {name} {EXPLANATIONS[cause]}.")
+        super().__init__(f"That needs bytes of {name} that are unavailable: {EXPLANATIONS[cause]}.")
         self.cause = cause
 
 
@@ -52,7 +53,7 @@ class ReplayScope(Scope):
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
         if access is Access.WRITE:
-            raise Refusal("A replay shows what the device did, so no value can be changed.")
+            raise Refusal(UNCHANGEABLE)
         recording = self._view.recording
         origin = address if pointer is None else pointer
         region = recording.region_at(origin) or recording.region_at(origin - 1)
