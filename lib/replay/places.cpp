@@ -7,6 +7,18 @@
 #include <charconv>
 
 namespace cldbg::replay {
+namespace {
+
+// A capture has added its own launch, and disabled the directives that were there.
+std::string users_text(std::string text) {
+  constexpr std::string_view disabled = "was cldbg:", directive = "cldbg:";
+  text.resize(std::min(text.size(), text.rfind("// cldbg: launch")));
+  for (std::size_t at = 0; (at = text.find(disabled, at)) != text.npos;)
+    text.replace(at, disabled.size(), directive);
+  return text;
+}
+
+} // namespace
 
 using recording::Id;
 
@@ -31,12 +43,10 @@ void name_users_files(recording::Program& program, const fs::path& copy) {
   const Id copy_id = id_of(fs::weakly_canonical(copy));
   if (copy_id == program.files.size())
     return;
-  const std::string& text = program.files[copy_id].text;
+  const std::string text = users_text(program.files[copy_id].text);
   // The option keeps long lines as they are.
   const std::vector<Origin> origins =
-      layer::name_source(text.substr(0, text.rfind("// cldbg: launch")), "-D__LINE__",
-                         layer::candidate_files(), copy)
-          .origins;
+      layer::name_source(text, "-D__LINE__", layer::candidate_files(), copy).origins;
   const auto move = [&](recording::Place& place, std::uint32_t* last_line) {
     const auto next = std::ranges::upper_bound(origins, place.line, {}, &Origin::text_line);
     if (place.file != copy_id || next == origins.begin())

@@ -102,13 +102,13 @@ private:
   const fs::path file_;
 };
 
-Error no_such_launch(const StopOptions& stops) {
+Error no_such_launch(const StopOptions& stops, const std::string& hint = "") {
   std::string wanted;
   for (const std::string& where : stops.breakpoints)
     wanted += (wanted.empty() ? " that reaches " : " or ") + where;
   if (!stops.work_item.empty())
     wanted += " with work-item " + format_sizes(stops.work_item);
-  return Error("there is no launch" + wanted + " to replay", exit_failed);
+  return Error("there is no launch" + wanted + " to replay" + hint, exit_failed);
 }
 
 } // namespace
@@ -173,7 +173,9 @@ int debug_program_by_replay(const StopOptions& stops, const Words& program, bool
     if (status)
       return stops.batch && programs_status != exit_ok ? programs_status : *status;
   }
-  throw no_such_launch(stops);
+  throw no_such_launch(stops, stops.breakpoints.empty()
+                                  ? ""
+                                  : ". A capture merges included files, so try a function's name");
 }
 
 } // namespace cldbg

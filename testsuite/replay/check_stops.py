@@ -1,8 +1,10 @@
-"""Sourced in a replay of ./recording: steps through its chosen work-item to the end and back, and
-holds all that gdb prints at each stop against ./values.json, from recorded_values.cpp."""
+"""Sourced in a replay of ./recording: steps through work-items to their ends and back, and holds
+all that gdb prints at each stop against the answers of ./recorded-values."""
 
 import json
+import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -34,8 +36,10 @@ def is_unwritten(value):
 
 
 class Recorded:
-    def __init__(self, file):
-        program, *self.events = map(json.loads, Path(file).read_text().splitlines())
+    def __init__(self, row):
+        lines = subprocess.check_output(["./recorded-values", "recording", str(row)]).splitlines()
+        program, *self.events = map(json.loads, lines)
+        self.work_item, self.rows = ",".join(map(str, program["work_item"])), program["rows"]
         self.regions, self.sites = program["regions"], program["sites"]
         self.values = [{}]  # For each position.
         for event in self.events:
@@ -76,13 +80,15 @@ class Checker:
         self._buffers = {}  # The expression for each.
         for region, it in enumerate(recorded.regions):
             if it["is_buffer"]:
-                self._addresses[region] = int(gdb.parse_and_eval(it["name"]))
                 self._note_buffer(region, gdb.parse_and_eval(it["name"]))
             elif it["is_global"] and recorded.values[1][region] != "opaque":
                 self._buffers[region] = it["name"]
 
     def _note_buffer(self, region, pointer):
         """A kernel may move its pointer, so a copy is kept."""
+        if pointer.type.strip_typedefs().code != gdb.TYPE_CODE_PTR:
+            return  # An image.
+        self._addresses[region] = int(pointer)
         if pointer.type.strip_typedefs().target().strip_typedefs().code != gdb.TYPE_CODE_VOID:
             gdb.set_convenience_variable(f"buffer{region}", pointer)
             self._buffers[region] = f"*$buffer{region}@{len(self.recorded.values[1][region])}"
@@ -154,14 +160,21 @@ def main():
         ask(f"set {setting} unlimited")
     ask("set charset ASCII")
     ask("set print frame-arguments none")
-    checker = Checker(Recorded("values.json"))
-    try:
-        checker.walk("step", "finished")
-        checker.walk("reverse-step", "start")
-    except Difference as difference:
-        print(f"DIFFERENT after event {position()}: {difference}")
-    else:
-        print(f"EQUAL: {checker.stops} stops, {checker.values} values")
+    count, stops, values = Recorded(0).rows, 0, 0
+    rows = {"first": [0], "last": [count - 1], "all": range(count)}[os.environ["WORK_ITEMS"]]
+    for recorded in map(Recorded, rows):
+        ask("kill")
+        ask(f"work-item {recorded.work_item}")
+        ask("run")
+        checker = Checker(recorded)
+        try:
+            checker.walk("step", "finished")
+            checker.walk("reverse-step", "start")
+        except Difference as difference:
+            print(f"DIFFERENT in {recorded.work_item}, after event {position()}: {difference}")
+            return
+        stops, values = stops + checker.stops, values + checker.values
+    print(f"EQUAL: {stops} stops, {values} values")
 
 
 main()

@@ -1,4 +1,4 @@
-// recorded-values FILE: what a replay of the recording's chosen work-item must show, as JSON for
+// recorded-values FILE ROW: what a replay must show for the group's ROWth work-item, as JSON for
 // check_stops.py. It asks lib/recording, and uses nothing of lib/replay.
 
 #include "lib/recording/file.hpp"
@@ -76,11 +76,14 @@ const char* kind_name(const Event& event) {
 }
 
 // A line for the program, and then one for each event, with the values that differ after it.
-void print_values(const Recording& recording) {
+void print_values(const Recording& recording, std::size_t row) {
   const Program& program = recording.program;
-  fmt::print("{}\n", program_json(program).dump());
+  Json head = program_json(program);
+  head["work_item"] = recording.global_id(row);
+  head["rows"] = recording.histories.size();
+  fmt::print("{}\n", head.dump());
   std::vector<std::optional<Value>> last(program.regions.size());
-  for (Playback playback(recording, recording.chosen); playback.next();) {
+  for (Playback playback(recording, row); playback.next();) {
     const Event& event = playback.event();
     Json changes = Json::object(), frames = Json::array();
     for (Id id = 0; id < last.size(); ++id) {
@@ -107,9 +110,9 @@ void print_values(const Recording& recording) {
 } // namespace cldbg::recording
 
 int main(int count, char** words) try {
-  if (count != 2)
-    throw std::runtime_error("usage: recorded-values FILE");
-  cldbg::recording::print_values(cldbg::recording::read_recording(words[1]));
+  if (count != 3)
+    throw std::runtime_error("usage: recorded-values FILE ROW");
+  cldbg::recording::print_values(cldbg::recording::read_recording(words[1]), std::stoul(words[2]));
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 2;

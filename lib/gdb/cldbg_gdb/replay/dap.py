@@ -35,12 +35,14 @@ def _open(startup: Startup, settings: dict[str, Any]) -> None:
 
 
 def _report_stop(stops: Stops, event: Any) -> None:
-    """The stub makes these two stops by itself, and gdb takes them for signals."""
+    """The stub makes these stops by itself, and gdb knows no reason for them."""
     events = module("dap.events")
     if stops.last_halt.has("opening"):
         events.expect_stop("entry")
     elif stops.last_halt.has("write"):
         events.expect_stop("data breakpoint")
+    elif any(map(stops.last_halt.has, ("start", "finished", "cut"))):
+        events.expect_stop("step")
     events._on_stop(event)
 
 

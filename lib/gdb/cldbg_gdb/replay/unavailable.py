@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from itertools import groupby
 
 import gdb
@@ -68,6 +69,9 @@ def text_of(value: gdb.Value, letter: str = "") -> str | None:
     if kind.code == gdb.TYPE_CODE_STRUCT and not kind.sizeof and kind.tag:
         return f"<an opaque {kind.tag}>"
     if not value.is_lazy or value.address is None:
+        return None
+    with contextlib.suppress(gdb.error):
+        value.fetch_lazy()
         return None
     states = states_at(int(value.address), kind.sizeof)
     if len(states) < kind.sizeof or not cause_in(states):
