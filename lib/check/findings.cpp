@@ -42,15 +42,20 @@ std::string word_after(const Message& message, std::string_view label) {
   return message.title.substr(start, message.title.find(' ', start) - start);
 }
 
+std::uint64_t address_in(const Message& message) {
+  return std::stoull(word_after(message, "address "), nullptr, 16);
+}
+
 // An address is a buffer's number, and below it an offset that may have run below zero.
 std::int64_t offset_in(const Message& message) {
   const int number_bits = has(message, " private ") ? 32 : 16;
-  const std::uint64_t address = std::stoull(word_after(message, "address "), nullptr, 16);
-  return static_cast<std::int64_t>(address << number_bits) >> number_bits;
+  return static_cast<std::int64_t>(address_in(message) << number_bits) >> number_bits;
 }
 
 std::string description_of(const Message& message) {
   const char* verb = writes(message) ? "writes" : "reads";
+  if (has(message, " of size ") && address_in(message) == 0)
+    return fmt::format("{} through a null pointer", verb);
   if (has(message, " of size "))
     return fmt::format("{} out of bounds: {} bytes at offset {} in __{} memory", verb,
                        word_after(message, "size "), offset_in(message),
@@ -123,7 +128,7 @@ std::vector<Party> parties_of(const Message& message, const LoggedLaunch& launch
   return parties;
 }
 
-// PoCL 3 leads a whole group the way of its first work-item, and so may never get to the barrier.
+// PoCL leads a whole group the way of one work-item, and so may never get to the barrier.
 SourceLine fork_before(const SourceLine& barrier, const LoggedLaunch& launch) {
   std::vector<Fork> forks = launch.layout.forks;
   std::erase_if(forks, [&](const Fork& it) { return it.kernel != launch.kernel; });
@@ -157,8 +162,7 @@ Finding finding_of(const Message& message, const std::vector<Party>& parties,
   if (parties.size() > 1)
     finding.other = culprit_of(parties[1]);
   const auto& continued = launch.layout.continued_lines;
-  if (has(message, "(barrier)") && parties.size() > 1 && parties[1].place.line == 0 &&
-      parties[0].work_item > parties[1].work_item)
+  if (has(message, "(barrier)"))
     finding.stop = fork_before(finding.stop, launch);
   else if (const auto start = continued.find(finding.stop); start != continued.end())
     finding.stop = start->second;

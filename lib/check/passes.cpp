@@ -16,6 +16,12 @@ namespace {
 constexpr std::size_t max_log_bytes = std::size_t{2} << 20;
 struct LogIsFull : std::exception {};
 
+// Without the first, a file's name lacks the folders that it shares with the current one. Without
+// the second, Oclgrind 21.10 builds no OpenCL C 3.0.
+constexpr const char* added_build_options =
+    "-fdebug-compilation-dir / -cl-ext=+__opencl_c_fp64,+__opencl_c_images,"
+    "+__opencl_c_3d_image_writes,+__opencl_c_read_write_images";
+
 // The user's environment overrides these. With more threads, the first work-item to be reported
 // varies from run to run. The limits leave room for a launch that was sized for another device.
 constexpr std::pair<const char*, int> usual_settings[] = {{"OCLGRIND_NUM_THREADS", 1},
@@ -44,12 +50,10 @@ Process runner_under_oclgrind(const Request& request, bool checks_uninitialised,
     runner.words.emplace_back("--quiet");
   for (std::string& word : run_words(request.run))
     runner.words.push_back(std::move(word));
-  runner.environment.merge(
-      Environment{{"OCLGRIND_DATA_RACES", "1"},
-                  {"OCLGRIND_UNINITIALIZED", checks_uninitialised ? "1" : "0"},
-                  {"OCLGRIND_MAX_ERRORS", std::to_string(max_log_bytes)},
-                  // Or else a file's name lacks the folders that it shares with the current one.
-                  {"OCLGRIND_BUILD_OPTIONS", "-fdebug-compilation-dir /"}});
+  runner.environment.merge(Environment{{"OCLGRIND_DATA_RACES", "1"},
+                                       {"OCLGRIND_UNINITIALIZED", checks_uninitialised ? "1" : "0"},
+                                       {"OCLGRIND_MAX_ERRORS", std::to_string(max_log_bytes)},
+                                       {"OCLGRIND_BUILD_OPTIONS", added_build_options}});
   for (const auto& [name, value] : usual_settings)
     if (!std::getenv(name))
       runner.environment[name] = std::to_string(value);
@@ -113,6 +117,13 @@ std::string drop_misjudged_values(Log& log) {
   return builtin.empty() ? "" : "Oclgrind cannot follow them through " + builtin;
 }
 
+// What fails only here may work on the user's device.
+Failure with_oclgrind_named(Failure failure) {
+  if (failure.stage == "result" || (failure.stage == "build" && failure.status == exit_failed))
+    failure.cause += " under Oclgrind";
+  return failure;
+}
+
 std::optional<Failure> verdict_on(const Report& report, const Request& request) {
   const std::optional<Failure>& own = report.journal.failure;
   if (const std::size_t count = report.findings.size(); count > 0)
@@ -120,7 +131,7 @@ std::optional<Failure> verdict_on(const Report& report, const Request& request) 
                    exit_failed};
   const bool is_complete = !report.gaps.contains(Kind::invalid_access);
   if (own && (is_complete || own->stage != "result"))
-    return own;
+    return with_oclgrind_named(*own);
   if (!is_complete)
     return Failure{check_stage, "not checked: " + report.gaps.begin()->second, "", exit_cannot_run};
   if (!report.gaps.empty() && request.checks_uninitialised)

@@ -29,6 +29,8 @@ constexpr const char* run_examples =
 // The device that the user has chosen serves only the commands that a finding suggests.
 Words debug_words(const std::string& file, const DeviceChoice& choice) {
   Words words = {"cldbg", "debug", file.starts_with('-') ? "./" + file : file};
+  if (!choice.runtime.empty())
+    find_runtime(choice.runtime);
   if (choice.runtime.find("oclgrind") == std::string::npos)
     std::ranges::copy(choice.words(), std::back_inserter(words));
   return words;
@@ -73,12 +75,13 @@ int run_command(const Words& words) {
     throw Error("name a kernel file; 'cldbg run --help' has examples");
   if (skips_uninitialised && !is_checked)
     throw Error("--no-uninitialised needs --check");
-  const Words debug = debug_words(options.file, choice);
+  const std::string named_file = options.file;
   options.file = kernel_file_in(options.file);
 
   const InterruptGuard guard;
   if (is_checked)
-    return check_launches({options, timeout, json, !skips_uninitialised}, debug);
+    return check_launches({options, timeout, json, !skips_uninitialised},
+                          debug_words(named_file, choice));
   const TemporaryFolder folder;
   Process runner{.words = run_words(options),
                  .environment = choice.environment(),
