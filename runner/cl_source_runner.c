@@ -2,10 +2,12 @@
    it set all 16 ints to 1. Exit status: 0, it did; 1, it did not, or did not build; 2, it could
    not be run. */
 
-#ifndef CL_SOURCE
+#if defined CL_SOURCE_LINKED
+/* Tests compile this file once, and each links it with the path of its own kernel. */
+extern char source_spelling[];
+#elif !defined CL_SOURCE
 #error "compile with -DCL_SOURCE=FILE"
-#endif
-
+#else
 /* A bare path is expanded like any macro, so it is read before a header defines anything, and
    without the names that the compiler defines. */
 #undef linux
@@ -14,6 +16,7 @@
 #define SPELL(...) #__VA_ARGS__
 #define SPELL_EXPANDED(...) SPELL(__VA_ARGS__)
 static char source_spelling[] = SPELL_EXPANDED(CL_SOURCE);
+#endif
 
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE

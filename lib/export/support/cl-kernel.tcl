@@ -13,6 +13,8 @@ proc cl_assert {condition name} {
 
 proc cl_load {} {
     set ::cl_is_running 0
+    # Each run loads a compiler and builds the kernel.
+    set ::timeout [expr {12 * $::timeout}]
     if {[build_executable "failed to prepare" $::testfile $::srcfile \
 	     {debug libs=-lOpenCL}] != 0} {
 	return 0
@@ -34,15 +36,12 @@ proc cl_resume {name} {
 	gdb_run_cmd [list $::srcdir/$::subdir]
     }
     set output ""
-    # The runtime loads a compiler and builds the kernel first.
-    with_timeout_factor 12 {
-	gdb_test_multiple $command $name {
-	    -re -wrap "$::inferior_exited_re with code 0115.*" {
-		unsupported "$gdb_test_name, as there is no such device"
-	    }
-	    -re "$::gdb_prompt $" {
-		set output $expect_out(buffer)
-	    }
+    gdb_test_multiple $command $name {
+	-re -wrap "$::inferior_exited_re with code 0115.*" {
+	    unsupported "$gdb_test_name, as there is no such device"
+	}
+	-re "$::gdb_prompt $" {
+	    set output $expect_out(buffer)
 	}
     }
     return $output
