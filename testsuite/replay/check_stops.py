@@ -123,7 +123,9 @@ class Checker:
             ]
             self._compare(at, meant or namesakes, name, text)
         # In "int x = f();", x need not be listed while f runs.
-        if owed and (owed != site["scope"][:1] or not is_unwritten(self.recorded.values[at][owed[0]])):
+        if owed and (
+            owed != site["scope"][:1] or not is_unwritten(self.recorded.values[at][owed[0]])
+        ):
             raise Difference(f"{regions[owed[0]]['name']} is not listed")
 
     def check_stop(self, at):

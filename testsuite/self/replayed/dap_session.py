@@ -1,6 +1,9 @@
-"""Usage: dap_session.py SOURCE RECORDING ADAPTER...
-Goes through a replay of rotate.cl as an editor would, and prints a line for each answer."""
+"""Usage: dap_session.py CLDBG SOURCE
+Goes through ./kernel.rec, of rotate.cl, as VS Code would with the configuration in docs/editors.md,
+and prints a line for each answer."""
 
+import json
+import re
 import sys
 from pathlib import Path
 
@@ -8,7 +11,11 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1] / "lib"))
 from dap_client import Client, Refused
 
-source, recording, *adapter = sys.argv[1:]
+cldbg, source = sys.argv[1:]
+page = (Path(__file__).parents[3] / "docs/editors.md").read_text().partition("## Replays")[2]
+page = page.replace("${workspaceFolder}", json.dumps(str(Path.cwd()))[1:-1])
+extension, configuration = map(json.loads, re.findall("```json(.*?)```", page, re.DOTALL))
+adapter = [cldbg, *extension["contributes"]["debuggers"][0]["args"]]
 
 
 def top_frame():
@@ -26,7 +33,10 @@ def move(name, request):
 
 
 def children(reference):
-    return {it["name"]: it for it in client.request("variables", variablesReference=reference)["variables"]}
+    return {
+        it["name"]: it
+        for it in client.request("variables", variablesReference=reference)["variables"]
+    }
 
 
 def scope(name):
@@ -46,7 +56,9 @@ def show_answer(name, request, field, /, **arguments):
 
 
 def evaluate(name, text, context):
-    show_answer(name, "evaluate", "result", expression=text, context=context, frameId=top_frame()["id"])
+    show_answer(
+        name, "evaluate", "result", expression=text, context=context, frameId=top_frame()["id"]
+    )
 
 
 def set_breakpoints(*breakpoints):
@@ -56,7 +68,7 @@ def set_breakpoints(*breakpoints):
 with Client(adapter) as client:
     print("steps back:", client.request("initialize", adapterID="cldbg").get("supportsStepBack"))
     client.event("initialized")
-    launch = client.send("launch", program=recording, workItem=5, stopOnEntry=True)
+    launch = client.send("launch", **configuration)
     set_breakpoints({"line": 16}, {"line": 19, "condition": "(i == 2 && sum > 0) == 1"})
     client.request("configurationDone")
     client.response(launch)

@@ -70,7 +70,9 @@ def install(startup: Startup, stops: Stops) -> None:
         raise module("dap.startup").DAPException(UNCHANGEABLE)
 
     server._commands.update(launch=launch, attach=launch)
-    server._commands.update(dict.fromkeys(("setVariable", "setExpression", "writeMemory"), refuse_change))
+    server._commands.update(
+        dict.fromkeys(("setVariable", "setExpression", "writeMemory"), refuse_change)
+    )
     breakpoints._set_one_breakpoint = set_breakpoint
     server.capability("supportsStepBack")(step_back)
     server.request("stepBack", response=False)(step_back)

@@ -65,7 +65,9 @@ class Requests:
         own = self._own[request.name](request) if request.name in self._own else None
         output = self._requests.output
         output.hold()
-        return Forwarding(own.line if own else request.line(), lambda: output.release(_mark_unavailable))
+        return Forwarding(
+            own.line if own else request.line(), lambda: output.release(_mark_unavailable)
+        )
 
     def _correct_stop(self, text: str) -> str:
         halt = self._stops.last_halt

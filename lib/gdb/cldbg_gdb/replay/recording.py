@@ -35,7 +35,9 @@ def sizes_of(text: str, missing: int) -> Id:
 def is_unchanged(name: str, copy: str) -> bool:
     own, recorded = Path(name), Path(copy).read_bytes()
     with contextlib.suppress(OSError):
-        return own.is_file() and own.stat().st_size == len(recorded) and own.read_bytes() == recorded
+        return (
+            own.is_file() and own.stat().st_size == len(recorded) and own.read_bytes() == recorded
+        )
     return False
 
 

@@ -86,7 +86,9 @@ def _until(argument: str, from_tty: bool) -> None:
 
 def _break(command: str, argument: str, from_tty: bool) -> None:
     place, condition = split_condition(f". {argument}")
-    run_builtin(command, f"{place[1:]} if {for_gdb(condition)}" if condition else argument, from_tty)
+    run_builtin(
+        command, f"{place[1:]} if {for_gdb(condition)}" if condition else argument, from_tty
+    )
 
 
 def _condition(argument: str, from_tty: bool) -> None:

@@ -58,7 +58,9 @@ class ReplayScope(Scope):
         origin = address if pointer is None else pointer
         region = recording.region_at(origin) or recording.region_at(origin - 1)
         if region and (address < region.addresses.start or address + size > region.addresses.stop):
-            raise Refusal(f"That lies outside {region.name}, which has {len(region.addresses)} bytes.")
+            raise Refusal(
+                f"That lies outside {region.name}, which has {len(region.addresses)} bytes."
+            )
         region = region or recording.region_at(address)
         if region and access is Access.READ and (cause := cause_in(states_at(address, size))):
             raise Missing(region.name, cause)
