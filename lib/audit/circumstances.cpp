@@ -70,6 +70,14 @@ bool is_in_register(const Accounts&, const Check& check) {
   return operations.starts_with("DW_OP_reg") && operations.find(',') == std::string::npos;
 }
 
+// Only AVX-512 has vector registers of 64 bytes, or more than 16 of them.
+bool is_in_avx512_register(const Accounts&, const Check& check) {
+  return std::ranges::any_of(check.location.pieces, [](const StoragePiece& piece) {
+    return piece.kind == StoragePiece::Kind::vector_register &&
+           (piece.size > 32 || std::stoul(piece.text) >= 16);
+  });
+}
+
 bool is_in_memory(const Accounts&, const Check& check) {
   return check.location.pieces.size() == 1 &&
          check.location.pieces[0].kind == StoragePiece::Kind::memory;
@@ -179,6 +187,7 @@ Circumstance find_circumstance(std::string_view word) {
          return check.location.kind == Storage::Kind::invalid;
        }},
       {"in-register", is_in_register},
+      {"avx512-register", is_in_avx512_register},
       {"in-memory", is_in_memory},
       {"indirect", is_indirect},
       {"value-as-address", is_value_as_address},

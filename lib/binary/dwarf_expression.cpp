@@ -21,6 +21,7 @@ constexpr std::size_t max_expression_length = 10000;
 const std::map<unsigned, std::string_view> unary_operations = {
     {DW_OP_deref, "*(unsigned long long*){0}"}, {DW_OP_neg, "-{0}"}, {DW_OP_not, "~{0}"}};
 const std::map<unsigned, std::string_view> binary_operations = {
+    {DW_OP_xderef, "*(unsigned long long*){0}"}, // A CPU has one address space.
     {DW_OP_plus, "{1} + {0}"},
     {DW_OP_minus, "{1} - {0}"},
     {DW_OP_mul, "{1} * {0}"},
@@ -76,6 +77,7 @@ public:
                    Dwarf_Addr pc)
       : module_(module), attribute_(attribute), function_(function), pc_(pc) {
     dwfl_module_register_names(module, add_register, &registers_);
+    add_avx512_registers();
   }
 
   Storage read(Operations operations, std::size_t size) {
@@ -102,6 +104,14 @@ private:
                           int, int) {
     static_cast<Registers*>(registers)->emplace(number, name);
     return 0;
+  }
+
+  // The x86-64 psABI gives them numbers, but elfutils has no names for those.
+  void add_avx512_registers() {
+    constexpr Dwarf_Word xmm0 = 17, xmm16 = 67;
+    if (const auto first = registers_.find(xmm0); first != registers_.end() && first->second == "xmm0")
+      for (Dwarf_Word at = 0; at < 16; ++at)
+        registers_.emplace(xmm16 + at, fmt::format("xmm{}", 16 + at));
   }
 
   void push(const std::string& expression) {
@@ -202,6 +212,8 @@ private:
     case DW_OP_dup:
     case DW_OP_over:
       return push(below_top(code == DW_OP_over ? 1 : 0));
+    case DW_OP_swap:
+      return std::swap(stack_.at(stack_.size() - 1), stack_.at(stack_.size() - 2));
     case DW_OP_convert:
       return convert(operation);
     case DW_OP_stack_value:

@@ -32,8 +32,16 @@ std::string machine() {
   return host.machine;
 }
 
+bool has_avx512() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512vl");
+#else
+  return false;
+#endif
+}
+
 std::set<std::string, std::less<>> list_names() {
-  std::set<std::string, std::less<>> names = {"gdbserver", "x86_64", "aarch64", machine()};
+  std::set<std::string, std::less<>> names = {"gdbserver", "x86_64", "aarch64", "avx512", machine()};
   for (const DebuggerKind* kind : debugger_kinds())
     names.emplace(kind->name);
   for (const auto& profile : runtime_profiles())
@@ -92,7 +100,7 @@ VersionCondition::Choice VersionCondition::parse_choice(std::string_view text) {
 }
 
 bool VersionCondition::is_in_use(const Choice& choice, const Programs& programs) {
-  if (choice.name == machine())
+  if (choice.name == machine() || (choice.name == "avx512" && has_avx512()))
     return true;
   return std::ranges::any_of(programs, [&](std::string_view program) {
     if (program.substr(0, program.find(' ')) != choice.name)
