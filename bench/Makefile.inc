@@ -49,3 +49,9 @@ BENCHMARKS += bench-audit
 EXTRA_DIST += bench/audit.sh bench/audit-floor.sh
 bench-audit: all
 	@$(srcdir)/bench/audit.sh .
+
+# Not part of "make bench": docs/mutation.md.
+MUTATION_FOLDER = mutation
+EXTRA_DIST += bench/mutation
+check-mutants: all
+	@PYTHONDONTWRITEBYTECODE=1 $(srcdir)/bench/mutation/measure.py . '$(MUTATION_FOLDER)' $(MUTATION_FLAGS)
