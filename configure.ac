@@ -50,6 +50,7 @@ CLDBG_FOR_TESTS([
   CLDBG_SANITIZERS
   CLDBG_PROGRAM([runtest], [dejagnu])
   CLDBG_PROGRAM([gdb], [gdb])
+  CLDBG_PROGRAM([clang], [clang])
 ])
 CLDBG_REPORT_MISSING
 
