@@ -13,7 +13,7 @@ namespace cldbg::recording {
 namespace {
 
 void require_no_choice(const Settings& settings, bool may_have_work_item) {
-  if (settings.search.kind != Search::Kind::none ||
+  if (settings.search.kind != Search::Kind::by_id ||
       (!may_have_work_item && !settings.work_item.empty()))
     throw Error("give only one of --work-item, --first, --if and --wrote");
 }

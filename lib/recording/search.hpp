@@ -7,9 +7,9 @@
 namespace cldbg::recording {
 
 struct Search {
-  enum class Kind { none, nan, infinity, condition, write };
+  enum class Kind { by_id, nan, infinity, condition, write };
 
-  Kind kind = Kind::none;
+  Kind kind = Kind::by_id;
   std::string text; // The condition, or the element that is written, as the user gave it.
 };
 

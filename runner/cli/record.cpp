@@ -71,7 +71,7 @@ int record_command(const Words& words) {
 
   if (recording::is_recording(request.file)) {
     if (!settings.output.empty() || request.launch != Launch{} ||
-        settings.search.kind != recording::Search::Kind::none)
+        settings.search.kind != recording::Search::Kind::by_id)
       throw Error(request.file + " is a recording already; it takes --print and --work-item");
     show(recording::read_recording(request.file), settings.work_item, lists_history);
     return exit_ok;

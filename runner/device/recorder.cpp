@@ -155,9 +155,9 @@ public:
     journal_.enter("launch", signature_.name);
     run_plainly();
     const SilencedOutput silence;
-    if (search_.kind != Search::Kind::none || runs_group_apart_)
+    if (search_.kind != Search::Kind::by_id || runs_group_apart_)
       unlogged_.emplace(build("#define __cldbg_unlogged\n"));
-    if (search_.kind != Search::Kind::none)
+    if (search_.kind != Search::Kind::by_id)
       run_search();
     const std::vector<WorkItemLog> logs = run_logged();
 
@@ -168,7 +168,7 @@ public:
     check_and_index(recording_);
     if (search_.kind == Search::Kind::write)
       choose_last_write(recording_, search_, finding_, sought_element(memory_of));
-    else if (search_.kind != Search::Kind::none)
+    else if (search_.kind != Search::Kind::by_id)
       choose_match(recording_, search_, finding_, group.matches[recording_.chosen]);
     keep_first_contents(logs);
     judge_outputs();
