@@ -7,7 +7,7 @@ nobase_dist_pkgdata_DATA += lib/layer/caches-off.txt
 
 layer_sources = \
 	lib/layer/binaries.cpp lib/layer/binaries.hpp \
-	lib/layer/image_queries.hpp \
+	lib/layer/extensions.hpp lib/layer/image_queries.hpp \
 	lib/layer/layer.cpp lib/layer/layer.hpp lib/layer/registry.hpp \
 	lib/support/own_fmt.cpp
 # With its own libstdc++, as a runtime may need a newer one than the system has.

@@ -1,6 +1,7 @@
 // Notes each kernel's arguments, however they are set.
 
 #include "lib/layer/capture_layer.hpp"
+#include "lib/layer/extensions.hpp"
 #include "lib/support/error.hpp"
 
 #include <algorithm>
@@ -57,29 +58,11 @@ cl_int note_execution_info(cl_int code, cl_kernel kernel) {
   return code;
 }
 
-// Calls to an extension function do not pass through the loader. So the application is given a
-// wrapper, which calls the function of the kernel's own platform.
-template <typename... Arguments>
-cl_int call_extension(const char* name, cl_kernel kernel, Arguments... arguments) {
-  auto* context = ask<cl_context>(next.clGetKernelInfo, kernel, CL_KERNEL_CONTEXT);
-  const auto devices = ask_list<cl_device_id>(next.clGetContextInfo, context, CL_CONTEXT_DEVICES);
-  if (devices.empty())
-    return CL_INVALID_KERNEL;
-  void* function = next.clGetExtensionFunctionAddressForPlatform(
-      cldbg_device_platform(devices.front(), nullptr), name);
-  return function ? reinterpret_cast<cl_int (*)(Arguments...)>(function)(arguments...)
-                  : CL_INVALID_OPERATION;
-}
-
-constexpr char intel_pointer[] = "clSetKernelArgMemPointerINTEL";
-constexpr char arm_pointer[] = "clSetKernelArgSVMPointerARM";
-constexpr char device_pointer[] = "clSetKernelArgDevicePointerEXT";
 constexpr char arm_execution_info[] = "clSetKernelExecInfoARM";
 constexpr char record_launch[] = "clCommandNDRangeKernelKHR";
 
-template <const char* Name, typename Pointer>
-cl_int set_pointer(cl_kernel kernel, cl_uint index, Pointer value) {
-  return note_argument(call_extension(Name, kernel, kernel, index, value), kernel, index);
+cl_int note_pointer(cl_int code, cl_kernel kernel, cl_uint index) {
+  return note_argument(code, kernel, index);
 }
 
 cl_int set_arm_execution_info(cl_kernel kernel, cl_uint what, size_t size, const void* value) {
@@ -102,13 +85,12 @@ cl_int record_in_command_buffer(void* buffer, cl_command_queue queue, const void
 
 void* wrap_extension(const char* name, void* function) {
   static const auto& wrappers = *new std::map<std::string_view, void*>{
-      {intel_pointer, reinterpret_cast<void*>(set_pointer<intel_pointer, const void*>)},
-      {arm_pointer, reinterpret_cast<void*>(set_pointer<arm_pointer, const void*>)},
-      {device_pointer, reinterpret_cast<void*>(set_pointer<device_pointer, cl_ulong>)},
       {arm_execution_info, reinterpret_cast<void*>(set_arm_execution_info)},
       {record_launch, reinterpret_cast<void*>(record_in_command_buffer)}};
   if (!function)
     return function;
+  if (void* setter = pointer_setter<note_pointer>(name))
+    return setter;
   if (const auto wrapper = wrappers.find(name); wrapper != wrappers.end())
     return wrapper->second;
   if (std::string_view(name).starts_with("clSetKernelArg")) {

@@ -8,6 +8,7 @@
 // A buffer's address comes from the markers, as a runtime may give the kernel a copy.
 
 #include "lib/layer/debug_layer.hpp"
+#include "lib/layer/extensions.hpp"
 #include "lib/layer/guards.hpp"
 #include "lib/layer/image_queries.hpp"
 
@@ -47,11 +48,15 @@ cl_int note_argument(cl_kernel kernel, cl_uint index, size_t size, const void* v
   return code;
 }
 
-cl_int note_shared_pointer(cl_kernel kernel, cl_uint index, const void* pointer) {
-  const cl_int code = wrapped.clSetKernelArgSVMPointer(kernel, index, pointer);
+// The buffer that was there before may be released by now.
+cl_int note_pointer(cl_int code, cl_kernel kernel, cl_uint index) {
   const std::lock_guard lock(all_arguments.mutex);
   all_arguments.by_kernel[kernel].erase(index);
   return code;
+}
+
+cl_int note_shared_pointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return note_pointer(wrapped.clSetKernelArgSVMPointer(kernel, index, pointer), kernel, index);
 }
 
 cl_kernel note_clone(cl_kernel kernel, cl_int* code) {
@@ -66,10 +71,15 @@ void declare_size(cl_mem buffer, std::size_t bytes) {
   all_arguments.declared_sizes[buffer] = bytes;
 }
 
+void* wrap_extension(const char* name, void* function) {
+  void* setter = function ? pointer_setter<note_pointer>(name) : nullptr;
+  return setter ? setter : function;
+}
+
 void* extension_function(cl_platform_id platform, const char* name) {
   if (name && std::string_view(name) == declare_size_name)
     return reinterpret_cast<void*>(DeclareSize{declare_size});
-  return wrapped.clGetExtensionFunctionAddressForPlatform(platform, name);
+  return wrap_extension(name, wrapped.clGetExtensionFunctionAddressForPlatform(platform, name));
 }
 
 std::size_t size_of_buffer(cl_mem buffer) {
@@ -150,6 +160,9 @@ void install_debug_arguments(cl_icd_dispatch& table) {
   table.clSetKernelArg = note_argument;
   table.clSetKernelArgSVMPointer = note_shared_pointer;
   table.clCloneKernel = note_clone;
+  table.clGetExtensionFunctionAddress = [](const char* name) {
+    return wrap_extension(name, wrapped.clGetExtensionFunctionAddress(name));
+  };
   table.clGetExtensionFunctionAddressForPlatform = extension_function;
 }
 
