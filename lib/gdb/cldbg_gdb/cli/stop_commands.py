@@ -106,6 +106,8 @@ class StopCommands:
             found.test = condition.strip()
         elif found and (isinstance(found, Speaker) or self.is_in_kernel(found.location or "*")):
             force_condition(found, condition.strip())
+            if not condition.strip():
+                gdb.write(f"Breakpoint {number} now unconditional.\n")
         else:
             run_builtin("condition", argument, from_tty)
 

@@ -38,7 +38,8 @@ class LiveView:
     def scope(self, frame: gdb.Frame) -> Scope | None:
         # A scope remembers where variables lie. That holds for one work-item at one place.
         state = self._variables.state
-        place = (state, state and state.get("serial"), frame, frame.pc())
+        work_item = state and (state.get("first_serial_of_group"), state.get("row"))
+        place = (state, work_item, frame, frame.pc())
         if not self._last_scope or self._last_scope[0] != place:
             self._last_scope = place, LiveScope(self._variables, frame)
         scope = self._last_scope[1]
