@@ -56,6 +56,8 @@ $(unity_dependencies): ;
 
 unity/precompiled.hpp.gch: lib/support/precompiled.hpp
 	$(AM_V_CXX)$(MKDIR_P) unity && cp -f $< unity/ && $(CXXCOMPILE) -x c++-header -o $@ unity/precompiled.hpp
+# Without a rule, make would try to link the copy from a unity/precompiled.hpp.cpp.
+unity/precompiled.hpp: ;
 EXTRA_DIST += lib/support/precompiled.hpp
 
 clean-local: clean-unity
