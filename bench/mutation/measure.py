@@ -66,8 +66,8 @@ def report_coverage(campaign: Campaign, folder: Path) -> None:
         if left & reached:
             left -= reached
             campaign.runner.run_anew(gdb, test, [])
-    command = ["llvm-cov", "gcov", "--stdout", "-b", "-c", "opencl-lang.gcda"]
-    files = subprocess.check_output(command, cwd=gdb.parent, text=True).split(":Source:")
+    command = ["llvm-cov", "gcov", "--stdout", "-b", "-c", str(gdb.with_name("opencl-lang.gcda"))]
+    files = subprocess.check_output(command, cwd=folder / "build/gdb", text=True).split(":Source:")
     text = next(file for file in files if file.split("\n")[0].endswith("/opencl-lang.c"))
     lines = re.findall(r"^ *(\d+|#+): *(\d+):", text, re.MULTILINE)
     missed = [number for count, number in lines if "#" in count]

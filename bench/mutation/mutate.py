@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from clang.cindex import Cursor, Index, TranslationUnit, TypeKind
@@ -199,7 +200,7 @@ class Mutator:
 
     def swap_arguments(self, arguments: list[Cursor]) -> None:
         """Swaps the first two neighbours that are variables of one type."""
-        for left, right in zip(arguments, arguments[1:]):
+        for left, right in pairwise(arguments):
             first, second = (self.text[slice(*span(node))] for node in (left, right))
             are_variables = bare(left).kind == bare(right).kind == Kind.DECL_REF_EXPR
             if are_variables and first != second and bare(left).type == bare(right).type:

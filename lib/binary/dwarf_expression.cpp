@@ -109,7 +109,8 @@ private:
   // The x86-64 psABI gives them numbers, but elfutils has no names for those.
   void add_avx512_registers() {
     constexpr Dwarf_Word xmm0 = 17, xmm16 = 67;
-    if (const auto first = registers_.find(xmm0); first != registers_.end() && first->second == "xmm0")
+    if (const auto first = registers_.find(xmm0);
+        first != registers_.end() && first->second == "xmm0")
       for (Dwarf_Word at = 0; at < 16; ++at)
         registers_.emplace(xmm16 + at, fmt::format("xmm{}", 16 + at));
   }

@@ -97,11 +97,18 @@ bool needs_x86(const Attempt& attempt) {
   return attempt.versions.names("x86_64") && !attempt.versions.names("aarch64");
 }
 
+bool needs_avx512(const Attempt& attempt) {
+  return attempt.versions.names("avx512");
+}
+
 Script begin_script(const known::Cause& cause, const std::vector<Attempt>& attempts) {
   Script script(cause);
   if (std::ranges::all_of(attempts, needs_x86))
     script.add("if {![istarget \"x86_64-*-*\"]} {\n    unsupported \"needs x86-64\"\n"
                "    return\n}\n\n");
+  if (std::ranges::all_of(attempts, needs_avx512))
+    script.add("if {[lindex [remote_exec target \"grep -qw avx512vl /proc/cpuinfo\"] 0] != 0} {\n"
+               "    unsupported \"needs AVX-512\"\n    return\n}\n\n");
   const bool has_kernel = attempts.back().when != When::without_program;
   if (has_kernel)
     script.add(std::string(kernel_preamble) + "\n");

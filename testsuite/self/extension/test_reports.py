@@ -43,8 +43,9 @@ class Misses(TestCase):
 class Values(TestCase):
     def test_neighbours_in_a_group_share_a_line(self):
         items = [WorkItem((at, 0, 0), (at, 0, 0), (0,) * 3, (), (), 1, at) for at in range(5)]
-        members = [Member(it, SITE, gdb.Value(7)) for it in items[:3]]
-        members += [Member(items[3], SITE, Unavailable("n", "gone")), Member(items[4], None, None)]
+        members = [Member(it, 9, gdb.Value(7)) for it in items[:3]]
+        members += [Member(items[3], 9, Unavailable("n", "gone"))]
+        members += [Member(items[4], None, None)]
         self.assertEqual(
             group_table(members, items[2]),
             [

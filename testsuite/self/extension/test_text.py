@@ -2,7 +2,7 @@
 
 from unittest import TestCase
 
-from cldbg_gdb.core.expressions import replace_names, split_options
+from cldbg_gdb.core.expressions import has_names, split_arguments, split_options
 from cldbg_gdb.core.locations import Location, parse_location, split_condition
 from cldbg_gdb.core.work_items import format_id, parse_id
 
@@ -61,11 +61,14 @@ class Locations(TestCase):
 
 
 class Expressions(TestCase):
-    def test_only_variables_are_replaced(self):
-        text = "a.a + p->a + $a + 1e5 + sizeof(struct a) + f::a + 'a' + \"a\"[a]"
+    def test_only_the_programs_names_count(self):
+        self.assertTrue(has_names("$pc + a"))
+        self.assertFalse(has_names("$a + 1e5 + 'a' + \"a\"[0]"))
+
+    def test_arguments_part_at_outer_commas(self):
         self.assertEqual(
-            replace_names(text, {"a": "X", "e5": "X", "f": "X"}.get),
-            "X.a + p->a + $a + 1e5 + sizeof(struct a) + f::a + 'a' + \"a\"[X]",
+            split_arguments("\"%d, %d\", max(a, b), m[1, 2], ','"),
+            ['"%d, %d"', "max(a, b)", "m[1, 2]", "','"],
         )
 
     def test_options_come_off(self):

@@ -166,8 +166,12 @@ TEST(KnownCauses, EachOfItsOwnIsExplainedAndHasAReproducer) {
   for (const Cause& cause : own.causes) {
     EXPECT_FALSE(cause.kind.empty() || cause.scope().empty() || cause.explanation.empty())
         << cause.id;
-    ASSERT_FALSE(cause.attempts.empty()) << cause.id;
-    EXPECT_TRUE(cause.attempts.back().wrong && !cause.attempts.back().right.empty()) << cause.id;
+    // A step without an answer may follow, to clear up.
+    const auto last =
+        std::find_if(cause.attempts.rbegin(), cause.attempts.rend(),
+                     [](const Attempt& attempt) { return attempt.wrong.has_value(); });
+    ASSERT_NE(last, cause.attempts.rend()) << cause.id;
+    EXPECT_FALSE(last->right.empty()) << cause.id;
   }
   for (const Entry& entry : own.entries)
     EXPECT_EQ(entry.owner, own.require_cause(entry.cause).owner) << entry.place().text();
