@@ -92,8 +92,10 @@ private:
     if (node.word.starts_with('<')) {
       const bool is_error = node.word.starts_with("<error");
       const auto other = is_error ? ScalarState::error : ScalarState::not_understood;
-      add_scalars(type, offset, node.word == "<optimized out>" ? ScalarState::optimised_out : other,
-                  scalars_);
+      // The second is gdb/missing-pieces.
+      const bool is_lost = node.word == "<optimized out>" ||
+                           (node.word == "<synthetic pointer>" && type.kind == TypeKind::scalar);
+      add_scalars(type, offset, is_lost ? ScalarState::optimised_out : other, scalars_);
     } else if (is_simple && !node.is_list) {
       const std::size_t before = scalars_.size();
       add_scalars(type, offset, ScalarState::number, scalars_);

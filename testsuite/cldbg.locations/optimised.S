@@ -15,6 +15,8 @@ vectors:
 slots:
 	.long 43, 44, 0xa34b, 0x96
 	.long 0x51f, 0x520, 0x530, 0x540, 0xf0
+halves:
+	.long 0x11000001, 0x22000002, 0x33000003, -1, 0x44000004, 0x55000005
 
 	.text
 	.globl testkernel
@@ -121,6 +123,13 @@ helper:
 	MEMBER(where, float2, 16)
 	MEMBER(real, pointer, 24)
 	.byte 0
+.Ltype_row:
+	.byte 6; .asciz "row"; .byte 20
+	MEMBER(before, int, 0)
+	MEMBER(middle, int, 4)
+	MEMBER(across, int2, 8)
+	MEMBER(after, int, 16)
+	.byte 0
 
 	FUNCTION(testkernel, .Lkernel, .Lkernel_end)
 	VARIABLE(scalar, int, REGISTER(RSI))
@@ -143,6 +152,9 @@ helper:
 	VARIABLE(gone, int4, )
 	VARIABLE(item, item, REGISTER(R10); PIECE(4); PIECE(4); POINTER_TO(.Lvariable_wide, 4); PIECE(8);
 		 REGISTER(XMM(2)); PIECE(8); MEMORY(.Lreal_pointer); PIECE(8))
+	VARIABLE(row, row, MEMORY(halves); PIECE(12); MEMORY(halves + 16); PIECE(8))
+	VARIABLE(short_row, row, MEMORY(halves); PIECE(12))
+	VARIABLE(cut_short, int4, REGISTER(RDX); PIECE(4))
 	VARIABLE(into_literal, pointer, POINTER_TO(.Lvariable_literal, 4))
 	VARIABLE(into_memory, pointer, POINTER_TO(.Lvariable_stored, 4))
 	VARIABLE(to_folded, pointer, POINTER_TO(.Lvariable_folded, 0))
@@ -153,6 +165,7 @@ helper:
 	VARIABLE(half_kept, int2, REGISTER(RCX); PIECE(4); REGISTER(R12); PIECE(4))
 	VARIABLE(long_kept, ulong2, REGISTER(RBX); PIECE(8); REGISTER(R12); PIECE(8))
 	VARIABLE(long_lost, ulong2, REGISTER(R12); PIECE(8); REGISTER(RCX); PIECE(8))
+	VARIABLE(all_lost, uchar4, REGISTER(RCX))
 	VARIABLE(bits_lost, uchar2, REGISTER(RCX); BITS(8, 4); REGISTER(R12); BITS(8, 0))
 	VARIABLE(last_lost, int4, MEMORY(slots); PIECE(4); CONSTANT(2); PIECE(4); LITERAL(4, 3); PIECE(4);
 		 PIECE(4))
