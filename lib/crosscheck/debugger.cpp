@@ -212,7 +212,7 @@ DebuggerUnderTest::DebuggerUnderTest(Workspace& workspace, JobSettings settings,
     : workspace_(workspace), settings_(std::move(settings)), variables_(variables),
       uses_extension_(uses_extension) {
   settings_.kernel_cache = workspace.kernel_cache();
-  settings_.facts_cache = workspace.facts_cache();
+  settings_.facts_cache = workspace.new_facts_cache();
   settings_.repeat_command = "cldbg crosscheck";
 }
 

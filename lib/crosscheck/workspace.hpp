@@ -13,7 +13,8 @@ public:
   // An empty folder of that name.
   fs::path fresh_folder(const std::string& name) const;
   fs::path kernel_cache() const { return scratch_.path() / "kernel-cache"; }
-  fs::path facts_cache() const { return scratch_.path() / "facts"; }
+  // Each debugger has facts of its own, such as its version.
+  fs::path new_facts_cache() { return scratch_.path() / ("facts-" + std::to_string(++debuggers_)); }
 
   // The general runner, with these words.
   Process runner(const Environment& device, std::vector<std::string> words) const;
@@ -28,6 +29,7 @@ public:
   Seconds debugger_time{0}; // Jobs under the debugger.
 
 private:
+  int debuggers_ = 0;
   TemporaryFolder scratch_; // Before the pool, so that it outlives the children.
   ProcessPool pool_;
 };
