@@ -153,6 +153,7 @@ helper:
 	VARIABLE(item, item, REGISTER(R10); PIECE(4); PIECE(4); POINTER_TO(.Lvariable_wide, 4); PIECE(8);
 		 REGISTER(XMM(2)); PIECE(8); MEMORY(.Lreal_pointer); PIECE(8))
 	VARIABLE(row, row, MEMORY(halves); PIECE(12); MEMORY(halves + 16); PIECE(8))
+	VARIABLE(shifted_row, row, MEMORY(halves); BITS(160, 4))
 	VARIABLE(short_row, row, MEMORY(halves); PIECE(12))
 	VARIABLE(cut_short, int4, REGISTER(RDX); PIECE(4))
 	VARIABLE(into_literal, pointer, POINTER_TO(.Lvariable_literal, 4))
