@@ -133,9 +133,11 @@ helper:
 
 	FUNCTION(testkernel, .Lkernel, .Lkernel_end)
 	VARIABLE(scalar, int, REGISTER(RSI))
+	VARIABLE(small, uchar, REGISTER(R9))
 	VARIABLE(lanes, int4, REGISTER(XMM(1)))
 	VARIABLE(pair, float2, REGISTER(XMM(2)))
 	VARIABLE(wide, int8, REGISTER(XMM(3)); PIECE(16); REGISTER(XMM(4)); PIECE(16))
+	VARIABLE(second_byte, uchar, REGISTER(R8); BITS(8, 8))
 	VARIABLE(upper, short4, REGISTER(XMM(5)); BITS(64, 64))
 	VARIABLE(scattered, int4, REGISTER(RCX); PIECE(4); STACK(-32); PIECE(4); CONSTANT(33); PIECE(4);
 		 LITERAL(4, 34); PIECE(4))
