@@ -55,3 +55,4 @@ MUTATION_FOLDER = mutation
 EXTRA_DIST += bench/mutation
 check-mutants: all
 	@PYTHONDONTWRITEBYTECODE=1 $(srcdir)/bench/mutation/measure.py . '$(MUTATION_FOLDER)' $(MUTATION_FLAGS)
+.PHONY: check-mutants
