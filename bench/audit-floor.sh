@@ -14,7 +14,7 @@ awk -F '\t' -v runner="$CLDBG_TOOLS/cldbg-runner" '
     depth = $3
     for (at = 6; at <= NF; ++at) words = words " \"" $at "\""
     print "file -readnever \"" runner "\"\nset args" words
-    print "set breakpoint pending on\nset print elements unlimited\nset max-value-size unlimited"
+    print "set breakpoint pending on\nset print elements unlimited\nset max-value-size unlimited\nset print repeats unlimited"
     print "set displaced-stepping off\nset auto-solib-add off\nrun\ntcatch load /[A-Z][A-Z]/[A-Z]*/.*[.]so$\ncontinue"
     print "sharedlibrary /[A-Z][A-Z]/[A-Z]*/.*[.]so$"
   }

@@ -48,6 +48,8 @@ bool has_launch(const fs::path& path) {
 }
 
 Result recording_failure(const ProcessResult& process, const Journal& journal) {
+  if (journal.failure && journal.failure->cause.starts_with(skipped_cause))
+    return {Verdict::unsupported, printable(journal.failure->cause)};
   Result result =
       journal.failure
           ? stage_failure(journal.failure->stage, journal.failure->cause)
@@ -97,9 +99,11 @@ public:
     const auto [entry, is_new] = recordings_.try_emplace({test.name, settings.environment});
     SharedRecording& shared = entry->second;
     const auto go_on = [=, this, &test, &shared, &pool] {
-      if (shared.failure)
+      if (shared.failure) {
+        const bool is_skipped = shared.failure->verdict == Verdict::unsupported;
         return on_outcome(
-            {Job{test.name, std::string(audit_capability), {*shared.failure}, false}});
+            {Job{test.name, std::string(audit_capability), {*shared.failure}, is_skipped}});
+      }
       Recording recording = recording::read_recording(shared.file);
       std::make_shared<KernelAudit>(KernelAudit::Setup{test.name, inquiry_for(test, recording),
                                                        settings_.optimised, settings, folder,

@@ -14,6 +14,9 @@ struct Failure {
   int status = 0;
 };
 
+// How a cause begins if a launch that was asked for is one that this device must skip.
+inline constexpr std::string_view skipped_cause = "it is skipped: ";
+
 // Writes the details, then "cldbg: stage STAGE: CAUSE", to standard error.
 void print_failure(const Failure& failure);
 

@@ -42,8 +42,9 @@ public:
     if (const auto& failure = wanted.outcome.failure)
       throw DetailedError(failure->cause, failure->details, failure->status);
     if (!wanted.kernel)
-      throw Error(wanted.outcome.skipped.empty() ? "the test launches no kernel"
-                                                 : "it is skipped: " + wanted.outcome.skipped);
+      throw Error(wanted.outcome.skipped.empty()
+                      ? "the test launches no kernel"
+                      : std::string(skipped_cause) + wanted.outcome.skipped);
     for (std::size_t at = 0; &steps_[at] != &wanted && !wanted.launch.is_piglit_test; ++at)
       launch(steps_[at]);
     return {wanted, program_for(wanted.launch), kept_};
