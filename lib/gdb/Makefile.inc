@@ -8,6 +8,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/gdb/cldbg_gdb/cli/commands.py \
 	lib/gdb/cldbg_gdb/cli/data_commands.py \
 	lib/gdb/cldbg_gdb/cli/displays.py \
+	lib/gdb/cldbg_gdb/cli/frames.py \
 	lib/gdb/cldbg_gdb/cli/printing.py \
 	lib/gdb/cldbg_gdb/cli/reports.py \
 	lib/gdb/cldbg_gdb/cli/startup.py \

@@ -27,7 +27,7 @@ struct __cldbg_state {
 
   ulong event, is_followed, is_running, site;
   ulong compiled, held; /* The bits of the reported site's conditions, and of the true ones. */
-  ulong testing;        /* The bit of the condition that is being evaluated. */
+  ulong testing;        /* The bit of the condition that is being evaluated; 1 in gdb's call. */
   ulong group_origin[3], group_id[3], local_size[3], global_size[3], dimensions;
   ulong group_count[3], global_offset[3];
   ulong row, row_count; /* A row is a work-item's place in its group. */
@@ -255,7 +255,7 @@ __cldbg_marker __cldbg_publish_at(__cldbg_own_row row, ulong number, ulong addre
   if (!__cldbg_unit[0])
     __cldbg_hello();
   __cldbg_get_state;
-  if (!state)
+  if (!state || state->testing)
     return;
   __cldbg_take_turn(row)
   number += __cldbg_unit[2];

@@ -118,15 +118,21 @@ public:
       function["stretches"] = stretches_of({span_of(it.cursor).begin, it.body.end});
     }
     for (const Site& it : sites_)
-      index["sites"].emplace_back(lines_of(it.lines))["function"] = it.function;
+      index["sites"]
+          .emplace_back(lines_of(it.lines))
+          .update({{"function", it.function}, {"offset", it.offset}});
     std::map<std::string, std::size_t> layouts;
     for (const Variable& it : outline_.variables) {
       const auto [layout, is_new] = layouts.emplace(type_to_json(it.type), layouts.size());
       if (is_new)
         index["layouts"].push_back(json::parse(layout->first));
+      const auto loop = loops_.find(it.number);
+      const unsigned start = loop == loops_.end() ? it.scope.begin : loop->second;
       index["variables"].push_back({{"function", it.function},
                                     {"name", it.name},
                                     {"stretches", stretches_of(it.scope)},
+                                    {"start", start},
+                                    {"end", it.scope.end},
                                     {"is_parameter", it.is_parameter},
                                     {"is_private", it.space == AddressSpace::private_memory},
                                     {"is_addressable", it.is_addressable},
@@ -184,7 +190,9 @@ private:
       rewriter_.insert(function.entry, "typedef __typeof__(" + type + ") __cldbg_result_t;");
   }
 
-  void declare(const Variable& variable, const Statement*) override {
+  void declare(const Variable& variable, const Statement* statement) override {
+    if (statement && statement->kind == Kind::for_loop)
+      loops_[variable.number] = statement->span.begin;
     if (function_->is_kernel && variable.is_parameter && variable.is_addressable &&
         variable.type.kind == SourceType::Kind::pointer)
       insert(function_->entry,
@@ -332,6 +340,7 @@ private:
   const std::set<unsigned> callable_ = callable_functions(unit_);
   Rewriter rewriter_;
   std::vector<Site> sites_;
+  std::map<std::size_t, unsigned> loops_; // Where the "for" starts that declares a variable.
   const Function* function_ = nullptr;
   std::string first_site_;          // That function's.
   std::set<std::size_t> published_; // The variables whose present address the debugger knows.

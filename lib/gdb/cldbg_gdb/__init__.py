@@ -7,6 +7,7 @@ from pathlib import Path
 from . import editors
 from .cli import install_commands, startup, views
 from .cli.buffers import BufferCommands
+from .cli.frames import FrameCommands
 from .cli.reports import Reports
 from .cli.stop_commands import StopCommands
 from .core import evaluator, runtime
@@ -37,3 +38,5 @@ def install(layer: Path) -> None:
         mi_stops.Stops(session, requests, stop_commands)
     elif editors.speaks_dap():
         dap_stops.Stops(session, view, stop_commands)
+    else:
+        FrameCommands(variables).install(session.internal)

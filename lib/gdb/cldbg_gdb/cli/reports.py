@@ -16,7 +16,8 @@ from ..core.watches import Change, Watch
 from ..core.work_items import WorkItem, format_id
 from .builtins import builtin, can_replace
 from .displays import Displays
-from .views import brief, show
+from .frames import heading, show_source_line
+from .views import show
 
 PREFIX_NOTE = (
     'the commands of this gdb cannot be replaced. Put "work-item" before print, display, watch and '
@@ -94,14 +95,8 @@ class Reports:
             show_output_of("frame")
             return
         if not arrival or arrival.step_began_in is not function:
-            parameters = self._variables.read_all(frame, parameters=True)
-            arguments = ", ".join(f"{it.name}={brief(it)}" for it in parameters)
-            place = frame.find_sal()
-            gdb.write(
-                f"{title_of(arrival) if arrival else ''}{self._variables.name_of(frame)}"
-                f" ({arguments}) at {place.symtab.filename}:{place.line}\n"
-            )
-        show_output_of("with print address off -- with print frame-info source-line -- frame")
+            gdb.write(f"{title_of(arrival) if arrival else ''}{heading(frame, self._variables)}\n")
+        show_source_line()
 
     def _announce(self, stop: Stop, work_item: WorkItem) -> None:
         reason = stop.arrival.reason if stop.arrival else None

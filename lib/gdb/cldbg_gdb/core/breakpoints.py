@@ -159,6 +159,9 @@ class Breakpoints:
         self._meanings: dict[int, Location] = {}  # By number, where gdb's location is not exact.
         self._held: list[gdb.Breakpoint] = []
         self._landings: dict[int, Hook] = {}
+        # The numbers of those that markers have stood in for. In the next run they are held from
+        # the start, as GDB 13 disables one for good when it misses code that was in memory only.
+        self.served: set[int] = set()
 
     def location_of(self, breakpoint: gdb.Breakpoint) -> Location:
         return self._meanings.get(breakpoint.number) or parse_location(breakpoint.location or "")
@@ -212,11 +215,21 @@ class Breakpoints:
                 for site in sites:
                     self.by_site.setdefault(site, []).append(breakpoint)
                 self._disable(breakpoint)
+            elif breakpoint.number in self.served and not programs.functions_at(location):
+                self._disable(breakpoint)
             elif gate and programs.lacks_markers(location):
                 self._disable(breakpoint)  # A stop would be in just any work-item.
             elif gate and any(map(is_in_marked_code, addresses(breakpoint))):
                 self.gated.append(breakpoint)
                 self._disable(breakpoint)
+
+    def hold_for_next_run(self) -> None:
+        for breakpoint in user_breakpoints():
+            if breakpoint.enabled and breakpoint.number in self.served:
+                self._disable(breakpoint)
+
+    def note_served(self, programs: Programs) -> None:
+        self.served |= {it.number for there in self.in_kernels(programs).values() for it in there}
 
     def _disable(self, breakpoint: gdb.Breakpoint) -> None:
         breakpoint.enabled = False

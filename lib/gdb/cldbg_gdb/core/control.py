@@ -99,6 +99,7 @@ class Control:
         self.result: Reading | None = None  # Of the function that "finish" has left.
         self.stops_at_start = False  # In each run, unless a breakpoint is in a kernel.
         self.code_is_optimised = False  # Then lines come out of order, and only markers can step.
+        self.moment = 0  # It grows whenever the program may have moved.
         self._note = note
         self._step: Step | None = None
 
@@ -135,6 +136,8 @@ class Control:
 
     def before(self, command: str) -> None:
         """Called before each command that resumes the program."""
+        if command == "jump" and self.variables.work_item():
+            raise gdb.GdbError("A kernel cannot jump: it would land among cldbg's markers.")
         if self._step and self._step.phase is Phase.RESUMING:
             self._step.phase = Phase.BY_MARKERS
         elif command in STEPPING_COMMANDS:
@@ -179,6 +182,7 @@ class Control:
 
     def arm(self) -> None:
         """Tells the markers what to report."""
+        self.moment += 1
         state, step = self.variables.state, self._step
         followed = step.work_item if step else self.chosen
         self.breakpoints.hold(self.variables.programs, gate=followed is not None)
@@ -211,13 +215,14 @@ class Control:
     def disarm(self) -> None:
         """At a stop: the user sees the breakpoints as they are, and calls run undisturbed."""
         self.breakpoints.release()
-        self._step = self.result = None
+        self._step = self.arrival = self.result = None
         self.goals = set()
         if self.variables.state:
             self.variables.state.set("reported", Event.NONE)
 
     def on_event(self, event: Event) -> bool:
         """Called within a marker. Returns whether to stop there."""
+        self.moment += 1
         if event == Event.FINISH and len(self.variables.stack()) > 1:
             return False  # Another kernel has called this one.
         if event in (Event.ENTER, Event.LEAVE, Event.FINISH):

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from functools import cached_property
+from typing import Iterator
 
 import gdb
 
 from ..api import frames_from
 from .arguments import complaint_about
+from .calls import undisturbed
 from .definitions import Visible
 from .programs import Function
 from .scope import Access, Refusal, Scope
@@ -59,6 +62,19 @@ class LiveScope(Scope):
 
     def work_item(self) -> WorkItem | None:
         return self._variables.work_item()
+
+    @contextlib.contextmanager
+    def calling(self) -> Iterator[None]:
+        """The markers stay silent, or the call's variables would pass for the work-item's."""
+        state = self._variables.state
+        if state:
+            state.set("testing", 1)
+        try:
+            with undisturbed():
+                yield
+        finally:
+            if state and gdb.selected_thread():
+                state.set("testing", 0)
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
         if pointer and (complaint := complaint_about(self._variables, pointer, address, size)):

@@ -36,10 +36,10 @@ class LiveView:
         return self._variables.work_item()
 
     def scope(self, frame: gdb.Frame) -> Scope | None:
-        # A scope remembers where variables lie. That holds for one work-item at one place.
+        # A scope remembers where variables lie. That holds for one work-item at one stop.
         state = self._variables.state
         work_item = state and (state.get("first_serial_of_group"), state.get("row"))
-        place = (state, work_item, frame, frame.pc())
+        place = (state, self._control.moment, work_item, frame, frame.pc())
         if not self._last_scope or self._last_scope[0] != place:
             self._last_scope = place, LiveScope(self._variables, frame)
         scope = self._last_scope[1]

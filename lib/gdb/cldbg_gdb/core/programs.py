@@ -70,6 +70,10 @@ class Site:
     file: str
     first_line: int
     last_line: int
+    offset: int  # In the program's text.
+
+    def holds(self, line: int, file: str = "") -> bool:
+        return self.first_line <= line <= self.last_line and file in ("", self.file)
 
 
 @dataclass(eq=False)
@@ -78,6 +82,8 @@ class Variable:
     type_name: str
     name: str
     stretches: list[Stretch]  # Of its scope.
+    start: int  # Its scope as offsets. A loop's variable starts where the loop does.
+    end: int
     is_parameter: bool
     is_private: bool
     is_addressable: bool

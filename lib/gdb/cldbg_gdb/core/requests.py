@@ -199,7 +199,9 @@ class Requests:
             return Held.of(gdb.parse_and_eval(f"{function.spelling}({self._listed(arguments)})"))
         if not self._scope.can_call:
             raise Refusal("The program's functions cannot be called here.")
-        return Held.of(calls.call(function.value(), [self._get(it).value() for it in arguments]))
+        values = [self._memory.fetch(self._get(it)) for it in arguments]
+        with self._scope.calling():
+            return Held.of(calls.call(function.value(), values))
 
     def on_result_of(self, number: str, *arguments: str) -> Held:
         """Only a call tells the type of a convenience function. cldbg's own have no effects."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
+from typing import Iterator
 
 import gdb
 
@@ -40,6 +42,11 @@ class Scope:
 
     def definitions(self) -> Visible:
         return Visible()
+
+    @contextlib.contextmanager
+    def calling(self) -> Iterator[None]:
+        """Around a call of one of the program's functions."""
+        yield
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
         """Raises Refusal to forbid it. POINTER is the value of p in p[9], *(p + 9) or p[9].x."""

@@ -22,6 +22,7 @@ from .state import Event, State, write_words
 from .variables import Variables
 
 RESUMING_COMMANDS = (*STEPPING_COMMANDS, "continue", "signal", "jump")
+STARTING_COMMANDS = ("run", "start", "starti")
 REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/layer/debug_layer.cpp.
 UNKNOWN_PROGRAM = 1 << 40  # Beyond the numbers of all sites and variables.
 
@@ -48,6 +49,7 @@ class Session:
         self._memory = range(0)  # The addresses that the layer has set aside for the markers.
         self._runtime = ""
         self._saw_binaries = False
+        self._is_restarting = False  # The present process is about to be killed for that.
         self._notes: set[str] = set()
         self._hooks: dict[str, Hook] = {}
 
@@ -56,6 +58,9 @@ class Session:
         self.internal.actions.update({"before": self.before, "carry-on": self._carry_on})
         for command in RESUMING_COMMANDS:
             define_hook(f"hook-{command}", f"before {command}")
+        self.internal.actions["starting"] = self._before_start
+        for command in STARTING_COMMANDS:
+            define_hook(f"hook-{command}", "starting")
         # A breakpoint's commands run only at the prompt, not within a user's own command.
         for command in STEPPING_COMMANDS:
             define_hook(f"hookpost-{command}", "carry-on")
@@ -72,6 +77,10 @@ class Session:
         """COMMAND is about to resume the program."""
         if gdb.selected_thread() and not is_running():
             self.control.before(command)
+
+    def _before_start(self, _: str) -> None:
+        self._is_restarting = gdb.selected_thread() is not None
+        self.control.breakpoints.hold_for_next_run()
 
     def _carry_on(self, _: str) -> None:
         if not is_running():
@@ -108,6 +117,7 @@ class Session:
             self.control.breakpoints.place_awaited(self.variables.programs.withdraw(text))
         elif kind == "binary":
             self._saw_binaries = True
+            self.control.breakpoints.served.clear()  # No marker will stand in for them there.
             self._note_once(text)
         else:
             self._note_once(text)
@@ -177,7 +187,7 @@ class Session:
 
     def _read_stop(self, event: Any) -> Stop:
         control, changes = self.control, self.watches.take_changes()
-        result = control.result
+        arrival, result = control.arrival, control.result
         control.disarm()
         number, has_moved = 0, False
         if isinstance(event, untyped.SignalEvent):
@@ -191,7 +201,7 @@ class Session:
             work_item=work_item,
             is_in_kernel=work_item is not None or is_opencl_frame(selected_frame()),
             is_chosen=not work_item or control.chosen in (None, work_item.global_id),
-            arrival=control.arrival,
+            arrival=arrival,
             signal=number,
             has_moved_to_kernel=has_moved,
             runtime=self._runtime,
@@ -226,6 +236,10 @@ class Session:
     def _on_exit(self, event: Any) -> None:
         self.watches.delete_all()  # Else gdb would try to insert them with the next change.
         self.control.breakpoints.release()
+        self.control.breakpoints.note_served(self.variables.programs)
+        if self._is_restarting:
+            self._is_restarting = False
+            self.control.breakpoints.hold_for_next_run()
         self.control.breakpoints.delete_landings()
         self.exit_status = exit_status_of(event)
         has_missed = self.exit_status is not None and self.control.progress < Progress.STOPPED
@@ -267,6 +281,7 @@ class Session:
 
     def _on_prompt(self) -> None:
         """A command that failed after its hook must not leave breakpoints disabled."""
+        self._is_restarting = False
         if not is_running():
             with contextlib.suppress(gdb.error):
                 self.control.disarm()

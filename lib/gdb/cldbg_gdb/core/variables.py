@@ -124,13 +124,23 @@ class Variables:
         if not function or not self.state or not self.work_item():
             return []
         place, row = line_in(function, frame), self.state.get("row")
+        offsets = self._offsets_on(function, *place)
         return [
             variable
             for variable in reversed(function.variables)
             if name in ("", variable.name)
             and any(it.holds(*place) for it in variable.stretches)
+            and (not offsets or any(variable.start < it < variable.end for it in offsets))
             and self.state.variable(variable.number, row)
         ]
+
+    def _offsets_on(self, function: Function, line: int, file: str) -> list[float]:
+        """Where on that line the work-item may stand. A scope can start or end within a line."""
+        site = self.running_site()
+        if site and site.function is function and site.holds(line, file):
+            return [site.offset]
+        # It is inside one of these: in a call, or back in a loop's head.
+        return [it.offset + 0.5 for it in function.sites if it.holds(line, file)]
 
     def find(self, name: str, frame: gdb.Frame | None) -> Variable | None:
         """None if the name is gdb's to look up."""
