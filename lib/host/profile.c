@@ -60,7 +60,8 @@ static const cldbg_traits traits[profile_count] = {
          "after a barrier may show another work-item's values. PoCL 3.1 does neither."},
     {.profile = &profiles[intel],
      .caveat = "after a barrier, Intel's runtime shows another work-item's value for a variable "
-               "that is not used again. PoCL 3.1 does not."},
+               "that is not used again. PoCL 3.1 does not.",
+     .mixes_lines_at_barriers = true},
     {.profile = &profiles[nvidia]},
     {.profile = &profiles[oclgrind],
      .libraries = "/usr/lib/oclgrind/liboclgrind-rt-icd.so:/usr/lib64/liboclgrind-rt-icd.so:"

@@ -141,6 +141,8 @@ def dap_values(gdb, editor):
     reference = variables["variablesReference"]
     gdb.request("setVariable", variablesReference=reference, name="gamma", value="gamma + lane")
     check("an assignment", editor.evaluate("gamma"), "51")
+    editor.evaluate("set var gamma = 52", "repl")
+    check("one in the console", editor.listing(editor.scope("Locals")), "*gamma = 52;*")
 
 
 def dap_session(words):

@@ -10,11 +10,12 @@ from typing import Callable
 import gdb
 
 from ..api import frames_from, untyped
+from . import runtime
 from .breakpoints import Breakpoints, Hook, Speaker, statement_start
 from .conditions import Conditions
 from .evaluator import holds
 from .events import Arrival, Progress, Reason
-from .live_scope import LiveScope
+from .live_scope import Pointers, SiteScope
 from .programs import Function, Site
 from .state import Event, State
 from .variables import Reading, Unavailable, Variables
@@ -75,13 +76,13 @@ def result_of(frame: gdb.Frame, function: Function, state: State) -> Reading:
     return Reading(function.name, untyped.Value(content, kind))
 
 
-def interruptions_of(command: str, code_is_optimised: bool) -> Event:
+def interruptions_of(command: str, lines_mislead: bool) -> Event:
     """The events at which markers must take a step over from gdb."""
     events = Event.YIELD | Event.LEAVE
     if command == "step":
         # Left to itself, it may miss a function, or stop before its parameters are published.
         events |= Event.CALL
-    if code_is_optimised and command in ("step", "next"):
+    if lines_mislead and command in ("step", "next"):
         events |= Event.CALL | Event.OTHER
     return events
 
@@ -98,13 +99,14 @@ class Control:
         self.arrival: Arrival | None = None
         self.result: Reading | None = None  # Of the function that "finish" has left.
         self.stops_at_start = False  # In each run, unless a breakpoint is in a kernel.
-        self.code_is_optimised = False  # Then lines come out of order, and only markers can step.
+        self.runtime = ""
         self.moment = 0  # It grows whenever the program may have moved.
+        self._names: dict[Site, Pointers] = {}
         self._note = note
         self._step: Step | None = None
 
     def restart(self) -> None:
-        self.goals = set()
+        self.goals, self._names = set(), {}
         self.arrival = self.result = self._step = None
         self.variables.has_finished = False
         self.progress = Progress.NO_LAYER
@@ -177,7 +179,8 @@ class Control:
         ends = {site for function in functions for site in function.sites}
         if command in ("step", "next"):
             ends -= rest_of_line(self.variables.shown_site())
-        interruptions = interruptions_of(command, self.code_is_optimised)
+        lines_mislead = runtime.lines_mislead(self.runtime, stack[0].has_barriers)
+        interruptions = interruptions_of(command, lines_mislead)
         return Step(work_item.global_id, stack[0], ends, interruptions, is_finish=is_finish)
 
     def arm(self) -> None:
@@ -285,17 +288,18 @@ class Control:
 
     def _breakpoints_hit(self, site: Site) -> list[gdb.Breakpoint]:
         assert self.variables.state
-        if self.chosen not in (None, self.variables.state.work_item().global_id):
+        if self.chosen and self.chosen != self.variables.state.work_item().global_id:
             return []
         return [it for it in self.breakpoints.by_site.get(site, []) if self._fires(it, site)]
 
-    def _evaluate(self, condition: str) -> bool:
-        return holds(condition, LiveScope(self.variables, gdb.selected_frame()))
+    def _evaluate(self, site: Site, condition: str) -> bool:
+        return holds(condition, SiteScope(self.variables, site, self._names.setdefault(site, {})))
 
     def _fires(self, breakpoint: gdb.Breakpoint, site: Site) -> bool:
         assert self.variables.state
+        evaluate = partial(self._evaluate, site)
         try:
-            if not self.conditions.holds(breakpoint, site, self.variables.state, self._evaluate):
+            if not self.conditions.holds(breakpoint, site, self.variables.state, evaluate):
                 return False
         except (gdb.error, gdb.GdbError) as failure:
             self._note(f"Error in the condition of breakpoint {breakpoint.number}: {failure}")

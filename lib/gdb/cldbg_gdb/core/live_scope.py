@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from functools import cached_property
-from typing import Iterator
+from typing import Dict, Iterator, Tuple
 
 import gdb
 
@@ -12,10 +12,12 @@ from ..api import frames_from
 from .arguments import complaint_about
 from .calls import undisturbed
 from .definitions import Visible
-from .programs import Function
+from .programs import Function, Site, Variable
 from .scope import Access, Refusal, Scope
 from .variables import Variables
 from .work_items import WorkItem
+
+Pointers = Dict[str, Tuple[Variable, gdb.Type]]  # Each name's variable, and its pointer's type.
 
 
 class LiveScope(Scope):
@@ -88,3 +90,28 @@ class LiveScope(Scope):
         if not self.function:
             return Visible()
         return self.function.program.definitions.at(self.function.name, self.frame.find_sal().line)
+
+
+class SiteScope(LiveScope):
+    """At the start of a statement, where a name means the same at every pass.
+
+    A condition may be tested very often, so KNOWN keeps what earlier passes have looked up.
+    """
+
+    def __init__(self, variables: Variables, site: Site, known: Pointers) -> None:
+        super().__init__(variables, gdb.selected_frame())
+        self.function = site.function
+        self._visible = site.function.program.definitions.at(site.function.name, site.first_line)
+        self._known = known
+
+    def variable(self, name: str) -> gdb.Value | None:
+        state = self._variables.state
+        if state and name in self._known and name not in self._pointers:
+            variable, kind = self._known[name]
+            if published := state.variable(variable.number, state.get("row")):
+                self._pointers[name] = gdb.Value(published.address).cast(kind)
+        value = super().variable(name)
+        is_new = name in self._pointers and name not in self._known
+        if is_new and (found := self._variables.find(name, self.frame)):
+            self._known[name] = found, self._pointers[name].type
+        return value

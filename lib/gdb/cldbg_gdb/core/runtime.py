@@ -32,6 +32,12 @@ def always_optimises(runtime: str) -> bool:
     return first > 0 and major.isdigit() and int(major) >= first
 
 
+def lines_mislead(runtime: str, has_barriers: bool) -> bool:
+    """Whether a function's lines come out of order, so that only markers can step in it."""
+    moves_code = has_barriers and _fact(runtime, "mixes_lines_at_barriers") == "1"
+    return moves_code or always_optimises(runtime)
+
+
 def caveat(runtime: str) -> str:
     """What is known to go wrong in a kernel without markers."""
     if always_optimises(runtime):

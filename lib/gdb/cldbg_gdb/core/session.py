@@ -10,7 +10,6 @@ from typing import Any, Callable
 import gdb
 
 from ..api import is_opencl_frame, is_running, selected_frame, untyped
-from . import runtime
 from .breakpoints import Hook, condition_of, quietly, user_breakpoints
 from .control import STEPPING_COMMANDS, Control
 from .embedded import copies_of
@@ -47,7 +46,6 @@ class Session:
         self.stop_listeners: list[Callable[[Stop | None, Any], None]] = []
         self._front_end = front_end
         self._memory = range(0)  # The addresses that the layer has set aside for the markers.
-        self._runtime = ""
         self._saw_binaries = False
         self._is_restarting = False  # The present process is about to be killed for that.
         self._notes: set[str] = set()
@@ -105,8 +103,7 @@ class Session:
             self.control.reach(Progress.NO_MARKERS)
             gdb.parse_and_eval("*(int *) &cldbg_is_debugged = 1")
         elif kind == "runtime":
-            self._runtime = text
-            self.control.code_is_optimised = runtime.always_optimises(text)
+            self.control.runtime = text
             if "markers" not in self._hooks:
                 quietly(self._watch_markers)
         elif kind == "program":
@@ -204,7 +201,7 @@ class Session:
             arrival=arrival,
             signal=number,
             has_moved_to_kernel=has_moved,
-            runtime=self._runtime,
+            runtime=control.runtime,
             result=result,
             changes=changes,
         )

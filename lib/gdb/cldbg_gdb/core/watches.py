@@ -158,6 +158,7 @@ class Watch(gdb.Breakpoint):
         self._watches = watches
         variables = watches.variables
         self._meanings: Meanings = {}
+        self._seen: NotingScope  # At the last evaluation.
         self._function = variables.function_of(frame)
         self.text = text
         value = self._evaluate(frame)

@@ -53,6 +53,8 @@ def use_view(view: KernelView) -> None:
         visualizer.to_string = lambda: views.show(value)
         return visualizer
 
+    # The server keeps a scope's values until the program moves, even after an assignment.
+    gdb.events.memory_changed.connect(lambda _: scopes.frame_to_scope.clear())
     requests.parse_and_eval = parse_and_eval
     scopes.get_global_scope = get_global_scope
     printing.make_visualizer = make_visualizer
