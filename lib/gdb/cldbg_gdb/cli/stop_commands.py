@@ -12,10 +12,13 @@ from ..core.breakpoints import Speaker, force_condition, is_in_host_code, quietl
 from ..core.evaluator import Scope, type_of
 from ..core.expressions import split_options
 from ..core.internal import define_hook
+from ..core.live_scope import LiveScope
 from ..core.locations import parse_location, split_condition
 from ..core.session import Session
+from ..core.variables import Variables
 from ..core.watches import Watch
 from .builtins import replace, run_builtin
+from .data_commands import print_formatted
 from .reports import watch_title
 
 WATCH_KINDS = {"watch": gdb.WP_WRITE, "rwatch": gdb.WP_READ, "awatch": gdb.WP_ACCESS}
@@ -32,12 +35,18 @@ BARE_SET_NOTE = (
 class Dprintf(Speaker):
     """gdb hides its own from Python, so that markers could not stand in for one."""
 
-    def __init__(self, place: str, arguments: str) -> None:
+    def __init__(self, variables: Variables, place: str, arguments: str) -> None:
         super().__init__(place)
-        self.commands = self._command = f"printf {arguments}"
+        self.commands = f"printf {arguments}"
+        self._variables = variables
+        self._arguments = arguments
 
     def speak(self) -> None:
-        gdb.execute(self._command)
+        scope = LiveScope(self._variables, gdb.selected_frame())
+        if scope.function:  # Within a command, a call of the program's function hangs GDB 18.
+            print_formatted(self._arguments, scope)
+        else:
+            gdb.execute(f"printf {self._arguments}")
 
 
 class StopCommands:
@@ -116,7 +125,7 @@ class StopCommands:
         if not found or not self.may_be_in_kernel(found[1]):
             run_builtin("dprintf", argument, from_tty)
             return
-        made = quietly(partial(Dprintf, found[1], found[2]))
+        made = quietly(partial(Dprintf, self._session.variables, found[1], found[2]))
         gdb.write(f"Dprintf {made.number} at {made.location}.\n")
 
 
