@@ -28,6 +28,11 @@ def index(identity, file="/src/blur.cl"):
         (0, "n", stretch(1, 4), True, True, True, 0),
         (1, "tile", stretch(9, 14), False, False, True, 0),
     )
+    for it in sites:  # As if each line had 100 characters.
+        it["offset"] = 100 * it["first_line"] + 2
+    for it in variables:
+        (scope,) = it["stretches"]
+        it.update(start=100 * scope["first_line"] + 10, end=100 * scope["last_line"] + 3)
     tables = {"functions": functions, "sites": sites, "variables": variables}
     tables["user_names"] = {"_cl_twice": "twice"}
     return json.dumps({"id": str(identity), "layouts": [{"name": "int", "size": 4}], **tables})
