@@ -68,12 +68,29 @@ std::size_t count_other_writers(const Target& target) {
   return writers.size();
 }
 
+recording::Playback playback_at(const Target& target, Id event) {
+  recording::Playback playback(target.timeline.recording(), target.cursor.point().work_item);
+  while (playback.position() <= event)
+    playback.next();
+  return playback;
+}
+
+std::string describe_hidden_result(const Target& target) {
+  const Timeline& timeline = target.timeline;
+  const Event* result = timeline.result(target.cursor.point());
+  const Id function = result ? timeline.program().sites[result->id].function : none;
+  if (!result || !timeline.skeleton().functions[function].hides_result)
+    return "";
+  const auto playback = playback_at(target, timeline.moment(target.cursor.point()).events - 1);
+  return remark(
+      fmt::format("{} has returned {}.", timeline.program().functions[function].name,
+                  format_value(playback, result->type, data_of(playback.history(), *result))));
+}
+
 std::string describe_write(const Target& target) {
   const Timeline& timeline = target.timeline;
   const Point here = target.cursor.point();
-  recording::Playback playback(timeline.recording(), here.work_item);
-  while (playback.position() <= target.halt.event)
-    playback.next();
+  const recording::Playback playback = playback_at(target, target.halt.event);
   const Event& event = playback.event();
   const Value written = data_of(playback.history(), event).part(0, event.changed_size());
   const recording::Place& place = timeline.program().sites[playback.frames().back().site].place;
@@ -105,7 +122,7 @@ std::string describe_halt(const Target& target) {
   if (target.halt.cause == Halt::Cause::opening)
     return format_record({"opening"});
   if (target.halt.cause != Halt::Cause::end_of_history)
-    return "";
+    return describe_hidden_result(target);
   if (here.moment != target.timeline.track(here.work_item).last_statement)
     return format_record({"start"});
   const std::uint64_t left_out =

@@ -162,12 +162,21 @@ private:
       if (tag == DW_TAG_subprogram && name == launcher_name)
         dwarf_lowpc(&entry, &skeleton_.launcher.entry);
       else if (tag == DW_TAG_subprogram && id < offsets_.size())
-        dwarf_lowpc(&entry, &skeleton_.functions[function = id].entry);
+        read_function(entry, skeleton_.functions[function = id]);
       else if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) && id < regions_.size())
         read_location(entry, id, function);
       for (const Dwarf_Die& child : children_of(entry))
         waiting.emplace_back(child, function);
     }
+  }
+
+  void read_function(Dwarf_Die entry, Skeleton::Function& function) {
+    dwarf_lowpc(&entry, &function.entry);
+    Dwarf_Attribute convention;
+    function.hides_result = dwarf_attr(&entry, DW_AT_calling_convention, &convention);
+    if (function.hides_result) // With this one, gdb does not look for a result.
+      bytes_[section(".debug_info").sh_offset + dwarf_dieoffset(&entry) +
+             (convention.valp - static_cast<unsigned char*>(entry.addr))] = DW_CC_nocall;
   }
 
   void read_location(Dwarf_Die entry, Id variable, Id function) {

@@ -16,6 +16,8 @@ struct Skeleton {
   struct Function {
     Address entry = 0;
     Address frame = 0; // The caller's frame address lies there, and then the return address.
+    // Some call returns unwritten bytes, which gdb would read from a register as zeros.
+    bool hides_result = false;
   };
   struct Pieces {
     Address first = 0;

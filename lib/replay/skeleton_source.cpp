@@ -1,5 +1,7 @@
 #include "lib/replay/skeleton_source.hpp"
 
+#include "lib/recording/layout.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -24,6 +26,14 @@ std::string size_check(const std::string& operand, std::size_t size) {
   return fmt::format("_Static_assert(sizeof({}) == {}, \"\");", operand, size);
 }
 
+bool is_whole(const recording::History& history, const recording::Event& result,
+              const SourceType& type) {
+  const auto first = history.is_defined.begin() + result.data, last = first + result.size;
+  return std::find(first, last, false) == last ||
+         std::ranges::equal(value_bytes(type, recording::UnionMembers::all),
+                            std::ranges::subrange(first, last), std::less_equal<bool>());
+}
+
 } // namespace
 
 SkeletonSource::SkeletonSource(const recording::Recording& recording, const ProgramText& text,
@@ -33,7 +43,14 @@ SkeletonSource::SkeletonSource(const recording::Recording& recording, const Prog
   for (const recording::History& history : recording.histories)
     for (const recording::Event& event : history.events)
       if (event.kind == recording::Event::Kind::leave && event.type != none)
-        result_types_[program_.sites[event.id].function] = event.type;
+        add_result(history, event);
+}
+
+void SkeletonSource::add_result(const recording::History& history, const recording::Event& event) {
+  const Id function = program_.sites[event.id].function;
+  result_types_[function] = event.type;
+  if (!hidden_results_.contains(function) && !is_whole(history, event, program_.types[event.type]))
+    hidden_results_.insert(function);
 }
 
 TypeForm SkeletonSource::form_of(Subject subject) const {
@@ -127,6 +144,9 @@ void SkeletonSource::add_header(Id function) {
     result = type_code(type, text_.result_type(recorded), form_of(subject));
     add(size_check(result, type.size), subject);
   }
+  // Any unusual convention gives the function the attribute that SkeletonReader then changes.
+  if (hidden_results_.contains(function))
+    add("__attribute__((preserve_most))");
   add_place(recorded.place);
   add(fmt::format("{} {}(", result, name_of(subject, recorded.name)), subject);
   std::vector<Id> parameters;

@@ -57,6 +57,7 @@ private:
   Scope scope_of(const Line& line) const;
 
   void add(const std::string& line, std::optional<Subject> subject = std::nullopt);
+  void add_result(const recording::History& history, const recording::Event& event);
   void add_place(const recording::Place& place);
   void add_declaration(Subject subject);
   void add_piece(Id line, bool is_second);
@@ -70,6 +71,7 @@ private:
   const std::vector<std::string>& file_names_;
   std::vector<TypeDeclaration> types_;
   std::vector<Id> result_types_; // For each function; none if no call has returned a value.
+  std::set<Id> hidden_results_;  // See Skeleton::Function.
   std::map<Subject, TypeForm> simplified_;
 
   std::string source_;

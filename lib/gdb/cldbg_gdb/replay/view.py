@@ -14,7 +14,7 @@ from ..core.view import Member
 from ..core.work_items import Id, WorkItem, format_id
 from . import stub
 from .recording import Recording
-from .unavailable import cause_in, states_at
+from .unavailable import cause_in, states_at, text_of
 
 UNCHANGEABLE = "A replay shows what the device did, so no value can be changed."
 EXPLANATIONS = {
@@ -131,6 +131,9 @@ def value_in(row: int, expression: str, scope: Scope) -> gdb.Value | gdb.GdbErro
         return Unavailable(expression, "does not come here")
     try:
         value = evaluate(expression, scope)
+        # The table is printed later, when the stub no longer answers for this work-item.
+        if text := text_of(value):
+            return gdb.Value(text)
         if value.is_lazy and value.address is not None:
             scope.check_access(None, int(value.address), value.type.sizeof, Access.READ)
         value.fetch_lazy()
