@@ -52,6 +52,22 @@ bool join(const Program& program, Line& line, const Site& site, Id innermost) {
   return is_call || extends_scope(program, line.innermost, innermost);
 }
 
+std::vector<Loop> loops_of(const Program& program, const ProgramText& text) {
+  const std::vector<LoopText> texts = text.loops();
+  std::vector<Loop> loops;
+  for (Id id = 0; id < program.sites.size(); ++id) {
+    const Site& site = program.sites[id];
+    if (site.kind != Site::Kind::loop_condition)
+      continue;
+    const auto innermost = std::find_if(texts.rbegin(), texts.rend(), [&](const LoopText& loop) {
+      return loop.contains(site.place.offset);
+    });
+    if (innermost != texts.rend())
+      loops.push_back({id, *innermost});
+  }
+  return loops;
+}
+
 } // namespace
 
 LineTable make_line_table(const Program& program, const ProgramText& text) {
@@ -62,7 +78,8 @@ LineTable make_line_table(const Program& program, const ProgramText& text) {
   });
   const std::vector<Id> outermost = last_outermost_variables(program, text);
 
-  LineTable table{.line_of_site = std::vector<Id>(program.sites.size(), none)};
+  LineTable table{.line_of_site = std::vector<Id>(program.sites.size(), none),
+                  .loops = loops_of(program, text)};
   std::size_t loop_end = 0;
   for (const Id id : order) {
     const Site& site = program.sites[id];

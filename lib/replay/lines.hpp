@@ -19,11 +19,17 @@ struct Line {
   std::optional<std::size_t> second_piece;
 };
 
+struct Loop {
+  Id test = 0; // Its site.
+  LoopText text;
+};
+
 struct LineTable {
   std::vector<Line> lines; // Function by function, in the order of the text.
   // For each site. A function's start has none, nor has a closing brace that its only "return"
   // hides.
   std::vector<Id> line_of_site;
+  std::vector<Loop> loops;
 };
 
 LineTable make_line_table(const recording::Program& program, const ProgramText& text);

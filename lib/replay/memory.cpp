@@ -133,20 +133,21 @@ void Memory::adapt(Point point, const SourceType& type, std::int64_t start, Valu
 }
 
 // VALUE lies at OFFSET in an array of TYPE.
-Value Memory::adapted(Point point, const SourceType& type, std::uint64_t offset, Value value) {
+Value Memory::adapted(Point point, const SourceType& type, std::uint64_t offset, Value value,
+                      Padding padding) {
   std::vector<bool> is_padding(value.bytes.size(), true);
   const auto size = static_cast<std::int64_t>(type.size);
   for (auto start = -static_cast<std::int64_t>(offset % type.size);
        start < static_cast<std::int64_t>(value.bytes.size()); start += size)
     adapt(point, type, start, value, is_padding, true);
-  // gdb reads a struct or a 3-vector as a whole.
   for (std::size_t at = 0; at < is_padding.size(); ++at)
-    if (is_padding[at])
+    if (is_padding[at] && padding == Padding::defined)
       value.states[at] = ByteState::defined;
   return value;
 }
 
-Value Memory::read_region(Point point, Id id, std::uint64_t offset, std::size_t size) {
+Value Memory::read_region(Point point, Id id, std::uint64_t offset, std::size_t size,
+                          Padding padding) {
   const recording::Region& region = timeline_.program().regions[id];
   size = std::min<std::uint64_t>(size, region.size - offset);
   // At a function's entry, gdb would look for the parameters in the caller's frame.
@@ -158,7 +159,7 @@ Value Memory::read_region(Point point, Id id, std::uint64_t offset, std::size_t 
   const std::size_t count = std::min(offset + size + pointer_size, region.size) - first;
   Value value = region.is_private() ? private_state(point).read(id, first, count)
                                     : shared_memory(point).read(id, first, count);
-  return adapted(point, timeline_.program().types[region.type], first, std::move(value))
+  return adapted(point, timeline_.program().types[region.type], first, std::move(value), padding)
       .part(offset - first, size);
 }
 
@@ -180,10 +181,10 @@ Value Memory::read_frames(Point point, Address address) const {
   return {};
 }
 
-Value Memory::read(Point point, Address address, std::size_t size) {
+Value Memory::read(Point point, Address address, std::size_t size, Padding padding) {
   const Skeleton& skeleton = timeline_.skeleton();
   if (const Id id = region_at(address); id != none)
-    return read_region(point, id, address - skeleton.regions[id], size);
+    return read_region(point, id, address - skeleton.regions[id], size, padding);
   if (const Address offset = address - skeleton.code_start; offset < skeleton.code.size()) {
     const std::string code = skeleton.code.substr(offset, size);
     return {code, std::vector(code.size(), ByteState::defined)};
@@ -191,7 +192,7 @@ Value Memory::read(Point point, Address address, std::size_t size) {
   if (const auto* result = timeline_.result(point);
       result && address - result_address < result->size) {
     const Value data = data_of(timeline_.recording().histories[point.work_item], *result);
-    return at_most(adapted(point, timeline_.program().types[result->type], 0, data),
+    return at_most(adapted(point, timeline_.program().types[result->type], 0, data, padding),
                    address - result_address, size);
   }
   return at_most(read_frames(point, address), 0, size);

@@ -18,8 +18,10 @@ public:
   explicit Memory(const Timeline& timeline);
 
   // At most SIZE bytes, and only those of the variable, buffer or other object at ADDRESS. Nothing
-  // if there is none. Padding counts as defined, and a pointer leads to the skeleton's address.
-  Value read(Point point, Address address, std::size_t size);
+  // if there is none. A pointer leads to the skeleton's address. gdb reads a struct or a 3-vector
+  // as a whole, so for gdb padding must count as defined.
+  enum class Padding { defined, as_recorded };
+  Value read(Point point, Address address, std::size_t size, Padding padding = Padding::defined);
   // The variable or buffer at ADDRESS, or none.
   Id region_at(Address address) const;
 
@@ -33,12 +35,13 @@ private:
   const recording::PrivateState& private_state(Point point);
   const recording::SharedMemory& shared_memory(Point point);
   void go_back_in_shared_memory(Point point);
-  Value read_region(Point point, Id id, std::uint64_t offset, std::size_t size);
+  Value read_region(Point point, Id id, std::uint64_t offset, std::size_t size, Padding padding);
   Value read_frames(Point point, Address address) const;
   void adapt(Point point, const SourceType& type, std::int64_t start, Value& value,
              std::vector<bool>& is_padding, bool moves_pointers);
   void move_pointer(Point point, const SourceType& type, std::size_t offset, Value& value);
-  Value adapted(Point point, const SourceType& type, std::uint64_t offset, Value value);
+  Value adapted(Point point, const SourceType& type, std::uint64_t offset, Value value,
+                Padding padding);
 
   const Timeline& timeline_;
   std::map<Address, Id> regions_;

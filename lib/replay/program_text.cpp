@@ -204,6 +204,18 @@ std::size_t ProgramText::end_of_loop(std::size_t offset) const {
   return is_loop ? offset_of(after_statement(token, 0) - 1) : offset;
 }
 
+std::vector<LoopText> ProgramText::loops() const {
+  std::vector<LoopText> found;
+  std::set<std::size_t> ends_of_do;
+  for (std::size_t token = 0; token < tokens_.size(); ++token) {
+    if (is(token, "do"))
+      ends_of_do.insert(after_statement(token + 1, 0));
+    if (is(token, "do") || is(token, "for") || (is(token, "while") && !ends_of_do.contains(token)))
+      found.push_back({offset_of(token), offset_of(after_statement(token, 0) - 1)});
+  }
+  return found;
+}
+
 std::string identifier_for(std::string_view name, bool keeps_unicode) {
   std::string identifier = name.empty() || (name[0] >= '0' && name[0] <= '9') ? "_" : "";
   for (const char letter : name) {

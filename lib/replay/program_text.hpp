@@ -18,6 +18,12 @@ struct TypeDeclaration {
   std::string code; // One line.
 };
 
+// From the first token of a "for", "while" or "do" to its last.
+struct LoopText {
+  std::size_t begin = 0, end = 0;
+  bool contains(std::size_t offset) const { return begin < offset && offset <= end; }
+};
+
 class ProgramText {
 public:
   // TEXT must outlive it.
@@ -32,6 +38,7 @@ public:
   bool ends_in_only_return(std::size_t end) const;
   // The end of the "for" or "while" that starts at OFFSET. For any other statement, OFFSET.
   std::size_t end_of_loop(std::size_t offset) const;
+  std::vector<LoopText> loops() const; // In the order of the text.
 
   // The tokens as one line, without address spaces. Empty if one of them is a string, an assembler
   // statement or anything else that no type needs, or if the brackets do not match.

@@ -181,11 +181,15 @@ std::string view(Target& target, const std::vector<std::string>& words) {
 }
 
 std::string states(Target& target, Address address, std::uint64_t size) {
-  const Value value = target.memory.read(target.viewed.value_or(target.cursor.point()), address,
-                                         std::min(size, most_states));
+  const Point point = target.viewed.value_or(target.cursor.point());
+  size = std::min(size, most_states);
+  const Value read = target.memory.read(point, address, size);
+  const Value recorded = target.memory.read(point, address, size, Memory::Padding::as_recorded);
   std::string letters;
-  for (const ByteState state : value.states)
-    letters += "durn"[static_cast<int>(state)];
+  for (std::size_t at = 0; at < read.states.size(); ++at)
+    letters +=
+        (read.states[at] == recorded.states[at] ? "durn"
+                                                : "dURN")[static_cast<int>(recorded.states[at])];
   return format_record({"states", letters});
 }
 

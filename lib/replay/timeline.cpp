@@ -9,6 +9,49 @@ namespace cldbg::replay {
 
 using recording::Event;
 
+namespace {
+
+// Counts the passes of the loops around a place, in one work-item, from the start of that phase.
+class Passes {
+public:
+  Passes(const Timeline& timeline, Point place, std::size_t work_item)
+      : sites_(timeline.program().sites), moments_(timeline.track(work_item).moments),
+        next_(timeline.track(work_item).phase_starts[timeline.phase(place)]) {
+    const std::vector<Moment>& own = timeline.track(place.work_item).moments;
+    for (Id frame = place.moment; frame != none; frame = own[frame].call)
+      for (const Loop& loop : timeline.skeleton().table.loops)
+        if (loop.text.contains(sites_[own[frame].site].place.offset))
+          loops_.push_back(loop);
+    counts_.resize(loops_.size());
+  }
+
+  // MOMENT must not lie before that of the last call.
+  const std::vector<std::size_t>& at(Id moment) {
+    for (; next_ <= moment; ++next_)
+      count(moments_[next_]);
+    return counts_;
+  }
+
+private:
+  void count(const Moment& moment) {
+    const recording::Site& site = sites_[moment.site];
+    for (std::size_t at = 0; at < loops_.size(); ++at)
+      if (moment.site == loops_[at].test)
+        ++counts_[at];
+      else if (site.function == sites_[loops_[at].test].function &&
+               !loops_[at].text.contains(site.place.offset))
+        counts_[at] = 0;
+  }
+
+  const std::vector<recording::Site>& sites_;
+  const std::vector<Moment>& moments_;
+  Id next_;
+  std::vector<Loop> loops_;
+  std::vector<std::size_t> counts_;
+};
+
+} // namespace
+
 Timeline::Timeline(const std::filesystem::path& file, const std::filesystem::path& folder)
     : recording_(recording::read_recording(file)), tracks_(recording_.histories.size()) {
   if (recording_.histories[recording_.chosen].events.empty())
@@ -80,10 +123,22 @@ std::vector<Id> Timeline::visits(Point place, std::size_t work_item, std::size_t
   return found;
 }
 
+std::vector<Id> Timeline::visits_in_pass(Point place, std::size_t work_item) const {
+  const std::vector<Id> all = visits(place, work_item, phase(place), phase(place) + 1);
+  if (all.empty())
+    return all;
+  const std::vector<std::size_t> wanted = Passes(*this, place, place.work_item).at(place.moment);
+  Passes passes(*this, place, work_item);
+  std::vector<Id> found;
+  for (const Id visit : all)
+    if (passes.at(visit) == wanted)
+      found.push_back(visit);
+  return found;
+}
+
 std::optional<Point> Timeline::counterpart(Point point, std::size_t work_item) const {
-  const std::size_t now = phase(point);
-  const std::vector<Id> own = visits(point, point.work_item, now, now + 1);
-  const std::vector<Id> other = visits(point, work_item, now, now + 1);
+  const std::vector<Id> own = visits_in_pass(point, point.work_item);
+  const std::vector<Id> other = visits_in_pass(point, work_item);
   const std::size_t earlier = std::ranges::find(own, point.moment) - own.begin();
   return earlier < other.size() ? std::optional(Point{work_item, other[earlier]}) : std::nullopt;
 }

@@ -36,8 +36,8 @@ public:
   // The start of the last line that this call of the function ran and that lies above the present
   // one. Nothing if there is none.
   std::optional<Point> last_line_above(Point point) const;
-  // The same place in another work-item: between the same barriers, through the same calls, and
-  // after as many earlier visits. Nothing if it has none.
+  // The same place in another work-item: between the same barriers, through the same calls, in the
+  // same pass of each loop, and after as many earlier visits in that pass. Nothing if it has none.
   std::optional<Point> counterpart(Point point, std::size_t work_item) const;
   // The counterpart; or else a visit to the place, the last in this phase or the first at all.
   std::optional<Point> nearest_visit(Point point, std::size_t work_item) const;
@@ -45,6 +45,7 @@ public:
 private:
   std::vector<Id> visits(Point place, std::size_t work_item, std::size_t first_phase,
                          std::size_t end_phase) const;
+  std::vector<Id> visits_in_pass(Point place, std::size_t work_item) const;
 
   recording::Recording recording_;
   Skeleton skeleton_;

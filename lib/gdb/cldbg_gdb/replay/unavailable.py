@@ -14,13 +14,36 @@ _RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 
 
 def states_at(address: int, size: int) -> str:
-    """A letter of CAUSES, or "d", for each byte. It ends where the variable or buffer does."""
+    """A letter of CAUSES, or "d", for each byte. It ends where the variable or buffer does.
+    A capital stands for that one's padding, which gdb can read although it has no value."""
     return stub.ask("states", address, size).text("states")
 
 
 def cause_in(states: str) -> str | None:
-    missing = states.lstrip("d")
+    """No object starts with padding, so one that seems to is seen through a cast."""
+    missing = (states[:1].lower() + states[1:]).lstrip("dURN")
     return CAUSES[missing[0]] if missing else None
+
+
+def seen_as(kind: gdb.Type, states: str) -> str:
+    """Without capitals: through a cast, an object's padding may be part of a value."""
+    kind = kind.strip_typedefs()
+    if states.islower() or not states:
+        return states
+    if kind.code == gdb.TYPE_CODE_ARRAY:
+        size, count = kind.target().sizeof, kind.range()[1] + 1
+        parts = [states[at * size : (at + 1) * size] for at in range(count)]
+        seen = {it: seen_as(kind.target(), it) for it in set(parts)}
+        return "".join(seen[it] for it in parts).ljust(len(states), "d")
+    if kind.code not in _RECORDS:
+        return states.lower()
+    letters = ["d" if it.isupper() else it for it in states]
+    for field in kind.fields():
+        start, end = field.bitpos // 8, field.bitpos // 8 + field.type.sizeof
+        for at, letter in enumerate(seen_as(field.type, states[start:end]), start):
+            if letter != "d":
+                letters[at] = letter
+    return "".join(letters)
 
 
 def limit_of(setting: str) -> float:
@@ -70,10 +93,9 @@ def text_of(value: gdb.Value, letter: str = "") -> str | None:
         return f"<an opaque {kind.tag}>"
     if not value.is_lazy or value.address is None:
         return None
+    states = states_at(int(value.address), kind.sizeof)
+    if len(states) == kind.sizeof and cause_in(states := seen_as(kind, states)):
+        return Writer(letter).text(value, states)
     with contextlib.suppress(gdb.error):
         value.fetch_lazy()
-        return None
-    states = states_at(int(value.address), kind.sizeof)
-    if len(states) < kind.sizeof or not cause_in(states):
-        return None
-    return Writer(letter).text(value, states)
+    return None
