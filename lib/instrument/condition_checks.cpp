@@ -17,8 +17,9 @@ bool has_end_to_test(const Statement& statement) {
 
 class ConditionPlaces final : public Hooks {
 public:
-  ConditionPlaces(const std::string& text, const CursorSet& functions)
-      : text_(text), functions_(functions) {}
+  ConditionPlaces(const recording::Search& search, const CursorSet& functions)
+      : text_(search.breakpoint && search.text.empty() ? "1" : search.text),
+        breakpoint_(search.breakpoint), functions_(functions) {}
 
   std::vector<Condition> conditions;
   Names variables;
@@ -32,13 +33,18 @@ private:
       variables.insert(variable.name);
   }
   void enter_statement(const Statement& statement, const Scope&) override {
-    if (is_reached_ && statement.makes_code)
+    if (statement.makes_code && is_tested(span_of(statement.cursor).begin))
       conditions.push_back({text_, statement.span.begin, statement.is_in_block});
-    if (is_reached_ && has_end_to_test(statement))
+    if (has_end_to_test(statement) && is_tested(statement.span.end - 1))
       conditions.push_back({text_, statement.span.end - 1, true});
   }
 
-  const std::string& text_;
+  bool is_tested(unsigned offset) const {
+    return is_reached_ && (breakpoint_ == 0 || breakpoint_ == offset);
+  }
+
+  const std::string text_;
+  const unsigned long long breakpoint_;
   const CursorSet& functions_;
   bool is_reached_ = false;
 };
@@ -60,11 +66,11 @@ std::string why_unusable(const std::vector<CheckedCondition>& results, const Nam
 
 class ConditionChecks final : public SearchChecks {
 public:
-  ConditionChecks(const std::string& text, const CursorSet& functions, const CheckConditions& check,
-                  LogCalls& calls)
-      : calls_(calls) {
-    const std::string start = "--if '" + excerpt(text) + "': ";
-    ConditionPlaces places(text, functions);
+  ConditionChecks(const recording::Search& search, const CursorSet& functions,
+                  const CheckConditions& check, LogCalls& calls)
+      : calls_(calls), tests_afterwards_(search.breakpoint == 0) {
+    const std::string start = "--if '" + excerpt(search.text) + "': ";
+    ConditionPlaces places(search, functions);
     walk(calls.unit, places);
     const std::vector<CheckedCondition> results = check(places.conditions);
     for (std::size_t at = 0; at < results.size(); ++at) {
@@ -106,7 +112,9 @@ public:
       return test(statement.span.end - 1, scope, Point::Kind::late_match);
     const bool is_whole_body =
         statement.kind == Statement::Kind::expression && !statement.is_in_block;
-    return is_whole_body ? test(statement.span.begin, scope, Point::Kind::late_match) : "";
+    return is_whole_body && tests_afterwards_
+               ? test(statement.span.begin, scope, Point::Kind::late_match)
+               : "";
   }
 
 private:
@@ -123,6 +131,7 @@ private:
   }
 
   LogCalls& calls_;
+  bool tests_afterwards_;
   std::map<unsigned, std::string> code_; // By its offset.
   Names names_;                          // All that the code has.
   std::map<Id, std::string> flags_;      // By their variables' regions.
@@ -131,9 +140,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<SearchChecks> condition_checks(const std::string& text, const CursorSet& functions,
+std::unique_ptr<SearchChecks> condition_checks(const recording::Search& search,
+                                               const CursorSet& functions,
                                                const CheckConditions& check, LogCalls& calls) {
-  return std::make_unique<ConditionChecks>(text, functions, check, calls);
+  return std::make_unique<ConditionChecks>(search, functions, check, calls);
 }
 
 } // namespace cldbg::instrument

@@ -100,7 +100,7 @@ private:
     case Sought::infinity:
       return float_checks(search.kind == Sought::nan, calls_, edits_);
     case Sought::condition:
-      return condition_checks(search.text, reached_, settings.check_conditions, calls_);
+      return condition_checks(search, reached_, settings.check_conditions, calls_);
     case Sought::write:
       return write_checks(kernel_, settings.request.parameter, calls_);
     default:

@@ -5,6 +5,7 @@
 #include "lib/instrument/conditions.hpp"
 #include "lib/instrument/expression_edits.hpp"
 #include "lib/instrument/walk.hpp"
+#include "lib/recording/search.hpp"
 
 #include <functional>
 #include <memory>
@@ -44,8 +45,9 @@ std::unique_ptr<SearchChecks> float_checks(bool seeks_nan, LogCalls& calls, Expr
 std::unique_ptr<SearchChecks> write_checks(CXCursor kernel, unsigned parameter, LogCalls& calls);
 
 using CheckConditions = std::function<std::vector<CheckedCondition>(const std::vector<Condition>&)>;
-// For each statement of FUNCTIONS where TEXT has a meaning. Throws Error if there is none.
-std::unique_ptr<SearchChecks> condition_checks(const std::string& text, const CursorSet& functions,
+// For each statement of FUNCTIONS where the condition has a meaning. Throws Error if there is none.
+std::unique_ptr<SearchChecks> condition_checks(const recording::Search& search,
+                                               const CursorSet& functions,
                                                const CheckConditions& check, LogCalls& calls);
 
 } // namespace cldbg::instrument

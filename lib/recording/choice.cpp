@@ -56,6 +56,9 @@ bool writes_to(const Program& program, const Event& event, const Element& elemen
 } // namespace
 
 std::string describe_no_match(const Search& search) {
+  if (search.breakpoint)
+    return "no work-item comes to the breakpoint" +
+           (search.text.empty() ? "" : " while '" + search.text + "' holds");
   if (search.kind == Search::Kind::condition)
     return "'" + search.text + "' holds in no work-item";
   if (search.kind == Search::Kind::write)
@@ -86,7 +89,9 @@ void choose_match(Recording& recording, const Search& search, const Finding& fin
     return explain_absence(recording);
 
   const std::string id = chosen_id(recording), place = choose_statement(recording, first->second);
-  if (search.kind == Search::Kind::condition)
+  if (search.breakpoint)
+    recording.reason = fmt::format("Work-item {} comes to the breakpoint at {}.", id, place);
+  else if (search.kind == Search::Kind::condition)
     recording.reason =
         fmt::format("In work-item {}, '{}' first holds {} {}.", id, search.text,
                     first->first == Point::Kind::late_match ? "after" : "before", place);

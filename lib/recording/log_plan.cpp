@@ -19,7 +19,7 @@ void fields(auto& archive, Like<KernelParameter> auto& it) {
   archive(it.region, it.element);
 }
 void fields(auto& archive, Like<LogRequest> auto& it) {
-  archive(it.kernel, it.search.kind, it.search.text, it.parameter);
+  archive(it.kernel, it.search.kind, it.search.text, it.search.breakpoint, it.parameter);
 }
 
 std::string request_to_bytes(const LogRequest& request) {

@@ -42,7 +42,8 @@ void add_settings_options(OptionParser& parser, Settings& settings) {
       "The global id of a work-item, whose whole group is recorded (the first)");
   const auto seek = [&settings](Search::Kind kind, const std::string& text) {
     require_no_choice(settings, false);
-    settings.search = {kind, text};
+    settings.search.kind = kind;
+    settings.search.text = text;
   };
   parser.option(
       "--first", "nan|inf",
@@ -80,6 +81,8 @@ Process recording_process(const Request& request, const Environment& environment
     runner.words.insert(runner.words.end(), {"--work-item", format_sizes(settings.work_item)});
   for (std::string& word : search_words(settings.search))
     runner.words.push_back(std::move(word));
+  if (const auto offset = settings.search.breakpoint)
+    runner.words.insert(runner.words.end(), {"--breakpoint", std::to_string(offset)});
   if (settings.launch_number > 0)
     runner.words.insert(runner.words.end(), {"--launch", std::to_string(settings.launch_number)});
   for (std::string& word : run_words({.file = kernel_file_in(request.file),

@@ -11,6 +11,9 @@ struct Search {
 
   Kind kind = Kind::by_id;
   std::string text; // The condition, or the element that is written, as the user gave it.
+  // For a breakpoint: the offset of the one site at which the condition is tested, or else 0.
+  // With that, the condition may be empty.
+  unsigned long long breakpoint = 0;
 };
 
 } // namespace cldbg::recording

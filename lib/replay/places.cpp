@@ -18,22 +18,50 @@ std::string users_text(std::string text) {
   return text;
 }
 
+constexpr std::string_view if_keyword = " if";
+
+// A file may be called "what if.cl".
+std::size_t find_if_keyword(std::string_view where) {
+  return std::min(where.find(" if "), where.find(" if("));
+}
+
 } // namespace
 
 using recording::Id;
 
-bool has_place(const recording::Program& program, std::string_view where) {
-  where = trim(where.substr(0, where.find(" if")));
+Id site_of_breakpoint(const recording::Program& program, std::string_view where) {
+  using Kind = recording::Site::Kind;
+  where = trim(where.substr(0, find_if_keyword(where)));
   const std::size_t colon = where.rfind(':');
-  const fs::path file = colon == where.npos ? "" : where.substr(0, colon);
+  fs::path file = colon == where.npos ? "" : where.substr(0, colon);
   const std::string_view last = where.substr(colon + 1);
   std::uint32_t line = 0;
   std::from_chars(last.data(), last.data() + last.size(), line);
-  return std::ranges::any_of(program.functions, [&](const recording::Function& function) {
+  const auto kernel = std::ranges::find_if(program.functions, &recording::Function::is_kernel);
+  if (file.empty() && line > 0 && kernel != program.functions.end())
+    file = program.files[kernel->place.file].name;
+
+  Id first = recording::none;
+  for (Id id = 0; id < program.sites.size(); ++id) {
+    const recording::Site& site = program.sites[id];
+    const recording::Function& function = program.functions[site.function];
     const fs::path own = program.files[function.place.file].name;
-    return (file.empty() || own.filename() == file.filename()) &&
-           (function.name == last || (function.place.line <= line && line <= function.last_line));
-  });
+    if ((site.kind != Kind::statement && site.kind != Kind::function_end) ||
+        (!file.empty() && own.filename() != file.filename()))
+      continue;
+    const bool is_at_or_after =
+        function.name == last ||
+        (function.place.line <= line && line <= std::max(site.place.line, site.last_line));
+    if (is_at_or_after &&
+        (first == recording::none || site.place.offset < program.sites[first].place.offset))
+      first = id;
+  }
+  return first;
+}
+
+std::string condition_of_breakpoint(std::string_view where) {
+  const std::size_t at = find_if_keyword(where);
+  return at == where.npos ? "" : std::string(trim(where.substr(at + if_keyword.size())));
 }
 
 void name_users_files(recording::Program& program, const fs::path& copy) {

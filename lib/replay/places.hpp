@@ -7,8 +7,10 @@
 
 namespace cldbg::replay {
 
-// Whether one of the program's functions has the place. WHERE is as --break takes it.
-bool has_place(const recording::Program& program, std::string_view where);
+// The statement or closing brace that a breakpoint stops at, or none. WHERE is as --break takes it.
+recording::Id site_of_breakpoint(const recording::Program& program, std::string_view where);
+// Empty if it has none.
+std::string condition_of_breakpoint(std::string_view where);
 
 // The program was recorded from COPY, a captured launch's file. Wherever that has the text of one
 // of the user's files, as the debug layer would find them, this names the user's file and line.

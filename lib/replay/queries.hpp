@@ -8,7 +8,7 @@
 //   line-above           The address of Timeline::last_line_above.
 //   view [ROW]           Memory is now that of this place in ROW, if the answer is "viewed".
 //   states ADDRESS SIZE  For each byte of one object: "d"efined, "u"nwritten, "r"acing or "n"ot
-//                        recorded.
+//                        recorded. For padding, the last three are capitals.
 //   every-write 0|1      See Target::stops_at_every_write.
 //   stop-at-opening      See Target::stops_at_opening.
 #pragma once

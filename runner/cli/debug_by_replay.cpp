@@ -37,13 +37,15 @@ bool has_work_item(const StopOptions& stops, const Launch& launch) {
   }
 }
 
-// Empty unless it is all that chooses the work-item.
-std::string only_condition(const StopOptions& stops) {
-  if (!stops.work_item.empty() || stops.breakpoints.size() != 1)
-    return "";
-  constexpr std::string_view keyword = " if";
-  const std::size_t at = stops.breakpoints[0].find(keyword);
-  return at == std::string::npos ? "" : stops.breakpoints[0].substr(at + keyword.size());
+bool is_sure_to_stop(const recording::Recording& recording, const std::string& where) {
+  const recording::Id site = replay::site_of_breakpoint(recording.program, where);
+  const auto reaches_it = [&](const recording::History& history) {
+    return std::ranges::any_of(history.events, [&](const recording::Event& event) {
+      return event.has_site() && event.id == site;
+    });
+  };
+  return replay::condition_of_breakpoint(where).empty() &&
+         std::ranges::any_of(recording.histories, reaches_it);
 }
 
 class LaunchSearch {
@@ -65,23 +67,37 @@ public:
       request.settings.launch_number = at + 1;
       if (const int status = record(request, is_captured); status != exit_ok)
         return status;
-      const recording::Program program = recording::read_recording(file_).program;
+      const recording::Recording first = recording::read_recording(file_);
       ReplayOptions options = {stops_, file_, stops_.work_item.empty()};
-      std::erase_if(options.breakpoints,
-                    [&](const std::string& where) { return !replay::has_place(program, where); });
+      std::erase_if(options.breakpoints, [&](const std::string& where) {
+        return replay::site_of_breakpoint(first.program, where) == recording::none;
+      });
       if (options.breakpoints.empty() && !stops_.breakpoints.empty())
         continue;
-      // The first group may not be one in which the condition holds. If none is, it stays.
-      if (const std::string condition = only_condition(options); !condition.empty()) {
-        request.settings.search = {recording::Search::Kind::condition, condition};
-        record(request, is_captured);
-      }
+      if (stops_.work_item.empty())
+        record_stopping_group(request, is_captured, first, options.breakpoints);
       return replay_in_gdb(options);
     }
     return std::nullopt;
   }
 
 private:
+  // If no group comes to a breakpoint, the FIRST one's recording stays.
+  void record_stopping_group(recording::Request request, bool is_captured,
+                             const recording::Recording& first, const Words& breakpoints) const {
+    if (std::ranges::any_of(breakpoints,
+                            [&](const auto& it) { return is_sure_to_stop(first, it); }))
+      return;
+    for (const std::string& where : breakpoints) {
+      const recording::Id site = replay::site_of_breakpoint(first.program, where);
+      request.settings.search = {recording::Search::Kind::condition,
+                                 replay::condition_of_breakpoint(where),
+                                 first.program.sites[site].place.offset};
+      if (record(request, is_captured) == exit_ok)
+        return;
+    }
+  }
+
   int record(const recording::Request& request, bool is_captured) const {
     Process runner = recording::recording_process(request, device_.environment());
     runner.out = Stream::inherit;

@@ -43,6 +43,8 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
   parser.option("--record", "FILE", options.record.output,
                 "Leave a recording here, in place of results");
   recording::add_settings_options(parser, options.record);
+  parser.number("--breakpoint", options.record.search.breakpoint, 1, UINT32_MAX,
+                "With --if: test it only at this offset of the preprocessed text");
   parser.option("--check", "WHICH", options.check, "Ready the launches for Oclgrind's checks");
   parser.number("--stop-before", options.stop_before, 1, 1'000'000,
                 "Raise SIGTRAP before this launch, and make no later one");
