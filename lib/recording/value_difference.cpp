@@ -80,11 +80,24 @@ private:
                    });
   }
 
-  // Which member it holds is not known, so the largest one that differs least counts.
+  std::size_t count_written_bytes(const SourceType& type, std::size_t offset) const {
+    const std::vector<bool> is_value = value_bytes(type, UnionMembers::all);
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < is_value.size(); ++at)
+      count += is_value[at] && in_a_.states[offset + at] == ByteState::defined &&
+               in_b_.states[offset + at] == ByteState::defined;
+    return count;
+  }
+
+  // Which member it holds is not known. Of those that have most of the written bytes, and the
+  // fewest others, the one that differs least counts.
   Found find_in_union(const SourceType& type, std::size_t offset) const {
+    std::vector<std::pair<std::size_t, std::size_t>> fits;
+    for (const SourceType& member : type.parts)
+      fits.emplace_back(count_written_bytes(member, offset), type.size - member.size);
     Found mildest;
     for (std::size_t at = 0; at < type.parts.size(); ++at) {
-      if (type.parts[at].size < std::ranges::max_element(type.parts, {}, &SourceType::size)->size)
+      if (fits[at] < std::ranges::max(fits))
         continue;
       Found found = find(type.parts[at], offset);
       if (!found)

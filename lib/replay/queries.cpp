@@ -51,6 +51,32 @@ std::string describe_recording(const Target& target) {
   return answer;
 }
 
+// Whether the size limit has left out events of this work-item that may lie in the cursor's phase.
+bool is_cut_short(const Target& target, std::size_t work_item) {
+  const Timeline& timeline = target.timeline;
+  return timeline.recording().histories[work_item].events_left_out > 0 &&
+         timeline.track(work_item).phase_count() <= timeline.phase(target.cursor.point()) + 1;
+}
+
+// What the search for the halt's write could not see.
+std::string describe_unseen_writes(const Target& target, const Event& event) {
+  const Timeline& timeline = target.timeline;
+  const recording::Region& region = timeline.program().regions[event.id];
+  if (region.is_private())
+    return "";
+  std::string answer;
+  if (const auto incomplete = timeline.recording().first_incomplete_phase;
+      incomplete &&
+      *incomplete <= std::max(timeline.phase(target.origin), timeline.phase(target.cursor.point())))
+    answer += remark("The size limit has left out events, and those may write there too.");
+  if (!region.changed_by_others.empty()) {
+    const auto first = region.changed_by_others.begin() + static_cast<std::ptrdiff_t>(event.offset);
+    if (std::any_of(first, first + event.changed_size(), std::identity()))
+      answer += remark("Another work-group writes there too.");
+  }
+  return answer;
+}
+
 // How many other work-items write to the same bytes in the phase of the halt's write.
 std::size_t count_other_writers(const Target& target) {
   const recording::Recording& recording = target.timeline.recording();
@@ -112,7 +138,7 @@ std::string describe_write(const Target& target) {
     answer += remark(fmt::format("No barrier lies between this write and your place in work-item "
                                  "{}, so either may have come first.",
                                  id_of(target, target.origin.work_item)));
-  return answer;
+  return answer + describe_unseen_writes(target, event);
 }
 
 std::string describe_halt(const Target& target) {
@@ -161,8 +187,10 @@ std::string follow(Target& target) {
     const Track& track = timeline.track(chosen);
     const Id start = track.phase_starts[std::min(timeline.phase(here), track.phase_count() - 1)];
     target.goal = {chosen, std::max(start, track.first_statement)};
-    return remark(name + " never comes to that statement, so it stands at its last barrier, or at "
-                         "its start.");
+    const bool is_whole = timeline.recording().histories[chosen].events_left_out == 0;
+    return remark(
+        fmt::format("{} {} that statement, so it stands at its last barrier, or at its start.",
+                    name, is_whole ? "never comes to" : "has no recorded visit to"));
   }
   if (target.goal != timeline.counterpart(here, chosen))
     return remark(name + " has no visit to that statement that matches this one, so it stands at "
@@ -175,9 +203,12 @@ std::string view(Target& target, const std::vector<std::string>& words) {
   if (words.size() == 1)
     return "";
   const std::size_t work_item = std::stoull(words[1]);
-  if (work_item < target.timeline.recording().histories.size())
-    target.viewed = target.timeline.counterpart(target.cursor.point(), work_item);
-  return target.viewed ? format_record({"viewed"}) : "";
+  if (work_item >= target.timeline.recording().histories.size())
+    return "";
+  target.viewed = target.timeline.counterpart(target.cursor.point(), work_item);
+  if (target.viewed)
+    return format_record({"viewed"});
+  return is_cut_short(target, work_item) ? format_record({"cut"}) : "";
 }
 
 std::string states(Target& target, Address address, std::uint64_t size) {

@@ -7,6 +7,7 @@
 //   follow               The next step goes to this place in the chosen work-item. With remarks.
 //   line-above           The address of Timeline::last_line_above.
 //   view [ROW]           Memory is now that of this place in ROW, if the answer is "viewed".
+//                        It is "cut" if the size limit may have left that place out.
 //   states ADDRESS SIZE  For each byte of one object: "d"efined, "u"nwritten, "r"acing or "n"ot
 //                        recorded. For padding, the last three are capitals.
 //   every-write 0|1      See Target::stops_at_every_write.

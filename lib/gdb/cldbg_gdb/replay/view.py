@@ -127,8 +127,10 @@ class ReplayView:
 
 def value_in(row: int, expression: str, scope: Scope) -> gdb.Value | gdb.GdbError:
     """Variables lie at the same addresses in every work-item, so the frame serves for all."""
-    if not stub.ask("view", row).has("viewed"):
-        return Unavailable(expression, "does not come here")
+    answer = stub.ask("view", row)
+    if not answer.has("viewed"):
+        cause = "unavailable: not recorded" if answer.has("cut") else "does not come here"
+        return Unavailable(expression, cause)
     try:
         value = evaluate(expression, scope)
         # The table is printed later, when the stub no longer answers for this work-item.
