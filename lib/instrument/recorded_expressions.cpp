@@ -144,7 +144,8 @@ void RecordedExpressions::record_call(CXCursor call) {
 }
 
 bool RecordedExpressions::may_be_unwritten(const Lvalue& lvalue, const SourceType& type) {
-  if (!is_builtin(type) && !is_record(type))
+  const bool is_pointer = type.kind == SourceType::Kind::pointer;
+  if (!is_builtin(type) && !is_record(type) && !is_pointer)
     return false;
   const bool is_variable = lvalue.starts_at_variable();
   const AddressSpace space = is_variable
@@ -153,7 +154,7 @@ bool RecordedExpressions::may_be_unwritten(const Lvalue& lvalue, const SourceTyp
   if (space != AddressSpace::private_memory)
     return space == AddressSpace::local;
   // Most scalars have a value from their start, and tracking them all would double the log.
-  return type.kind != SourceType::Kind::scalar ||
+  return (type.kind != SourceType::Kind::scalar && !is_pointer) ||
          (lvalue.root.kind == CXCursor_VarDecl &&
           clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(lvalue.root)));
 }

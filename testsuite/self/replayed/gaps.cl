@@ -6,7 +6,7 @@ float2 half_made(int x) {
 }
 
 __kernel void gaps(__global int* out, __global int* count) {
-  int me = get_local_id(0), row = 0;
+  int me = get_local_id(0), row = 0, *unset, *copy = unset;
   float3 three = (float3)(1, 2, 3);
   float2 pair = half_made(me);
   do {
