@@ -49,8 +49,9 @@ struct Check {
 
   std::optional<known::Owner> owner;
   std::string evidence;
-  bool is_renamed = false; // The DWARF has it under the name that a runtime's macro gave it.
-  Storage location;        // As the DWARF gives it.
+  bool is_renamed = false;     // The DWARF has it under the name that a runtime's macro gave it.
+  std::size_t declared_on = 0; // The line of the variable that has its name in the DWARF.
+  Storage location;            // As the DWARF gives it.
 
   bool is_finding() const { return truth == Truth::wrong || truth == Truth::missing; }
 };

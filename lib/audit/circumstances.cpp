@@ -45,6 +45,16 @@ bool is_on_barrier(const Accounts& accounts, const Check& check) {
          events[moments[0].position].kind == recording::Event::Kind::barrier;
 }
 
+bool is_on_heading(const Accounts& accounts, const Check& check) {
+  const recording::Site& site = accounts.site(check.line);
+  const auto& heading = accounts.recording.program.functions[site.function].place;
+  return heading.file == site.place.file && heading.line == site.place.line;
+}
+
+bool is_declared_later(const Accounts& accounts, const Check& check) {
+  return check.declared_on > accounts.site(check.line).place.line;
+}
+
 bool is_on_jump(const Accounts& accounts, const Check& check) {
   const std::string_view word = first_word(accounts.recording.program, accounts.site(check.line));
   return word == "break" || word == "continue" || word == "goto";
@@ -176,6 +186,8 @@ Circumstance find_circumstance(std::string_view word) {
       {"integer", is_integer},
       {"barrier", is_on_barrier},
       {"jump", is_on_jump},
+      {"heading", is_on_heading},
+      {"declared-later", is_declared_later},
       {"constant-condition", has_constant_condition},
       {"after-barrier",
        [](const Accounts&, const Check& check) {

@@ -123,6 +123,7 @@ void EvidenceSearch::examine(Check& check) {
     return blame_runtime(Fault::unrelated_global,
                          "The DWARF has no such variable at this address.");
   check.location = described->storage;
+  check.declared_on = described->line;
   if (described->line != region.place.line && described->line != 0 &&
       std::ranges::any_of(accounts_.recording.program.regions, [&](const auto& other) {
         return other.name == region.name && other.place.line == described->line;

@@ -113,8 +113,8 @@ private:
     const std::size_t wanted = type.count > 0 ? type.count : type.parts.size();
     const bool has_fourth_lane = type.kind == TypeKind::vector && wanted == 3 && shown == 4;
     // gdb leaves the last NUL out of a string.
-    const bool lacks_nul =
-        type.kind == TypeKind::array && type.parts[0].size == 1 && shown + 1 == wanted;
+    const bool is_row = type.kind == TypeKind::array || type.kind == TypeKind::vector;
+    const bool lacks_nul = is_row && type.parts[0].size == 1 && shown + 1 == wanted;
     fits_ = fits_ && (shown == wanted || has_fourth_lane || lacks_nul);
     const ValueNode nul{"0"};
     for_each_part(type, [&](const SourceType& part, std::size_t at, std::size_t inside) {

@@ -179,7 +179,7 @@ std::optional<int> allowed_ulps(const Builtin& builtin, const Values& arguments)
   // The bounds for half are others, which the table does not have.
   if (!(bound <= max_checked_ulps) || (bound > 0 && overload.result.scalar == Scalar::f16))
     return std::nullopt;
-  return static_cast<int>(bound + 0.5); // The rounded result is up to half a ULP off itself.
+  return static_cast<int>(std::lround(bound)); // The rounded result is up to half a ULP off itself.
 }
 
 } // namespace cldbg::clc

@@ -170,14 +170,14 @@ private:
     const auto at = text.find(arrow);
     if (at == text.npos)
       throw Error("expected 'audited: CHECK => WRONG ANSWER'");
-    auto check = AuditedCheck::parse(trim_spaces(text.substr(0, at)), stanza_.source);
+    const auto check = AuditedCheck::parse(trim_spaces(text.substr(0, at)), stanza_.source);
     stanza_.is_source_used = true;
     cause().attempts.push_back({.command = check.subject,
                                 .wrong = pattern(text.substr(at + arrow.size())),
                                 .versions = earlier(stanza_.versions, "versions"),
                                 .when = Attempt::When::in_audit,
                                 .place = place_,
-                                .audited = std::move(check)});
+                                .audited = check});
   }
 
   void read_right_answer(std::string_view text) {

@@ -29,9 +29,10 @@ std::string size_check(const std::string& operand, std::size_t size) {
 bool is_whole(const recording::History& history, const recording::Event& result,
               const SourceType& type) {
   const auto first = history.is_defined.begin() + result.data, last = first + result.size;
-  return std::find(first, last, false) == last ||
-         std::ranges::equal(value_bytes(type, recording::UnionMembers::all),
-                            std::ranges::subrange(first, last), std::less_equal<bool>());
+  if (std::find(first, last, false) == last)
+    return true;
+  const auto needed = value_bytes(type, recording::UnionMembers::all);
+  return std::equal(needed.begin(), needed.end(), first, last, std::less_equal<bool>());
 }
 
 } // namespace
