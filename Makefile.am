@@ -1,12 +1,13 @@
 # One make for the whole tree: each folder's Makefile.inc adds to the lists below.
 
 AM_CPPFLAGS = -I$(top_srcdir) -DCLDBG_VERSION='"$(PACKAGE_VERSION)"' \
-	$(OPENCL_CFLAGS) $(FMT_CFLAGS) $(PUGIXML_CFLAGS) $(LIBDW_CFLAGS) $(LIBCLANG_CFLAGS)
+	$(OPENCL_CFLAGS) $(FMT_CFLAGS) $(PUGIXML_CFLAGS) $(ZLIB_CFLAGS) $(LIBDW_CFLAGS) $(LIBCLANG_CFLAGS)
 AM_CFLAGS = $(WARNING_FLAGS) -fPIC
 AM_CXXFLAGS = $(WARNING_FLAGS) -fPIC -fvisibility=hidden -pthread
 ARFLAGS = cr
 AM_LDFLAGS = -pthread -Wl,--as-needed
-LDADD = libcldbg.a libcldbg-host.a $(FMT_LIBS) $(PUGIXML_LIBS) $(LIBDW_LIBS) $(OPENCL_LIBS)
+LDADD = libcldbg.a libcldbg-host.a $(FMT_LIBS) $(PUGIXML_LIBS) $(ZLIB_LIBS) $(LIBDW_LIBS) \
+	$(OPENCL_LIBS)
 
 # Programs and files that cldbg uses itself. They lie side by side, as at the top of the build tree.
 toolsdir = $(pkglibdir)

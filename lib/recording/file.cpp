@@ -6,8 +6,8 @@
 #include "lib/support/excerpt.hpp"
 #include "lib/support/files.hpp"
 
-#include <boost/crc.hpp>
 #include <fstream>
+#include <zlib.h>
 
 namespace cldbg::recording {
 
@@ -39,9 +39,7 @@ constexpr std::string_view signature = "cldbg-recording ";
 constexpr std::uintmax_t largest_file = std::uintmax_t{4} << 30;
 
 std::uint32_t checksum(std::string_view bytes) {
-  boost::crc_32_type sum;
-  sum.process_bytes(bytes.data(), bytes.size());
-  return sum.checksum();
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 } // namespace
