@@ -27,7 +27,7 @@ unit_tests_SOURCES += \
 	testsuite/self/unit/recording_samples.hpp \
 	testsuite/self/unit/recording_test.cpp
 
-fuzz-recording: fuzz_libraries = $(ZLIB_LIBS)
+fuzz-recording: fuzz_libraries = $(LDADD)
 fuzz-recording: testsuite/self/fuzz/recording.cpp \
 		$(addprefix lib/recording/,archive.cpp check.cpp comparison.cpp correspondence.cpp \
 		  file.cpp layout.cpp listing.cpp playback.cpp private_state.cpp recording.cpp \
