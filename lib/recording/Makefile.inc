@@ -27,7 +27,8 @@ unit_tests_SOURCES += \
 	testsuite/self/unit/recording_samples.hpp \
 	testsuite/self/unit/recording_test.cpp
 
-fuzz-recording: fuzz_libraries = $(LDADD)
+# The library brings whole folders, so the files below come twice. The first, with sanitizers, wins.
+fuzz-recording: fuzz_libraries = $(LDADD) -Wl,--allow-multiple-definition
 fuzz-recording: testsuite/self/fuzz/recording.cpp \
 		$(addprefix lib/recording/,archive.cpp check.cpp comparison.cpp correspondence.cpp \
 		  file.cpp layout.cpp listing.cpp playback.cpp private_state.cpp recording.cpp \
