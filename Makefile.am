@@ -25,7 +25,7 @@ check_PROGRAMS =
 unit_tests_SOURCES =
 unit_tests_LDADD = $(LDADD) $(GTEST_LIBS) -lrapidcheck
 EXTRA_PROGRAMS = unit-tests
-EXTRA_DIST = README.md bootstrap docs
+EXTRA_DIST = NEWS README.md bootstrap docs
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 # "make bench" runs these targets one after the other, so that they do not disturb each other.

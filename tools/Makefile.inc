@@ -9,7 +9,7 @@ EXTRA_DIST += tools/write-manual tools/check-install
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = tools/cldbg.bash
 
-doc_DATA = README.md
+doc_DATA = README.md NEWS
 topicsdir = $(docdir)/docs
 topics_DATA = $(wildcard $(srcdir)/docs/*.*)
 

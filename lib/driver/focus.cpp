@@ -27,7 +27,7 @@ Focus Focus::on_causes(const known::Failures& failures, const std::vector<std::s
   for (const auto& id : causes) {
     const known::Cause& cause = failures.require_cause(id);
     for (const auto& entry : failures.entries)
-      if (cause.is_named(entry.cause))
+      if (entry.cause == cause.id)
         focus.wishes_.push_back({entry.test.expand(), entry.check.expand()});
   }
   return focus;

@@ -83,10 +83,6 @@ std::string kernel_source(const std::vector<Kernel>& parts) {
   return indented(lines);
 }
 
-bool Cause::is_named(std::string_view name) const {
-  return name == id || std::ranges::count(former_ids, name) > 0;
-}
-
 std::string Cause::scope() const {
   if (!is_particular_to_opencl)
     return "";

@@ -66,7 +66,6 @@ struct Cause {
   Kernel kernel;
   std::vector<Attempt> attempts;
 
-  bool is_named(std::string_view name) const;
   // "particular to OpenCL", "not particular to OpenCL", or empty.
   std::string scope() const;
   // The kernel and the commands, with their wrong and right answers, as lines for people. Throws

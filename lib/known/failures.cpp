@@ -24,14 +24,17 @@ bool names_program(const Pattern& pattern, const fs::path& program) {
 } // namespace
 
 const Cause* Failures::find_cause(std::string_view id) const {
-  const auto found =
-      std::ranges::find_if(causes, [&](const Cause& cause) { return cause.is_named(id); });
+  const auto found = std::ranges::find_if(causes, [&](const Cause& cause) {
+    return cause.id == id || std::ranges::count(cause.former_ids, id) > 0;
+  });
   return found == causes.end() ? nullptr : &*found;
 }
 
 const Cause& Failures::require_cause(const std::string& id) const {
   const Cause* cause = find_cause(id);
-  const auto belongs = [&](const auto& line) { return cause->is_named(line.cause); };
+  if (cause != nullptr && cause->id != id)
+    throw Error(fmt::format("the cause '{}' is now called '{}'", id, cause->id));
+  const auto belongs = [&](const auto& line) { return line.cause == id; };
   if (cause != nullptr &&
       (std::ranges::any_of(entries, belongs) || std::ranges::any_of(rules, belongs) ||
        std::ranges::any_of(signatures, belongs)))
@@ -42,10 +45,9 @@ const Cause& Failures::require_cause(const std::string& id) const {
 
 bool Failures::is_fixed(const std::string& id, const Subject& subject,
                         const Programs& programs) const {
-  const auto is_it = [&](const std::string& name) { return find_cause(name) == find_cause(id); };
-  return std::ranges::any_of(subject.fixed, is_it) ||
+  return std::ranges::count(subject.fixed, id) > 0 ||
          std::ranges::any_of(fixes, [&](const Fix& fix) {
-           return is_it(fix.cause) && fix.versions.holds(programs) &&
+           return fix.cause == id && fix.versions.holds(programs) &&
                   names_program(fix.debugger, subject.program);
          });
 }

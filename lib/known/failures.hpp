@@ -50,9 +50,9 @@ struct Failures {
   // Adds the lines of one file. Throws Error, with FILE and the line.
   void parse(const std::string& file, std::string_view text);
 
-  // By its id or a former one. Null if there is none.
+  // By its id, or by a former one that a stored file may hold. Null if there is none.
   const Cause* find_cause(std::string_view id) const;
-  // The same for a cause that a user names. Throws Error unless it has an entry or a rule.
+  // For an option. Throws Error unless ID is the present id of a cause with an entry or a rule.
   const Cause& require_cause(const std::string& id) const;
 
   // Whether CAUSE excuses nothing for this debugger, with these versions.

@@ -24,8 +24,6 @@ std::string table_row(const Cause& cause) {
 
 std::string description(const Cause& cause) {
   std::string paragraph = cause.explanation;
-  for (const auto& id : cause.former_ids)
-    paragraph += fmt::format(" The id `{}` names this cause too.", id);
   if (!cause.sections.empty())
     paragraph += fmt::format(" See {}.", fmt::join(cause.sections, "; "));
   std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph, page_width));

@@ -79,6 +79,7 @@ private:
     const Cause* known = failures_.find_cause(text);
     if (known == nullptr)
       known = &failures_.causes.emplace_back(Cause{stanza_.cause});
+    stanza_.cause = known->id;
     stanza_.position = known - failures_.causes.data();
   }
 

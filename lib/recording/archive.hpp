@@ -48,9 +48,8 @@ void fields(auto& archive, Like<Site> auto& it) {
   archive(it.kind, it.function, it.place, it.last_line, it.innermost);
 }
 void fields(auto& archive, Like<Program> auto& it) {
-  archive(it.text, it.files, it.types, it.functions, it.regions, it.sites);
-  if (archive.version >= 2)
-    archive(it.language, it.definitions);
+  archive(it.text, it.files, it.types, it.functions, it.regions, it.sites, it.language,
+          it.definitions);
 }
 
 class Encoder {

@@ -15,7 +15,7 @@ void fields(auto& archive, Like<Event> auto& it) {
   archive(it.kind, it.id);
   if (!it.has_site() || it.kind == Event::Kind::leave)
     archive(it.type, it.size, it.offset, it.is_result_used);
-  if (it.kind == Event::Kind::atomic && archive.version >= 2)
+  if (it.kind == Event::Kind::atomic)
     archive(it.is_sum);
 }
 void fields(auto& archive, Like<History> auto& it) {
@@ -28,9 +28,8 @@ void fields(auto& archive, Like<OutputChange> auto& it) {
 void fields(auto& archive, Like<Recording> auto& it) {
   archive(it.device.platform, it.device.device, it.device.runtime, it.device.version, it.kernel,
           it.build_options, it.global, it.local, it.offset, it.group_origin, it.group_size,
-          it.chosen, it.size_limit, it.output_changes, it.program, it.histories);
-  if (archive.version >= 2)
-    archive(it.chosen_event, it.reason);
+          it.chosen, it.size_limit, it.output_changes, it.program, it.histories, it.chosen_event,
+          it.reason);
 }
 
 namespace {
@@ -67,9 +66,9 @@ Recording recording_from_bytes(std::string_view bytes) {
   if (line_end == 0 || line_end == bytes.npos || bytes[line_end] != '\n')
     throw damaged_recording("its first line has been changed, as by a transfer as text");
   const unsigned version = line_end == 1 ? bytes[0] - '0' : 0;
-  if (version < 1 || version > newest_version)
+  if (version != newest_version)
     throw Error("it is a recording of version " + excerpt(bytes.substr(0, line_end)) +
-                ", and this cldbg reads versions 1 to " + std::to_string(newest_version));
+                ", and this cldbg reads version " + std::to_string(newest_version));
   bytes.remove_prefix(line_end + 1);
   if (bytes.size() < 4 ||
       load<std::uint32_t>(&bytes[bytes.size() - 4]) != checksum(bytes.substr(0, bytes.size() - 4)))

@@ -91,7 +91,6 @@ struct Program {
   std::vector<Function> functions;
   std::vector<Region> regions;
   std::vector<Site> sites;
-  // These are empty in a file of version 1.
   std::string language;    // As -cl-std takes it.
   std::string definitions; // The macros and enumerators, for a debugger's expressions.
 };

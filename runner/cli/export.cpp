@@ -54,7 +54,7 @@ int export_command(const Words& words) {
   const known::Failures failures = known::read_failures(known_files);
   exported::Bundle bundle;
   for (const std::string& subject : subjects) {
-    if (const known::Cause* cause = failures.find_cause(subject))
+    if (const known::Cause* cause = failures.find_cause(subject); cause && cause->id == subject)
       exported::add_cause(bundle, *cause, device);
     else if (subject.ends_with(".cl") || std::filesystem::is_regular_file(subject))
       exported::add_directive_test(bundle, subject, device);

@@ -175,7 +175,7 @@ TEST(KnownCauses, EachOfItsOwnIsExplainedAndHasAReproducer) {
   }
   for (const Entry& entry : own.entries)
     EXPECT_EQ(entry.owner, own.require_cause(entry.cause).owner) << entry.place().text();
-  EXPECT_EQ(own.require_cause("llvm/not-prototyped").id, "gdb/not-prototyped");
+  EXPECT_EQ(own.find_cause("llvm/not-prototyped")->id, "gdb/not-prototyped");
 }
 
 TEST(KnownCauses, TellsOfAKernelThatDoesNotLoad) {
