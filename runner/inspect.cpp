@@ -1,10 +1,11 @@
-// cldbg-inspect FOLDER reads FOLDER/request and writes FOLDER/result (lib/source/exchange.hpp).
-#include "lib/instrument/checked.hpp"
-#include "lib/instrument/markers.hpp"
-#include "lib/instrument/recorder.hpp"
-#include "lib/source/inspect/linking.hpp"
-#include "lib/source/inspect/parsed_source.hpp"
-#include "lib/support/error.hpp"
+// cldbg-inspect FOLDER reads FOLDER/request and writes FOLDER/result
+// (lib/opencl/source/exchange.hpp).
+#include "lib/base/support/error.hpp"
+#include "lib/observe/instrument/checked.hpp"
+#include "lib/observe/instrument/markers.hpp"
+#include "lib/observe/instrument/recorder.hpp"
+#include "lib/opencl/source/inspect/linking.hpp"
+#include "lib/opencl/source/inspect/parsed_source.hpp"
 
 #include <csignal>
 #include <cstdio>

@@ -1,10 +1,10 @@
 // cldbg-known: prints the known failures for the DejaGnu library, and for docs/known-bugs.md.
 
-#include "lib/known/page.hpp"
-#include "lib/known/records.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/process/process.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/process.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/harness/known/page.hpp"
+#include "lib/harness/known/records.hpp"
 
 #include <cstdio>
 

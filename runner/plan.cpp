@@ -1,14 +1,14 @@
 // cldbg-plan KERNEL.cl: prints the kernel's checks for the DejaGnu library.
 // cldbg-plan --scope LINE KERNEL.cl: prints the names that are in scope at that line.
 
-#include "lib/plan/plan.hpp"
+#include "lib/harness/plan/plan.hpp"
 
-#include "lib/launch/kernel_file.hpp"
-#include "lib/launch/numbers.hpp"
-#include "lib/plan/scope.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
-#include "lib/support/records.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/records.hpp"
+#include "lib/harness/plan/scope.hpp"
+#include "lib/opencl/launch/kernel_file.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 
 #include <cstdio>
 

@@ -5,7 +5,7 @@
 # expressions and results are worth optimising well. An -O in CXXFLAGS overrules both levels.
 optimisation = -Og
 AM_CXXFLAGS += $(optimisation)
-busy_folders = lib/clc lib/crosscheck lib/launch lib/recording lib/results lib/support
+busy_folders = lib/opencl/clc lib/verify/crosscheck lib/opencl/launch lib/observe/recording lib/harness/results lib/base/support
 busy_objects = $(busy_folders:%=unity/libcldbg_a/%.$(OBJEXT))
 $(busy_objects): private optimisation = -O1
 
@@ -54,11 +54,11 @@ unity_dependencies = $(shell find unity -name '*.d' 2>/dev/null)
 -include $(unity_dependencies)
 $(unity_dependencies): ;
 
-unity/precompiled.hpp.gch: lib/support/precompiled.hpp
+unity/precompiled.hpp.gch: lib/base/support/precompiled.hpp
 	$(AM_V_CXX)$(MKDIR_P) unity && cp -f $< unity/ && $(CXXCOMPILE) -x c++-header -o $@ unity/precompiled.hpp
 # Without a rule, make would try to link the copy from a unity/precompiled.hpp.cpp.
 unity/precompiled.hpp: ;
-EXTRA_DIST += lib/support/precompiled.hpp
+EXTRA_DIST += lib/base/support/precompiled.hpp
 
 clean-local: clean-unity
 clean-unity:

@@ -1,5 +1,5 @@
 /* Tells comments and literals from code. It is C because the host library needs it too; C++ uses
-   it through lib/clc/scanner.hpp. Lines may end in LF, CRLF or CR. */
+   it through lib/opencl/clc/scanner.hpp. Lines may end in LF, CRLF or CR. */
 #ifndef CLDBG_HOST_SCAN_H
 #define CLDBG_HOST_SCAN_H
 

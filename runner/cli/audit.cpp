@@ -1,8 +1,8 @@
-#include "lib/audit/audit.hpp"
+#include "lib/verify/audit/audit.hpp"
 
-#include "lib/audit/generated.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/process/pool.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/pool.hpp"
+#include "lib/verify/audit/generated.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/schedule.hpp"
 

@@ -1,13 +1,13 @@
 #include "runner/cli/capture.hpp"
 
-#include "lib/launch/numbers.hpp"
-#include "lib/layer/capture_log.hpp"
-#include "lib/layer/guest.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/process/interrupt.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/text.hpp"
-#include "lib/toolchains/runtimes.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/interrupt.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/layer/capture_log.hpp"
+#include "lib/observe/layer/guest.hpp"
+#include "lib/opencl/launch/numbers.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>

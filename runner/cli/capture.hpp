@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lib/layer/capture_log.hpp"
-#include "lib/process/process.hpp"
-#include "lib/toolchains/runtimes.hpp"
+#include "lib/base/process/process.hpp"
+#include "lib/observe/layer/capture_log.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 namespace cldbg {

@@ -1,7 +1,7 @@
-#include "lib/crosscheck/report.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/process/pool.hpp"
-#include "lib/toolchains/runtimes.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/pool.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
+#include "lib/verify/crosscheck/report.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>

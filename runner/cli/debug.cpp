@@ -1,12 +1,12 @@
-#include "lib/dump/saved_program.hpp"
-#include "lib/launch/run_options.hpp"
-#include "lib/launch/work_item.hpp"
-#include "lib/layer/guest.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/layout.hpp"
-#include "lib/support/text.hpp"
-#include "lib/toolchains/runtimes.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/layout.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/layer/guest.hpp"
+#include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/launch/run_options.hpp"
+#include "lib/opencl/launch/work_item.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/debug_by_replay.hpp"
 #include "runner/cli/stops.hpp"
@@ -37,7 +37,7 @@ struct DebugOptions : StopOptions {
 // What gdb runs.
 struct Debuggee {
   Words words;
-  std::string kind;   // A Kind of lib/gdb/cldbg_gdb/cli/batch.py.
+  std::string kind;   // A Kind of lib/debug/gdb/cldbg_gdb/cli/batch.py.
   std::string source; // The file that a line without a file name means, if there is one.
 };
 

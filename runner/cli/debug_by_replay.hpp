@@ -1,8 +1,8 @@
 // "cldbg debug" on a device that no debugger can stop in.
 #pragma once
 
-#include "lib/launch/run_options.hpp"
-#include "lib/toolchains/runtimes.hpp"
+#include "lib/opencl/launch/run_options.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/stops.hpp"
 
 namespace cldbg {

@@ -1,6 +1,6 @@
-#include "lib/doctor/survey.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/verify/doctor/survey.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
-#include "lib/dump/request.hpp"
-#include "lib/dump/saved_program.hpp"
-#include "lib/dump/summary.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/dump/request.hpp"
+#include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/dump/summary.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <cstdio>

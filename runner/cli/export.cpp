@@ -1,9 +1,9 @@
-#include "lib/export/cause_test.hpp"
-#include "lib/export/directive_test.hpp"
-#include "lib/known/failures.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/process/interrupt.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/interrupt.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/harness/known/failures.hpp"
+#include "lib/verify/export/cause_test.hpp"
+#include "lib/verify/export/directive_test.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/ranges.h>

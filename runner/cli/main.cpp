@@ -1,5 +1,5 @@
-#include "lib/support/error.hpp"
-#include "lib/support/output.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/output.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>

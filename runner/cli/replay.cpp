@@ -1,9 +1,9 @@
 #include "runner/cli/replay.hpp"
 
-#include "lib/options/parser.hpp"
-#include "lib/process/interrupt.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/interrupt.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
 
 #include <cstdio>
 

@@ -1,10 +1,10 @@
-#include "lib/options/parser.hpp"
-#include "lib/results/folder.hpp"
-#include "lib/results/html.hpp"
-#include "lib/results/merge.hpp"
-#include "lib/results/tables.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/harness/results/folder.hpp"
+#include "lib/harness/results/html.hpp"
+#include "lib/harness/results/merge.hpp"
+#include "lib/harness/results/tables.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "runner/cli/schedule.hpp"
 
-#include "lib/options/parser.hpp"
-#include "lib/process/interrupt.hpp"
-#include "lib/results/tables.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/process/interrupt.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/harness/results/tables.hpp"
 
 #include <csignal>
 #include <fmt/core.h>

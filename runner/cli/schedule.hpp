@@ -1,8 +1,8 @@
 // What the commands that fill a result folder have in common.
 #pragma once
 
-#include "lib/driver/matrix.hpp"
-#include "lib/results/folder.hpp"
+#include "lib/harness/driver/matrix.hpp"
+#include "lib/harness/results/folder.hpp"
 
 namespace cldbg {
 

@@ -1,9 +1,9 @@
 #include "runner/cli/stops.hpp"
 
-#include "lib/options/parser.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/layout.hpp"
-#include "lib/toolchains/debuggers.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/layout.hpp"
+#include "lib/opencl/toolchains/debuggers.hpp"
 
 #include <algorithm>
 #include <cstdio>

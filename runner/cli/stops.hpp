@@ -1,8 +1,8 @@
 // What "cldbg debug" and "cldbg replay" share: where to stop, and the gdb that does it.
 #pragma once
 
-#include "lib/launch/launch.hpp"
-#include "lib/process/process.hpp"
+#include "lib/base/process/process.hpp"
+#include "lib/opencl/launch/launch.hpp"
 #include "runner/cli/commands.hpp"
 
 namespace cldbg {
@@ -26,7 +26,8 @@ void add_interpreter_option(OptionParser& parser, StopOptions& options);
 std::filesystem::path extension_file();
 
 // gdb with the extension. It runs SETUP, stops as OPTIONS say, and has MORE as its last words.
-// The actions of cldbg-internal are in startup.py, of lib/gdb/cldbg_gdb/cli or of replay beside it.
+// The actions of cldbg-internal are in startup.py, of lib/debug/gdb/cldbg_gdb/cli or of replay
+// beside it.
 Process stopping_gdb(const StopOptions& options, const Words& setup, const Words& more);
 
 // gdb takes no notice of a write that fails, so this leads its output through cldbg's own stream,

@@ -1,8 +1,8 @@
 #include "runner/cli/watch.hpp"
 
-#include "lib/launch/numbers.hpp"
-#include "lib/options/parser.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/options/parser.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 
 #include <algorithm>
 #include <csignal>

@@ -1,8 +1,8 @@
 // Watching over cldbg-runner, which may crash or hang with its runtime.
 #pragma once
 
-#include "lib/launch/outcome.hpp"
-#include "lib/process/process.hpp"
+#include "lib/base/process/process.hpp"
+#include "lib/opencl/launch/outcome.hpp"
 
 namespace cldbg {
 

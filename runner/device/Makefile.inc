@@ -15,7 +15,7 @@ cldbg_runner_SOURCES = \
 	runner/device/load.cpp runner/device/load.hpp \
 	runner/device/main.cpp \
 	runner/device/memory.cpp runner/device/memory.hpp \
-	lib/support/own_fmt.cpp \
+	lib/base/support/own_fmt.cpp \
 	runner/device/program.cpp runner/device/program.hpp \
 	runner/device/query.hpp \
 	runner/device/range.cpp runner/device/range.hpp \

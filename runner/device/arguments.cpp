@@ -1,7 +1,7 @@
 #include "runner/device/arguments.hpp"
 
-#include "lib/support/excerpt.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/excerpt.hpp"
+#include "lib/base/support/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "runner/device/builder.hpp"
 
-#include "lib/dump/manifest.hpp"
-#include "lib/dump/specialisation.hpp"
-#include "lib/launch/piglit.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/dump/manifest.hpp"
+#include "lib/opencl/dump/specialisation.hpp"
+#include "lib/opencl/launch/piglit.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/step.hpp"
 

@@ -1,8 +1,8 @@
 #include "runner/device/checking.hpp"
 
-#include "lib/check/bitcode.hpp"
-#include "lib/check/passes.hpp"
-#include "lib/layer/capture_log.hpp"
+#include "lib/observe/check/bitcode.hpp"
+#include "lib/observe/check/passes.hpp"
+#include "lib/observe/layer/capture_log.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/range.hpp"
 

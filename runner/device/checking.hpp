@@ -1,4 +1,4 @@
-// The runner's part of "cldbg run --check": lib/check has the rest.
+// The runner's part of "cldbg run --check": lib/observe/check has the rest.
 #pragma once
 
 #include "runner/device/step.hpp"

@@ -1,7 +1,7 @@
 #include "runner/device/device.hpp"
 
-#include "lib/support/text.hpp"
-#include "lib/toolchains/missing_symbols.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/toolchains/missing_symbols.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

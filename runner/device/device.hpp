@@ -1,11 +1,11 @@
 #pragma once
 
+#include "lib/base/support/error.hpp"
 #include "lib/host/cldbg_host.h"
 #include "lib/host/traits.h"
-#include "lib/launch/launch.hpp"
-#include "lib/launch/outcome.hpp"
-#include "lib/support/error.hpp"
-#include "lib/toolchains/devices.hpp"
+#include "lib/opencl/launch/launch.hpp"
+#include "lib/opencl/launch/outcome.hpp"
+#include "lib/opencl/toolchains/devices.hpp"
 
 #include <memory>
 

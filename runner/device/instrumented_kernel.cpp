@@ -1,6 +1,6 @@
 #include "runner/device/instrumented_kernel.hpp"
 
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "runner/device/kernel.hpp"
 
-#include "lib/launch/element.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/launch/element.hpp"
 #include "runner/device/query.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "runner/device/load.hpp"
 
-#include "lib/binary/spirv.hpp"
-#include "lib/process/descriptor.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/process/descriptor.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/binary/spirv.hpp"
 
 #include <CL/cl_ext.h>
 #include <fcntl.h>

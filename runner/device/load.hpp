@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/dump/saved_program.hpp"
+#include "lib/opencl/dump/saved_program.hpp"
 #include "runner/device/program.hpp"
 
 namespace cldbg {

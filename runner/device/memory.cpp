@@ -1,6 +1,6 @@
 #include "runner/device/memory.hpp"
 
-#include "lib/layer/guards.hpp"
+#include "lib/observe/layer/guards.hpp"
 #include "runner/device/query.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/launch/argument.hpp"
+#include "lib/opencl/launch/argument.hpp"
 #include "runner/device/device.hpp"
 
 namespace cldbg {

@@ -1,8 +1,8 @@
 #include "runner/device/program.hpp"
 
-#include "lib/source/compiler.hpp"
-#include "lib/support/files.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/source/compiler.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

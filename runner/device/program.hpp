@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/launch/kernel_file.hpp"
-#include "lib/source/view.hpp"
+#include "lib/opencl/launch/kernel_file.hpp"
+#include "lib/opencl/source/view.hpp"
 #include "runner/device/device.hpp"
 
 #include <functional>

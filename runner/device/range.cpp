@@ -1,6 +1,6 @@
 #include "runner/device/range.hpp"
 
-#include "lib/launch/numbers.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

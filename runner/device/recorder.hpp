@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/recording/request.hpp"
+#include "lib/observe/recording/request.hpp"
 #include "runner/device/workload.hpp"
 
 namespace cldbg {

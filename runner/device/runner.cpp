@@ -1,6 +1,6 @@
 #include "runner/device/runner.hpp"
 
-#include "lib/launch/piglit.hpp"
+#include "lib/opencl/launch/piglit.hpp"
 #include "runner/device/checking.hpp"
 #include "runner/device/show.hpp"
 #include "runner/device/step.hpp"

@@ -1,7 +1,7 @@
 // Outcomes as text, on standard output.
 #pragma once
 
-#include "lib/launch/outcome.hpp"
+#include "lib/opencl/launch/outcome.hpp"
 
 namespace cldbg {
 

@@ -1,9 +1,9 @@
 #include "runner/device/sought_element.hpp"
 
-#include "lib/launch/numbers.hpp"
-#include "lib/recording/recording.hpp"
-#include "lib/support/excerpt.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/excerpt.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/recording/recording.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "runner/device/step.hpp"
 
-#include "lib/launch/data_files.hpp"
-#include "lib/support/excerpt.hpp"
+#include "lib/base/support/excerpt.hpp"
+#include "lib/opencl/launch/data_files.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/launch/run_options.hpp"
+#include "lib/opencl/launch/run_options.hpp"
 #include "runner/device/arguments.hpp"
 
 namespace cldbg {

@@ -1,8 +1,8 @@
 // The runner's start-up, whatever it then does with the kernel.
 #pragma once
 
-#include "lib/dump/saved_program.hpp"
-#include "lib/launch/run_options.hpp"
+#include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/launch/run_options.hpp"
 #include "runner/device/program.hpp"
 
 #include <optional>

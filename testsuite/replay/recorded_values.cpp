@@ -1,9 +1,9 @@
 // recorded-values FILE ROW: what a replay must show for the group's ROWth work-item, as JSON for
-// check_stops.py. It asks lib/recording, and uses nothing of lib/replay.
+// check_stops.py. It asks lib/observe/recording, and uses nothing of lib/debug/replay.
 
-#include "lib/recording/file.hpp"
-#include "lib/recording/layout.hpp"
-#include "lib/recording/playback.hpp"
+#include "lib/observe/recording/file.hpp"
+#include "lib/observe/recording/layout.hpp"
+#include "lib/observe/recording/playback.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -11,7 +11,7 @@ import gdb
 
 HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(HERE.parents[2] / "lib" / "gdb"))
+sys.path.insert(0, str(HERE.parents[2] / "lib/debug/gdb"))
 
 
 class Result(unittest.TestResult):

@@ -8,10 +8,10 @@
 FUZZ_CXX = clang++
 FUZZ_SECONDS = 60
 FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
-fuzz_clc = $(addprefix lib/clc/,builtins.cpp expression.cpp floating_builtins.cpp \
+fuzz_clc = $(addprefix lib/opencl/clc/,builtins.cpp expression.cpp floating_builtins.cpp \
 	integer_builtins.cpp literal.cpp operators.cpp parser.cpp scalar.cpp scanner.cpp syntax.cpp \
 	tokens.cpp tolerance.cpp type.cpp value.cpp)
-fuzz_support = lib/support/excerpt.cpp lib/support/files.cpp lib/support/text.cpp
+fuzz_support = lib/base/support/excerpt.cpp lib/base/support/files.cpp lib/base/support/text.cpp
 fuzz_name = $(@:fuzz-%=%)
 fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	$(FUZZ_CXX) -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
@@ -20,13 +20,13 @@ fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	  $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).dict)) \
 	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).seeds)
 
-fuzz_values = $(fuzz_support) lib/launch/data_files.cpp lib/launch/element.cpp lib/launch/npy.cpp \
-	lib/launch/number_list.cpp lib/launch/numbers.cpp lib/launch/values.cpp $(fuzz_clc)
-fuzz-values: testsuite/self/fuzz/values.cpp lib/launch/argument.cpp lib/launch/compare.cpp \
-		lib/launch/images.cpp $(fuzz_values)
+fuzz_values = $(fuzz_support) lib/opencl/launch/data_files.cpp lib/opencl/launch/element.cpp lib/opencl/launch/npy.cpp \
+	lib/opencl/launch/number_list.cpp lib/opencl/launch/numbers.cpp lib/opencl/launch/values.cpp $(fuzz_clc)
+fuzz-values: testsuite/self/fuzz/values.cpp lib/opencl/launch/argument.cpp lib/opencl/launch/compare.cpp \
+		lib/opencl/launch/images.cpp $(fuzz_values)
 	$(fuzz)
 fuzz-npy: testsuite/self/fuzz/npy.cpp $(fuzz_values)
 	$(fuzz)
-fuzz-launches: testsuite/self/fuzz/launches.cpp lib/launch/comments.cpp lib/launch/images.cpp \
-		lib/launch/piglit.cpp lib/launch/piglit_argument.cpp $(fuzz_values)
+fuzz-launches: testsuite/self/fuzz/launches.cpp lib/opencl/launch/comments.cpp lib/opencl/launch/images.cpp \
+		lib/opencl/launch/piglit.cpp lib/opencl/launch/piglit_argument.cpp $(fuzz_values)
 	$(fuzz)

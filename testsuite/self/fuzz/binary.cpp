@@ -1,7 +1,7 @@
 // The container readers either refuse a binary, or give members that lie inside it and are safe
 // to write out.
-#include "lib/binary/container.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/binary/container.hpp"
 
 #include <cstdlib>
 #include <filesystem>

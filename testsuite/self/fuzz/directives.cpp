@@ -1,9 +1,9 @@
 // Any source gives a well-formed plan, or an error that names the file.
 
-#include "lib/plan/plan.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/text.hpp"
-#include "lib/support/utf8.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/base/support/utf8.hpp"
+#include "lib/harness/plan/plan.hpp"
 
 #include <algorithm>
 #include <cassert>

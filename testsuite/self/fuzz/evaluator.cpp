@@ -1,8 +1,8 @@
 // Any text, after lines that define macros, is evaluated or refused by what the extension loads.
-#include "lib/clc/evaluator.hpp"
+#include "lib/opencl/clc/evaluator.hpp"
 
-#include "lib/support/error.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
 
 #include <fmt/core.h>
 #include <map>

@@ -1,8 +1,8 @@
 // Any text is an expression that prints back as itself, or is refused. So is any known fault's
 // rule.
-#include "lib/clc/parser.hpp"
-#include "lib/crosscheck/known.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/clc/parser.hpp"
+#include "lib/verify/crosscheck/known.hpp"
 
 #include <cstdlib>
 

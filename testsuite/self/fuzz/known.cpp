@@ -1,7 +1,7 @@
 // Any text gives known failures that can be served, or an error that names the file and a line.
 
-#include "lib/known/records.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/harness/known/records.hpp"
 
 #include <algorithm>
 #include <cassert>

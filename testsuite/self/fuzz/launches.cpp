@@ -1,8 +1,8 @@
 // Any source gives an error or launches: piglit's header, and launch lines.
-#include "lib/launch/comments.hpp"
-#include "lib/launch/piglit.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/launch/comments.hpp"
+#include "lib/opencl/launch/piglit.hpp"
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 // Any .npy file is refused, or read without a step outside it.
-#include "lib/launch/npy.hpp"
-#include "lib/support/error.hpp"
+#include "lib/opencl/launch/npy.hpp"
+#include "lib/base/support/error.hpp"
 #include "testsuite/self/unit/launch_types.hpp"
 
 #include <cstdlib>

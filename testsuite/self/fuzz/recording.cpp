@@ -1,8 +1,8 @@
 // Any recording is refused, or answers every query and is written as the same recording again.
 // It can be compared with the one before it, and never parts from itself.
-#include "lib/recording/comparison.hpp"
-#include "lib/recording/file.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/observe/recording/comparison.hpp"
+#include "lib/observe/recording/file.hpp"
 #include "testsuite/self/unit/recording_queries.hpp"
 
 #include <cstdlib>

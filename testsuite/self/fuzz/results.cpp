@@ -1,11 +1,11 @@
 // Any text reads as a .sum file, whose results survive results.json and equal themselves; and any
 // text reads as results.json, or is refused.
 
-#include "lib/results/compare.hpp"
-#include "lib/results/json.hpp"
-#include "lib/results/sum.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/utf8.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/utf8.hpp"
+#include "lib/harness/results/compare.hpp"
+#include "lib/harness/results/json.hpp"
+#include "lib/harness/results/sum.hpp"
 
 #include <cassert>
 

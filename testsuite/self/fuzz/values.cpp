@@ -1,8 +1,8 @@
 // Any VALUE, for any kind of parameter, is refused or gives data that equals itself.
-#include "lib/launch/argument.hpp"
-#include "lib/launch/compare.hpp"
-#include "lib/launch/number_list.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/launch/argument.hpp"
+#include "lib/opencl/launch/compare.hpp"
+#include "lib/opencl/launch/number_list.hpp"
 #include "testsuite/self/unit/launch_types.hpp"
 
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // With the real gdb and runtime.
-#include "lib/ask/inquiry.hpp"
-#include "lib/support/files.hpp"
-#include "lib/support/records.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/records.hpp"
+#include "lib/harness/ask/inquiry.hpp"
 
 #include <gtest/gtest.h>
 

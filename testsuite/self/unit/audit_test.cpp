@@ -1,7 +1,7 @@
-#include "lib/audit/hit_order.hpp"
-#include "lib/audit/shown_value.hpp"
-#include "lib/results/tables.hpp"
-#include "lib/results/variables.hpp"
+#include "lib/harness/results/tables.hpp"
+#include "lib/harness/results/variables.hpp"
+#include "lib/verify/audit/hit_order.hpp"
+#include "lib/verify/audit/shown_value.hpp"
 
 #include <gtest/gtest.h>
 

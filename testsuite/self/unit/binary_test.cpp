@@ -1,10 +1,10 @@
-#include "lib/binary/container.hpp"
-#include "lib/binary/debug_report.hpp"
-#include "lib/binary/listing.hpp"
-#include "lib/binary/spirv.hpp"
-#include "lib/dump/specialisation.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/layout.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/layout.hpp"
+#include "lib/opencl/binary/container.hpp"
+#include "lib/opencl/binary/debug_report.hpp"
+#include "lib/opencl/binary/listing.hpp"
+#include "lib/opencl/binary/spirv.hpp"
+#include "lib/opencl/dump/specialisation.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

@@ -1,6 +1,6 @@
+#include "lib/base/support/cache.hpp"
+#include "lib/base/support/files.hpp"
 #include "lib/host/private_folder.h"
-#include "lib/support/cache.hpp"
-#include "lib/support/files.hpp"
 
 #include <cstdlib>
 #include <ctime>

@@ -1,9 +1,9 @@
-#include "lib/driver/focus.hpp"
-#include "lib/results/causes.hpp"
-#include "lib/results/json.hpp"
-#include "lib/results/merge.hpp"
-#include "lib/results/sum.hpp"
-#include "lib/results/tables.hpp"
+#include "lib/harness/driver/focus.hpp"
+#include "lib/harness/results/causes.hpp"
+#include "lib/harness/results/json.hpp"
+#include "lib/harness/results/merge.hpp"
+#include "lib/harness/results/sum.hpp"
+#include "lib/harness/results/tables.hpp"
 
 #include <gmock/gmock.h>
 

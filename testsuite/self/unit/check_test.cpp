@@ -1,6 +1,6 @@
 // From Oclgrind's log to findings. testsuite/self/run-check.exp has the real Oclgrind.
-#include "lib/check/bitcode.hpp"
-#include "lib/check/findings.hpp"
+#include "lib/observe/check/bitcode.hpp"
+#include "lib/observe/check/findings.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
-#include "lib/clc/scanner.hpp"
-#include "lib/clc/tolerance.hpp"
-#include "lib/clc/value.hpp"
+#include "lib/opencl/clc/scanner.hpp"
+#include "lib/opencl/clc/tolerance.hpp"
+#include "lib/opencl/clc/value.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // A user's condition at a place in a program: its code, or why it has none.
-#include "lib/instrument/conditions.hpp"
+#include "lib/observe/instrument/conditions.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
-#include "lib/clc/parser.hpp"
-#include "lib/crosscheck/generator.hpp"
-#include "lib/crosscheck/search.hpp"
-#include "lib/crosscheck/shrink.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/clc/parser.hpp"
+#include "lib/verify/crosscheck/generator.hpp"
+#include "lib/verify/crosscheck/search.hpp"
+#include "lib/verify/crosscheck/shrink.hpp"
 
 #include <gtest/gtest.h>
 #include <set>

@@ -1,8 +1,8 @@
 // The evaluator, as far as it needs no program. expressions.exp has it in gdb.
-#include "lib/clc/evaluator.hpp"
+#include "lib/opencl/clc/evaluator.hpp"
 
-#include "lib/clc/macros.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/clc/macros.hpp"
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>

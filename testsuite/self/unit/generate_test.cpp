@@ -1,5 +1,5 @@
-#include "lib/generate/generator.hpp"
-#include "lib/generate/shrink.hpp"
+#include "lib/verify/generate/generator.hpp"
+#include "lib/verify/generate/shrink.hpp"
 
 #include <algorithm>
 #include <gmock/gmock.h>

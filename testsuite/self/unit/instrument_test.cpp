@@ -1,8 +1,8 @@
 // The walk and the markers, each shown by a source before and after.
-#include "lib/instrument/markers.hpp"
-#include "lib/instrument/rewriter.hpp"
-#include "lib/instrument/walk.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/instrument/markers.hpp"
+#include "lib/observe/instrument/rewriter.hpp"
+#include "lib/observe/instrument/walk.hpp"
 
 #include <gmock/gmock.h>
 

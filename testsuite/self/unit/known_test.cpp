@@ -1,6 +1,6 @@
-#include "lib/known/records.hpp"
-#include "lib/known/usage.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/harness/known/records.hpp"
+#include "lib/harness/known/usage.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
 // Launches from words, from launch lines and from piglit's headers.
-#include "lib/launch/argument.hpp"
-#include "lib/launch/kernel_file.hpp"
-#include "lib/launch/piglit.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/launch/argument.hpp"
+#include "lib/opencl/launch/kernel_file.hpp"
+#include "lib/opencl/launch/piglit.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/launch/element.hpp"
+#include "lib/opencl/launch/element.hpp"
 
 namespace cldbg {
 

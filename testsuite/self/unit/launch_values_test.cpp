@@ -1,11 +1,11 @@
 // Values, their files and their comparison.
-#include "lib/launch/argument.hpp"
-#include "lib/launch/compare.hpp"
-#include "lib/launch/data_files.hpp"
-#include "lib/launch/npy.hpp"
-#include "lib/launch/number_list.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/opencl/launch/argument.hpp"
+#include "lib/opencl/launch/compare.hpp"
+#include "lib/opencl/launch/data_files.hpp"
+#include "lib/opencl/launch/npy.hpp"
+#include "lib/opencl/launch/number_list.hpp"
 #include "testsuite/self/unit/launch_types.hpp"
 
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "lib/layer/capture_log.hpp"
-#include "lib/layer/source_text.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/layer/capture_log.hpp"
+#include "lib/observe/layer/source_text.hpp"
 
 #include <gtest/gtest.h>
 

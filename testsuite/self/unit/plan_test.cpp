@@ -1,7 +1,7 @@
-#include "lib/plan/plan.hpp"
-#include "lib/plan/scope.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/harness/plan/plan.hpp"
+#include "lib/harness/plan/scope.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>

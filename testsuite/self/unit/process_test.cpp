@@ -1,5 +1,5 @@
-#include "lib/process/pool.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/process/pool.hpp"
+#include "lib/base/support/files.hpp"
 
 #include <csignal>
 #include <gtest/gtest.h>

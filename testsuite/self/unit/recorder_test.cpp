@@ -1,7 +1,7 @@
 // The recorder's emitter, shown by sources before and after. self/record.exp runs its code.
-#include "lib/instrument/recorder.hpp"
-#include "lib/recording/log_plan.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/observe/instrument/recorder.hpp"
+#include "lib/observe/recording/log_plan.hpp"
 
 #include <gmock/gmock.h>
 

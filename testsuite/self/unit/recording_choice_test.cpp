@@ -1,5 +1,5 @@
 // Which statement a search has found. self/record-search.exp runs the searches.
-#include "lib/recording/choice.hpp"
+#include "lib/observe/recording/choice.hpp"
 #include "testsuite/self/unit/recording_samples.hpp"
 
 #include <gmock/gmock.h>

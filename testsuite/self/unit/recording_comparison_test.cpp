@@ -1,7 +1,7 @@
 // Where two recordings part. self/compare-recordings.exp has those of real devices.
-#include "lib/recording/check.hpp"
-#include "lib/recording/comparison.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/observe/recording/check.hpp"
+#include "lib/observe/recording/comparison.hpp"
 #include "testsuite/self/unit/recording_samples.hpp"
 
 #include <cmath>

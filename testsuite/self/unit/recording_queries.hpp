@@ -1,8 +1,8 @@
 // For the tests and the fuzzer of the recording's reader.
 #pragma once
 
-#include "lib/recording/listing.hpp"
-#include "lib/recording/value_text.hpp"
+#include "lib/observe/recording/listing.hpp"
+#include "lib/observe/recording/value_text.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // Small recordings that need no device.
 #pragma once
 
-#include "lib/launch/element.hpp"
-#include "lib/recording/recording.hpp"
+#include "lib/observe/recording/recording.hpp"
+#include "lib/opencl/launch/element.hpp"
 
 namespace cldbg::recording::samples {
 

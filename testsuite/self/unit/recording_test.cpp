@@ -1,11 +1,11 @@
 // The recording's file and its queries, on recordings that are made here.
-#include "lib/launch/element.hpp"
-#include "lib/recording/check.hpp"
-#include "lib/recording/file.hpp"
-#include "lib/recording/layout.hpp"
-#include "lib/recording/log_reader.hpp"
-#include "lib/recording/outputs.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/observe/recording/check.hpp"
+#include "lib/observe/recording/file.hpp"
+#include "lib/observe/recording/layout.hpp"
+#include "lib/observe/recording/log_reader.hpp"
+#include "lib/observe/recording/outputs.hpp"
+#include "lib/opencl/launch/element.hpp"
 #include "testsuite/self/unit/recording_queries.hpp"
 #include "testsuite/self/unit/recording_samples.hpp"
 

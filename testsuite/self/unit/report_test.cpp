@@ -1,9 +1,9 @@
-#include "lib/results/folder.hpp"
-#include "lib/results/junit.hpp"
-#include "lib/results/sum.hpp"
-#include "lib/results/tables.hpp"
-#include "lib/results/transcript.hpp"
-#include "lib/support/files.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/harness/results/folder.hpp"
+#include "lib/harness/results/junit.hpp"
+#include "lib/harness/results/sum.hpp"
+#include "lib/harness/results/tables.hpp"
+#include "lib/harness/results/transcript.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,10 +1,10 @@
-#include "lib/results/json.hpp"
-#include "lib/results/junit.hpp"
-#include "lib/results/merge.hpp"
-#include "lib/results/sum.hpp"
-#include "lib/results/tables.hpp"
-#include "lib/support/error.hpp"
-#include "lib/support/utf8.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/utf8.hpp"
+#include "lib/harness/results/json.hpp"
+#include "lib/harness/results/junit.hpp"
+#include "lib/harness/results/merge.hpp"
+#include "lib/harness/results/sum.hpp"
+#include "lib/harness/results/tables.hpp"
 
 #include <algorithm>
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
-#include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
-#include "lib/support/text.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,10 +1,10 @@
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
 #include "lib/host/cldbg_host.h"
-#include "lib/support/error.hpp"
-#include "lib/support/files.hpp"
-#include "lib/support/text.hpp"
-#include "lib/toolchains/debuggers.hpp"
-#include "lib/toolchains/devices.hpp"
-#include "lib/toolchains/runtimes.hpp"
+#include "lib/opencl/toolchains/debuggers.hpp"
+#include "lib/opencl/toolchains/devices.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
 
 #include <gtest/gtest.h>
 

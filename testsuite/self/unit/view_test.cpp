@@ -1,9 +1,9 @@
 // Preprocessing and linking, each shown by a source before and after. The runtime's answers are
 // given here; testsuite/self/sources.exp has real ones.
-#include "lib/source/inspect/layout_checks.hpp"
-#include "lib/source/inspect/linking.hpp"
-#include "lib/source/inspect/parsed_source.hpp"
-#include "lib/support/error.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/opencl/source/inspect/layout_checks.hpp"
+#include "lib/opencl/source/inspect/linking.hpp"
+#include "lib/opencl/source/inspect/parsed_source.hpp"
 
 #include <gmock/gmock.h>
 

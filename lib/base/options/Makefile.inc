@@ -1,0 +1,1 @@
+libcldbg_a_SOURCES += lib/base/options/parser.cpp lib/base/options/parser.hpp

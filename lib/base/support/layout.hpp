@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+namespace cldbg {
+
+// Where cldbg's own programs, the loader layer and toolchain.tcl lie: the build tree, or the
+// installed package's lib folder.
+std::filesystem::path tools_folder();
+
+// Where testsuite/, kernels/ and lib/debug/gdb/ lie: the source tree, or the installed package's
+// data.
+std::filesystem::path data_folder();
+
+} // namespace cldbg

@@ -1,0 +1,261 @@
+#include "lib/debug/replay/queries.hpp"
+
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/records.hpp"
+#include "lib/base/support/utf8.hpp"
+#include "lib/observe/recording/listing.hpp"
+#include "lib/observe/recording/value_text.hpp"
+#include "lib/opencl/launch/launch.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg::replay {
+namespace {
+
+using recording::Event;
+
+constexpr std::uint64_t most_states = std::uint64_t{1} << 24;
+
+std::string remark(const std::string& text) {
+  return format_record({"remark", printable(text)});
+}
+
+std::string id_of(const Target& target, std::size_t work_item) {
+  return format_sizes(target.timeline.recording().global_id(work_item));
+}
+
+std::string describe_recording(const Target& target) {
+  const recording::Recording& recording = target.timeline.recording();
+  const Skeleton& skeleton = target.timeline.skeleton();
+  std::string answer = format_record({"skeleton", skeleton.file});
+  for (std::size_t file = 0; file < skeleton.sources.names.size(); ++file)
+    answer +=
+        format_record({"source", skeleton.sources.names[file], skeleton.sources.copies[file]});
+  const Id kernel = target.timeline.moment({recording.chosen, 0}).site;
+  answer += format_record(
+      {"kernel-file", skeleton.sources.names[recording.program.sites[kernel].place.file]});
+  answer += format_record({"launch", format_sizes(recording.global), format_sizes(recording.local),
+                           format_sizes(recording.offset), format_sizes(recording.group_origin),
+                           format_sizes(recording.group_size)});
+  answer += format_record({"chosen", std::to_string(recording.chosen)});
+  answer += format_record({"definitions", recording.program.definitions});
+  for (Id id = 0; id < skeleton.regions.size(); ++id) {
+    const recording::Region& region = recording.program.regions[id];
+    const std::string function =
+        region.function == none ? "" : recording.program.functions[region.function].name;
+    answer += format_record({"region", printable(region.name), printable(function),
+                             std::to_string(skeleton.regions[id]), std::to_string(region.size)});
+  }
+  recording::summarize(recording, [&](const std::string& line) { answer += remark(line); });
+  return answer;
+}
+
+// Whether the size limit has left out events of this work-item that may lie in the cursor's phase.
+bool is_cut_short(const Target& target, std::size_t work_item) {
+  const Timeline& timeline = target.timeline;
+  return timeline.recording().histories[work_item].events_left_out > 0 &&
+         timeline.track(work_item).phase_count() <= timeline.phase(target.cursor.point()) + 1;
+}
+
+// What the search for the halt's write could not see.
+std::string describe_unseen_writes(const Target& target, const Event& event) {
+  const Timeline& timeline = target.timeline;
+  const recording::Region& region = timeline.program().regions[event.id];
+  if (region.is_private())
+    return "";
+  std::string answer;
+  if (const auto incomplete = timeline.recording().first_incomplete_phase;
+      incomplete &&
+      *incomplete <= std::max(timeline.phase(target.origin), timeline.phase(target.cursor.point())))
+    answer += remark("The size limit has left out events, and those may write there too.");
+  if (!region.changed_by_others.empty()) {
+    const auto first = region.changed_by_others.begin() + static_cast<std::ptrdiff_t>(event.offset);
+    if (std::any_of(first, first + event.changed_size(), std::identity()))
+      answer += remark("Another work-group writes there too.");
+  }
+  return answer;
+}
+
+// How many other work-items write to the same bytes in the phase of the halt's write.
+std::size_t count_other_writers(const Target& target) {
+  const recording::Recording& recording = target.timeline.recording();
+  const Point here = target.cursor.point();
+  const Event& own = recording.histories[here.work_item].events[target.halt.event];
+  if (recording.program.regions[own.id].is_private())
+    return 0;
+  std::set<std::size_t> writers;
+  for (const auto [work_item, at] : recording.shared_changes[target.timeline.phase(here)])
+    if (const Event& other = recording.histories[work_item].events[at];
+        work_item != here.work_item && other.id == own.id &&
+        other.offset < own.offset + own.changed_size() &&
+        own.offset < other.offset + other.changed_size())
+      writers.insert(work_item);
+  return writers.size();
+}
+
+recording::Playback playback_at(const Target& target, Id event) {
+  recording::Playback playback(target.timeline.recording(), target.cursor.point().work_item);
+  while (playback.position() <= event)
+    playback.next();
+  return playback;
+}
+
+std::string describe_hidden_result(const Target& target) {
+  const Timeline& timeline = target.timeline;
+  const Event* result = timeline.result(target.cursor.point());
+  const Id function = result ? timeline.program().sites[result->id].function : none;
+  if (!result || !timeline.skeleton().functions[function].hides_result)
+    return "";
+  const auto playback = playback_at(target, timeline.moment(target.cursor.point()).events - 1);
+  return remark(
+      fmt::format("{} has returned {}.", timeline.program().functions[function].name,
+                  format_value(playback, result->type, data_of(playback.history(), *result))));
+}
+
+std::string describe_write(const Target& target) {
+  const Timeline& timeline = target.timeline;
+  const Point here = target.cursor.point();
+  const recording::Playback playback = playback_at(target, target.halt.event);
+  const Event& event = playback.event();
+  const Value written = data_of(playback.history(), event).part(0, event.changed_size());
+  const recording::Place& place = timeline.program().sites[playback.frames().back().site].place;
+  const std::filesystem::path file = timeline.skeleton().sources.names[place.file];
+  const std::string writer = event.kind == Event::Kind::async_copy
+                                 ? "The group's async copy"
+                                 : "Work-item " + id_of(target, here.work_item);
+  std::string answer = remark(fmt::format("{} writes {} = {}{} at {}:{}.", writer,
+                                          format_target(timeline.program(), event),
+                                          format_value(playback, event.type, written),
+                                          event.kind == Event::Kind::atomic ? " atomically" : "",
+                                          file.filename().string(), place.line));
+  if (const std::size_t others = count_other_writers(target))
+    answer += remark(fmt::format("{} other work-item{} there between the same two barriers, so "
+                                 "none of them is known to be the last.",
+                                 others, others == 1 ? " writes" : "s write"));
+  else if (target.origin.work_item != here.work_item &&
+           timeline.phase(target.origin) == timeline.phase(here))
+    answer += remark(fmt::format("No barrier lies between this write and your place in work-item "
+                                 "{}, so either may have come first.",
+                                 id_of(target, target.origin.work_item)));
+  return answer + describe_unseen_writes(target, event);
+}
+
+std::string describe_halt(const Target& target) {
+  if (target.halt.cause == Halt::Cause::write)
+    return format_record({"write"}) + describe_write(target);
+  const Point here = target.cursor.point();
+  if (target.halt.cause == Halt::Cause::opening)
+    return format_record({"opening"});
+  if (target.halt.cause != Halt::Cause::end_of_history)
+    return describe_hidden_result(target);
+  if (here.moment != target.timeline.track(here.work_item).last_statement)
+    return format_record({"start"});
+  const std::uint64_t left_out =
+      target.timeline.recording().histories[here.work_item].events_left_out;
+  if (left_out == 0)
+    return format_record({"finished"});
+  return format_record({"cut"}) +
+         remark(fmt::format("The recording ends here: its size limit left out this work-item's "
+                            "last {} events.",
+                            left_out));
+}
+
+std::string choose(Target& target, const std::string& id) {
+  if (id == "any") {
+    target.cursor.choose(std::nullopt);
+    return "";
+  }
+  const recording::Recording& recording = target.timeline.recording();
+  const auto work_item = recording.find_work_item(parse_sizes(id, 0, "the work-item"));
+  if (!work_item)
+    throw Error(fmt::format("work-item {} is not in the recorded group, which has {} to {}", id,
+                            id_of(target, 0), id_of(target, recording.histories.size() - 1)));
+  if (recording.histories[*work_item].events.empty())
+    throw Error(fmt::format("the size limit left out all events of work-item {}", id));
+  target.cursor.choose(work_item);
+  return format_record({"chosen", std::to_string(*work_item)});
+}
+
+std::string follow(Target& target) {
+  const Timeline& timeline = target.timeline;
+  const Point here = target.cursor.point();
+  const std::size_t chosen = target.cursor.chosen().value();
+  target.goal = timeline.nearest_visit(here, chosen);
+  const std::string name = "Work-item " + id_of(target, chosen);
+  if (!target.goal) {
+    const Track& track = timeline.track(chosen);
+    const Id start = track.phase_starts[std::min(timeline.phase(here), track.phase_count() - 1)];
+    target.goal = {chosen, std::max(start, track.first_statement)};
+    const bool is_whole = timeline.recording().histories[chosen].events_left_out == 0;
+    return remark(
+        fmt::format("{} {} that statement, so it stands at its last barrier, or at its start.",
+                    name, is_whole ? "never comes to" : "has no recorded visit to"));
+  }
+  if (target.goal != timeline.counterpart(here, chosen))
+    return remark(name + " has no visit to that statement that matches this one, so it stands at "
+                         "another.");
+  return "";
+}
+
+std::string view(Target& target, const std::vector<std::string>& words) {
+  target.viewed.reset();
+  if (words.size() == 1)
+    return "";
+  const std::size_t work_item = std::stoull(words[1]);
+  if (work_item >= target.timeline.recording().histories.size())
+    return "";
+  target.viewed = target.timeline.counterpart(target.cursor.point(), work_item);
+  if (target.viewed)
+    return format_record({"viewed"});
+  return is_cut_short(target, work_item) ? format_record({"cut"}) : "";
+}
+
+std::string states(Target& target, Address address, std::uint64_t size) {
+  const Point point = target.viewed.value_or(target.cursor.point());
+  size = std::min(size, most_states);
+  const Value read = target.memory.read(point, address, size);
+  const Value recorded = target.memory.read(point, address, size, Memory::Padding::as_recorded);
+  std::string letters;
+  for (std::size_t at = 0; at < read.states.size(); ++at)
+    letters +=
+        (read.states[at] == recorded.states[at] ? "durn"
+                                                : "dURN")[static_cast<int>(recorded.states[at])];
+  return format_record({"states", letters});
+}
+
+} // namespace
+
+std::string answer_query(Target& target, const std::vector<std::string>& words) {
+  const std::string& query = words[0];
+  if (query == "open")
+    return describe_recording(target);
+  if (query == "where") {
+    const Point here = target.viewed.value_or(target.cursor.point());
+    return format_record({"row", std::to_string(here.work_item)}) +
+           format_record({"events", std::to_string(target.timeline.moment(here).events)});
+  }
+  if (query == "halt")
+    return describe_halt(target);
+  if (query == "choose")
+    return choose(target, words.at(1));
+  if (query == "follow")
+    return follow(target);
+  if (query == "line-above") {
+    const auto above = target.timeline.last_line_above(target.cursor.point());
+    return above ? format_record({"pc", std::to_string(target.timeline.moment(*above).pc())}) : "";
+  }
+  if (query == "view")
+    return view(target, words);
+  if (query == "states")
+    return states(target, std::stoull(words.at(1)), std::stoull(words.at(2)));
+  if (query == "every-write")
+    target.stops_at_every_write = words.at(1) == "1";
+  else if (query == "stop-at-opening")
+    target.stops_at_opening = true;
+  else
+    throw Error("there is no query '" + query + "'");
+  return "";
+}
+
+} // namespace cldbg::replay

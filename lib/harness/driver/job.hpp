@@ -1,0 +1,49 @@
+#pragma once
+
+#include "lib/base/process/process.hpp"
+#include "lib/harness/results/run.hpp"
+#include "lib/opencl/toolchains/debuggers.hpp"
+
+namespace cldbg {
+
+// A kernel with directives, or a DejaGnu script.
+struct Test {
+  std::filesystem::path file; // Absolute.
+  std::string name;
+  std::vector<std::string> planned_checks; // A kernel's; a script's are known only once it has run.
+  std::vector<std::string> command = {"test"}; // The words before the file that run it again.
+};
+
+// Reads a kernel's plan, and throws Error if it has none. Known failures are matched by NAME.
+Test make_test(const std::filesystem::path& file, std::string name);
+
+// How jobs run. Only the debugger is needed.
+struct JobSettings {
+  Debugger debugger;
+  std::filesystem::path gdbserver;
+  Environment environment; // From DeviceChoice::environment().
+  std::vector<std::filesystem::path> known_failures;
+  std::vector<std::string> fixed_causes;
+  bool tuning = true;
+  unsigned long long reply_timeout = 0; // Seconds; 0 leaves it to the DejaGnu library.
+  Seconds job_timeout{900};
+  std::filesystem::path kernel_cache;
+  std::filesystem::path facts_cache; // Jobs with the same debugger and runtime may share it.
+  std::string repeat_command;
+};
+
+struct JobOutcome {
+  Job job; // Every planned check has a result.
+  Versions versions;
+  bool finished = false; // Whether DejaGnu ran to its end.
+  bool is_interrupted = false;
+};
+
+// The child that runs one test, and what its result means. It leaves cldbg.sum, cldbg.log and its
+// scratch files in FOLDER.
+Process prepare_job(const Test& test, const JobSettings& settings,
+                    const std::filesystem::path& folder);
+JobOutcome collect_job(const Test& test, const std::filesystem::path& folder,
+                       const ProcessResult& process);
+
+} // namespace cldbg

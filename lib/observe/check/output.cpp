@@ -1,0 +1,159 @@
+#include "lib/observe/check/output.hpp"
+
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace cldbg::checks {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Words = std::vector<std::string>;
+
+struct KindNames {
+  const char* key;
+  const char* title;
+};
+const std::map<Kind, KindNames> kind_names = {
+    {Kind::invalid_access, {"invalid-access", "invalid accesses"}},
+    {Kind::race, {"race", "races"}},
+    {Kind::uninitialised, {"uninitialised", "uninitialised values"}},
+    {Kind::divergence, {"divergence", "divergent barriers"}}};
+
+// From the current folder, if it lies within that.
+std::string short_name(const std::string& file) {
+  const fs::path relative = fs::path(file).lexically_relative(fs::current_path());
+  return relative.empty() || *relative.begin() == ".." ? file : relative.string();
+}
+
+std::string place_text(const SourceLine& place) {
+  return fmt::format("{}:{}", short_name(place.file), place.line);
+}
+
+// Empty if it cannot be read.
+std::string source_text(const SourceLine& place) {
+  try {
+    const std::string text = read_text(place.file);
+    const auto lines = split(text, '\n');
+    return place.line - 1 < lines.size() ? std::string(trim(lines[place.line - 1])) : "";
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+// gdb would read a blank, a comma or a bracket in the file's name as the end of the place.
+std::string breakpoint_at(const SourceLine& place) {
+  const std::string name = short_name(place.file);
+  const bool needs_quotes =
+      (shell_quote(name) != name || name.find_first_of(",:") != name.npos || name[0] == '-') &&
+      name.find('"') == name.npos;
+  return needs_quotes ? fmt::format("\"{}\":{}", name, place.line) : place_text(place);
+}
+
+std::string debug_command(const Finding& finding, Words words) {
+  words.insert(words.end(), finding.launch_words.begin(), finding.launch_words.end());
+  words.insert(words.end(),
+               {"--break", finding.stop.line ? breakpoint_at(finding.stop) : finding.kernel});
+  if (!finding.culprit.work_item.empty())
+    words.insert(words.end(), {"--work-item", format_sizes(finding.culprit.work_item)});
+  return shell_join(words);
+}
+
+std::string who(const Culprit& culprit) {
+  return culprit.work_item.empty() ? "a work-group"
+                                   : "work-item " + format_sizes(culprit.work_item);
+}
+
+std::string with_source(const SourceLine& place, const std::string& sentence) {
+  if (place.line == 0)
+    return sentence + "\n";
+  const std::string source = source_text(place);
+  return place_text(place) + ": " + sentence + (source.empty() ? "" : "\n    " + source) + "\n";
+}
+
+std::string finding_text(const Finding& finding, const Report& report, const Words& debug_words) {
+  std::string text =
+      with_source(finding.culprit.place, who(finding.culprit) + " " + finding.description);
+  if (const auto& other = finding.other; other && finding.kind == Kind::race)
+    text += "  " + with_source(other->place, "the other access is by " + who(*other));
+  else if (other && other->place.line == 0)
+    text += "  " + who(*other) + " ends without it\n";
+  else if (other)
+    text += "  " + with_source(other->place, who(*other) + " is here instead");
+  if (report.launch_count > 1)
+    text += fmt::format("  in launch {}, of {}\n", finding.launch + 1, finding.kernel);
+  return text + "  " + debug_command(finding, debug_words) + "\n";
+}
+
+std::size_t count_of(Kind kind, const Report& report) {
+  return std::ranges::count(report.findings, kind, &Finding::kind);
+}
+
+Json json_of(const Culprit& culprit) {
+  const bool has_place = culprit.place.line != 0;
+  return {{"file", has_place ? Json(culprit.place.file) : Json()},
+          {"line", has_place ? Json(culprit.place.line) : Json()},
+          {"source", has_place ? Json(source_text(culprit.place)) : Json()},
+          {"work_item", culprit.work_item.empty() ? Json() : Json(culprit.work_item)}};
+}
+
+Json verdicts_of(const Report& report) {
+  Json verdicts;
+  for (const auto& [kind, names] : kind_names) {
+    const auto gap = report.gaps.find(kind);
+    const bool has_gap = gap != report.gaps.end();
+    const char* without_findings = has_gap ? "not checked" : "pass";
+    verdicts[names.key] = {{"verdict", count_of(kind, report) > 0 ? "fail" : without_findings},
+                           {"reason", has_gap ? gap->second : ""}};
+  }
+  return verdicts;
+}
+
+} // namespace
+
+std::string report_text(const Report& report, const Words& debug_words) {
+  const std::optional<Failure>& failure = report.journal.failure;
+  const bool has_other_trouble =
+      failure && failure->stage != check_stage && failure->stage != "result";
+  if (report.launch_count == 0 || has_other_trouble)
+    return "";
+  std::string text;
+  for (const Finding& finding : report.findings)
+    text += "\n" + finding_text(finding, report, debug_words);
+  text += "\n";
+  for (const auto& [kind, names] : kind_names) {
+    const std::size_t count = count_of(kind, report);
+    std::string verdict = count > 0 ? std::to_string(count) : "none";
+    if (const auto gap = report.gaps.find(kind); gap != report.gaps.end())
+      verdict =
+          fmt::format("{} ({})", count > 0 ? verdict + " or more" : "not checked", gap->second);
+    text += fmt::format("{}: {}\n", names.title, verdict);
+  }
+  return text;
+}
+
+std::string report_json(const Report& report, const Words& debug_words, const std::string& file) {
+  Json document = Json::parse(run_report_json(file, report.journal, report.out));
+  Json& launches = document["launches"];
+  Json findings = Json::array();
+  for (const Finding& finding : report.findings) {
+    Json& entry = findings.emplace_back(Json{{"kind", kind_names.at(finding.kind).key},
+                                             {"description", finding.description},
+                                             {"kernel", finding.kernel},
+                                             {"launch", finding.launch}});
+    entry.update(json_of(finding.culprit));
+    entry["other"] = finding.other ? json_of(*finding.other) : Json();
+    entry["command"] = debug_command(finding, debug_words);
+    if (finding.launch < launches.size() && launches[finding.launch]["verdict"] == "pass")
+      launches[finding.launch].update(
+          {{"verdict", "fail"}, {"reason", who(finding.culprit) + " " + finding.description}});
+  }
+  document["check"] = {{"verdicts", verdicts_of(report)}, {"findings", findings}};
+  return document.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace cldbg::checks

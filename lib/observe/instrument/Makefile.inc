@@ -1,0 +1,32 @@
+libcldbg_clang_a_SOURCES += \
+	lib/observe/instrument/barriers.cpp lib/observe/instrument/barriers.hpp \
+	lib/observe/instrument/checked.cpp lib/observe/instrument/checked.hpp \
+	lib/observe/instrument/conditions.cpp lib/observe/instrument/conditions.hpp \
+	lib/observe/instrument/effects.cpp lib/observe/instrument/effects.hpp \
+	lib/observe/instrument/emitted.hpp \
+	lib/observe/instrument/file_scope.cpp lib/observe/instrument/file_scope.hpp \
+	lib/observe/instrument/markers.cpp lib/observe/instrument/markers.hpp \
+	lib/observe/instrument/outline.hpp \
+	lib/observe/instrument/rewriter.cpp lib/observe/instrument/rewriter.hpp \
+	lib/observe/instrument/walk.cpp lib/observe/instrument/walk.hpp
+
+# The recorder's emitter.
+libcldbg_clang_a_SOURCES += \
+	lib/observe/instrument/condition_checks.cpp \
+	lib/observe/instrument/expression_edits.cpp lib/observe/instrument/expression_edits.hpp \
+	lib/observe/instrument/float_checks.cpp \
+	lib/observe/instrument/log_calls.cpp lib/observe/instrument/log_calls.hpp \
+	lib/observe/instrument/recorded_builtins.cpp lib/observe/instrument/recorded_builtins.hpp \
+	lib/observe/instrument/recorded_expressions.cpp lib/observe/instrument/recorded_expressions.hpp \
+	lib/observe/instrument/recorder.cpp lib/observe/instrument/recorder.hpp \
+	lib/observe/instrument/search_checks.hpp lib/observe/instrument/write_checks.cpp \
+	lib/observe/instrument/syntax.cpp lib/observe/instrument/syntax.hpp
+nobase_dist_pkgdata_DATA += lib/observe/instrument/checked.cl lib/observe/instrument/recorder.cl lib/observe/instrument/unlogged.cl
+inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
+
+inspect_tests_SOURCES += testsuite/self/unit/conditions_test.cpp \
+	testsuite/self/unit/instrument_test.cpp
+
+tools_PROGRAMS += cldbg-inspect
+cldbg_inspect_SOURCES = runner/inspect.cpp
+cldbg_inspect_LDADD = $(clang_libraries)

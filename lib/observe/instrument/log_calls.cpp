@@ -1,0 +1,201 @@
+#include "lib/observe/instrument/log_calls.hpp"
+
+#include "lib/base/support/files.hpp"
+#include "lib/observe/instrument/search_checks.hpp"
+#include "lib/observe/recording/archive.hpp"
+#include "lib/opencl/source/inspect/type_names.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg::instrument {
+namespace {
+
+using recording::Region;
+
+std::string function_name(const char* stem, AddressSpace space) {
+  const std::string qualifier = qualifier_of(space);
+  return fmt::format("__cldbg_{}{}", stem, qualifier.empty() ? "" : qualifier.substr(1));
+}
+
+std::string bits_of(const SourceType& type, const std::string& object) {
+  if (type.kind == SourceType::Kind::pointer)
+    return "(ulong)" + object;
+  const std::map<std::string, std::string> of_same_size = {
+      {"half", "ushort"}, {"float", "uint"}, {"double", "ulong"}};
+  const auto integer = of_same_size.find(type.name);
+  return integer == of_same_size.end() ? object : "as_" + integer->second + "(" + object + ")";
+}
+
+// A file may be gone, or may never have been one.
+std::string text_if_readable(const std::string& file) {
+  try {
+    return fs::is_regular_file(file) ? read_text(file) : "";
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
+} // namespace
+
+std::string qualifier_of(AddressSpace space) {
+  switch (space) {
+  // clang-format off
+  case AddressSpace::global: return "__global";
+  case AddressSpace::constant: return "__constant";
+  case AddressSpace::local: return "__local";
+  default: return "";
+    // clang-format on
+  }
+}
+
+LogCalls::LogCalls(const TranslationUnit& parsed) : unit(parsed) {
+  plan.program.text = unit.text();
+}
+
+Id LogCalls::add_type(const SourceType& type) {
+  recording::Encoder key;
+  key(type);
+  const auto [entry, is_new] = types_.try_emplace(key.bytes, plan.program.types.size());
+  if (is_new)
+    plan.program.types.push_back(type);
+  return entry->second;
+}
+
+recording::Place LogCalls::place_at(unsigned offset) {
+  const Place place = unit.place_at(offset);
+  const auto [entry, is_new] = files_.try_emplace(place.file, plan.program.files.size());
+  if (is_new)
+    plan.program.files.push_back({place.file, text_if_readable(place.file)});
+  return {entry->second, place.line, offset};
+}
+
+Error LogCalls::error_at(unsigned offset, const std::string& cause) const {
+  const Place place = unit.place_at(offset);
+  return cldbg::error_at(place.file, place.line, cause);
+}
+
+void LogCalls::begin_function(const recording::Function& function) {
+  plan.program.functions.push_back(function);
+  innermost = recording::none;
+}
+
+Id LogCalls::add_region(CXCursor declaration, Region::Role role) {
+  const SourceType type = variable_layout(declaration);
+  const CXType written = clang_getCursorType(declaration);
+  plan.program.regions.push_back(
+      {.role = role,
+       .name = name_of(declaration),
+       .spelling = spelling_of(written),
+       .type = add_type(type),
+       .size = is_addressable(declaration) && type.kind != SourceType::Kind::other ? type.size : 0,
+       .space = role == Region::Role::parameter ? AddressSpace::private_memory : space_of(written),
+       .place = place_at(name_offset(declaration))});
+  return regions_[declaration] = plan.program.regions.size() - 1;
+}
+
+Id LogCalls::add_variable(CXCursor declaration) {
+  const bool is_parameter = declaration.kind == CXCursor_ParmDecl;
+  const Id id =
+      add_region(declaration, is_parameter ? Region::Role::parameter : Region::Role::variable);
+  plan.program.regions[id].function = plan.program.functions.size() - 1;
+  plan.program.regions[id].outer = innermost;
+  return innermost = id;
+}
+
+Id LogCalls::region_of(CXCursor declaration) {
+  if (const auto known = regions_.find(declaration); known != regions_.end())
+    return known->second;
+  program_variables.push_back(declaration);
+  return add_region(declaration, Region::Role::program_variable);
+}
+
+Id LogCalls::add_site(recording::Site::Kind kind, unsigned offset, unsigned last_line) {
+  const recording::Place place = place_at(offset);
+  plan.program.sites.push_back({kind, static_cast<Id>(plan.program.functions.size() - 1), place,
+                                std::max(place.line, last_line), innermost});
+  return plan.program.sites.size() - 1;
+}
+
+Id LogCalls::add_point(const Point& point) {
+  plan.points.push_back(point);
+  return plan.points.size() - 1;
+}
+
+std::string LogCalls::mark(Id id) {
+  point(id).form = Point::Form::mark;
+  return fmt::format("__cldbg_mark(__cldbg_log, {})", id);
+}
+
+std::string LogCalls::value(Id id, const std::string& where, const std::string& bits) {
+  point(id).form = Point::Form::value;
+  const Id type = point(id).type;
+  return checks->before_entry(point(id), where,
+                              type == recording::none ? 0 : plan.program.types[type].size) +
+         fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
+}
+
+std::string LogCalls::bytes(Id id, const std::string& where, AddressSpace space,
+                            const std::string& from, std::size_t size, const std::string& log) {
+  point(id).form = Point::Form::bytes;
+  return checks->before_entry(point(id), where, size) +
+         fmt::format("{}({}, {}, {}, {}, {})", bytes_function(space), log, id, where, from, size);
+}
+
+std::string LogCalls::object(Id id, const std::string& where, const SourceType& type,
+                             const std::string& object, AddressSpace space) {
+  if (point(id).type == recording::none)
+    point(id).type = add_type(type);
+  if (type.kind == SourceType::Kind::scalar || type.kind == SourceType::Kind::pointer)
+    return value(id, where, bits_of(type, object));
+  return bytes(id, where, space, "&" + object, type.size);
+}
+
+std::string LogCalls::match(Point::Kind kind, const std::string& holds) {
+  return fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))", add_point({.kind = kind}),
+                     kind == Point::Kind::constant_match, holds);
+}
+
+std::string LogCalls::bytes_function(AddressSpace space) {
+  bytes_spaces_.insert(space);
+  return function_name("bytes", space);
+}
+
+std::string LogCalls::copy_function(AddressSpace space) {
+  bytes_spaces_.insert(space);
+  copy_spaces_.insert(space);
+  return function_name("copy", space);
+}
+
+std::string LogCalls::definitions() const {
+  std::string text;
+  for (const AddressSpace space : bytes_spaces_)
+    text += fmt::format("__cldbg_define_bytes({}, {})\n", function_name("bytes", space),
+                        qualifier_of(space));
+  for (const AddressSpace space : copy_spaces_)
+    text += fmt::format("__cldbg_define_copy({}, {}, {})\n", function_name("copy", space),
+                        qualifier_of(space), function_name("bytes", space));
+  return text;
+}
+
+std::string LogCalls::temporary(const std::string& type) {
+  std::size_t number = 0;
+  while (number < temporaries_.size() && (temporaries_[number] != type || in_use_.contains(number)))
+    ++number;
+  if (number == temporaries_.size())
+    temporaries_.push_back(type);
+  in_use_.insert(number);
+  return fmt::format("__cldbg_{}", number);
+}
+
+std::string LogCalls::take_temporaries() {
+  std::string text;
+  for (std::size_t number = 0; number < temporaries_.size(); ++number)
+    text += fmt::format("{} __cldbg_{}; ", temporaries_[number], number);
+  temporaries_.clear();
+  in_use_.clear();
+  return text;
+}
+
+} // namespace cldbg::instrument

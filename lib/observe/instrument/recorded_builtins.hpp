@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lib/observe/instrument/expression_edits.hpp"
+
+namespace cldbg::instrument {
+
+// Logs what a call of a built-in function writes, or that it is a barrier. Throws Error for an
+// unknown function that may write through a pointer.
+void record_builtin(CXCursor call, bool is_result_used, LogCalls& calls, ExpressionEdits& edits);
+
+} // namespace cldbg::instrument

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "lib/observe/instrument/expression_edits.hpp"
+#include "lib/observe/instrument/walk.hpp"
+
+namespace cldbg::instrument {
+
+// Decides what the log is told about each expression.
+class RecordedExpressions {
+public:
+  RecordedExpressions(LogCalls& calls, ExpressionEdits& edits) : calls_(calls), edits_(edits) {}
+
+  // For each expression, before its operands.
+  void record(const Expression& expression);
+
+  // If the expression only copies an object that may be partly unwritten, logs which one. Otherwise
+  // the copy of a struct with one member set would seem to have them all.
+  void track_copy(CXCursor expression, const recording::Receiver& receiver);
+
+private:
+  bool is_result_used(const Expression& expression) const;
+  bool gives_address(const Expression& expression) const;
+  bool may_be_unwritten(const Lvalue& lvalue, const SourceType& type);
+  Id add_point(Point::Kind kind, const Location& location, const SourceType& type);
+  void record_write(const Expression& expression, std::string_view operation);
+  void record_address(CXCursor expression, CXCursor object);
+  void record_call(CXCursor call);
+
+  LogCalls& calls_;
+  ExpressionEdits& edits_;
+  CursorMap<recording::Receiver> result_receivers_; // For calls.
+};
+
+} // namespace cldbg::instrument

@@ -1,0 +1,109 @@
+/* Put before each program that is recorded. lib/observe/recording/log_buffer.cpp lays out the buffer, and
+   log_plan.hpp describes the entries. A work-item outside the recorded group has no log. */
+
+#ifdef __cldbg_some_groups
+#define __cldbg_skip_other_groups(buffer) \
+  const ulong __cldbg_group = \
+      get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)); \
+  if (__cldbg_group < buffer[0] || __cldbg_group >= buffer[1]) \
+    return;
+#else
+#define __cldbg_skip_other_groups(buffer)
+#endif
+
+#ifndef __cldbg_unlogged
+
+typedef struct {
+  ulong used, needed, capacity, entries_left_out, is_first;
+} __cldbg_part;
+typedef __global __cldbg_part* __cldbg_log_t;
+
+/* Inlined, these would multiply the time that a runtime takes to compile the kernel. */
+#define __cldbg_function __attribute__((noinline))
+/* What those share is inlined. With calls nested three deep, NVIDIA's optimising assembler (driver
+   580) made code for an async copy's entry that read from address 0. */
+#define __cldbg_shared_part __attribute__((always_inline))
+
+__cldbg_function __cldbg_log_t __cldbg_open(__global ulong* buffer, ulong x, ulong y, ulong z) {
+  __global ulong *origin = buffer + 2, *size = buffer + 5, *starts = buffer + 8;
+  x -= origin[0], y -= origin[1], z -= origin[2];
+  if (x >= size[0] || y >= size[1] || z >= size[2])
+    return 0;
+  return (__cldbg_log_t)(buffer + starts[x + size[0] * (y + size[1] * z)]);
+}
+
+#define __cldbg_begin(buffer, base) \
+  __cldbg_skip_other_groups(buffer) \
+  __cldbg_log_t __cldbg_log = \
+      __cldbg_open(buffer, get_global_id(0), get_global_id(1), get_global_id(2)); \
+  __cldbg_program_variables(__cldbg_first(__cldbg_log))
+#define __cldbg_end(buffer)
+
+/* The writes are in the log anyway. */
+#define __cldbg_wrote(log, where, size) (void)0
+#define __cldbg_match(log, point, bit, holds) __cldbg_mark((holds) ? log : 0, point)
+
+/* Once an entry does not fit, all later ones are only counted. */
+__cldbg_shared_part __global uint* __cldbg_entry(__cldbg_log_t to, uint point, ulong where,
+                                                 uint words) {
+  to->needed += words;
+  if (to->needed > to->capacity) {
+    ++to->entries_left_out;
+    return 0;
+  }
+  __global uint* entry = (__global uint*)(to + 1) + to->used;
+  to->used = to->needed;
+  entry[0] = point;
+  if (words > 1)
+    entry[1] = where, entry[2] = where >> 32;
+  return entry;
+}
+
+__cldbg_function void __cldbg_mark(__cldbg_log_t to, uint point) {
+  if (to)
+    __cldbg_entry(to, point, 0, 1);
+}
+
+__cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, ulong bits) {
+  __global uint* entry = to ? __cldbg_entry(to, point, where, 5) : 0;
+  if (entry)
+    entry[3] = bits, entry[4] = bits >> 32;
+}
+
+#define __cldbg_define_bytes(name, space) \
+  __cldbg_shared_part void name##_entry(__cldbg_log_t to, uint point, ulong where, \
+                                        const volatile space void* from, uint size) { \
+    __global uint* entry = to ? __cldbg_entry(to, point, where, 4 + (size + 3) / 4) : 0; \
+    if (!entry) \
+      return; \
+    entry[3] = size; \
+    for (uint at = 0; at < size; ++at) \
+      ((__global uchar*)(entry + 4))[at] = ((const volatile space uchar*)from)[at]; \
+  } \
+  __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, \
+                             const volatile space void* from, uint size) { \
+    name##_entry(to, point, where, from, size); \
+  }
+
+/* COUNT elements that the group copies together. Strides count elements. */
+#define __cldbg_define_copy(name, space, bytes) \
+  __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, ulong where_stride, \
+                             const space void* from, ulong from_stride, ulong count, uint size) { \
+    if (!to || !to->is_first) \
+      return; \
+    if (where_stride == 1 && from_stride == 1) \
+      size *= count, count = 1; \
+    for (ulong at = 0; at < count; ++at) \
+      bytes##_entry(to, point, where + at * where_stride * size, \
+                    (const space uchar*)from + at * from_stride * size, size); \
+  }
+
+/* For what is the same in all work-items. */
+__cldbg_function __cldbg_log_t __cldbg_first(__cldbg_log_t to) {
+  return to && to->is_first ? to : 0;
+}
+
+/* It follows the program, whose variables it names. */
+__cldbg_function void __cldbg_program_variables(__cldbg_log_t __cldbg_log);
+
+#endif

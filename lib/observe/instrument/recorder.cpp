@@ -1,0 +1,443 @@
+#include "lib/observe/instrument/recorder.hpp"
+
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/layout.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/instrument/recorded_expressions.hpp"
+#include "lib/observe/instrument/rewriter.hpp"
+#include "lib/opencl/source/inspect/declarations.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <utility>
+
+namespace cldbg::instrument {
+namespace {
+
+using recording::none;
+using SiteKind = recording::Site::Kind;
+using Kind = Statement::Kind;
+using Role = Expression::Role;
+
+CXCursor find_kernel(const TranslationUnit& unit, const std::string& name) {
+  for (const CXCursor function : children_of(unit.root()))
+    if (function.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(function) &&
+        name_of(function) == name && is_kernel(function))
+      return function;
+  throw Error("libclang finds no kernel '" + name + "' in the source");
+}
+
+// With "{.f = 1}" it is not known which member of a union gets the value.
+recording::UnionMembers initialized_members(const TranslationUnit& unit, CXCursor initializer) {
+  const CXCursorKind kind = without_transparent(initializer).kind;
+  if (kind != CXCursor_InitListExpr && kind != CXCursor_CompoundLiteralExpr)
+    return recording::UnionMembers::all;
+  const auto tokens = unit.tokens(span_of(initializer));
+  const auto starts_designator = [](const Token& one, const Token& next) {
+    return (one.text == "{" || one.text == ",") && (next.text == "." || next.text == "[");
+  };
+  const bool names_members = std::ranges::adjacent_find(tokens, starts_designator) != tokens.end();
+  return names_members ? recording::UnionMembers::unknown : recording::UnionMembers::first;
+}
+
+// After "(float4)", a list in parentheses would be read as the vector's components. And in "2[a]",
+// an assignment of the index would take the subscript with it.
+bool needs_parentheses(const Expression& expression) {
+  const Expression* user = expression.parent;
+  if (user && user->cursor.kind == CXCursor_ArraySubscriptExpr)
+    if (user->span.begin == expression.span.begin && !pointee_of(expression.cursor))
+      return true;
+  while (user && user->span.begin == expression.span.begin)
+    user = user->parent;
+  return user && user->cursor.kind == CXCursor_CStyleCastExpr;
+}
+
+// Inlining such a function makes LLVM add llvm.experimental.noalias.scope.decl. It stays once the
+// log has had the pointer, and Oclgrind cannot run it.
+bool has_unaliased_pointer(CXCursor function) {
+  const auto is_restricted = [](CXCursor part) {
+    return part.kind == CXCursor_ParmDecl &&
+           clang_isRestrictQualifiedType(clang_getCanonicalType(clang_getCursorType(part)));
+  };
+  return clang_getCanonicalType(clang_getCursorResultType(function)).kind == CXType_Record ||
+         std::ranges::any_of(children_of(function), is_restricted);
+}
+
+class Recorder final : public Hooks {
+public:
+  Recorder(const TranslationUnit& unit, const RecorderSettings& settings)
+      : unit_(unit), kernel_(find_kernel(unit, settings.request.kernel)), rewriter_(unit.text()),
+        calls_(unit), edits_(calls_), expressions_(calls_, edits_) {
+    calls_.plan.program.language = settings.language;
+    calls_.plan.program.definitions = settings.definitions;
+    reach(kernel_);
+    checks_ = make_checks(settings);
+    calls_.checks = checks_.get();
+  }
+
+  Emitted emit() {
+    for (const CXCursor declaration : children_of(unit_.root()))
+      if (declaration.kind == CXCursor_FunctionDecl && is_users(declaration))
+        extend_parameters(declaration);
+    walk(unit_, *this);
+    for (const auto& [end, has_arguments] : unevaluated_calls_)
+      rewriter_.insert(end - 1, has_arguments ? ", 0, 0" : "0, 0");
+    const std::string program_variables = log_program_variables();
+    const fs::path folder = data_folder() / "lib/observe/instrument";
+    return {read_text(folder / "recorder.cl") + read_text(folder / "unlogged.cl") +
+                calls_.definitions() + checks_->definitions() + rewriter_.result() +
+                program_variables,
+            recording::plan_to_bytes(calls_.plan)};
+  }
+
+private:
+  std::unique_ptr<SearchChecks> make_checks(const RecorderSettings& settings) {
+    using Sought = recording::Search::Kind;
+    const recording::Search& search = settings.request.search;
+    switch (search.kind) {
+    case Sought::nan:
+    case Sought::infinity:
+      return float_checks(search.kind == Sought::nan, calls_, edits_);
+    case Sought::condition:
+      return condition_checks(search, reached_, settings.check_conditions, calls_);
+    case Sought::write:
+      return write_checks(kernel_, settings.request.parameter, calls_);
+    default:
+      return std::make_unique<SearchChecks>();
+    }
+  }
+
+  void reach(CXCursor function) {
+    std::vector<CXCursor> waiting = {function};
+    while (!waiting.empty()) {
+      const CXCursor next = waiting.back();
+      waiting.pop_back();
+      if (!reached_.insert(next).second)
+        continue;
+      std::vector<CXCursor> inside;
+      for_each_descendant(next, [&](CXCursor cursor) { inside.push_back(cursor); });
+      for (const CXCursor cursor : inside) {
+        if (cursor.kind == CXCursor_BlockExpr)
+          throw calls_.error_at(span_of(cursor).begin, "cannot record a block, as in ^{ ... }");
+        if (cursor.kind == CXCursor_FunctionDecl)
+          inner_prototypes_.push_back(cursor);
+        if (const auto callee = own_callee(cursor)) {
+          waiting.push_back(*callee);
+          unevaluated_calls_[span_of(cursor).end] = clang_Cursor_getNumArguments(cursor) > 0;
+        }
+      }
+    }
+    for (const CXCursor prototype : inner_prototypes_)
+      extend_parameters(prototype);
+  }
+
+  bool is_chosen_kernel(CXCursor function) const { return clang_equalCursors(function, kernel_); }
+
+  void extend_parameters(CXCursor declaration) {
+    const CXCursor definition = clang_getCursorDefinition(declaration);
+    if (!reached_.contains(definition) ||
+        clang_Cursor_getNumArguments(declaration) != clang_Cursor_getNumArguments(definition))
+      return;
+    const auto tokens = unit_.tokens({name_offset(declaration), span_of(declaration).end});
+    const auto open = std::ranges::find(tokens, "(", &Token::text);
+    int depth = 0;
+    const auto close = std::find_if(open, tokens.end(), [&](const Token& token) {
+      depth += (token.text == "(") - (token.text == ")");
+      return depth == 0;
+    });
+    if (close == tokens.end())
+      throw calls_.error_at(span_of(declaration).begin, "cannot find this function's parameters");
+    std::string added = "__cldbg_log_t __cldbg_log, uint __cldbg_call";
+    if (is_chosen_kernel(definition))
+      added = "__global ulong* __cldbg_buffer";
+    else if (is_kernel(definition)) // It cannot take the private pointer of unlogged.cl.
+      added = "ulong __cldbg_log_address, uint __cldbg_call";
+    if (clang_Cursor_getNumArguments(definition) > 0)
+      rewriter_.insert(close->offset, ", " + added);
+    else
+      rewriter_.replace({open->end(), close->offset}, added);
+  }
+
+  // The rewriter gets them at the function's end, when the first one's text is known.
+  void insert(unsigned offset, std::string text) { inserted_.push_back({offset, std::move(text)}); }
+
+  void enter_function(const Function& function) override {
+    function_ = reached_.contains(function.cursor) ? &function : nullptr;
+    if (!function_) {
+      rewriter_.replace(function.body, ";"); // It would only take time to compile.
+      return;
+    }
+    calls_.begin_function({function.name, calls_.place_at(span_of(function.cursor).begin),
+                           function.last_line, function.is_kernel});
+    if (!function.is_kernel && has_unaliased_pointer(function.cursor))
+      rewriter_.insert(span_of(function.cursor).begin, "__attribute__((noinline)) ");
+    parameter_calls_.clear();
+    parameters_ = 0;
+    inserted_ = {{function.entry, ""}};
+  }
+
+  void leave_function(const Function&) override {
+    if (!function_)
+      return;
+    inserted_[0].second = calls_.take_temporaries() + checks_->take_declarations();
+    for (const auto& [offset, text] : inserted_)
+      rewriter_.insert(offset, text);
+  }
+
+  void declare(const Variable& variable, const Statement* statement) override {
+    if (!function_)
+      return;
+    declared_ = variable.name.empty() ? none : calls_.add_variable(variable.cursor);
+    const std::string reset = checks_->before_declaring(variable, declared_);
+    if (statement && statement->kind == Kind::declaration)
+      insert(statement->span.begin, reset);
+    if (variable.is_parameter)
+      declare_parameter(variable);
+    else if (variable.has_initializer && variable.space == AddressSpace::constant)
+      after_declaration_ += log_shared_variable(declared_, "__cldbg_first(__cldbg_log)");
+  }
+
+  const recording::Region* recorded_region(Id id) const {
+    const auto& regions = calls_.plan.program.regions;
+    return id != none && regions[id].size > 0 ? &regions[id] : nullptr;
+  }
+
+  void declare_parameter(const Variable& variable) {
+    if (recorded_region(declared_)) {
+      const Id point = calls_.add_point(
+          {.kind = Point::Kind::parameter, .region = declared_, .argument = parameters_});
+      parameter_calls_ += calls_.object(point, "0", variable.type, variable.name) + "; ";
+    }
+    ++parameters_;
+    if (!is_chosen_kernel(function_->cursor))
+      return;
+    SourceType element = {SourceType::Kind::scalar, "uchar", 1, 1};
+    if (const auto target = pointee_of(variable.cursor))
+      if (const SourceType type = layout_of(target->type, variable.cursor);
+          type.size > 0 && type.kind != SourceType::Kind::other)
+        element = type;
+    calls_.plan.parameters.push_back({declared_, calls_.add_type(element)});
+  }
+
+  // A statement that logs its address, and a constant's value too.
+  std::string log_shared_variable(Id id, const std::string& log) {
+    const recording::Region* region = recorded_region(id);
+    if (!region)
+      return "";
+    const bool is_constant = region->space == AddressSpace::constant;
+    const Id point = calls_.add_point(
+        {.kind = is_constant ? Point::Kind::constant : Point::Kind::address, .region = id});
+    const std::string address = "&" + region->name;
+    if (!is_constant)
+      return " " + calls_.value(point, "(ulong)" + address, "0") + ";";
+    return " " +
+           calls_.bytes(point, "(ulong)" + address, region->space, address, region->size, log) +
+           ";";
+  }
+
+  std::string log_program_variables() {
+    std::string calls;
+    // The list grows by the variables that these point to.
+    for (std::size_t at = 0; at < calls_.program_variables.size(); ++at) {
+      const CXCursor variable = calls_.program_variables[at];
+      calls += log_shared_variable(calls_.region_of(variable), "__cldbg_log");
+      for_each_descendant(variable, [&](CXCursor part) {
+        if (const CXCursor named = clang_getCursorDefinition(part);
+            part.kind == CXCursor_DeclRefExpr && named.kind == CXCursor_VarDecl)
+          calls_.region_of(named);
+      });
+    }
+    return "\nvoid __cldbg_program_variables(__cldbg_log_t __cldbg_log) {" + calls + " }\n";
+  }
+
+  std::string reach_site(SiteKind kind, unsigned offset, unsigned last_line = 0) {
+    return calls_.mark(calls_.add_point({.site = calls_.add_site(kind, offset, last_line)}));
+  }
+
+  void begin_body() {
+    const bool is_kernel = is_chosen_kernel(function_->cursor);
+    const Id start = calls_.add_point(
+        {.kind = Point::Kind::enter,
+         .site = calls_.add_site(SiteKind::function_start, span_of(function_->cursor).begin,
+                                 unit_.place_at(function_->body.begin).line)});
+    end_site_ = calls_.add_site(SiteKind::function_end, function_->body.end - 1);
+    std::string text;
+    if (is_kernel)
+      text += "__cldbg_begin(__cldbg_buffer, " + checks_->base() + "); ";
+    else if (function_->is_kernel)
+      text += "__cldbg_log_t __cldbg_log = (__cldbg_log_t)__cldbg_log_address; ";
+    if (!returns_nothing()) // A variable may hide the type's name.
+      text += "typedef " + take(clang_getTypeSpelling(result_type())) + " __cldbg_result_t; ";
+    text += calls_.value(start, is_kernel ? "0" : "__cldbg_call", "0") + "; ";
+    insert(function_->entry, text + parameter_calls_);
+  }
+
+  CXType result_type() const { return clang_getCursorResultType(function_->cursor); }
+  bool returns_nothing() const { return clang_getCanonicalType(result_type()).kind == CXType_Void; }
+  Id add_leave_point() { return calls_.add_point({.kind = Point::Kind::leave, .site = end_site_}); }
+
+  // The statements before a return that gives no value.
+  std::string leave(Id point) {
+    return calls_.mark(point) +
+           (is_chosen_kernel(function_->cursor) ? "; __cldbg_end(__cldbg_buffer); " : "; ");
+  }
+
+  void enter_statement(const Statement& statement, const Scope& scope) override {
+    if (!function_)
+      return;
+    if (open_expressions_.empty())
+      calls_.release_temporaries();
+    if (!statement.parent)
+      begin_body();
+    std::string before, after;
+    const Statement* parent = statement.parent;
+    if (parent && parent->kind == Kind::for_loop && !loop_has_condition_)
+      before += reach_site(SiteKind::loop_condition, span_of(parent->cursor).begin + 1) + "; ";
+    if (statement.kind == Kind::for_loop)
+      loop_has_condition_ = false;
+    if (statement.makes_code)
+      before +=
+          reach_site(SiteKind::statement, span_of(statement.cursor).begin, statement.last_line) +
+          "; " + checks_->before(statement, scope);
+    if (statement.kind == Kind::function_return)
+      after = rewrite_return(statement);
+    if (!before.empty() && (!statement.is_in_block || !after.empty())) {
+      before = "{ " + before;
+      after += " }";
+    }
+    if (!before.empty() && trim(unit_.text(statement.span)).starts_with('#'))
+      before += "\n"; // As "#pragma unroll" must start a line.
+    insert(statement.span.begin, before);
+    open_statements_.push_back({after, calls_.innermost});
+  }
+
+  // "return x;" becomes "T result = (x); log(result); return result;". This returns the last two.
+  std::string rewrite_return(const Statement& statement) {
+    const Token& keyword = unit_.tokens(span_of(statement.cursor)).front();
+    const Span word = {keyword.offset, keyword.end()};
+    const Id point = add_leave_point();
+    const std::vector<CXCursor> values = operands_of(statement.cursor);
+    if (returns_nothing() || values.empty()) {
+      rewriter_.replace(word, "");
+      return " " + leave(point) + "return;";
+    }
+    rewriter_.replace(word, "__cldbg_result_t __cldbg_result =");
+    edits_.wrap(values[0], {"(", ")"});
+    const SourceType type = layout_of(result_type(), function_->cursor);
+    if (type.kind == SourceType::Kind::other)
+      return " " + calls_.mark(point) + "; return __cldbg_result;";
+    expressions_.track_copy(values[0], {point});
+    return " " + calls_.object(point, "0", type, "__cldbg_result") + "; return __cldbg_result;";
+  }
+
+  void leave_statement(const Statement& statement, const Scope& scope) override {
+    if (!function_)
+      return;
+    const auto [after, innermost] = open_statements_.back();
+    open_statements_.pop_back();
+    if (statement.kind == Kind::declaration)
+      insert(statement.span.end, std::exchange(after_declaration_, ""));
+    insert(statement.span.end - (statement.kind == Kind::block), checks_->after(statement, scope));
+    insert(statement.span.end, after);
+    if (statement.kind != Kind::declaration && statement.kind != Kind::label)
+      calls_.innermost = innermost;
+    if (!statement.parent)
+      insert(function_->body.end - 1, leave(add_leave_point()));
+  }
+
+  // A further declarator lets the next one's initializer follow the log, also in a "for".
+  void log_initial_value(const Expression& initializer) {
+    const recording::Region* region = recorded_region(declared_);
+    if (!region)
+      return;
+    const Id point = calls_.add_point({.kind = Point::Kind::write,
+                                       .region = declared_,
+                                       .members = initialized_members(unit_, initializer.cursor)});
+    const SourceType type = calls_.plan.program.types[region->type];
+    const std::string log = calls_.object(point, "0", type, region->name);
+    const Statement& statement = initializer.statement;
+    const bool is_last = statement.kind == Kind::declaration &&
+                         unit_.tokens({initializer.span.end, statement.span.end}).size() == 1;
+    edits_.wrap(initializer.cursor,
+                {"", is_last ? "; " + log
+                             : fmt::format(", **__cldbg_after_{} = ({}, (void*)0)", point, log)});
+    expressions_.track_copy(initializer.cursor, {point});
+  }
+
+  bool enter_expression(const Expression& expression, const Scope&) override {
+    if (!function_)
+      return false;
+    if (!entered_.insert(expression.cursor).second) { // The walk meets "a" twice in "a ?: b".
+      open_expressions_.emplace_back();
+      return false;
+    }
+    if (expression.cursor.kind == CXCursor_CallExpr)
+      unevaluated_calls_.erase(expression.span.end);
+    const bool is_test = expression.role == Role::condition && expression.statement.is_loop();
+    if (is_test || expression.role == Role::loop_step) {
+      const std::string log =
+          reach_site(is_test ? SiteKind::loop_condition : SiteKind::loop_step,
+                     expression.span.begin, unit_.place_at(expression.span.end).line);
+      edits_.wrap(expression.cursor, {log + ", ", ""});
+      loop_has_condition_ |= is_test;
+    }
+    if (expression.role == Role::initializer)
+      log_initial_value(expression);
+    expressions_.record(expression);
+    checks_->check(expression);
+    std::vector<Wrap> wraps = edits_.take_wraps(expression.cursor);
+    if (!wraps.empty() && needs_parentheses(expression))
+      wraps.insert(wraps.begin(), {"(", ")"});
+    for (const Wrap& wrap : open_expressions_.emplace_back(std::move(wraps)))
+      insert(expression.span.begin, wrap.before);
+    return true;
+  }
+
+  void leave_expression(const Expression& expression, const Scope&) override {
+    if (!function_)
+      return;
+    const std::vector<Wrap>& wraps = open_expressions_.back();
+    for (auto wrap = wraps.rbegin(); wrap != wraps.rend(); ++wrap)
+      insert(expression.span.end - wrap->kept_outside, wrap->after);
+    open_expressions_.pop_back();
+  }
+
+  struct OpenStatement {
+    std::string after;
+    Id innermost;
+  };
+
+  const TranslationUnit& unit_;
+  CXCursor kernel_;
+  CursorSet reached_, entered_;
+  // By their ends, with whether they have arguments. The walk leaves those in sizeof and its kin.
+  std::map<unsigned, bool> unevaluated_calls_;
+  std::vector<CXCursor> inner_prototypes_;
+  Rewriter rewriter_;
+  LogCalls calls_;
+  ExpressionEdits edits_;
+  RecordedExpressions expressions_;
+  std::unique_ptr<SearchChecks> checks_;
+
+  const Function* function_ = nullptr; // Null in one that the kernel does not reach.
+  std::vector<std::pair<unsigned, std::string>> inserted_;
+  std::uint32_t parameters_ = 0;
+  std::string parameter_calls_;
+  Id end_site_ = none;
+  Id declared_ = none; // The last variable.
+  std::string after_declaration_;
+  bool loop_has_condition_ = false;
+  std::vector<OpenStatement> open_statements_;
+  std::vector<std::vector<Wrap>> open_expressions_;
+};
+
+} // namespace
+
+Emitted emit_recorder(const TranslationUnit& unit, const RecorderSettings& settings) {
+  if (unit.is_cxx())
+    throw Error("only OpenCL C can be recorded, and this is C++ for OpenCL");
+  return Recorder(unit, settings).emit();
+}
+
+} // namespace cldbg::instrument

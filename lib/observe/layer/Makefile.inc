@@ -1,0 +1,34 @@
+libcldbg_a_SOURCES += \
+	lib/observe/layer/capture_log.cpp lib/observe/layer/capture_log.hpp \
+	lib/observe/layer/guards.hpp \
+	lib/observe/layer/guest.cpp lib/observe/layer/guest.hpp \
+	lib/observe/layer/source_text.cpp lib/observe/layer/source_text.hpp
+nobase_dist_pkgdata_DATA += lib/observe/layer/caches-off.txt
+
+layer_sources = \
+	lib/observe/layer/binaries.cpp lib/observe/layer/binaries.hpp \
+	lib/observe/layer/extensions.hpp lib/observe/layer/image_queries.hpp \
+	lib/observe/layer/layer.cpp lib/observe/layer/layer.hpp lib/observe/layer/registry.hpp \
+	lib/base/support/own_fmt.cpp
+# With its own libstdc++, as a runtime may need a newer one than the system has.
+layer_flags = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs -Wl,-z,nodelete \
+	-Wl,--version-script=$(top_srcdir)/lib/observe/layer/exports.map
+layer_libraries = libcldbg.a libcldbg-host.a
+EXTRA_DIST += lib/observe/layer/exports.map
+
+tools_PROGRAMS += cldbg-debug-layer.so
+cldbg_debug_layer_so_SOURCES = $(layer_sources) lib/observe/layer/debug_kernels.cpp \
+	lib/observe/layer/debug_arguments.cpp \
+	lib/observe/layer/debug_layer.cpp lib/observe/layer/debug_layer.hpp lib/observe/layer/debug_programs.cpp
+cldbg_debug_layer_so_LDFLAGS = $(layer_flags)
+cldbg_debug_layer_so_LDADD = $(layer_libraries)
+
+tools_PROGRAMS += cldbg-capture-layer.so
+cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/observe/layer/capture_kernels.cpp \
+	lib/observe/layer/capture_launches.cpp lib/observe/layer/capture_layer.cpp lib/observe/layer/capture_layer.hpp \
+	lib/observe/layer/capture_programs.cpp \
+	lib/observe/layer/captured_argument.cpp lib/observe/layer/captured_argument.hpp \
+	lib/observe/layer/replay_source.cpp lib/observe/layer/replay_source.hpp
+cldbg_capture_layer_so_LDFLAGS = $(layer_flags)
+cldbg_capture_layer_so_LDADD = $(layer_libraries)
+unit_tests_SOURCES += testsuite/self/unit/layer_test.cpp

@@ -1,0 +1,84 @@
+#include "lib/observe/layer/capture_log.hpp"
+
+#include "lib/base/process/descriptor.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/file.h>
+
+namespace cldbg {
+namespace {
+
+// The second line holds the bytes saved so far, in a fixed width so that it can be rewritten.
+constexpr std::string_view heading = "cldbg-capture\t1\nbytes\t";
+constexpr std::size_t total_width = 20;
+
+std::string padded(std::uint64_t total) {
+  const std::string digits = std::to_string(total);
+  return std::string(total_width - digits.size(), '0') + digits;
+}
+
+Descriptor open_locked(const fs::path& file, int flags) {
+  Descriptor log(open(file.c_str(), flags | O_CLOEXEC));
+  if (!log.is_open() || flock(log.number(), LOCK_EX) != 0)
+    throw Error(file.string() + ": " + std::strerror(errno));
+  return log;
+}
+
+} // namespace
+
+std::string CaptureSettings::encode() const {
+  std::string text;
+  for (const std::uint64_t number : {skip, count, max_bytes})
+    text += std::to_string(number) + " ";
+  for (const std::string& kernel : kernels)
+    text += kernel + " ";
+  return text + "\n" + folder.string();
+}
+
+CaptureSettings CaptureSettings::decode(std::string_view text) {
+  const std::size_t end = text.find('\n');
+  const std::vector<std::string_view> words = split(trim(text.substr(0, end)), ' ');
+  if (end == text.npos || words.size() < 3)
+    throw Error(std::string(variable) + " is not set: use 'cldbg capture'");
+  const auto number = [&words](std::size_t at) { return std::stoull(std::string(words[at])); };
+  return {text.substr(end + 1), {words.begin() + 3, words.end()}, number(0), number(1), number(2)};
+}
+
+void CaptureLog::create() const {
+  write_file(file_, std::string(heading) + padded(0) + "\n");
+}
+
+void CaptureLog::add(const Entry& entry) const {
+  std::string detail = entry.detail;
+  std::ranges::replace_if(
+      detail, [](char letter) { return letter == '\t' || letter == '\n'; }, ' ');
+  const std::string line = entry.kind + "\t" + entry.subject + "\t" + detail + "\n";
+  const Descriptor log = open_locked(file_, O_WRONLY | O_APPEND);
+  if (write(log.number(), line.data(), line.size()) != static_cast<ssize_t>(line.size()))
+    throw Error(file_.string() + ": " + std::strerror(errno));
+}
+
+std::vector<CaptureLog::Entry> CaptureLog::entries() const {
+  const std::string text = read_text(file_);
+  std::vector<Entry> found;
+  for (const std::string_view line : split(text, '\n'))
+    if (const auto fields = split(line, '\t'); fields.size() == 3)
+      found.push_back({std::string(fields[0]), std::string(fields[1]), std::string(fields[2])});
+  return found;
+}
+
+bool CaptureLog::reserve(std::uint64_t bytes, std::uint64_t limit) const {
+  const Descriptor log = open_locked(file_, O_RDWR);
+  char digits[total_width + 1] = "";
+  if (pread(log.number(), digits, total_width, heading.size()) != total_width)
+    return false;
+  const std::uint64_t total = std::strtoull(digits, nullptr, 10) + bytes;
+  return total <= limit &&
+         pwrite(log.number(), padded(total).data(), total_width, heading.size()) == total_width;
+}
+
+} // namespace cldbg

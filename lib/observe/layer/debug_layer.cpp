@@ -1,0 +1,103 @@
+#include "lib/observe/layer/debug_layer.hpp"
+
+#include "lib/opencl/source/build_options.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <pthread.h>
+#include <sys/mman.h>
+
+extern "C" {
+// A word that says what kind of message it is, a newline, and the rest.
+[[gnu::visibility("default")]] const char* volatile cldbg_message;
+// The extension may leave a string here.
+[[gnu::visibility("default")]] char cldbg_reply[1 << 20];
+// The extension has a breakpoint here.
+[[gnu::visibility("default"), gnu::noinline]] void cldbg_tell_debugger() {
+  asm volatile("" ::: "memory");
+}
+// The extension's answer to the first message.
+[[gnu::visibility("default")]] volatile int cldbg_is_debugged;
+}
+
+namespace cldbg::layer {
+namespace {
+
+// Room for __cldbg_state of lib/debug/gdb/markers.cl. Only the pages that are used cost memory.
+constexpr std::size_t state_bytes = std::size_t{1024 + 8} << 20;
+
+// The markers know one current work-item, so two launches must not run at once.
+cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+              const size_t* global, const size_t* local, cl_uint count, const cl_event* after,
+              cl_event* event) {
+  static std::recursive_mutex one_at_a_time;
+  std::unique_lock lock(one_at_a_time, std::defer_lock);
+  std::optional<ShownArguments> arguments; // Only then is it certain which launch runs.
+  if (!waiting_may_deadlock()) {
+    lock.lock();
+    arguments.emplace(queue, kernel);
+  }
+  const cl_int code = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                                  count, after, event);
+  if (code == CL_SUCCESS && lock && !waiting_may_deadlock()) {
+    flush_queues_of(count, after);
+    next.clFinish(queue);
+  }
+  return code;
+}
+
+// The program starts with these settings, but may have changed them.
+void run_work_items_in_order() {
+  std::size_t count = 0;
+  const cldbg_profile* profiles = cldbg_profiles(&count);
+  for (std::size_t at = 0; at < count; ++at)
+    for (const std::string& setting : split_options(profiles[at].serial_environment))
+      unsetenv(setting.substr(0, setting.find('=')).c_str());
+  cldbg_serialize_work_items();
+}
+
+// A variable that markers publish takes room on the stack for each work-item of a group.
+void enlarge_new_threads_stacks() {
+  constexpr std::size_t wanted_bytes = std::size_t{64} << 20;
+  pthread_attr_t settings;
+  std::size_t bytes = 0;
+  if (pthread_getattr_default_np(&settings) != 0)
+    return;
+  pthread_attr_getstacksize(&settings, &bytes);
+  pthread_attr_setstacksize(&settings, std::max(bytes, wanted_bytes));
+  pthread_setattr_default_np(&settings);
+  pthread_attr_destroy(&settings);
+}
+
+} // namespace
+
+std::string tell(const std::string& kind, const std::string& text) {
+  static std::mutex one_at_a_time;
+  const std::string message = kind + "\n" + text;
+  const std::lock_guard lock(one_at_a_time);
+  cldbg_message = message.c_str();
+  cldbg_reply[0] = '\0';
+  cldbg_tell_debugger();
+  return cldbg_reply;
+}
+
+void install(cl_icd_dispatch& table) {
+  void* state = mmap(nullptr, state_bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const auto address = reinterpret_cast<std::uintptr_t>(state);
+  tell("loaded",
+       std::to_string(address) + " " + std::to_string(state == MAP_FAILED ? 0 : state_bytes));
+  // The program's children inherit the layer, but not the debugger.
+  if (!cldbg_is_debugged)
+    return;
+  run_work_items_in_order();
+  enlarge_new_threads_stacks();
+  install_debug_programs(table);
+  install_debug_kernels(table);
+  install_debug_arguments(table);
+  table.clEnqueueNDRangeKernel = launch;
+}
+
+} // namespace cldbg::layer

@@ -1,0 +1,311 @@
+// Builds the copy with markers of each program, after the application's own build has succeeded.
+
+#include "lib/base/support/cache.hpp"
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/observe/layer/binaries.hpp"
+#include "lib/observe/layer/debug_layer.hpp"
+#include "lib/observe/layer/registry.hpp"
+#include "lib/observe/layer/source_text.hpp"
+#include "lib/opencl/source/compiler.hpp"
+#include "lib/opencl/toolchains/missing_symbols.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace cldbg::layer {
+namespace {
+
+using Devices = std::vector<cl_device_id>;
+using Copy = std::shared_ptr<_cl_program>;
+
+constexpr const char* binary_note =
+    "a program comes from a binary: only its own debug information can serve";
+
+// What a copy is built from.
+struct CopySource {
+  std::string text;
+  std::string options;
+};
+
+struct Program {
+  Copy copy;
+  std::shared_ptr<const CopySource> source; // Null if it was linked, or is from an unknown binary.
+  bool is_from_binary = false; // It may still tell a source, but not the options that went with it.
+};
+
+Registry<cl_program, Program>& programs = immortal<Registry<cl_program, Program>>();
+KnownBinaries<CopySource>& known_binaries = immortal<KnownBinaries<CopySource>>();
+
+// A text keeps its name, so that the runtime's cache and gdb know a second build for the same.
+fs::path file_to_save(const std::string& text) {
+  static std::mutex mutex;
+  static auto& numbers = immortal<std::map<std::size_t, std::size_t>>();
+  const std::size_t digest = std::hash<std::string>{}(text);
+  const std::lock_guard lock(mutex);
+  const std::size_t number = numbers.try_emplace(digest, numbers.size() + 1).first->second;
+  return fs::path(std::to_string(digest)) / ("program-" + std::to_string(number) + ".cl");
+}
+
+NamedSource give_names(const std::string& source, const std::string& options) {
+  const std::string text = normalize_text(source);
+  const fs::path name = file_to_save(text);
+  try {
+    static const fs::path& folder = *new fs::path(cache_folder("sources"));
+    NamedSource named = name_source(text, options, candidate_files(), folder / name);
+    for (const auto& [file, content] : named.files_to_save) {
+      fs::create_directories(file.parent_path());
+      if (!fs::exists(file)) // gdb warns of a source that is newer than its code.
+        write_file(file, content);
+      tell("note", "source that matches no file of yours is saved as " + file.string());
+    }
+    return named;
+  } catch (const std::exception& failure) {
+    tell("note", "cannot save the source of " + name.filename().string() +
+                     " for gdb to list: " + failure.what());
+    return {text, {{1, name.filename(), 1}}};
+  }
+}
+
+bool gdb_can_stop_in(cl_device_id device) {
+  return (ask<cl_device_type>(next.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) &&
+         cldbg_device_profile(device)->runs_on_host;
+}
+
+// One copy must serve every device that the program is built for.
+bool can_have_copy(cl_program program, const Devices& devices) {
+  if (const auto other = std::ranges::find_if_not(devices, gdb_can_stop_in);
+      other != devices.end()) {
+    tell("note", "gdb cannot stop in kernels on " +
+                     own(cldbg_device_string(*other, CL_DEVICE_NAME, nullptr)) +
+                     "; --runtime chooses a runtime for the CPU");
+    return false;
+  }
+  for (cl_device_id device : devices_to_build(program, 0, nullptr)) {
+    const auto type = ask<cl_program_binary_type>(next.clGetProgramBuildInfo, program, device,
+                                                  CL_PROGRAM_BINARY_TYPE);
+    if (type != CL_PROGRAM_BINARY_TYPE_NONE && std::ranges::count(devices, device) == 0) {
+      tell("note", "a program runs without markers, as it is built for its devices one by one");
+      return false;
+    }
+  }
+  return !devices.empty();
+}
+
+// The application's call of clBuildProgram or clCompileProgram, to be repeated for a copy.
+struct BuildCall {
+  cl_program program;
+  Devices devices;
+  std::function<cl_int(cl_program, const char* options)> repeat;
+
+  cl_context context() const {
+    return ask<cl_context>(next.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
+  }
+
+  // Throws Error with the compiler's first error.
+  Program build(CopySource source) const {
+    const char* text = source.text.c_str();
+    cl_int code = CL_SUCCESS;
+    cl_program created = next.clCreateProgramWithSource(context(), 1, &text, nullptr, &code);
+    if (!created)
+      throw Error("clCreateProgramWithSource gives error " + std::to_string(code));
+    const Copy copy(created, next.clReleaseProgram);
+    const std::string options =
+        own(cldbg_options_with_digest(text, source.options.c_str(), nullptr));
+    if (repeat(created, options.c_str()) != CL_SUCCESS)
+      throw Error(first_error(own(cldbg_build_log(created, devices.front(), nullptr))));
+    return {copy, std::make_shared<const CopySource>(std::move(source))};
+  }
+};
+
+Program build_with_markers(const BuildCall& call, const Compilation& compilation,
+                           const std::string& options) {
+  const Compiler compiler = device_compiler(next, call.context(), call.devices.front());
+  const SourceView marked = view_source(compilation, compiler, {"markers"});
+  // Before the build, in which Intel's runtime already loads the code.
+  const std::string conditions = tell("program", marked.index);
+  try {
+    if (!conditions.empty()) {
+      const SourceView tested = view_source(compilation, compiler, {"conditions", conditions});
+      tell("conditions", tested.index);
+      return call.build({tested.text, options});
+    }
+  } catch (const Error& failure) {
+    tell("conditions", conditions + "\n" + failure.what());
+  }
+  try {
+    return call.build({marked.text, options});
+  } catch (const Error& failure) {
+    tell("withdrawn", marked.index);
+    throw Error(std::string("it does not build with them: ") + failure.what());
+  }
+}
+
+Program build_copy(const BuildCall& call, Compilation compilation) {
+  // The application has had the warnings from its own build.
+  const std::string extra = compilation.options + " -w -cl-kernel-arg-info";
+  const std::string options =
+      own(cldbg_build_options(call.devices.front(), CLDBG_BUILD_DEBUG, extra.c_str(), nullptr));
+  const NamedSource named = give_names(compilation.text, compilation.options);
+  compilation.text = named.text;
+  compilation.origins = named.origins;
+  for (auto& [name, text] : compilation.headers) {
+    const NamedSource header = give_names(text, compilation.options);
+    text = header.text;
+    compilation.header_origins[name] = header.origins;
+  }
+  try {
+    return build_with_markers(call, compilation, options);
+  } catch (const std::exception& failure) {
+    tell("note",
+         std::string("a program is built without markers, so its work-items are unknown: ") +
+             failure.what());
+    return call.build({with_line_directives(named, compilation.options), options});
+  }
+}
+
+void add_copy(const BuildCall& call, const char* options,
+              std::map<std::string, std::string> headers = {}) {
+  Program program = programs.find(call.program);
+  program.copy = nullptr;
+  programs.replace(call.program, program);
+  if (!can_have_copy(call.program, call.devices))
+    return;
+  cl_device_id device = call.devices.front();
+  supply_missing_symbols(device);
+  tell("runtime", std::string(cldbg_device_profile(device)->name) + " " +
+                      own(cldbg_runtime_version(device, nullptr)));
+  try {
+    if (const std::string text = source_of(call.program); !text.empty() && !program.is_from_binary)
+      program = build_copy(call, {text, options ? options : "", std::move(headers)});
+    else if (program.source)
+      program.copy = call.build(*program.source).copy;
+    else
+      tell("binary", binary_note);
+    programs.replace(call.program, program);
+  } catch (const std::exception& failure) {
+    tell("note", std::string("a program runs as it is, without debug options: ") + failure.what());
+  }
+}
+
+cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
+                     const char* options, BuildCallback callback, void* data) {
+  const auto build = [&](cl_program subject, const char* all) {
+    return next.clBuildProgram(subject, count, devices, all, nullptr, callback ? nullptr : data);
+  };
+  const cl_int code = build(program, options);
+  if (code == CL_SUCCESS)
+    add_copy({program, devices_to_build(program, count, devices), build}, options);
+  return call_back(code, program, callback, data);
+}
+
+cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* devices,
+                       const char* options, cl_uint header_count, const cl_program* headers,
+                       const char** names, BuildCallback callback, void* data) {
+  const auto compile = [&](cl_program subject, const char* all) {
+    return next.clCompileProgram(subject, count, devices, all, header_count, headers, names,
+                                 nullptr, callback ? nullptr : data);
+  };
+  const cl_int code = compile(program, options);
+  if (code == CL_SUCCESS)
+    add_copy({program, devices_to_build(program, count, devices), compile}, options,
+             sources_of(header_count, headers, names));
+  return call_back(code, program, callback, data);
+}
+
+// Null if it does not link.
+Copy link_copies(cl_program program, const Devices& devices, const char* options,
+                 const std::vector<cl_program>& copies) {
+  auto* context = ask<cl_context>(next.clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
+  // PoCL 7 optimises the markers away unless the link has the debug options too. They are not
+  // linker options by the specification, and Intel's runtime refuses them.
+  const std::string with_debug_options =
+      own(cldbg_build_options(devices.front(), CLDBG_BUILD_DEBUG, options, nullptr));
+  for (const char* tried : {with_debug_options.c_str(), options}) {
+    cl_int code = CL_SUCCESS;
+    cl_program linked = next.clLinkProgram(context, devices.size(), devices.data(), tried,
+                                           copies.size(), copies.data(), nullptr, nullptr, &code);
+    if (linked && code == CL_SUCCESS)
+      return {linked, next.clReleaseProgram};
+    if (linked)
+      next.clReleaseProgram(linked);
+  }
+  tell("note", "a program runs without markers, as it does not link with them");
+  return nullptr;
+}
+
+cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices,
+                        const char* options, cl_uint part_count, const cl_program* parts,
+                        BuildCallback callback, void* data, cl_int* result) {
+  cl_int code = CL_SUCCESS;
+  cl_program program =
+      programs.add(next.clLinkProgram(context, count, devices, options, part_count, parts, nullptr,
+                                      callback ? nullptr : data, &code));
+  if (result)
+    *result = code;
+  if (!program)
+    return program;
+  std::vector<cl_program> copies(parts, parts + part_count);
+  for (cl_program& part : copies)
+    if (const Copy copy = copy_of(part))
+      part = copy.get();
+    else if (programs.find(part).is_from_binary)
+      tell("binary", binary_note);
+  if (code == CL_SUCCESS && !std::equal(copies.begin(), copies.end(), parts))
+    programs.replace(program, {link_copies(program, devices_to_build(program, count, devices),
+                                           options, copies)});
+  call_back(code, program, callback, data);
+  return program;
+}
+
+cl_program create_with_binary(cl_context context, cl_uint count, const cl_device_id* devices,
+                              const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                              cl_int* code) {
+  const auto source = known_binaries.find(count, sizes, binaries);
+  if (!source && refuses_binaries())
+    return refuse_binaries(count, statuses, code);
+  return programs.add(
+      next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, code),
+      {.source = source, .is_from_binary = true});
+}
+
+cl_int get_program_info(cl_program program, cl_uint what, size_t size, void* value,
+                        size_t* needed) {
+  const cl_int code = next.clGetProgramInfo(program, what, size, value, needed);
+  if (code == CL_SUCCESS && what == CL_PROGRAM_BINARIES && value)
+    known_binaries.add(program, value, programs.find(program).source);
+  return code;
+}
+
+} // namespace
+
+std::shared_ptr<_cl_program> copy_of(cl_program program) {
+  return programs.find(program).copy;
+}
+
+std::shared_ptr<void> keep_copy_of(cl_program program) {
+  programs.retain(program);
+  return std::shared_ptr<_cl_program>(program, [](cl_program kept) { programs.release(kept); });
+}
+
+void install_debug_programs(cl_icd_dispatch& table) {
+  table.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** pieces,
+                                       const size_t* lengths, cl_int* code) {
+    return programs.add(next.clCreateProgramWithSource(context, count, pieces, lengths, code));
+  };
+  table.clCreateProgramWithBinary = create_with_binary;
+  table.clRetainProgram = [](cl_program program) {
+    programs.retain(program);
+    return next.clRetainProgram(program);
+  };
+  table.clReleaseProgram = [](cl_program program) {
+    programs.release(program);
+    return next.clReleaseProgram(program);
+  };
+  table.clBuildProgram = build_program;
+  table.clCompileProgram = compile_program;
+  table.clLinkProgram = link_program;
+  table.clGetProgramInfo = get_program_info;
+}
+
+} // namespace cldbg::layer

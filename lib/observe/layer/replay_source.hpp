@@ -1,0 +1,25 @@
+// A captured program as one file that stands alone.
+#pragma once
+
+#include "lib/opencl/launch/launch.hpp"
+#include "lib/opencl/source/view.hpp"
+
+namespace cldbg::layer {
+
+struct ReplaySource {
+  std::string text;
+  std::string spirv; // In place of the text.
+  BuildSettings build;
+  SourceInfo info;
+};
+
+// From one compilation, or from several that were linked. Throws Error.
+ReplaySource replay_from_source(const std::vector<Compilation>& units, const Compiler& compiler);
+
+// Throws Error.
+ReplaySource replay_from_spirv(const std::string& module, const std::string& options);
+
+// The source's text with LAUNCH at its end, where it does not move the source's lines.
+std::string with_launch(const ReplaySource& source, const Launch& launch);
+
+} // namespace cldbg::layer

@@ -1,0 +1,162 @@
+#include "lib/observe/recording/check.hpp"
+
+#include "lib/observe/recording/archive.hpp"
+#include "lib/observe/recording/layout.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace cldbg::recording {
+namespace {
+
+using Kind = SourceType::Kind;
+
+void require(bool condition, const char* fault) {
+  if (!condition)
+    throw damaged_recording(fault);
+}
+
+bool lies_within(std::uint64_t offset, std::uint64_t size, std::uint64_t whole) {
+  return offset <= whole && size <= whole - offset;
+}
+
+void check_layout(const SourceType& type) {
+  constexpr const char* fault = "a type's parts do not fit its size";
+  require(type.size <= INT64_MAX, fault);
+  if (type.kind == Kind::scalar)
+    require(scalar_of(type) && size_of(*scalar_of(type)) == type.size, fault);
+  if (type.kind == Kind::pointer)
+    require(type.size == pointer_size, fault);
+  if (has_elements(type))
+    require(type.parts.size() == 1 &&
+                (type.parts[0].size == 0 || type.count <= type.size / type.parts[0].size),
+            fault);
+  for (const SourceType& part : type.parts) {
+    require(has_elements(type) || lies_within(part.member_offset, part.size, type.size), fault);
+    check_layout(part);
+  }
+}
+
+void check_region(const Program& program, Id id) {
+  const Region& region = program.regions[id];
+  require(region.type < program.types.size() && region.place.file < program.files.size() &&
+              (region.function == none || region.function < program.functions.size()) &&
+              (region.outer == none || region.outer < id),
+          "a variable refers to something that is not there");
+  const std::size_t type_size = program.types[region.type].size;
+  const auto is_whole = [&](std::size_t size) { return size == 0 || size == region.size; };
+  const bool fits_type = region.role == Region::Role::argument_memory
+                             ? type_size > 0 && !region.is_private()
+                             : region.size == 0 || region.size == type_size;
+  require(fits_type && is_whole(region.first_contents.size()) &&
+              is_whole(region.changed_by_others.size()),
+          "a variable's contents do not fit its size");
+}
+
+void check_launch(const Recording& recording) {
+  constexpr const char* fault = "the launch's sizes do not fit together";
+  const std::size_t dimensions = recording.global.size();
+  require(dimensions >= 1 && dimensions <= 3, fault);
+  for (const Sizes& sizes :
+       {recording.local, recording.offset, recording.group_origin, recording.group_size})
+    require(sizes.size() == dimensions, fault);
+  std::size_t work_items = 1;
+  for (const std::size_t size : recording.group_size) {
+    require(size > 0 && size <= largest_group / work_items, fault);
+    work_items *= size;
+  }
+  require(work_items == recording.histories.size() && recording.chosen < work_items, fault);
+}
+
+void check_and_index(Recording& recording, std::uint32_t work_item) {
+  History& history = recording.histories[work_item];
+  EventChecker checker(recording.program);
+  std::uint64_t data = 0;
+  std::size_t phase = 0;
+  for (std::size_t at = 0; at < history.events.size(); ++at) {
+    Event& event = history.events[at];
+    checker.check(event);
+    event.data = std::exchange(data, data + event.size);
+    phase += event.kind == Event::Kind::barrier;
+    if (event.changes_region() && !recording.program.regions[event.id].is_private()) {
+      recording.shared_changes.resize(std::max(recording.shared_changes.size(), phase + 1));
+      recording.shared_changes[phase].push_back({work_item, static_cast<std::uint32_t>(at)});
+    }
+  }
+  require(data == history.bytes.size() && data == history.is_defined.size(),
+          "a work-item's data do not fit its events");
+  if (history.events_left_out > 0)
+    recording.first_incomplete_phase =
+        std::min(recording.first_incomplete_phase.value_or(phase), phase);
+}
+
+} // namespace
+
+void EventChecker::check_order(const Event& event) {
+  constexpr const char* fault = "a work-item's calls and returns do not nest";
+  const Id function = event.has_site() ? program_.sites[event.id].function : none;
+  const bool must_enter = !std::exchange(has_started_, true) ||
+                          std::exchange(is_calling_, event.kind == Event::Kind::call);
+  require(must_enter == (event.kind == Event::Kind::enter), fault);
+  if (must_enter) {
+    require(std::ranges::find(running_, function) == running_.end(), fault);
+    running_.push_back(function);
+  }
+  require(!running_.empty() && (function == none || function == running_.back()), fault);
+  if (event.kind == Event::Kind::leave)
+    running_.pop_back();
+}
+
+void EventChecker::check(const Event& event) {
+  const bool may_lack_id = event.kind == Event::Kind::stray_write;
+  const std::size_t ids = event.has_site() ? program_.sites.size() : program_.regions.size();
+  require((event.id < ids || (may_lack_id && event.id == none)) &&
+              (event.type < program_.types.size() || (event.type == none && event.size == 0)),
+          "an event refers to something that is not there");
+  check_order(event);
+  if (event.type != none) {
+    const std::size_t type_size = program_.types[event.type].size;
+    require(type_size > 0 && event.changed_size() > 0 && event.changed_size() % type_size == 0,
+            "an event's data do not fit its type");
+  }
+  if (event.changes_region())
+    require(event.type != none &&
+                lies_within(event.offset, event.changed_size(), program_.regions[event.id].size),
+            "an event writes outside its variable");
+}
+
+void check_program(const Program& program) {
+  std::ranges::for_each(program.types, check_layout);
+  for (const Function& function : program.functions)
+    require(function.place.file < program.files.size(), "a function's file is not there");
+  std::uint64_t variable_bytes = 0;
+  for (Id id = 0; id < program.regions.size(); ++id) {
+    check_region(program, id);
+    if (program.regions[id].role == Region::Role::argument_memory)
+      continue;
+    if (!lies_within(variable_bytes, program.regions[id].size, most_variable_bytes))
+      throw Error("the kernel's variables take more than the limit of " +
+                  std::to_string(most_variable_bytes) + " bytes");
+    variable_bytes += program.regions[id].size;
+  }
+  for (const Site& site : program.sites)
+    require(site.function < program.functions.size() && site.place.file < program.files.size() &&
+                (site.innermost == none || site.innermost < program.regions.size()),
+            "a statement refers to something that is not there");
+}
+
+void check_and_index(Recording& recording) {
+  check_launch(recording);
+  check_program(recording.program);
+  if (const auto at = recording.chosen_event) {
+    const std::vector<Event>& events = recording.histories[recording.chosen].events;
+    require(*at < events.size() && events[*at].kind == Event::Kind::reach,
+            "the chosen statement is not there");
+  }
+  recording.shared_changes.clear();
+  recording.first_incomplete_phase.reset();
+  for (std::uint32_t work_item = 0; work_item < recording.histories.size(); ++work_item)
+    check_and_index(recording, work_item);
+}
+
+} // namespace cldbg::recording

@@ -1,0 +1,136 @@
+#include "lib/observe/recording/choice.hpp"
+
+#include "lib/observe/recording/listing.hpp"
+
+#include <cmath>
+#include <fmt/core.h>
+
+namespace cldbg::recording {
+namespace {
+
+const char* sought_value(const Search& search) {
+  return search.kind == Search::Kind::nan ? "a NaN" : "an infinity";
+}
+
+std::string chosen_id(const Recording& recording) {
+  return format_sizes(recording.global_id(recording.chosen));
+}
+
+// Chooses the statement that runs once COUNT events have happened. Returns its "FILE:LINE".
+std::string choose_statement(Recording& recording, std::size_t count) {
+  const std::vector<Event>& events = recording.histories[recording.chosen].events;
+  std::vector<std::size_t> frames; // The last "enter" or "reach" of each.
+  for (std::size_t at = 0; at < count; ++at)
+    if (events[at].kind == Event::Kind::enter)
+      frames.push_back(at);
+    else if (events[at].kind == Event::Kind::reach)
+      frames.back() = at;
+    else if (events[at].kind == Event::Kind::leave && frames.size() > 1)
+      frames.pop_back();
+  const Event& start = events.at(frames.at(frames.size() - 1));
+  if (start.kind == Event::Kind::reach)
+    recording.chosen_event = frames.back();
+  return format_place(recording.program, recording.program.sites[start.id].place);
+}
+
+void explain_absence(Recording& recording) {
+  recording.reason = fmt::format(
+      "warning: the search found work-item {}, but its recording has no such statement. {}",
+      chosen_id(recording),
+      recording.histories[recording.chosen].events_left_out > 0
+          ? "It may lie past the size limit."
+          : "The two runs may differ in rounding, or in the order of atomics.");
+}
+
+bool writes_to(const Program& program, const Event& event, const Element& element) {
+  // The emitter allows a pixel in another function only if the kernel writes just one image.
+  if (event.kind == Event::Kind::pixel)
+    return program.regions[element.region].size == 0 && event.offset == element.offset &&
+           (event.id == element.region ||
+            program.regions[event.id].function != program.regions[element.region].function);
+  return event.changes_region() && event.id == element.region &&
+         event.offset < element.offset + element.size &&
+         element.offset < event.offset + event.changed_size();
+}
+
+} // namespace
+
+std::string describe_no_match(const Search& search) {
+  if (search.breakpoint)
+    return "no work-item comes to the breakpoint" +
+           (search.text.empty() ? "" : " while '" + search.text + "' holds");
+  if (search.kind == Search::Kind::condition)
+    return "'" + search.text + "' holds in no work-item";
+  if (search.kind == Search::Kind::write)
+    return "no work-item writes " + search.text;
+  return std::string("no work-item makes ") + sought_value(search);
+}
+
+std::optional<std::string> find_sought_value(const Search& search, const ElementType& type,
+                                             std::string_view bytes) {
+  const int sought = search.kind == Search::Kind::nan ? FP_NAN : FP_INFINITE;
+  for (std::size_t index = 0; index < bytes.size() / type.size; ++index)
+    for (const Leaf& leaf : type.leaves)
+      if (is_floating(leaf.scalar) &&
+          std::fpclassify(load_number(leaf.scalar, &bytes[index * type.size + leaf.offset])) ==
+              sought)
+        return fmt::format("[{}]{}", index, leaf.path);
+  return std::nullopt;
+}
+
+void choose_match(Recording& recording, const Search& search, const Finding& finding,
+                  const Matches& matches) {
+  auto first = matches.end();
+  for (auto match = matches.begin(); match != matches.end(); ++match)
+    if ((match->first == Point::Kind::constant_match) == finding.is_constant &&
+        (first == matches.end() || match->second < first->second))
+      first = match;
+  if (first == matches.end())
+    return explain_absence(recording);
+
+  const std::string id = chosen_id(recording), place = choose_statement(recording, first->second);
+  if (search.breakpoint)
+    recording.reason = fmt::format("Work-item {} comes to the breakpoint at {}.", id, place);
+  else if (search.kind == Search::Kind::condition)
+    recording.reason =
+        fmt::format("In work-item {}, '{}' first holds {} {}.", id, search.text,
+                    first->first == Point::Kind::late_match ? "after" : "before", place);
+  else if (finding.is_constant)
+    recording.reason = fmt::format("No work-item computes {}. Work-item {} first takes one from a "
+                                   "constant or an integer's bits at {}.",
+                                   sought_value(search), id, place);
+  else
+    recording.reason =
+        fmt::format("Work-item {} first makes {} at {}.", id, sought_value(search), place);
+  if (finding.work_items > 1)
+    recording.reason += fmt::format(" It is the lowest of {} such work-items.", finding.work_items);
+}
+
+void choose_last_write(Recording& recording, const Search& search, const Finding& finding,
+                       const Element& element) {
+  struct Write {
+    std::size_t phase, work_item, event;
+  };
+  std::optional<Write> last;
+  for (std::size_t work_item = 0; work_item < recording.histories.size(); ++work_item) {
+    const std::vector<Event>& events = recording.histories[work_item].events;
+    std::size_t phase = 0;
+    for (std::size_t at = 0; at < events.size(); ++at) {
+      phase += events[at].kind == Event::Kind::barrier;
+      if (writes_to(recording.program, events[at], element) &&
+          (!last || phase > last->phase || work_item == last->work_item))
+        last = {phase, work_item, at};
+    }
+  }
+  if (!last)
+    return explain_absence(recording);
+
+  recording.chosen = last->work_item;
+  recording.reason = fmt::format("Work-item {} last writes {} at {}.", chosen_id(recording),
+                                 search.text, choose_statement(recording, last->event));
+  if (finding.work_items > 1)
+    recording.reason +=
+        fmt::format(" It is one of {} work-items that write it.", finding.work_items);
+}
+
+} // namespace cldbg::recording

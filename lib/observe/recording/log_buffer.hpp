@@ -1,0 +1,62 @@
+// The buffer that the instrumented kernel logs to; lib/observe/instrument/recorder.cl is its other
+// side. Each work-item of the group has a part of its own, so logging needs no atomics and no
+// barrier.
+#pragma once
+
+#include "lib/opencl/launch/launch.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cldbg::recording {
+
+// Sizes in the log count 32-bit words.
+using Words = std::uint32_t;
+
+// The groups that run, by their numbers; x counts fastest. The others return at once, if the
+// kernel was built with the macro __cldbg_some_groups.
+struct GroupRange {
+  std::uint64_t first = 0, end = UINT64_MAX;
+};
+
+// The buffer of lib/observe/instrument/unlogged.cl.
+struct SearchBuffer {
+  struct Tally {
+    std::uint32_t lowest = UINT32_MAX; // Counted through the launch; x counts fastest.
+    std::uint32_t work_items = 0;
+  };
+
+  GroupRange groups;
+  std::uint64_t offset = 0, size = 0; // Of the element whose writer is sought.
+  Tally matches, constant_matches;
+};
+
+struct WorkItemLog {
+  std::string entries;
+  std::uint64_t needed = 0; // The words for all of its entries.
+  std::uint64_t entries_left_out = 0;
+};
+
+class LogBuffer {
+public:
+  // CAPACITIES has one for each work-item.
+  LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities);
+
+  std::size_t bytes() const { return starts_.back(); }
+  // Writes only what the kernel reads.
+  void prepare(char* buffer, GroupRange groups) const;
+  std::vector<WorkItemLog> read(std::string_view buffer) const;
+
+private:
+  Sizes origin_, size_;
+  std::vector<Words> capacities_;
+  std::vector<std::size_t> starts_; // Of each part, and then the end, in bytes.
+};
+
+// Divides TOTAL among work-items. The CHOSEN one is served first; of the others, those that need
+// little get all of it, and the rest get equal shares.
+std::vector<Words> share_out(const std::vector<Words>& needs, std::size_t chosen, Words total);
+
+} // namespace cldbg::recording

@@ -1,0 +1,88 @@
+// What the instrumented kernel's log means. lib/observe/instrument makes the plan with the kernel.
+#pragma once
+
+#include "lib/observe/recording/layout.hpp"
+#include "lib/observe/recording/recording.hpp"
+#include "lib/observe/recording/search.hpp"
+
+#include <string_view>
+
+namespace cldbg::recording {
+
+// What takes a value that is copied, and with it the knowledge of which bytes were written.
+struct Receiver {
+  Id point = none;            // A write, a "leave" or a call.
+  std::uint32_t argument = 0; // Of a call.
+  auto operator<=>(const Receiver&) const = default;
+};
+
+// One call of lib/observe/instrument/recorder.cl. An entry in the log starts with its point's
+// number, and may go on with WHERE, a 64-bit number, and with data.
+struct Point {
+  enum class Kind {
+    reach,
+    call, // It logs nothing itself: the callee's "enter" has this point as its WHERE.
+    enter,
+    leave,
+    barrier,
+    parameter,
+    write,
+    update, // A write that depends on the old value, such as "+=".
+    atomic,
+    async_copy,
+    pixel,
+    address,  // WHERE is the region's address.
+    constant, // The same, with the region's value.
+    copy,     // The value at WHERE goes to the receiver.
+
+    // A search's check is true here.
+    match,
+    late_match,     // After the statement.
+    constant_match, // A NaN or an infinity that is taken as it is, and not computed.
+  };
+  enum class Form {
+    mark,  // Nothing follows.
+    value, // WHERE, and 64 bits of data.
+    bytes, // WHERE, a size, and so many bytes.
+  };
+
+  Kind kind = Kind::reach;
+  Form form = Form::mark;
+  Id site = none;
+  Id region = none; // WHERE is an offset in it; if it is none, an address in SPACE.
+  AddressSpace space = AddressSpace::private_memory;
+  Id type = none; // Of the value; with LANES, of one lane.
+  // For a swizzle: the lane of the vector at WHERE for each of its own; none for one beyond it.
+  std::vector<Id> lanes;
+  UnionMembers members = UnionMembers::all;
+  Receiver receiver;          // For a copy, and for a call whose result is copied.
+  std::uint32_t argument = 0; // A parameter's place in the list.
+  bool is_result_used = false;
+  bool is_sum = false;
+};
+
+struct KernelParameter {
+  Id region = none;
+  Id element = none; // The type that it points to; bytes if that has no size.
+};
+
+struct LogPlan {
+  Program program;
+  std::vector<Point> points;
+  std::vector<KernelParameter> parameters;
+};
+
+// What the emitter is asked for.
+struct LogRequest {
+  std::string kernel;
+  Search search;
+  std::uint32_t parameter = 0; // The one whose element the search names.
+};
+
+std::string request_to_bytes(const LogRequest& request);
+LogRequest request_from_bytes(std::string_view bytes);
+
+std::string plan_to_bytes(const LogPlan& plan);
+LogPlan plan_from_bytes(std::string_view bytes);
+
+} // namespace cldbg::recording

@@ -1,0 +1,336 @@
+#include "lib/observe/recording/log_reader.hpp"
+
+#include "lib/observe/recording/archive.hpp"
+#include "lib/observe/recording/check.hpp"
+#include "lib/observe/recording/private_state.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace cldbg::recording {
+namespace {
+
+// For each byte, whether it is defined.
+using Mask = std::vector<bool>;
+
+// What the work-items share while their logs are read.
+struct Group {
+  const std::vector<Point>& points;
+  const std::map<Id, Id>& memory_of;
+  Program& program;
+  std::map<Id, Mask> local_memory;
+  bool is_incomplete = false; // Then any __local memory may have been written.
+  std::map<std::pair<Id, UnionMembers>, Mask> type_masks;
+
+  const Mask& mask_of(Id type, UnionMembers members) {
+    const auto [entry, is_new] = type_masks.try_emplace({type, members});
+    if (is_new)
+      entry->second = value_bytes(program.types[type], members);
+    return entry->second;
+  }
+
+  Mask& local_mask(Id region) {
+    Mask& mask = local_memory[region];
+    mask.resize(program.regions[region].size);
+    return mask;
+  }
+};
+
+struct Entry {
+  Id id;
+  const Point& point;
+  std::uint64_t where = 0;
+  std::string_view data;
+};
+
+// Bytes of a region; if that is none, OFFSET is an address.
+struct Target {
+  Id region;
+  std::uint64_t offset;
+  std::size_t size;
+};
+
+void keep_only(Mask& mask, const Mask& defined) {
+  for (std::size_t at = 0; at < std::min(mask.size(), defined.size()); ++at)
+    mask[at] = mask[at] && defined[at];
+}
+
+class WorkItemReader {
+public:
+  WorkItemReader(Group& group, const WorkItemLog& log)
+      : group_(group), program_(group.program), rest_(log.entries), checker_(program_),
+        state_(program_) {
+    history.events_left_out = log.entries_left_out;
+  }
+
+  // False at the end of the log.
+  bool read_past_barrier() {
+    while (!rest_.empty()) {
+      const Entry entry = take_entry();
+      read(entry);
+      if (entry.point.kind == Point::Kind::barrier)
+        return true;
+    }
+    group_.is_incomplete |= history.events_left_out > 0;
+    return false;
+  }
+
+  History history;
+  Matches matches;
+
+private:
+  static void require(bool condition) {
+    if (!condition)
+      throw damaged_recording("the kernel wrote over its log");
+  }
+
+  std::string_view take(std::size_t size) {
+    const std::size_t padded = (size + sizeof(Words) - 1) / sizeof(Words) * sizeof(Words);
+    require(padded <= rest_.size());
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(padded);
+    return taken;
+  }
+
+  template <class T>
+  T take_number() {
+    return load<T>(take(sizeof(T)).data());
+  }
+
+  std::size_t size_of_type(const Point& point) const {
+    return point.type == none ? 0 : program_.types[point.type].size;
+  }
+
+  Entry take_entry() {
+    const Id id = take_number<Id>();
+    require(id < group_.points.size());
+    Entry entry{id, group_.points[id]};
+    if (entry.point.form != Point::Form::mark)
+      entry.where = take_number<std::uint64_t>();
+    if (entry.point.form == Point::Form::value)
+      entry.data = take(sizeof(std::uint64_t)).substr(0, size_of_type(entry.point));
+    if (entry.point.form == Point::Form::bytes)
+      entry.data = take(take_number<std::uint32_t>());
+    return entry;
+  }
+
+  void add(Event event, std::string_view data = {}, const Mask& defined = {}) {
+    event.size = data.size();
+    event.data = history.bytes.size();
+    checker_.check(event);
+    // What is not defined differs from run to run.
+    for (std::size_t at = 0; at < data.size(); ++at) {
+      history.bytes += defined[at] ? data[at] : '\0';
+      history.is_defined.push_back(defined[at]);
+    }
+    state_.apply(history, history.events.emplace_back(event));
+  }
+
+  void read(const Entry& entry) {
+    const Point& point = entry.point;
+    switch (point.kind) {
+    case Point::Kind::reach:
+      return add({.kind = Event::Kind::reach, .id = point.site});
+    case Point::Kind::barrier:
+      return add({.kind = Event::Kind::barrier, .id = point.site});
+    case Point::Kind::enter:
+      return enter(entry);
+    case Point::Kind::leave:
+      return leave(entry);
+    case Point::Kind::address:
+    case Point::Kind::constant:
+      return locate(entry);
+    case Point::Kind::copy:
+      return copy(entry);
+    case Point::Kind::match:
+    case Point::Kind::late_match:
+    case Point::Kind::constant_match:
+      require(!calls_.empty());
+      matches.try_emplace(point.kind, history.events.size());
+      return;
+    case Point::Kind::pixel:
+      return add({.kind = Event::Kind::pixel,
+                  .id = point.region,
+                  .type = point.type,
+                  .offset = entry.where},
+                 entry.data, defined_bytes(entry, {}));
+    default:
+      require(point.kind != Point::Kind::call);
+      return write(entry);
+    }
+  }
+
+  void enter(const Entry& entry) {
+    if (!calls_.empty()) {
+      require(entry.where < group_.points.size());
+      add({.kind = Event::Kind::call, .id = group_.points[entry.where].site});
+    }
+    calls_.push_back(calls_.empty() ? none : static_cast<Id>(entry.where));
+    add({.kind = Event::Kind::enter, .id = entry.point.site});
+  }
+
+  void leave(const Entry& entry) {
+    const Mask defined = defined_bytes(entry, {entry.id});
+    add({.kind = Event::Kind::leave, .id = entry.point.site, .type = entry.point.type}, entry.data,
+        defined);
+    if (calls_.back() != none && group_.points[calls_.back()].receiver.point != none)
+      copies_[group_.points[calls_.back()].receiver] = defined;
+    calls_.pop_back();
+  }
+
+  void locate(const Entry& entry) {
+    Region& region = program_.regions[entry.point.region];
+    if (entry.point.kind == Point::Kind::constant)
+      region.first_contents = entry.data;
+    if (!region.is_private())
+      region.address = entry.where;
+    else if (const Pointer known = state_.resolve(region.space, entry.where);
+             known.region != entry.point.region || known.offset != 0)
+      add({.kind = Event::Kind::address, .id = entry.point.region, .offset = entry.where});
+  }
+
+  // One for each lane of a swizzle, or else a single one of SIZE bytes.
+  std::vector<std::optional<Target>> targets_of(const Entry& entry, std::size_t size) const {
+    Target target = {entry.point.region, entry.where, size};
+    if (target.region == none)
+      if (const Pointer pointer = state_.resolve(entry.point.space, entry.where);
+          pointer.region != none)
+        target = {pointer.region, pointer.offset, size};
+    if (entry.point.lanes.empty())
+      return {target};
+    const std::size_t lane_size = size_of_type(entry.point);
+    std::vector<std::optional<Target>> lanes;
+    for (const Id lane : entry.point.lanes)
+      if (lanes.emplace_back(); lane != none)
+        lanes.back() = Target{target.region, target.offset + lane * lane_size, lane_size};
+    return lanes;
+  }
+
+  bool is_in_bounds(const Target& target) const {
+    const std::uint64_t size = target.region == none ? 0 : program_.regions[target.region].size;
+    return target.offset < size && target.size <= size - target.offset;
+  }
+
+  // Which bytes of the target hold a value now. Buffers always do.
+  Mask present_bytes(const Target& target) {
+    Mask mask(target.size, true);
+    if (!is_in_bounds(target))
+      return mask;
+    if (program_.regions[target.region].is_private()) {
+      const Value value = state_.read(target.region, target.offset, target.size);
+      for (std::size_t at = 0; at < mask.size(); ++at)
+        mask[at] = value.states[at] == ByteState::defined;
+    } else if (program_.regions[target.region].space == AddressSpace::local &&
+               !group_.is_incomplete) {
+      const Mask& written = group_.local_mask(target.region);
+      for (std::size_t at = 0; at < mask.size(); ++at)
+        mask[at] = written[target.offset + at];
+    }
+    return mask;
+  }
+
+  void copy(const Entry& entry) {
+    const std::size_t size = size_of_type(entry.point);
+    Mask mask;
+    for (const auto& target : targets_of(entry, size)) {
+      const Mask part = target ? present_bytes(*target) : Mask(size, false);
+      mask.insert(mask.end(), part.begin(), part.end());
+    }
+    copies_[entry.point.receiver] = std::move(mask);
+  }
+
+  Mask defined_bytes(const Entry& entry, const Receiver& receiver) {
+    if (entry.data.empty())
+      return {};
+    const Mask& of_type = group_.mask_of(entry.point.type, entry.point.members);
+    Mask mask(entry.data.size());
+    for (std::size_t at = 0; at < mask.size(); ++at)
+      mask[at] = of_type[at % of_type.size()];
+    if (const auto copied = copies_.extract(receiver))
+      keep_only(mask, copied.mapped());
+    return mask;
+  }
+
+  void write(const Entry& entry) {
+    const Point& point = entry.point;
+    require(!calls_.empty());
+    if (entry.data.empty())
+      return;
+    Receiver receiver = {entry.id};
+    if (point.kind == Point::Kind::parameter) {
+      receiver = {calls_.back(), point.argument};
+      if (const auto memory = group_.memory_of.find(point.region); memory != group_.memory_of.end())
+        program_.regions[memory->second].address = load<std::uint64_t>(entry.data.data());
+    }
+    const Mask defined = defined_bytes(entry, receiver);
+    const std::size_t values = point.kind == Point::Kind::atomic ? 2 : 1;
+    std::size_t at = 0;
+    for (const auto& target : targets_of(entry, entry.data.size() / values)) {
+      const std::size_t size = point.lanes.empty() ? entry.data.size() : size_of_type(point);
+      require(at + size <= entry.data.size());
+      const auto first = defined.begin() + static_cast<std::ptrdiff_t>(at);
+      if (target)
+        write_to(*target, point, entry.data.substr(at, size),
+                 Mask(first, first + static_cast<std::ptrdiff_t>(size)));
+      at += size;
+    }
+  }
+
+  void write_to(const Target& target, const Point& point, std::string_view data, Mask defined) {
+    Event event = {.kind = Event::Kind::write,
+                   .id = target.region,
+                   .type = point.type,
+                   .offset = target.offset};
+    if (!is_in_bounds(target)) {
+      event.kind = Event::Kind::stray_write;
+      return add(event, data.substr(0, target.size), defined);
+    }
+    if (point.kind == Point::Kind::update)
+      keep_only(defined, present_bytes(target));
+    if (point.kind == Point::Kind::async_copy)
+      event.kind = Event::Kind::async_copy;
+    if (point.kind == Point::Kind::atomic)
+      event.kind = Event::Kind::atomic;
+    event.is_result_used = point.is_result_used;
+    event.is_sum = point.is_sum;
+    add(event, data, defined);
+    if (program_.regions[target.region].space == AddressSpace::local) {
+      Mask& written = group_.local_mask(target.region);
+      for (std::size_t at = 0; at < target.size; ++at)
+        written[target.offset + at] = defined[at];
+    }
+  }
+
+  Group& group_;
+  Program& program_;
+  std::string_view rest_;
+  EventChecker checker_;
+  PrivateState state_;
+  std::vector<Id> calls_; // The point of the call that made each frame; none for the kernel's.
+  std::map<Receiver, Mask> copies_;
+};
+
+} // namespace
+
+LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
+                      const std::map<Id, Id>& memory_of, Program& program) {
+  check_program(program);
+  Group group{points, memory_of, program};
+  std::deque<WorkItemReader> readers;
+  std::vector<WorkItemReader*> running;
+  running.reserve(logs.size());
+  for (const WorkItemLog& log : logs)
+    running.push_back(&readers.emplace_back(group, log));
+  // Phase by phase, as a work-item may copy what another wrote before a barrier.
+  while (!running.empty())
+    std::erase_if(running, [](WorkItemReader* reader) { return !reader->read_past_barrier(); });
+
+  LoggedGroup logged;
+  for (WorkItemReader& reader : readers) {
+    logged.histories.push_back(std::move(reader.history));
+    logged.matches.push_back(std::move(reader.matches));
+  }
+  return logged;
+}
+
+} // namespace cldbg::recording

@@ -1,0 +1,129 @@
+#include "lib/observe/recording/private_state.hpp"
+
+#include <utility>
+
+namespace cldbg::recording {
+
+PrivateState::PrivateState(const Program& program) : program_(&program) {
+  for (Id id = 0; id < program.regions.size(); ++id)
+    if (!program.regions[id].is_private())
+      shared_regions_.push_back(id);
+}
+
+void PrivateState::apply(const History& history, const Event& event) {
+  if (std::exchange(has_left_, false))
+    leave_function();
+  switch (event.kind) {
+  case Event::Kind::reach:
+    move_to(event.id);
+    break;
+  case Event::Kind::call:
+    frames_.back().call = event.id;
+    break;
+  case Event::Kind::enter:
+    frames_.push_back({event.id});
+    break;
+  case Event::Kind::leave:
+    move_to(event.id);
+    has_left_ = true;
+    break;
+  case Event::Kind::address:
+    set_address(event.id, event.offset);
+    break;
+  default:
+    if (!event.changes_region() || !program_->regions[event.id].is_private())
+      break;
+    Value& value = variables_[event.id].value;
+    if (value.bytes.empty())
+      value = Value::filled(program_->regions[event.id].size, ByteState::unwritten);
+    for (std::size_t at = 0; at < event.changed_size(); ++at) {
+      value.bytes[event.offset + at] = history.bytes[event.data + at];
+      value.states[event.offset + at] =
+          history.is_defined[event.data + at] ? ByteState::defined : ByteState::unwritten;
+    }
+  }
+}
+
+// A variable that goes out of scope is unwritten when a loop declares it again.
+void PrivateState::move_to(Id site) {
+  Id left = program_->sites[frames_.back().site].innermost;
+  Id entered = program_->sites[site].innermost;
+  // An outer variable has a lower id, so the two lists meet at the part that they share.
+  while (left != none && left != entered) {
+    if (entered == none || left > entered) {
+      variables_.erase(left);
+      left = program_->regions[left].outer;
+    } else {
+      entered = program_->regions[entered].outer;
+    }
+  }
+  frames_.back().site = site;
+}
+
+void PrivateState::leave_function() {
+  const Id function = program_->sites[frames_.back().site].function;
+  std::erase_if(variables_, [&](const auto& variable) {
+    return program_->regions[variable.first].function == function;
+  });
+  frames_.pop_back();
+  frames_.back().call = none;
+}
+
+// A compiler reuses the place of a variable that is no longer needed.
+void PrivateState::set_address(Id region, std::uint64_t address) {
+  for (auto& [id, instance] : variables_)
+    if (instance.address && *instance.address < address + program_->regions[region].size &&
+        address < *instance.address + program_->regions[id].size)
+      instance.address.reset();
+  variables_[region].address = address;
+}
+
+Value PrivateState::read(Id region, std::uint64_t offset, std::size_t size) const {
+  const auto variable = variables_.find(region);
+  if (variable == variables_.end() || variable->second.value.bytes.empty())
+    return Value::filled(size, ByteState::unwritten);
+  return variable->second.value.part(offset, size);
+}
+
+Pointer PrivateState::find(AddressSpace space, std::uint64_t address) const {
+  Pointer pointer;
+  Id ends_here = none;
+  const auto consider = [&](Id id, std::optional<std::uint64_t> start) {
+    if (!start || address < *start)
+      return;
+    if (address - *start < program_->regions[id].size)
+      pointer = {Pointer::Kind::into_region, id, address - *start};
+    else if (address - *start == program_->regions[id].size)
+      ends_here = id;
+  };
+  // One buffer may be passed both as __global and as __constant.
+  const auto pool_of = [](AddressSpace of) {
+    return of == AddressSpace::constant ? AddressSpace::global : of;
+  };
+  if (space == AddressSpace::private_memory)
+    for (const auto& [id, instance] : variables_)
+      consider(id, instance.address);
+  else
+    for (const Id id : shared_regions_)
+      if (const Region& region = program_->regions[id]; pool_of(region.space) == pool_of(space))
+        consider(id, region.address);
+
+  if (pointer.region == none && ends_here != none)
+    return {Pointer::Kind::into_region, ends_here, program_->regions[ends_here].size};
+  pointer.also_end_of = ends_here;
+  return pointer;
+}
+
+Pointer PrivateState::resolve(AddressSpace space, std::uint64_t address) const {
+  Pointer pointer = find(space, address);
+  if (pointer.region == none && address == 0)
+    return {Pointer::Kind::null};
+  // A generic pointer is listed as a private one.
+  if (space == AddressSpace::private_memory)
+    for (const AddressSpace other : {AddressSpace::global, AddressSpace::local})
+      if (pointer.region == none)
+        pointer = find(other, address);
+  return pointer;
+}
+
+} // namespace cldbg::recording

@@ -1,0 +1,19 @@
+libcldbg_a_SOURCES += \
+	lib/opencl/launch/argument.cpp lib/opencl/launch/argument.hpp \
+	lib/opencl/launch/comments.cpp lib/opencl/launch/comments.hpp \
+	lib/opencl/launch/compare.cpp lib/opencl/launch/compare.hpp \
+	lib/opencl/launch/data_files.cpp lib/opencl/launch/data_files.hpp \
+	lib/opencl/launch/element.cpp lib/opencl/launch/element.hpp \
+	lib/opencl/launch/images.cpp lib/opencl/launch/images.hpp \
+	lib/opencl/launch/kernel_file.cpp lib/opencl/launch/kernel_file.hpp \
+	lib/opencl/launch/launch.cpp lib/opencl/launch/launch.hpp \
+	lib/opencl/launch/npy.cpp lib/opencl/launch/npy.hpp \
+	lib/opencl/launch/number_list.cpp lib/opencl/launch/number_list.hpp \
+	lib/opencl/launch/numbers.cpp lib/opencl/launch/numbers.hpp \
+	lib/opencl/launch/outcome.cpp lib/opencl/launch/outcome.hpp \
+	lib/opencl/launch/part_name.cpp lib/opencl/launch/part_name.hpp \
+	lib/opencl/launch/piglit.cpp lib/opencl/launch/piglit.hpp \
+	lib/opencl/launch/piglit_argument.cpp lib/opencl/launch/piglit_argument.hpp \
+	lib/opencl/launch/run_options.cpp lib/opencl/launch/run_options.hpp \
+	lib/opencl/launch/values.cpp lib/opencl/launch/values.hpp \
+	lib/opencl/launch/work_item.cpp lib/opencl/launch/work_item.hpp

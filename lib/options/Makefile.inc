@@ -1,1 +1,0 @@
-libcldbg_a_SOURCES += lib/options/parser.cpp lib/options/parser.hpp

@@ -1,0 +1,193 @@
+#include "lib/verify/audit/audit.hpp"
+
+#include "lib/base/support/layout.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/base/support/utf8.hpp"
+#include "lib/harness/driver/selection.hpp"
+#include "lib/harness/results/causes.hpp"
+#include "lib/host/cldbg_host.h"
+#include "lib/observe/recording/file.hpp"
+#include "lib/observe/recording/request.hpp"
+#include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/launch/kernel_file.hpp"
+#include "lib/opencl/launch/run_options.hpp"
+#include "lib/verify/audit/kernel_audit.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <set>
+
+namespace cldbg::audit {
+namespace {
+
+constexpr std::uint64_t recording_size_limit = 64 << 20;
+
+// The first launch of one kernel of a file.
+struct AuditedLaunch {
+  std::size_t number = 0; // Among the file's launches, from 1.
+  Launch launch;          // With the command line laid over it.
+};
+
+std::vector<AuditedLaunch> audited_launches(const KernelFile& file, const Launch& command_line) {
+  std::vector<AuditedLaunch> chosen;
+  std::set<std::string> kernels;
+  std::size_t number = 0;
+  for (Launch& launch : launches_to_run(file, command_line)) {
+    ++number;
+    if (!launch.only_builds && !launch.build_must_fail && kernels.insert(launch.kernel).second)
+      chosen.push_back({number, std::move(launch)});
+  }
+  return chosen;
+}
+
+bool has_launch(const fs::path& path) {
+  if (path.extension() != ".cl")
+    return false;
+  const KernelFile file = read_kernel_file(path);
+  return !file.launches.empty() && !audited_launches(file, {}).empty();
+}
+
+Result recording_failure(const ProcessResult& process, const Journal& journal) {
+  if (journal.failure && journal.failure->cause.starts_with(skipped_cause))
+    return {Verdict::unsupported, printable(journal.failure->cause)};
+  Result result =
+      journal.failure
+          ? stage_failure(journal.failure->stage, journal.failure->cause)
+          : stage_failure(journal.stage, "while it recorded, the runner " + process.describe());
+  const std::string output = journal.failure ? journal.failure->details : process.err;
+  if (!trim(output).empty())
+    result.details.emplace_back("seen", printable(trim(output)));
+  return result;
+}
+
+class Auditor {
+public:
+  explicit Auditor(const Settings& settings)
+      : settings_(settings), signatures_(settings.failures) {}
+
+  std::vector<Test> choose_tests() {
+    const std::vector<std::string> own = {data_folder() / "kernels/ordinary"};
+    std::vector<std::string> command = launch_words(settings_.launch);
+    command.insert(command.begin(), "audit");
+    if (settings_.optimised)
+      command.emplace_back("--optimised");
+    std::vector<Test> tests;
+    for (const auto& [name, file] : find_files(settings_.paths.empty() ? own : settings_.paths,
+                                               has_launch, "no .cl file with a launch")) {
+      if (is_binary_file(file))
+        throw Error(file.string() + ": an audit needs a kernel's source, and this is a binary");
+      const auto launches = audited_launches(read_kernel_file(file), settings_.launch);
+      if (launches.empty())
+        throw Error(file.string() + ": none of its tests launches a kernel");
+      for (const AuditedLaunch& one : launches) {
+        const std::string kernel = one.launch.kernel.empty() ? default_kernel : one.launch.kernel;
+        tests.push_back(
+            {file,
+             printable(launches.size() > 1 ? fmt::format("{} ({})", name, kernel) : name),
+             {},
+             command});
+        launches_[tests.back().name] = one;
+      }
+    }
+    return tests;
+  }
+
+  // The debuggers of one runtime share a recording. The scheduler lets the first of them end before
+  // it starts the others.
+  void start_job(const Test& test, const JobSettings& settings, const fs::path& folder,
+                 ProcessPool& pool, const OnOutcome& on_outcome) {
+    const auto [entry, is_new] = recordings_.try_emplace({test.name, settings.environment});
+    SharedRecording& shared = entry->second;
+    const auto go_on = [=, this, &test, &shared, &pool] {
+      if (shared.failure) {
+        const bool is_skipped = shared.failure->verdict == Verdict::unsupported;
+        return on_outcome(
+            {Job{test.name, std::string(audit_capability), {*shared.failure}, is_skipped}});
+      }
+      Recording recording = recording::read_recording(shared.file);
+      std::make_shared<KernelAudit>(KernelAudit::Setup{test.name, inquiry_for(test, recording),
+                                                       settings_.optimised, settings, folder,
+                                                       signatures_, pool, on_outcome},
+                                    std::move(recording))
+          ->start();
+    };
+    if (is_new)
+      record(test, settings, pool, shared, go_on);
+    else
+      go_on();
+  }
+
+private:
+  struct SharedRecording {
+    fs::path file;
+    std::optional<Result> failure;
+  };
+
+  Launch with_build_option(const Test& test, const std::string& option) const {
+    Launch launch = settings_.launch;
+    launch.build.options = trim(launches_.at(test.name).launch.build.options + " " + option);
+    return launch;
+  }
+
+  // The runner's --debug would make a group of one work-item, where the launch names no size.
+  void record(const Test& test, const JobSettings& settings, ProcessPool& pool,
+              SharedRecording& shared, const std::function<void()>& go_on) const {
+    shared.file = scratch_.path() / std::to_string(recordings_.size());
+    const fs::path journal = shared.file.string() + ".journal";
+    Process process = recording::recording_process(
+        {.file = test.file,
+         .launch = with_build_option(test, settings_.optimised ? "" : "-cl-opt-disable"),
+         .settings = {.output = shared.file,
+                      .launch_number = launches_.at(test.name).number,
+                      .size_limit = recording_size_limit}},
+        settings.environment);
+    process.environment.merge(kernel_cache_environment(settings.kernel_cache));
+    process.words.insert(process.words.end(), {"--journal", journal});
+    process.timeout = settings.job_timeout;
+    pool.start(std::move(process), [&shared, journal, go_on](const ProcessResult& result) {
+      if (result.ending == ProcessResult::Ending::interrupted)
+        return;
+      if (!result.ok())
+        shared.failure = recording_failure(result, read_journal(journal));
+      go_on();
+    });
+  }
+
+  ask::Inquiry inquiry_for(const Test& test, const Recording& recording) const {
+    const AuditedLaunch& audited = launches_.at(test.name);
+    RunOptions options{.file = test.file,
+                       .launch =
+                           settings_.optimised ? with_build_option(test, "-g") : settings_.launch,
+                       .debug = !settings_.optimised};
+    if (audited.launch.local.empty())
+      options.launch.local = recording.local;
+    anchor_paths(options.launch, fs::current_path());
+    ask::Inquiry inquiry{test.file, run_words(options)};
+    inquiry.runner_words.insert(inquiry.runner_words.end(),
+                                {"--stop-before", std::to_string(audited.number)});
+    return inquiry;
+  }
+
+  const Settings& settings_;
+  Signatures signatures_;
+  TemporaryFolder scratch_;
+  std::map<std::string, AuditedLaunch> launches_; // By the name of the test.
+  std::map<std::pair<std::string, Environment>, SharedRecording> recordings_;
+};
+
+} // namespace
+
+Run run_audit(const Settings& settings, const ResultFolder& folder) {
+  cldbg_serialize_work_items(); // So that the recorded groups run in the debugger's order.
+  Auditor auditor(settings);
+  Schedule schedule{.tests = auditor.choose_tests(),
+                    .pairs = settings.pairs,
+                    .parallel_jobs = settings.parallel_jobs,
+                    .verbose = settings.verbose,
+                    .causes = users_causes(settings.failures),
+                    .start_job = std::bind_front(&Auditor::start_job, &auditor),
+                    .shows_progress = !settings.quiet};
+  return run_schedule(schedule, folder);
+}
+
+} // namespace cldbg::audit

@@ -1,0 +1,347 @@
+#include "lib/verify/audit/matching.hpp"
+
+#include "lib/verify/audit/hit_order.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+#include <set>
+
+namespace cldbg::audit {
+namespace {
+
+using recording::ByteState;
+using recording::Pointer;
+using Places = std::vector<std::size_t>;
+
+// A larger variable is compared with every moment of its line only within this many bytes in all.
+constexpr std::uint64_t small_variable = 128;
+constexpr std::uint64_t most_bytes_compared = 1 << 20;
+// To read shared memory, each work-item goes through all of the group's writes.
+constexpr std::size_t most_writes_replayed = 1 << 20;
+
+bool is_shared_memory_cheap(const Recording& recording) {
+  std::size_t writes = 0;
+  for (const auto& phase : recording.shared_changes)
+    writes += phase.size();
+  return writes * recording.histories.size() <= most_writes_replayed;
+}
+
+std::set<Id> written_regions(const Recording& recording) {
+  std::set<Id> regions;
+  for (const auto& phase : recording.shared_changes)
+    for (const auto& [work_item, event] : phase)
+      regions.insert(recording.histories[work_item].events[event].id);
+  return regions;
+}
+
+// Judges a pointer by the bytes that the debugger finds behind it. Where those change, optimised
+// code may not have stored them yet.
+Agreement compare_target(const ask::Answer& shown, const Pointer& pointer, const Playback& playback,
+                         const std::set<Id>& written) {
+  if (pointer.kind != Pointer::Kind::into_region || pointer.also_end_of != recording::none)
+    return Agreement::unsure;
+  const recording::Region& region = playback.recording().program.regions[pointer.region];
+  const std::size_t size = std::min<std::uint64_t>(target_size, region.size - pointer.offset);
+  if (shown.kind != ask::Answer::Kind::value)
+    return size == target_size && shown.text.starts_with("Cannot access") ? Agreement::differs
+                                                                          : Agreement::unsure;
+  char bytes[target_size];
+  store(bytes, std::strtoull(shown.text.c_str(), nullptr, 10));
+  const recording::Value target = playback.read(pointer.region, pointer.offset, size);
+  Agreement agreement = Agreement::unsure;
+  for (std::size_t at = 0; at < size; ++at) {
+    if (target.states[at] != ByteState::defined)
+      continue;
+    if (target.bytes[at] != bytes[at])
+      return region.is_private() || written.contains(pointer.region) ? Agreement::unsure
+                                                                     : Agreement::differs;
+    agreement = Agreement::same;
+  }
+  return agreement;
+}
+
+Pointer pointer_of(const Playback& playback, Id variable, const recording::Value& value) {
+  const recording::Program& program = playback.recording().program;
+  if (value.state_of(0, value.bytes.size()) != ByteState::defined)
+    return {};
+  return playback.pointer_in(program.types[program.regions[variable].type], value, 0);
+}
+
+// The kernel's parameters that the recorded group never assigns to.
+std::set<Id> steady_parameters(const Recording& recording) {
+  std::map<Id, std::size_t> writes;
+  for (const auto& history : recording.histories)
+    for (const recording::Event& event : history.events)
+      if (event.changes_region())
+        ++writes[event.id];
+  std::set<Id> parameters;
+  for (const auto& [id, count] : writes)
+    if (const recording::Region& region = recording.program.regions[id];
+        region.role == recording::Region::Role::parameter && count == recording.histories.size() &&
+        recording.program.functions[region.function].name == recording.kernel)
+      parameters.insert(id);
+  return parameters;
+}
+
+// One visit's variables, compared with each moment of its line.
+struct VisitTable {
+  const ask::Visit* visit;
+  std::vector<ShownValue> values;
+  std::vector<Agreement> cells;
+
+  Agreement at(std::size_t moment, std::size_t variable) const {
+    return cells[moment * values.size() + variable];
+  }
+  std::size_t disagreements(std::size_t moment) const {
+    const Agreement* row = cells.data() + moment * values.size();
+    return std::count(row, row + values.size(), Agreement::differs);
+  }
+  Agreement judge(const MatchedVisit& match, std::size_t variable) const;
+};
+
+// A value is wrong only if it is wrong at every possible moment.
+Agreement VisitTable::judge(const MatchedVisit& match, std::size_t variable) const {
+  Agreement mildest = Agreement::differs;
+  for (const std::size_t moment : match.possible)
+    mildest = std::min(mildest, at(moment, variable));
+  if (disagrees(mildest))
+    return mildest;
+  Agreement worst = Agreement::undefined;
+  for (const std::size_t moment : match.likely)
+    worst = std::max(worst, at(moment, variable));
+  return disagrees(worst) ? Agreement::unsure : worst;
+}
+
+struct LineTables {
+  std::vector<VisitTable> visits;
+  std::vector<Places> orders; // Each has a moment for each visit.
+  std::set<std::size_t> ordered_moments;
+};
+
+// Keeps the items for which COST is least.
+template <class Item, class Cost>
+void keep_cheapest(std::vector<Item>& items, Cost cost) {
+  std::size_t least = SIZE_MAX;
+  for (const Item& item : items)
+    least = std::min(least, cost(item));
+  std::erase_if(items, [&](const Item& item) { return cost(item) > least; });
+}
+
+// Whether each visit shows a real moment, in a way that some other order of the work-items might
+// explain. It could not if two visits show the same moment, or all show the same work-item.
+bool fits_another_order(const Line& line, Id site, const std::vector<VisitTable>& visits) {
+  std::map<Places, std::size_t> visits_of_moments;
+  std::map<std::uint32_t, std::size_t> visits_of_work_item;
+  for (const VisitTable& table : visits) {
+    Places moments;
+    std::set<std::uint32_t> work_items;
+    for (std::size_t moment = 0; moment < line.moments.size(); ++moment)
+      if (line.moments[moment].site == site && table.disagreements(moment) == 0) {
+        moments.push_back(moment);
+        work_items.insert(line.moments[moment].work_item);
+      }
+    if (++visits_of_moments[moments] > moments.size())
+      return false;
+    for (const std::uint32_t work_item : work_items)
+      ++visits_of_work_item[work_item];
+  }
+  return std::ranges::none_of(visits_of_work_item,
+                              [&](const auto& entry) { return entry.second == visits.size(); });
+}
+
+// An address that each work-item passes once on a loop's line may lie before the loop or after it,
+// so the count tells the work-item, but not which part of the line it is in.
+Places with_rest_of_line(const Line& line, const Places& likely) {
+  Places places = likely;
+  for (std::size_t at = 0; at < line.moments.size(); ++at)
+    if (std::ranges::any_of(likely, [&](std::size_t own) {
+          return line.moments[at].work_item == line.moments[own].work_item &&
+                 line.moments[at].site != line.moments[own].site;
+        }))
+      places.push_back(at);
+  return places;
+}
+
+std::vector<MatchedVisit> match_line(const Line& line, LineTables& tables) {
+  const auto misfit = [&](const Places& order) {
+    std::size_t total = 0;
+    for (std::size_t at = 0; at < order.size(); ++at)
+      total += tables.visits[at].disagreements(order[at]);
+    return total;
+  };
+  keep_cheapest(tables.orders, misfit);
+  const bool is_ordered =
+      !tables.orders.empty() &&
+      (misfit(tables.orders[0]) == 0 ||
+       !fits_another_order(line, line.moments[tables.orders[0][0]].site, tables.visits));
+  Places every_moment(line.moments.size());
+  std::iota(every_moment.begin(), every_moment.end(), 0);
+  std::vector<MatchedVisit> matches;
+  for (const VisitTable& table : tables.visits) {
+    MatchedVisit match{.visit = table.visit, .is_ordered = is_ordered};
+    for (const Places& order : tables.orders)
+      match.likely.push_back(order[matches.size()]);
+    if (match.likely.empty()) {
+      match.likely = every_moment;
+      keep_cheapest(match.likely, [&](std::size_t moment) { return table.disagreements(moment); });
+    }
+    match.possible = is_ordered ? with_rest_of_line(line, match.likely) : every_moment;
+    for (std::size_t variable = 0; variable < line.variables.size(); ++variable)
+      match.agreements.push_back(table.judge(match, variable));
+    matches.push_back(std::move(match));
+  }
+  return matches;
+}
+
+class Matcher {
+public:
+  explicit Matcher(const Accounts& accounts)
+      : accounts_(accounts), written_(written_regions(accounts.recording)),
+        is_shared_memory_cheap_(is_shared_memory_cheap(accounts.recording)),
+        tables_(accounts.lines.size()) {}
+
+  std::vector<std::vector<MatchedVisit>> match() && {
+    for (const ask::Visit& visit : accounts_.replies.visits)
+      add_visit(visit);
+    if (!accounts_.is_optimised && !accounts_.replies.failure)
+      add_orders();
+    fill_tables();
+    std::vector<std::vector<MatchedVisit>> matches;
+    matches.reserve(tables_.size());
+    for (std::size_t line = 0; line < tables_.size(); ++line)
+      matches.push_back(match_line(accounts_.lines[line], tables_[line]));
+    return matches;
+  }
+
+private:
+  // Where two lines share an address, the debugger says that it is on only one of them.
+  void add_visit(const ask::Visit& visit) {
+    const Line& line = accounts_.lines[visit.stop];
+    if (line.moments.empty() || visit.frames[0].line != accounts_.site(visit.stop).place.line)
+      return;
+    VisitTable& table = tables_[visit.stop].visits.emplace_back(VisitTable{&visit});
+    for (const LineVariable& variable : line.variables)
+      table.values.push_back(value_in(visit, variable));
+    table.cells.resize(line.moments.size() * line.variables.size(), Agreement::unsure);
+  }
+
+  ShownValue value_in(const ask::Visit& visit, const LineVariable& variable) const {
+    if (!variable.value_question)
+      return {};
+    const ask::Answer& answer = visit.answers[*variable.value_question];
+    if (answer.kind == ask::Answer::Kind::unasked || answer.kind == ask::Answer::Kind::lost)
+      return {};
+    if (answer.kind == ask::Answer::Kind::value)
+      if (ShownValue value = accounts_.read(answer, variable.region);
+          value.form == ShownValue::Form::scalars)
+        return value;
+    const SourceType& type = accounts_.type_of(variable.region);
+    return shown_from_bytes(recording::Value::filled(type.size, ByteState::unwritten), type);
+  }
+
+  void add_orders() {
+    const HitOrders hit_orders(accounts_.recording);
+    for (std::size_t line = 0; line < tables_.size(); ++line) {
+      LineTables& tables = tables_[line];
+      Places hits;
+      for (const VisitTable& table : tables.visits)
+        hits.push_back(table.visit->hit);
+      if (accounts_.lines[line].counts_hits)
+        tables.orders = hit_orders.orders(accounts_.lines[line],
+                                          accounts_.replies.breakpoints[line].hits, hits);
+      for (const Places& order : tables.orders)
+        tables.ordered_moments.insert(order.begin(), order.end());
+    }
+  }
+
+  void fill_tables() {
+    std::vector<Moment> moments;
+    std::vector<std::pair<std::size_t, std::size_t>> origins;
+    for (std::size_t line = 0; line < tables_.size(); ++line) {
+      const auto& own = accounts_.lines[line].moments;
+      for (std::size_t moment = 0; moment < own.size() && !tables_[line].visits.empty(); ++moment) {
+        moments.push_back(own[moment]);
+        origins.emplace_back(line, moment);
+      }
+    }
+    visit_moments(accounts_.recording, moments, [&](std::size_t at, const Playback& playback) {
+      const auto [line, moment] = origins[at];
+      for (std::size_t variable = 0; variable < accounts_.lines[line].variables.size(); ++variable)
+        fill_cells(line, moment, variable, playback);
+    });
+  }
+
+  void fill_cells(std::size_t line_number, std::size_t moment, std::size_t place,
+                  const Playback& playback) {
+    const Line& line = accounts_.lines[line_number];
+    const LineVariable& variable = line.variables[place];
+    const std::uint64_t size = accounts_.type_of(variable.region).size;
+    const bool is_ordered = tables_[line_number].ordered_moments.contains(moment);
+    const bool may_read_shared = is_ordered || is_shared_memory_cheap_;
+    if (size > small_variable && size * line.moments.size() > most_bytes_compared && !is_ordered)
+      return;
+    if (!may_read_shared && !accounts_.recording.program.regions[variable.region].is_private())
+      return;
+    const recording::Value recorded = playback.read(variable.region);
+    for (VisitTable& table : tables_[line_number].visits) {
+      if (table.values[place].form != ShownValue::Form::scalars)
+        continue;
+      Agreement& cell = table.cells[moment * line.variables.size() + place];
+      cell = compare_shown(table.values[place], recorded, playback, variable.region,
+                           accounts_.addresses);
+      if (cell == Agreement::unsure && variable.target_question && may_read_shared)
+        cell = compare_target(table.visit->answers[*variable.target_question],
+                              pointer_of(playback, variable.region, recorded), playback, written_);
+    }
+  }
+
+  const Accounts& accounts_;
+  std::set<Id> written_;
+  bool is_shared_memory_cheap_;
+  std::vector<LineTables> tables_;
+};
+
+} // namespace
+
+// A parameter that leads to other bytes than the buffer's has no vote.
+Addresses find_addresses(const Accounts& accounts) {
+  const std::set<Id> parameters = steady_parameters(accounts.recording);
+  const std::set<Id> written = written_regions(accounts.recording);
+  std::vector<const ask::Visit*> visits;
+  std::vector<Moment> moments;
+  for (const ask::Visit& visit : accounts.replies.visits)
+    if (const Line& line = accounts.lines[visit.stop]; !line.moments.empty()) {
+      visits.push_back(&visit);
+      moments.push_back(line.moments.front());
+    }
+
+  std::map<Id, std::map<std::uint64_t, std::size_t>> votes;
+  visit_moments(accounts.recording, moments, [&](std::size_t at, const Playback& playback) {
+    const ask::Visit& visit = *visits[at];
+    for (const auto& [id, value_question, target_question] : accounts.lines[visit.stop].variables) {
+      if (!parameters.contains(id) || !value_question || !target_question ||
+          visit.answers[*value_question].kind != ask::Answer::Kind::value)
+        continue;
+      const ShownValue shown = accounts.read(visit.answers[*value_question], id);
+      const Pointer pointer = pointer_of(playback, id, playback.read(id));
+      if (pointer.kind != Pointer::Kind::into_region || shown.scalars.empty() ||
+          shown.scalars[0].bits == 0)
+        continue;
+      if (shown.form == ShownValue::Form::group_array ||
+          !disagrees(compare_target(visit.answers[*target_question], pointer, playback, written)))
+        ++votes[pointer.region][shown.scalars[0].bits - pointer.offset];
+    }
+  });
+  Addresses addresses;
+  for (const auto& [region, counts] : votes)
+    addresses[region] =
+        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  return addresses;
+}
+
+std::vector<std::vector<MatchedVisit>> match_visits(const Accounts& accounts) {
+  return Matcher(accounts).match();
+}
+
+} // namespace cldbg::audit

@@ -1,0 +1,23 @@
+// Decides which recorded moment each of the debugger's stops is. docs/audit.md gives the rules.
+#pragma once
+
+#include "lib/verify/audit/check.hpp"
+
+namespace cldbg::audit {
+
+struct MatchedVisit {
+  const ask::Visit* visit = nullptr;
+  // Places in Line::moments: those that fit best, and all that the stop can have been.
+  std::vector<std::size_t> likely, possible;
+  bool is_ordered = false; // Whether the count and the order of the hits rule the others out.
+  // For each of the line's variables. An answer that is no value of its type counts as missing.
+  std::vector<Agreement> agreements;
+};
+
+// Where the buffers lay, as most visits show the kernel's parameters.
+Addresses find_addresses(const Accounts& accounts);
+
+// For each line, its visits.
+std::vector<std::vector<MatchedVisit>> match_visits(const Accounts& accounts);
+
+} // namespace cldbg::audit

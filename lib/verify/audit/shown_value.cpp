@@ -1,0 +1,265 @@
+#include "lib/verify/audit/shown_value.hpp"
+
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/clc/type.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace cldbg::audit {
+namespace {
+
+using recording::ByteState;
+using Form = ShownValue::Form;
+using ScalarState = ShownScalar::State;
+using TypeKind = SourceType::Kind;
+
+constexpr std::size_t max_value_depth = 200;
+
+// A word, or a list of these.
+struct ValueNode {
+  std::string_view word;
+  std::vector<ValueNode> items;
+  bool is_list = false;
+};
+
+// Takes one value off the front of TEXT. Members are told by their order, so names are dropped.
+std::optional<ValueNode> take_node(std::string_view& text, std::size_t depth) {
+  const std::size_t end = std::min(text.find_first_of("{},=<"), text.size());
+  const char mark = end < text.size() ? text[end] : '\0';
+  if (depth > max_value_depth)
+    return std::nullopt;
+  if (mark == '=') {
+    text.remove_prefix(end + 1);
+    return take_node(text, depth + 1);
+  }
+  if (mark != '{') {
+    const auto word = text.substr(0, mark == '<' ? text.find('>') + 1 : end);
+    text.remove_prefix(word.size());
+    return ValueNode{trim(word)};
+  }
+  ValueNode list{.is_list = true};
+  text.remove_prefix(end);
+  for (char before = '{'; text.starts_with(before); before = ',') {
+    text.remove_prefix(1);
+    auto item = take_node(text, depth + 1);
+    if (!item)
+      return std::nullopt;
+    list.items.push_back(std::move(*item));
+  }
+  if (!text.starts_with('}'))
+    return std::nullopt;
+  text.remove_prefix(1);
+  return list;
+}
+
+// Calls ACTION with each part of an aggregate, its number and its offset.
+template <class Action>
+void for_each_part(const SourceType& type, Action action) {
+  const bool has_members = type.kind == TypeKind::structure || type.kind == TypeKind::union_type;
+  for (std::size_t at = 0; at < (has_members ? type.parts.size() : type.count); ++at) {
+    const SourceType& part = type.parts[has_members ? at : 0];
+    action(part, at, has_members ? part.member_offset : at * part.size);
+  }
+}
+
+void add_scalars(const SourceType& type, std::size_t offset, ScalarState state,
+                 std::vector<ShownScalar>& scalars) {
+  if (type.kind == TypeKind::pointer)
+    scalars.push_back({offset, Scalar::u64, true, state});
+  else if (const auto found = clc::find_type(type.name); found && type.kind == TypeKind::scalar)
+    scalars.push_back({offset, found->scalar, false, state});
+  for_each_part(type, [&](const SourceType& part, std::size_t, std::size_t inside) {
+    add_scalars(part, offset + inside, state, scalars);
+  });
+}
+
+class ValueReader {
+public:
+  explicit ValueReader(const Enumerators& enumerators) : enumerators_(enumerators) {}
+
+  // Nothing if NODE has another shape than TYPE, or a number that TYPE cannot hold.
+  std::optional<std::vector<ShownScalar>> read(const ValueNode& node, const SourceType& type) && {
+    add(node, type, 0);
+    return fits_ ? std::optional(std::move(scalars_)) : std::nullopt;
+  }
+
+private:
+  void add(const ValueNode& node, const SourceType& type, std::size_t offset) {
+    const bool is_simple = type.kind == TypeKind::scalar || type.kind == TypeKind::pointer;
+    if (node.word.starts_with('<')) {
+      const bool is_error = node.word.starts_with("<error");
+      const auto other = is_error ? ScalarState::error : ScalarState::not_understood;
+      // The second is gdb/missing-pieces.
+      const bool is_lost = node.word == "<optimized out>" ||
+                           (node.word == "<synthetic pointer>" && type.kind == TypeKind::scalar);
+      add_scalars(type, offset, is_lost ? ScalarState::optimised_out : other, scalars_);
+    } else if (is_simple && !node.is_list) {
+      const std::size_t before = scalars_.size();
+      add_scalars(type, offset, ScalarState::number, scalars_);
+      if (scalars_.size() > before)
+        read_number(node.word, scalars_.back());
+    } else if (is_simple || (!type.parts.empty() && !node.is_list)) {
+      fits_ = false;
+    } else if (!type.parts.empty()) {
+      add_parts(node, type, offset);
+    }
+  }
+
+  void add_parts(const ValueNode& node, const SourceType& type, std::size_t offset) {
+    const std::size_t shown = node.items.size();
+    const std::size_t wanted = type.count > 0 ? type.count : type.parts.size();
+    const bool has_fourth_lane = type.kind == TypeKind::vector && wanted == 3 && shown == 4;
+    // gdb leaves the last NUL out of a string.
+    const bool is_row = type.kind == TypeKind::array || type.kind == TypeKind::vector;
+    const bool lacks_nul = is_row && type.parts[0].size == 1 && shown + 1 == wanted;
+    fits_ = fits_ && (shown == wanted || has_fourth_lane || lacks_nul);
+    const ValueNode nul{"0"};
+    for_each_part(type, [&](const SourceType& part, std::size_t at, std::size_t inside) {
+      if (fits_)
+        add(at < shown ? node.items[at] : nul, part, offset + inside);
+    });
+  }
+
+  void read_number(std::string_view word, ShownScalar& scalar) {
+    const auto enumerator = enumerators_.find(std::string(word));
+    if (enumerator != enumerators_.end()) {
+      const std::size_t unused = 64 - 8 * size_of(scalar.scalar);
+      scalar.bits = static_cast<std::uint64_t>(enumerator->second) << unused >> unused;
+    } else if (word == "true" || word == "false") {
+      scalar.bits = word == "true" ? 1 : 0;
+    } else if (word.find_first_of("-0123456789") == 0 || word == "nan" || word == "inf") {
+      // The characters of a string within an aggregate come without their sign.
+      const bool is_byte = size_of(scalar.scalar) == 1 && !word.starts_with('-');
+      char bytes[sizeof scalar.bits] = {};
+      try {
+        parse_scalar(is_byte ? Scalar::u8 : scalar.scalar, word, bytes);
+      } catch (const Error&) {
+        fits_ = false;
+      }
+      scalar.bits = load<std::uint64_t>(bytes);
+    } else {
+      scalar.state = ScalarState::not_understood;
+    }
+  }
+
+  const Enumerators& enumerators_;
+  std::vector<ShownScalar> scalars_;
+  bool fits_ = true;
+};
+
+// Null if NODE has not the shape of the group. Its rows may be strings that lack their last NUL.
+const ValueNode* first_of_group(const ValueNode& node, Sizes group) {
+  group.resize(3, 1);
+  if (node.items.size() != group[2] || node.items[0].items.size() != group[1])
+    return nullptr;
+  const ValueNode& row = node.items[0].items[0];
+  const bool fits = row.items.size() == group[0] || row.items.size() + 1 == group[0];
+  return fits && !row.items.empty() ? row.items.data() : nullptr;
+}
+
+Agreement compare_pointers(std::uint64_t shown, const recording::Pointer& recorded,
+                           const recording::Program& program, const Addresses& addresses) {
+  if (recorded.kind == recording::Pointer::Kind::elsewhere)
+    return Agreement::unsure;
+  if (recorded.kind == recording::Pointer::Kind::null || shown == 0)
+    return recorded.kind == recording::Pointer::Kind::null && shown == 0 ? Agreement::same
+                                                                         : Agreement::differs;
+  const auto compare_with = [&](Id region, std::uint64_t offset) {
+    const auto start = addresses.find(region);
+    if (start == addresses.end())
+      return Agreement::unsure;
+    return shown == start->second + offset ? Agreement::same : Agreement::differs;
+  };
+  const Agreement inside = compare_with(recorded.region, recorded.offset);
+  const Id before = recorded.also_end_of;
+  return before == recording::none
+             ? inside
+             : std::min(inside, compare_with(before, program.regions[before].size));
+}
+
+// An integer that was made from a pointer differs from run to run.
+bool may_be_address(std::uint64_t number) {
+  return number >= std::uint64_t{1} << 46 && number < std::uint64_t{1} << 48;
+}
+
+Agreement compare_numbers(const ShownScalar& shown, const char* recorded) {
+  constexpr Number rounding = 1e-3;
+  const std::uint64_t bits = load_bits(shown.scalar, recorded);
+  if (bits == shown.bits)
+    return Agreement::same;
+  if (!is_floating(shown.scalar))
+    return may_be_address(bits) && may_be_address(shown.bits) ? Agreement::near
+                                                              : Agreement::differs;
+  char bytes[sizeof shown.bits];
+  store(bytes, shown.bits);
+  const Number seen = load_number(shown.scalar, bytes);
+  const Number wanted = load_number(shown.scalar, recorded);
+  if (std::isnan(seen) && std::isnan(wanted))
+    return Agreement::same;
+  return std::isfinite(wanted) && std::abs(seen - wanted) <= rounding * std::abs(wanted)
+             ? Agreement::near
+             : Agreement::differs;
+}
+
+} // namespace
+
+ShownValue read_shown(std::string_view text, const SourceType& type, const Sizes& group,
+                      const Enumerators& enumerators) {
+  const auto node = take_node(text, 0);
+  if (!node || !text.empty())
+    return {Form::not_understood};
+  if (auto scalars = ValueReader(enumerators).read(*node, type))
+    return {Form::scalars, std::move(*scalars)};
+  if (const ValueNode* first = first_of_group(*node, group))
+    return {Form::group_array,
+            ValueReader(enumerators).read(*first, type).value_or(std::vector<ShownScalar>())};
+  return {Form::other_type};
+}
+
+ShownValue shown_from_bytes(const recording::Value& value, const SourceType& type) {
+  ShownValue shown{Form::scalars};
+  add_scalars(type, 0, ScalarState::optimised_out, shown.scalars);
+  for (ShownScalar& scalar : shown.scalars)
+    if (value.state_of(scalar.offset, size_of(scalar.scalar)) == ByteState::defined) {
+      scalar.state = ScalarState::number;
+      scalar.bits = load_bits(scalar.scalar, &value.bytes[scalar.offset]);
+    }
+  return shown;
+}
+
+std::vector<std::uint64_t> numbers_after_tabs(std::string_view output) {
+  std::vector<std::uint64_t> numbers;
+  for (std::size_t tab = 0; (tab = output.find('\t', tab)) != std::string_view::npos;) {
+    std::uint64_t number = 0;
+    ++tab;
+    if (std::from_chars(output.data() + tab, output.data() + output.size(), number).ec ==
+        std::errc())
+      numbers.push_back(number);
+  }
+  return numbers;
+}
+
+Agreement compare_shown(const ShownValue& shown, const recording::Value& recorded,
+                        const Playback& playback, Id variable, const Addresses& addresses) {
+  const recording::Program& program = playback.recording().program;
+  const SourceType& type = program.types[program.regions[variable].type];
+  const auto compare_scalar = [&](const ShownScalar& scalar) {
+    if (recorded.state_of(scalar.offset, size_of(scalar.scalar)) != ByteState::defined)
+      return Agreement::undefined;
+    if (scalar.state != ScalarState::number)
+      return scalar.state == ScalarState::not_understood ? Agreement::unsure : Agreement::missing;
+    if (scalar.is_pointer)
+      return compare_pointers(scalar.bits, playback.pointer_in(type, recorded, scalar.offset),
+                              program, addresses);
+    return compare_numbers(scalar, &recorded.bytes[scalar.offset]);
+  };
+  Agreement worst = Agreement::undefined;
+  for (auto at = shown.scalars.begin(); at != shown.scalars.end() && worst != Agreement::differs;)
+    worst = std::max(worst, compare_scalar(*at++));
+  return worst;
+}
+
+} // namespace cldbg::audit

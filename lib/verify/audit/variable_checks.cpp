@@ -1,0 +1,127 @@
+#include "lib/verify/audit/variable_checks.hpp"
+
+#include "lib/observe/recording/value_text.hpp"
+#include "lib/verify/audit/matching.hpp"
+#include "lib/verify/audit/origin.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg::audit {
+namespace {
+
+using AnswerKind = ask::Answer::Kind;
+
+void set_fault(Check& check, Truth truth, Fault fault) {
+  check.truth = truth;
+  check.fault = fault;
+}
+
+// The recording has a value, and the answer is not a whole value of the variable's type.
+void judge_refusal(const Accounts& accounts, Check& check) {
+  const ask::Answer& answer = answer_of(accounts, check);
+  if (answer.kind == AnswerKind::outside)
+    return set_fault(check, Truth::wrong, Fault::unrelated_global);
+  if (answer.kind == AnswerKind::missing)
+    return set_fault(check, Truth::missing, Fault::no_symbol);
+  if (answer.kind == AnswerKind::error || answer.text.find("<error") != std::string::npos)
+    return set_fault(check, Truth::missing, Fault::unreadable);
+  const auto form = accounts.read(answer, check.variable).form;
+  if (answer.kind == AnswerKind::optimised_out || form == ShownValue::Form::scalars)
+    return set_fault(check, Truth::missing, Fault::optimised_out);
+  check.needs_proof = form == ShownValue::Form::not_understood;
+  set_fault(check, Truth::wrong,
+            form == ShownValue::Form::group_array ? Fault::group_array : Fault::other_type);
+}
+
+Check check_at_visit(const Accounts& accounts, Check check, const MatchedVisit& match,
+                     Agreement agreement) {
+  const Line& line = accounts.lines[check.line];
+  check.visit = match.visit;
+  check.is_ordered = match.is_ordered;
+  check.moments = {line.moments[match.likely.front()]};
+  if (agreement == Agreement::same)
+    check.truth = Truth::right;
+  if (agreement == Agreement::missing)
+    judge_refusal(accounts, check);
+  if (disagrees(agreement)) {
+    set_fault(check, Truth::wrong, Fault::never_occurred);
+    check.needs_proof =
+        agreement == Agreement::near || may_differ_at(accounts.recording, check.moments[0]);
+  }
+  for (std::size_t at = 0; check.is_finding() && at < match.possible.size(); ++at)
+    check.moments.push_back(line.moments[match.possible[at]]);
+  return check;
+}
+
+std::vector<Check> check_variable(const Accounts& accounts, std::size_t line, std::size_t place,
+                                  const std::vector<MatchedVisit>& matches) {
+  Check blank{Check::Subject::variable, line, accounts.lines[line].variables[place].region};
+  blank.moments = {accounts.lines[line].moments.front()};
+  if (takes_no_stop(accounts, line))
+    set_fault(blank, Truth::missing, Fault::no_stop);
+  std::vector<Check> checks;
+  checks.reserve(matches.size());
+  for (const MatchedVisit& match : matches)
+    if (accounts.lines[line].variables[place].value_question)
+      checks.push_back(check_at_visit(accounts, blank, match, match.agreements[place]));
+  return checks.empty() ? std::vector{blank} : checks;
+}
+
+std::string shown_text(const Accounts& accounts, const Check& check) {
+  constexpr std::size_t longest = 300;
+  const ask::Answer& answer = answer_of(accounts, check);
+  if (accounts.type_of(check.variable).kind == SourceType::Kind::pointer)
+    if (const ShownValue value = accounts.read(answer, check.variable);
+        answer.kind == AnswerKind::value && value.form == ShownValue::Form::scalars &&
+        value.scalars[0].state == ShownScalar::State::number)
+      return fmt::format("{:#x}", value.scalars[0].bits);
+  const std::string text = describe(answer);
+  return text.size() > longest ? text.substr(0, longest) + "..." : text;
+}
+
+void add_texts(const Accounts& accounts, std::vector<Check>& checks) {
+  std::vector<Moment> moments(checks.size());
+  std::ranges::transform(checks, moments.begin(), [](auto& check) { return check.moments[0]; });
+  visit_moments(accounts.recording, moments, [&](std::size_t at, const Playback& playback) {
+    Check& check = checks[at];
+    check.recorded = recording::format_variable(playback, check.variable);
+    if (check.visit != nullptr)
+      check.shown = shown_text(accounts, check);
+  });
+}
+
+} // namespace
+
+std::vector<Check> check_variables(const Accounts& accounts) {
+  const auto matches = match_visits(accounts);
+  std::vector<Check> checks;
+  for (std::size_t line = 0; line < accounts.lines.size(); ++line)
+    for (std::size_t place = 0; place < accounts.lines[line].variables.size(); ++place)
+      std::ranges::move(check_variable(accounts, line, place, matches[line]),
+                        std::back_inserter(checks));
+  find_origins(accounts, checks);
+  add_texts(accounts, checks);
+  return checks;
+}
+
+const ask::Answer& answer_of(const Accounts& accounts, const Check& check) {
+  const auto& variables = accounts.lines[check.line].variables;
+  const auto variable = std::ranges::find(variables, check.variable, &LineVariable::region);
+  return check.visit->answers.at(variable->value_question.value_or(SIZE_MAX));
+}
+
+bool takes_no_stop(const Accounts& accounts, std::size_t line) {
+  const recording::Site& site = accounts.site(line);
+  if (accounts.replies.failure || accounts.lines[line].moments.empty() ||
+      std::ranges::count(accounts.replies.visits, line, &ask::Visit::stop) > 0 ||
+      may_differ_at(accounts.recording, accounts.lines[line].moments.front()))
+    return false;
+  const std::string& file = accounts.recording.program.files[site.place.file].name;
+  for (std::size_t number = site.place.line + 1; number <= site.last_line; ++number)
+    if (!accounts.object.addresses_of(file, number).empty())
+      return false;
+  return true;
+}
+
+} // namespace cldbg::audit

@@ -1,0 +1,207 @@
+#include "lib/verify/doctor/survey.hpp"
+
+#include "lib/base/process/pool.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/layout.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/launch/outcome.hpp"
+#include "lib/verify/doctor/trial.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace cldbg {
+namespace {
+
+std::vector<Runtime> runtimes_to_try(const SurveyRequest& request) {
+  std::vector<Runtime> runtimes;
+  std::ranges::transform(request.runtimes, std::back_inserter(runtimes), find_runtime);
+  if (!runtimes.empty())
+    return runtimes;
+  // Other commands would use only this one.
+  if (const char* vendors = std::getenv("OCL_ICD_VENDORS"); vendors && *vendors)
+    return {{"$OCL_ICD_VENDORS", vendors}};
+  return installed_runtimes();
+}
+
+std::vector<FoundTool> find_tools() {
+  std::vector<FoundTool> tools = {{"runtest", "cldbg test", "dejagnu"},
+                                  {"cc", "a test with a host program", "gcc"},
+                                  {"gdbserver", "testing through gdbserver", "gdbserver"},
+                                  {"objdump", "cldbg dump", "binutils"}};
+  for (auto& tool : tools)
+    tool.path = find_program(tool.name).value_or("");
+  return tools;
+}
+
+std::string trouble_of(const ProcessResult& result) {
+  const std::string said = last_line(result.out + result.err);
+  return "it " + result.describe() + (said.empty() ? "" : ": " + said);
+}
+
+void read_devices(const ProcessResult& result, const Environment& environment,
+                  FoundRuntime& found) {
+  try {
+    for (const DeviceFacts& facts : read_device_listing(result)) {
+      found.devices.push_back({found.runtime.name, facts, environment});
+      found.devices.back().environment["CLDBG_DEVICE"] = facts.index;
+    }
+  } catch (const Error& failure) {
+    found.trouble = failure.what();
+  }
+}
+
+// "GNU gdb (Debian 13.1-3) 13.1", "lldb version 19.1.7"
+void read_version(const ProcessResult& result, FoundDebugger& found) {
+  const std::string_view banner = split(result.out, '\n')[0];
+  const auto start = banner.find_first_of("0123456789", banner.rfind(") ") + 1);
+  if (start == banner.npos || banner.find(found.debugger.kind->name) == banner.npos) {
+    found.trouble = "it does not start as a debugger: " + trouble_of(result);
+    return;
+  }
+  found.version = banner.substr(start, banner.find(' ', start) - start);
+  found.has_python = result.out.find("\npython works") != std::string::npos;
+}
+
+Stages judge_launch(const ProcessResult& result, const Journal& journal) {
+  if (result.ok())
+    return {{"build", StageVerdict::works}, {"run", StageVerdict::works}};
+  const std::string seen =
+      journal.failure
+          ? std::string(trim(journal.failure->cause + " " + last_line(journal.failure->details)))
+          : trouble_of(result);
+  const std::string advice = "Its kernel cache must be writable, and PoCL needs a linker. "
+                             "'cldbg run --debug " +
+                             shell_quote(doctor_kernel().string()) + "' shows more.";
+  if (journal.stage == "launch")
+    return {{"build", StageVerdict::works}, {"run", StageVerdict::fails, seen, advice}};
+  return {{"build", StageVerdict::fails, seen, advice}, {"run"}};
+}
+
+class Surveyor {
+public:
+  explicit Surveyor(const SurveyRequest& request) : request_(request), pool_(available_cores()) {}
+
+  Findings run() {
+    for (const auto& runtime : runtimes_to_try(request_))
+      findings_.runtimes.push_back({runtime});
+    for (const auto& name : request_.debuggers)
+      findings_.debuggers.push_back({find_debugger(name)});
+    if (request_.debuggers.empty())
+      for (const auto& debugger : installed_debuggers())
+        findings_.debuggers.push_back({debugger});
+    findings_.tools = find_tools();
+
+    std::ranges::for_each(findings_.runtimes, [&](auto& found) { list_devices(found); });
+    std::ranges::for_each(findings_.debuggers, [&](auto& found) { ask_version(found); });
+    pool_.wait();
+    for (auto& found : findings_.runtimes)
+      std::ranges::for_each(found.devices, [&](auto& device) { try_launch(device); });
+    pool_.wait();
+    choose_trials();
+    std::ranges::for_each(findings_.trials, [&](auto& trial) { try_debugging(trial); });
+    std::ranges::for_each(findings_.debuggers, [&](auto& found) { try_debug_command(found); });
+    pool_.wait();
+    show_progress("");
+    return std::move(findings_);
+  }
+
+private:
+  static void show_progress(const std::string& text) {
+    if (isatty(STDERR_FILENO))
+      fmt::print(stderr, "\r\033[K{}", text);
+  }
+
+  void start(Process process, const ProcessPool::OnEnd& on_end) {
+    process.timeout = request_.timeout;
+    process.unset = {"DEBUGINFOD_URLS"};
+    pool_.start(std::move(process), on_end);
+  }
+
+  void list_devices(FoundRuntime& found) {
+    Environment environment = request_.device.environment();
+    for (const auto& [name, value] : found.runtime.environment())
+      environment[name] = value;
+    start(device_listing(environment), [&found, environment](const ProcessResult& result) {
+      read_devices(result, environment, found);
+    });
+  }
+
+  void ask_version(FoundDebugger& found) {
+    const Process process{.words = found.debugger.words(found.debugger.kind->version_words)};
+    try {
+      start(process, [&found](const ProcessResult& result) { read_version(result, found); });
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Error& failure) {
+      found.trouble = failure.what();
+    }
+  }
+
+  void try_launch(FoundDevice& device) {
+    show_progress("trying " + device.runtime);
+    const fs::path journal = folder_.path() / std::to_string(++journals_);
+    start({.words = {runner_, "--debug", "--quiet", "--journal", journal, doctor_kernel()},
+           .environment = device.environment},
+          [&device, journal](const ProcessResult& result) {
+            device.stages = judge_launch(result, read_journal(journal));
+          });
+  }
+
+  // All pairs would take minutes, so unless the user names debuggers, the first meets every device
+  // and the others the first device.
+  void choose_trials() {
+    bool is_first_device = true;
+    for (const auto& found : findings_.runtimes)
+      for (const auto& device : found.devices) {
+        if (!device.facts.runs_on_host || device.stages.back().verdict != StageVerdict::works)
+          continue;
+        for (const auto& debugger : findings_.debuggers) {
+          if (debugger.version.empty())
+            continue;
+          findings_.trials.push_back({&device, &debugger});
+          if (!is_first_device && request_.debuggers.empty())
+            break;
+        }
+        is_first_device = false;
+      }
+  }
+
+  void try_debugging(Trial& trial) {
+    const Debugger& debugger = trial.debugger->debugger;
+    show_progress("trying " + trial.device->runtime + " with " + debugger.name);
+    Process process = trial_process(debugger);
+    process.environment = trial.device->environment;
+    start(process, [&trial, &debugger](const ProcessResult& result) {
+      trial.stages = judge_trial(debugger, result);
+    });
+  }
+
+  void try_debug_command(FoundDebugger& found) {
+    const auto trial = std::ranges::find(findings_.trials, &found, &Trial::debugger);
+    if (trial == findings_.trials.end() || !found.debugger.kind->loads_extension)
+      return;
+    show_progress("trying cldbg debug with " + found.debugger.name);
+    Process process = debug_command_process(found.debugger);
+    process.environment = trial->device->environment;
+    start(process, [&found](const ProcessResult& result) {
+      found.debug_command = judge_debug_command(found, result);
+    });
+  }
+
+  const SurveyRequest& request_;
+  const std::string runner_ = tools_folder() / "cldbg-runner";
+  Findings findings_;
+  TemporaryFolder folder_;
+  std::size_t journals_ = 0;
+  ProcessPool pool_;
+};
+
+} // namespace
+
+Findings survey(const SurveyRequest& request) {
+  return Surveyor(request).run();
+}
+
+} // namespace cldbg

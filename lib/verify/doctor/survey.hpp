@@ -1,0 +1,17 @@
+#pragma once
+
+#include "lib/verify/doctor/findings.hpp"
+
+namespace cldbg {
+
+struct SurveyRequest {
+  std::vector<std::string> runtimes; // Empty for all, and so for debuggers.
+  std::vector<std::string> debuggers;
+  DeviceChoice device; // Without its runtime.
+  Seconds timeout;     // For each program that is tried.
+};
+
+// Finds what is installed, and tries it. Throws Error only for a name that is unknown.
+Findings survey(const SurveyRequest& request);
+
+} // namespace cldbg
