@@ -50,7 +50,7 @@ EXTRA_DIST += bench/audit.sh bench/audit-floor.sh
 bench-audit: all
 	@$(srcdir)/bench/audit.sh .
 
-# Not part of "make bench": docs/mutation.md.
+# Not part of "make bench": docs/validation.md.
 MUTATION_FOLDER = mutation
 EXTRA_DIST += bench/mutation
 check-mutants: all

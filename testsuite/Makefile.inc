@@ -37,7 +37,7 @@ clean-local:
 	rm -rf outputs kernel-cache self-tests audit-results cldbg.work cldbg.previous
 CLEANFILES += cldbg.sum cldbg.log results.json junit.xml index.html suite
 
-# Not part of "make check": docs/real-programs.md.
+# Not part of "make check": docs/validation.md.
 check-real-programs: all
 	$(srcdir)/testsuite/real-programs/check.py ./cldbg real-programs --piglit $(PIGLIT) \
 	  $(REAL_PROGRAMS_FLAGS)

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures what cldbg's suite, and GDB's own five scripts, cover and catch: docs/mutation.md."""
+"""Measures what cldbg's suite and GDB's own five scripts cover and catch: docs/validation.md."""
 
 import argparse
 import random

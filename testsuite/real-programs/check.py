@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shows, on Debian's programs, that cldbg's markers change no result. docs/real-programs.md."""
+"""Shows, on Debian's programs, that cldbg's markers change no result. docs/validation.md."""
 
 import argparse
 import collections
@@ -173,7 +173,7 @@ def checks_of(part):
         files = captured_launches(part)
         checks = {"replays": check_replay, "stops, with the same results": check_launch}
     if not files:
-        sys.exit(f"{part}: no kernel was found; docs/real-programs.md names the packages")
+        sys.exit(f"{part}: no kernel was found; docs/validation.md names the packages")
     for file in files:
         name = f"{file.parent.name}/{file.name}" if part in PROGRAMS else file.name
         if options.only in name:

@@ -1,4 +1,4 @@
-# Not part of "make check", whose replay.exp runs a slice of it: docs/replay.md.
+# Not part of "make check", whose replay.exp runs a slice of it: docs/validation.md.
 check_PROGRAMS += recorded-values
 recorded_values_SOURCES = testsuite/replay/recorded_values.cpp
 EXTRA_DIST += testsuite/replay/check.sh testsuite/replay/check_stops.py \

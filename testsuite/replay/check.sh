@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds what "cldbg replay" shows to the recording. docs/replay.md says what that covers.
+# Holds what "cldbg replay" shows to the recording. docs/validation.md says what that covers.
 # Usage: check.sh BUILD_FOLDER KERNEL|FILE.rec...
 # RUNTIMES and GDBS are lists of names. WORK_ITEMS is first, last or all, of the recorded group;
 # without it, it is first on the first runtime and last on the others.

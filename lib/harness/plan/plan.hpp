@@ -7,7 +7,7 @@
 
 namespace cldbg {
 
-// One check of a kernel file. docs/directives.md gives the kinds and their fields.
+// One check of a kernel file. docs/formats.md gives the kinds and their fields.
 struct PlannedCheck {
   std::string kind;
   std::size_t line = 0;

@@ -6,7 +6,7 @@ namespace cldbg {
 
 constexpr std::string_view results_format = "cldbg-results";
 
-// results.json, as docs/results.md describes it. Logs are named relative to FOLDER.
+// results.json, as docs/formats.md describes it. Logs are named relative to FOLDER.
 std::string format_json(const Run& run, const std::filesystem::path& folder);
 
 // Throws Error, naming FILE, if TEXT is not such a file.

@@ -1,4 +1,4 @@
-// A recording as a file. docs/record.md describes the format.
+// A recording as a file. docs/formats.md describes the format.
 #pragma once
 
 #include "lib/observe/recording/recording.hpp"

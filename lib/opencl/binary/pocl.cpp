@@ -1,4 +1,4 @@
-// PoCL's archive, as its lib/CL/pocl_binary.c writes it. docs/binary-formats.md has the layout.
+// PoCL's archive, as its lib/CL/pocl_binary.c writes it. docs/formats.md has the layout.
 #include "lib/opencl/binary/byte_reader.hpp"
 #include "lib/opencl/binary/formats.hpp"
 

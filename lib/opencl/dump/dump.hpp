@@ -1,4 +1,4 @@
-// A dump as data. manifest.hpp stores it, and docs/dump.md describes it.
+// A dump as data. manifest.hpp stores it, and docs/formats.md describes it.
 #pragma once
 
 #include "lib/opencl/binary/container.hpp"

@@ -11,7 +11,7 @@ libcldbg_a_SOURCES += \
 nobase_dist_pkgdata_DATA += lib/verify/export/support/cl-checks.tcl lib/verify/export/support/cl-host.h \
 	lib/verify/export/support/cl-kernel.tcl
 
-# Not part of "make check": docs/export.md.
+# Not part of "make check": docs/validation.md.
 check-export: all
 	EXPORT_SWEEP=1 $(srcdir)/testsuite/check-all --part export
 .PHONY: check-export
