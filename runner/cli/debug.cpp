@@ -1,6 +1,5 @@
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/error.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
@@ -90,9 +89,8 @@ Debuggee prepare_kernel(DebugOptions& options) {
   const KernelFile file =
       is_binary ? SavedProgram(options.run.file).kernel_file() : read_kernel_file(options.run.file);
   const std::vector<Launch> launches = launches_to_run(file, options.run.launch);
-  Debuggee runner{run_words(options.run),
+  Debuggee runner{runner_command(options.run),
                   asks_for_results(options.run, launches) ? "kernel-with-results" : "kernel"};
-  runner.words.insert(runner.words.begin(), tools_folder() / "cldbg-runner");
   if (is_binary) {
     prepare_binary(options, launches);
   } else {
@@ -124,7 +122,7 @@ int debug_command(const Words& words) {
   const bool is_kernel_file = options.program.empty();
   if (is_kernel_file && options.run.file.empty())
     throw Error("name a kernel file, or a program after \"--\"; 'cldbg debug --help' has examples");
-  if (!is_kernel_file && run_words(options.run) != run_words({}))
+  if (!is_kernel_file && options.run != RunOptions{})
     throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
 
   const Debuggee debuggee = is_kernel_file ? prepare_kernel(options)

@@ -2,7 +2,6 @@
 
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/support/error.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/debug/replay/places.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/request.hpp"
@@ -54,6 +53,7 @@ public:
       : stops_(stops), device_(device), file_(folder_.path() / "recording") {}
 
   const fs::path& folder() const { return folder_.path(); }
+  fs::path journal() const { return folder() / "journal"; }
 
   // Nothing if no launch of the file is the wanted one. Else it is replayed, unless it fails.
   std::optional<int> replay_from(const RunOptions& run, bool is_captured) const {
@@ -61,7 +61,7 @@ public:
     for (std::size_t at = 0; at < launches.size(); ++at) {
       if (!has_work_item(stops_, launches[at]))
         continue;
-      recording::Request request{.file = run.file, .launch = run.launch};
+      recording::Request request{.file = run.file, .launch = run.launch, .journal = journal()};
       request.settings.output = file_;
       request.settings.work_item = stops_.work_item;
       request.settings.launch_number = at + 1;
@@ -102,7 +102,7 @@ private:
     Process runner = recording::recording_process(request, device_.environment());
     runner.out = Stream::inherit;
     keep_streams_for_editor(stops_, runner);
-    const int status = watch_runner(runner, folder()).status;
+    const int status = watch_runner(runner, journal()).status;
     if (status == exit_ok && is_captured) {
       recording::Recording recording = recording::read_recording(file_);
       replay::name_users_files(recording.program, request.file);
@@ -157,10 +157,11 @@ int debug_kernel_by_replay(const StopOptions& stops, const RunOptions& run, bool
     throw no_such_launch(stops);
   if (!stops.batch || !asks_for_results || *status > exit_failed)
     return *status;
-  Process runner{
-      .words = run_words(run), .environment = device.environment(), .out = Stream::inherit};
-  runner.words.insert(runner.words.begin(), tools_folder() / "cldbg-runner");
-  const int results = watch_runner(runner, search.folder()).status;
+  RunOptions plain = run;
+  plain.journal = search.journal();
+  const Process runner{
+      .words = runner_command(plain), .environment = device.environment(), .out = Stream::inherit};
+  const int results = watch_runner(runner, search.journal()).status;
   return results != exit_ok ? results : *status;
 }
 

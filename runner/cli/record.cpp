@@ -84,10 +84,11 @@ int record_command(const Words& words) {
   if (settings.output.empty())
     settings.output = folder.path() / "recording";
   check_output(settings.output, request.file);
+  request.journal = folder.path() / "journal";
   Process runner = recording::recording_process(request, choice.environment());
   runner.out = Stream::inherit;
   runner.timeout = timeout;
-  if (const WatchedRun run = watch_runner(runner, folder.path()); run.status != exit_ok)
+  if (const WatchedRun run = watch_runner(runner, request.journal); run.status != exit_ok)
     return run.status;
   show(recording::read_recording(settings.output), {}, lists_history);
   return exit_ok;

@@ -2,7 +2,6 @@
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/process/process.hpp"
 #include "lib/base/support/files.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/observe/check/output.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
@@ -83,18 +82,17 @@ int run_command(const Words& words) {
     return check_launches({options, timeout, json, !skips_uninitialised},
                           debug_words(named_file, choice));
   const TemporaryFolder folder;
-  Process runner{.words = run_words(options),
+  options.journal = folder.path() / "journal";
+  options.quiet = json;
+  Process runner{.words = runner_command(options),
                  .environment = choice.environment(),
                  .input = std::nullopt,
                  .out = json ? Stream::capture : Stream::inherit,
                  .timeout = timeout};
-  runner.words.insert(runner.words.begin(), tools_folder() / "cldbg-runner");
   // PoCL prefers what its cache holds to what a binary holds, and keeps the binary's code there.
   if (is_saved_program(options.file))
     runner.environment.merge(kernel_cache_environment(folder.path() / "cache"));
-  if (json)
-    runner.words.emplace_back("--quiet");
-  const WatchedRun run = watch_runner(runner, folder.path());
+  const WatchedRun run = watch_runner(runner, options.journal);
   if (json && run.journal)
     fmt::print("{}\n", run_report_json(options.file, *run.journal, run.out));
   if (!json && run.journal && run.status == exit_failed) {

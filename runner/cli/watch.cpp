@@ -48,9 +48,8 @@ void add_timeout_option(OptionParser& parser, Seconds& timeout) {
       "Give up after this long, building included");
 }
 
-WatchedRun watch_runner(Process runner, const std::filesystem::path& folder) {
-  const std::filesystem::path journal_file = folder / "journal";
-  runner.words.insert(runner.words.begin() + 1, {"--journal", journal_file});
+WatchedRun watch_runner(Process runner, const std::filesystem::path& journal_file) {
+  std::filesystem::remove(journal_file);
   runner.err = Stream::inherit;
   const ProcessResult result = run_process(std::move(runner));
   if (result.signal == SIGPIPE) // Whoever read the output has seen enough.

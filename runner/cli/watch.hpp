@@ -14,7 +14,8 @@ struct WatchedRun {
   std::string out;
 };
 
-// Runs it with a journal in FOLDER. If it ends before it can say why, this says so.
-WatchedRun watch_runner(Process runner, const std::filesystem::path& folder);
+// Runs the runner, whose command line names JOURNAL_FILE. If it ends before it can say why, this
+// says so.
+WatchedRun watch_runner(Process runner, const std::filesystem::path& journal_file);
 
 } // namespace cldbg

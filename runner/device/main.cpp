@@ -15,21 +15,16 @@ namespace cldbg {
 namespace {
 
 struct RunnerOptions : RunOptions {
-  std::string journal;
   std::string check;
-  bool quiet = false;
   bool lists_devices = false;
   bool describes_device = false;
   BuildRequest build;
   recording::Settings record;
-  unsigned long long stop_before = 0;
 };
 
 bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
   OptionParser parser("cldbg-runner", "Builds and launches a kernel in this process.");
-  add_run_options(parser, options);
-  parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
-  parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
+  add_runner_options(parser, options);
   parser.flag("--list-devices", options.lists_devices, "Only print the facts of every device");
   parser.flag("--describe-device", options.describes_device, "Only print the chosen device's");
   parser.option("--save-build", "DIR", options.build.folder,
@@ -46,8 +41,6 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
   parser.number("--breakpoint", options.record.search.breakpoint, 1, UINT32_MAX,
                 "With --if: test it only at this offset of the preprocessed text");
   parser.option("--check", "WHICH", options.check, "Ready the launches for Oclgrind's checks");
-  parser.number("--stop-before", options.stop_before, 1, 1'000'000,
-                "Raise SIGTRAP before this launch, and make no later one");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   return parser.parse(words);
 }

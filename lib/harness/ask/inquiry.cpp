@@ -30,10 +30,10 @@ std::string format_flag(bool flag) {
 }
 
 std::string format_inquiry(const Inquiry& inquiry) {
-  std::vector<std::string> run = {"run", inquiry.source, std::to_string(inquiry.max_frames),
+  std::vector<std::string> run = {"run", inquiry.run.file, std::to_string(inquiry.max_frames),
                                   format_flag(inquiry.runs_to_end),
                                   format_flag(inquiry.watches_one_group)};
-  run.insert(run.end(), inquiry.runner_words.begin(), inquiry.runner_words.end());
+  std::ranges::copy(run_words(inquiry.run), std::back_inserter(run));
   std::string text = format_record({"cldbg-inquiry", "1"}) + format_record(run);
   if (!inquiry.work_item.empty())
     text += format_record({"work-item", inquiry.work_item});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/harness/driver/job.hpp"
+#include "lib/opencl/launch/run_options.hpp"
 
 #include <cstdint>
 #include <filesystem>
@@ -34,12 +35,11 @@ struct Stop {
 
 // One run of the general runner under a debugger.
 struct Inquiry {
-  std::filesystem::path source;
-  std::vector<std::string> runner_words; // Such as "--debug" and the source. Paths are absolute.
+  RunOptions run; // Its paths are absolute.
   std::vector<Stop> stops;
   std::size_t max_frames = 1;
   bool runs_to_end = true; // Otherwise the program is ended after the last visit.
-  // For GDB and the runner's --stop-before: the stops count from the runner's signal on, the
+  // For GDB and RunOptions::stop_before: the stops count from the runner's signal on, the
   // program is ended when its first work-group has run, and Replies::code is filled in.
   bool watches_one_group = false;
   // A global id, to stop and ask through the GDB extension. Each stop then has only its first hit.

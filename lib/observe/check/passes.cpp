@@ -2,7 +2,6 @@
 
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 
 #include <algorithm>
@@ -39,17 +38,16 @@ struct Pass {
 
 Process runner_under_oclgrind(const Request& request, bool checks_uninitialised,
                               const fs::path& journal) {
-  Process runner = {.words = {tools_folder() / "cldbg-runner", "--journal", journal, "--check",
-                              checks_uninitialised ? all_checks : checks_but_uninitialised},
+  RunOptions run = request.run;
+  run.journal = journal;
+  run.quiet = request.is_quiet;
+  const char* checks = checks_uninitialised ? all_checks : checks_but_uninitialised;
+  Process runner = {.words = runner_command(run, {"--check", checks}),
                     .environment = DeviceChoice{.runtime = "oclgrind"}.environment(),
                     .unset = {"CLDBG_PLATFORM", "CLDBG_DEVICE", "CLDBG_DEVICE_TYPE", "OCLGRIND_LOG",
                               "OCLGRIND_QUICK", "OCLGRIND_INTERACTIVE"},
                     .input = std::nullopt,
                     .timeout = request.timeout};
-  if (request.is_quiet)
-    runner.words.emplace_back("--quiet");
-  for (std::string& word : run_words(request.run))
-    runner.words.push_back(std::move(word));
   runner.environment.merge(Environment{{"OCLGRIND_DATA_RACES", "1"},
                                        {"OCLGRIND_UNINITIALIZED", checks_uninitialised ? "1" : "0"},
                                        {"OCLGRIND_MAX_ERRORS", std::to_string(max_log_bytes)},

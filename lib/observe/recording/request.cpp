@@ -3,7 +3,6 @@
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/excerpt.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/numbers.hpp"
@@ -73,23 +72,20 @@ void add_settings_options(OptionParser& parser, Settings& settings) {
 
 Process recording_process(const Request& request, const Environment& environment) {
   const Settings& settings = request.settings;
-  Process runner{.words = {tools_folder() / "cldbg-runner", "--record",
-                           std::filesystem::absolute(settings.output), "--max-size",
-                           std::to_string(settings.size_limit)},
-                 .environment = environment};
+  std::vector<std::string> task = search_words(settings.search);
+  task.insert(task.end(), {"--record", std::filesystem::absolute(settings.output), "--max-size",
+                           std::to_string(settings.size_limit)});
   if (!settings.work_item.empty())
-    runner.words.insert(runner.words.end(), {"--work-item", format_sizes(settings.work_item)});
-  for (std::string& word : search_words(settings.search))
-    runner.words.push_back(std::move(word));
+    task.insert(task.end(), {"--work-item", format_sizes(settings.work_item)});
   if (const auto offset = settings.search.breakpoint)
-    runner.words.insert(runner.words.end(), {"--breakpoint", std::to_string(offset)});
+    task.insert(task.end(), {"--breakpoint", std::to_string(offset)});
   if (settings.launch_number > 0)
-    runner.words.insert(runner.words.end(), {"--launch", std::to_string(settings.launch_number)});
-  for (std::string& word : run_words({.file = kernel_file_in(request.file),
-                           .launch = request.launch,
-                           .debug = request.debug}))
-    runner.words.push_back(std::move(word));
-  return runner;
+    task.insert(task.end(), {"--launch", std::to_string(settings.launch_number)});
+  const RunOptions run = {.file = kernel_file_in(request.file),
+                          .launch = request.launch,
+                          .debug = request.debug,
+                          .journal = request.journal};
+  return {.words = runner_command(run, task), .environment = environment};
 }
 
 std::string command_for_wrong_element(const RunOptions& run, const std::vector<std::string>& device,
@@ -100,12 +96,10 @@ std::string command_for_wrong_element(const RunOptions& run, const std::vector<s
   Launch launch = run.launch;
   launch.expectations.clear();
   launch.tolerance = {};
-  std::vector<std::string> words = {"cldbg", "record",
-                                    run.file.starts_with('-') ? "./" + run.file : run.file};
-  for (const auto& more : {launch_words(launch), device})
+  std::vector<std::string> words = {"cldbg", "record"};
+  for (const auto& more :
+       {run_words({.file = run.file, .launch = launch, .debug = run.debug}), device})
     words.insert(words.end(), more.begin(), more.end());
-  if (run.debug)
-    words.emplace_back("--debug");
   if (journal.launches_json.size() > 1)
     words.insert(words.end(), {"--launch", std::to_string(wrong->launch)});
   words.insert(words.end(), {"--wrote", wrong->name, "--print"});

@@ -29,6 +29,7 @@ struct Request {
   Launch launch;      // Laid over the file's launches.
   bool debug = false; // Build and run as under a debugger.
   Settings settings;
+  std::string journal;
 };
 
 // The process that writes the recording, on the device that ENVIRONMENT chooses. Its status is that

@@ -2,7 +2,6 @@
 
 #include "lib/base/process/process.hpp"
 #include "lib/base/support/error.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/dump/manifest.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
@@ -31,14 +30,14 @@ public:
         unset.emplace_back(traits.specialisations_variable);
     }
     const fs::path journal_file = folder_.path() / "journal";
-    words.insert(words.begin(), {tools_folder() / "cldbg-runner", "--save-build", folder_.path(),
-                                 "--journal", journal_file});
+    words.insert(words.end(), {"--save-build", folder_.path()});
     if (!request.no_debug_info)
       words.emplace_back("--debug-info");
-    for (auto& word :
-         run_words({.file = request.input, .launch = request.launch, .debug = request.debug}))
-      words.push_back(std::move(word));
-    result_ = run_process({.words = std::move(words),
+    const RunOptions run = {.file = request.input,
+                            .launch = request.launch,
+                            .debug = request.debug,
+                            .journal = journal_file};
+    result_ = run_process({.words = runner_command(run, words),
                            .environment = std::move(environment),
                            .unset = std::move(unset),
                            .timeout = Seconds(request.timeout),

@@ -2,6 +2,7 @@
 
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/error.hpp"
+#include "lib/opencl/toolchains/devices.hpp"
 
 #include <filesystem>
 
@@ -27,16 +28,39 @@ void add_run_options(OptionParser& parser, RunOptions& options) {
               "Run as under a debugger: unoptimised, one work-item at a time");
 }
 
+void add_runner_options(OptionParser& parser, RunOptions& options) {
+  add_run_options(parser, options);
+  parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
+  parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
+  parser.number("--stop-before", options.stop_before, 1, 1'000'000,
+                "Raise SIGTRAP before this launch, and make no later one");
+}
+
 std::vector<std::string> run_words(const RunOptions& options) {
   std::vector<std::string> words = launch_words(options.launch);
+  words.insert(words.begin(), options.file.starts_with('-') ? "./" + options.file : options.file);
   for (const auto& name : options.prints)
     words.insert(words.end(), {"--print", name});
   for (const auto& save : options.saves)
     words.insert(words.end(), {"--save", save.name + "=" + save.value});
-  words.insert(words.end(), {"--repeat", std::to_string(options.repeat)});
+  if (options.repeat > 1)
+    words.insert(words.end(), {"--repeat", std::to_string(options.repeat)});
   if (options.debug)
     words.emplace_back("--debug");
-  words.push_back(options.file.starts_with('-') ? "./" + options.file : options.file);
+  if (!options.journal.empty())
+    words.insert(words.end(), {"--journal", options.journal});
+  if (options.quiet)
+    words.emplace_back("--quiet");
+  if (options.stop_before > 0)
+    words.insert(words.end(), {"--stop-before", std::to_string(options.stop_before)});
+  return words;
+}
+
+std::vector<std::string> runner_command(const RunOptions& options,
+                                        const std::vector<std::string>& task) {
+  std::vector<std::string> words = run_words(options);
+  words.insert(words.begin(), runner_program());
+  words.insert(words.end(), task.begin(), task.end());
   return words;
 }
 

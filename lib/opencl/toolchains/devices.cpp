@@ -33,7 +33,7 @@ void read_fact(std::string_view key, std::string_view value, DeviceFacts& facts)
 }
 
 Process runner_with(const char* option, Environment environment) {
-  return {.words = {tools_folder() / "cldbg-runner", option},
+  return {.words = {runner_program(), option},
           .environment = std::move(environment),
           .timeout = Seconds{60}};
 }
@@ -51,6 +51,10 @@ std::string format_device_facts(const DeviceFacts& facts) {
   for (const auto& [key, member] : flag_facts)
     text += fmt::format("{} {:d}\n", key, facts.*member);
   return text;
+}
+
+std::filesystem::path runner_program() {
+  return tools_folder() / "cldbg-runner";
 }
 
 Process device_listing(Environment environment) {

@@ -27,6 +27,9 @@ struct DeviceFacts {
 // "KEY VALUE" lines, of which "index" is the first. The DejaGnu library reads them too.
 std::string format_device_facts(const DeviceFacts& facts);
 
+// cldbg-runner, the one program that calls OpenCL.
+std::filesystem::path runner_program();
+
 // The child that lists every device which ENVIRONMENT allows.
 Process device_listing(Environment environment);
 

@@ -139,10 +139,10 @@ private:
          .launch = with_build_option(test, settings_.optimised ? "" : "-cl-opt-disable"),
          .settings = {.output = shared.file,
                       .launch_number = launches_.at(test.name).number,
-                      .size_limit = recording_size_limit}},
+                      .size_limit = recording_size_limit},
+         .journal = journal},
         settings.environment);
     process.environment.merge(kernel_cache_environment(settings.kernel_cache));
-    process.words.insert(process.words.end(), {"--journal", journal});
     process.timeout = settings.job_timeout;
     pool.start(std::move(process), [&shared, journal, go_on](const ProcessResult& result) {
       if (result.ending == ProcessResult::Ending::interrupted)
@@ -158,14 +158,12 @@ private:
     RunOptions options{.file = test.file,
                        .launch =
                            settings_.optimised ? with_build_option(test, "-g") : settings_.launch,
-                       .debug = !settings_.optimised};
+                       .debug = !settings_.optimised,
+                       .stop_before = audited.number};
     if (audited.launch.local.empty())
       options.launch.local = recording.local;
     anchor_paths(options.launch, fs::current_path());
-    ask::Inquiry inquiry{test.file, run_words(options)};
-    inquiry.runner_words.insert(inquiry.runner_words.end(),
-                                {"--stop-before", std::to_string(audited.number)});
-    return inquiry;
+    return {options};
   }
 
   const Settings& settings_;

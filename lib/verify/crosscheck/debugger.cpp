@@ -187,8 +187,7 @@ ask::Inquiry inquiry_for(const QuestionKernel& kernel, const QuestionList& list)
                        .line = stop_line(read_text(kernel.file)),
                        .hits = {1},
                        .questions = list.questions()};
-  return {.source = kernel.file,
-          .runner_words = {"--debug", kernel.file},
+  return {.run = {.file = kernel.file, .debug = true},
           .stops = {stop},
           .runs_to_end = kernel.runs_to_end};
 }
@@ -228,7 +227,7 @@ DebuggerUnderTest::observe_in(const std::vector<QuestionKernel>& kernels) {
     if (uses_extension_)
       inquiries.back().work_item = "0";
     folders.push_back(workspace_.fresh_folder(fmt::format("job-{}", jobs.size())));
-    builds.push_back(workspace_.runner(settings_.environment, inquiries.back().runner_words));
+    builds.push_back(workspace_.runner(settings_.environment, inquiries.back().run));
     jobs.push_back(ask::prepare_inquiry(inquiries.back(), settings_, folders.back()));
   }
   // Built first, into the cache, a kernel costs the debugger's time nothing.

@@ -110,8 +110,9 @@ std::vector<DeviceAnswer> Device::compute(const Expressions& expressions) const 
       const fs::path kernel = folder / fmt::format("expressions-{}.cl", runs.size());
       write_file(kernel, oracle_kernel(part, types));
       runs.push_back(
-          workspace_.runner(environment_, {kernel, "--build-options=-cl-opt-disable", "--save",
-                                           "out=" + results_file(runs.size()).string()}));
+          workspace_.runner(environment_, {.file = kernel,
+                                           .launch = {.build = {.options = "-cl-opt-disable"}},
+                                           .saves = {{"out", results_file(runs.size())}}}));
     }
     const auto results = workspace_.run_all(std::move(runs), workspace_.kernel_time);
 

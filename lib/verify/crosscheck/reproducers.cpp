@@ -1,10 +1,10 @@
 #include "lib/verify/crosscheck/reproducers.hpp"
 
 #include "lib/base/support/error.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/base/support/replacement.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
+#include "lib/opencl/launch/run_options.hpp"
 #include "lib/verify/crosscheck/kernel_text.hpp"
 #include "lib/verify/crosscheck/report.hpp"
 
@@ -80,8 +80,8 @@ std::string recipe(const Finding& finding, const Settings& settings, std::size_t
       "//\n// With plain gdb (any host that builds with -g -cl-opt-disable will do):\n//  ";
   for (const auto& word : start)
     text += " " + printable(word);
-  text += fmt::format(" -nx --args {} --debug {}\n",
-                      printable(shell_quote((tools_folder() / "cldbg-runner").string())), file);
+  text += fmt::format(" -nx --args {}\n",
+                      printable(shell_join(runner_command({.file = file, .debug = true}))));
   for (const std::string& command :
        {std::string("set breakpoint pending on"), fmt::format("break {}:{}", file, line),
         std::string("run"), gdb_command(*finding.example.expression, finding.example.fault.aspect)})

@@ -1,6 +1,5 @@
 #include "lib/verify/crosscheck/workspace.hpp"
 
-#include "lib/base/support/layout.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 
 namespace cldbg::crosscheck {
@@ -12,9 +11,8 @@ fs::path Workspace::fresh_folder(const std::string& name) const {
   return folder;
 }
 
-Process Workspace::runner(const Environment& device, std::vector<std::string> words) const {
-  words.insert(words.begin(), tools_folder() / "cldbg-runner");
-  Process process{.words = std::move(words), .environment = device, .timeout = Seconds{900}};
+Process Workspace::runner(const Environment& device, const RunOptions& run) const {
+  Process process{.words = runner_command(run), .environment = device, .timeout = Seconds{900}};
   process.environment.merge(kernel_cache_environment(kernel_cache()));
   return process;
 }

@@ -2,6 +2,7 @@
 
 #include "lib/base/process/pool.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/opencl/launch/run_options.hpp"
 
 namespace cldbg::crosscheck {
 
@@ -16,8 +17,8 @@ public:
   // Each debugger has facts of its own, such as its version.
   fs::path new_facts_cache() { return scratch_.path() / ("facts-" + std::to_string(++debuggers_)); }
 
-  // The general runner, with these words.
-  Process runner(const Environment& device, std::vector<std::string> words) const;
+  // The general runner, with the kernel cache of this run.
+  Process runner(const Environment& device, const RunOptions& run) const;
 
   // Runs the processes side by side, and adds the time that it took to SPENT.
   std::vector<ProcessResult> run_all(std::vector<Process> processes, Seconds& spent);

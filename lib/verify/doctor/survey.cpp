@@ -2,9 +2,9 @@
 
 #include "lib/base/process/pool.hpp"
 #include "lib/base/support/files.hpp"
-#include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/launch/outcome.hpp"
+#include "lib/opencl/launch/run_options.hpp"
 #include "lib/verify/doctor/trial.hpp"
 
 #include <algorithm>
@@ -142,7 +142,8 @@ private:
   void try_launch(FoundDevice& device) {
     show_progress("trying " + device.runtime);
     const fs::path journal = folder_.path() / std::to_string(++journals_);
-    start({.words = {runner_, "--debug", "--quiet", "--journal", journal, doctor_kernel()},
+    start({.words = runner_command(
+               {.file = doctor_kernel(), .debug = true, .journal = journal, .quiet = true}),
            .environment = device.environment},
           [&device, journal](const ProcessResult& result) {
             device.stages = judge_launch(result, read_journal(journal));
@@ -191,7 +192,6 @@ private:
   }
 
   const SurveyRequest& request_;
-  const std::string runner_ = tools_folder() / "cldbg-runner";
   Findings findings_;
   TemporaryFolder folder_;
   std::size_t journals_ = 0;

@@ -32,7 +32,7 @@ protected:
     write_file(file, text);
     for (Stop& stop : stops)
       stop.file = file;
-    const Inquiry inquiry{file, {"--debug", file}, std::move(stops), 2};
+    const Inquiry inquiry{{.file = file, .debug = true}, std::move(stops), 2};
     const fs::path job = folder_.path() / "job";
     const JobSettings settings{.debugger = find_debugger("gdb")};
     return collect_replies(inquiry, job, run_process(prepare_inquiry(inquiry, settings, job)));
