@@ -46,17 +46,39 @@ char* cldbg_read_file(const char* path, size_t* size, cldbg_error* error) {
   return content;
 }
 
+/* The bytes of the UTF-8 character at TEXT, or 0 if it is ASCII or malformed. */
+static size_t multibyte_length(const unsigned char* text) {
+  if (text[0] < 0xc2 || text[0] > 0xf4)
+    return 0;
+  const size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
+  unsigned code = text[0] & (0x7fU >> length);
+  for (size_t at = 1; at < length; ++at) {
+    if ((text[at] & 0xc0) != 0x80)
+      return 0;
+    code = code << 6 | (text[at] & 0x3f);
+  }
+  static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+/* Intel's compiler decodes no escape in a #line directive, so only those that Clang needs are used:
+   for the literal's own syntax, against trigraphs, and for bytes that are not UTF-8. */
 char* cldbg_name_source(const char* path, const char* text, cldbg_error* error) {
   char* escaped = cldbg_allocate(strlen(path), sizeof "\\000", error);
   if (!escaped)
     return NULL;
   char* end = escaped;
-  for (const unsigned char* at = (const unsigned char*)path; *at; ++at) {
-    /* '?' could begin a trigraph, and other bytes need not be valid UTF-8. */
-    if (*at < ' ' || *at > '~' || strchr("\"\\?", *at))
-      end += sprintf(end, "\\%03o", *at);
-    else
-      *end++ = (char)*at;
+  for (const unsigned char* at = (const unsigned char*)path; *at;) {
+    const size_t length = multibyte_length(at);
+    if (length > 0) {
+      end = mempcpy(end, at, length);
+      at += length;
+    } else if (*at < ' ' || *at > '~' || strchr("\"\\", *at) || (at[0] == '?' && at[1] == '?')) {
+      end += sprintf(end, "\\%03o", *at++);
+    } else {
+      *end++ = (char)*at++;
+    }
   }
   if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
     text += 3;

@@ -61,7 +61,8 @@ static const cldbg_traits traits[profile_count] = {
     {.profile = &profiles[intel],
      .caveat = "after a barrier, Intel's runtime shows another work-item's value for a variable "
                "that is not used again. PoCL 3.1 does not.",
-     .mixes_lines_at_barriers = true},
+     .mixes_lines_at_barriers = true,
+     .ignores_line_escapes = true},
     {.profile = &profiles[nvidia]},
     {.profile = &profiles[oclgrind],
      .libraries = "/usr/lib/oclgrind/liboclgrind-rt-icd.so:/usr/lib64/liboclgrind-rt-icd.so:"

@@ -5,6 +5,7 @@
 #include "lib/opencl/source/compiler.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/core.h>
 #include <map>
 #include <set>
@@ -20,7 +21,8 @@ bool needs_quotes(const std::string& word) {
 // named by a link, and such a macro is defined in the source.
 class CompilerInput {
 public:
-  void add_folder(const fs::path& folder) {
+  // Returns the name that the compiler knows the folder by.
+  fs::path add_folder(const fs::path& folder) {
     const std::string name = fs::absolute(folder);
     if (!fs::is_directory(name))
       throw Error("-I: '" + folder.string() + "' is not a folder");
@@ -31,6 +33,7 @@ public:
     if (plain != name)
       aliases_[plain + "/"] = name + "/";
     options += " -I " + plain;
+    return plain;
   }
 
   void add_macro(const std::string& define) {
@@ -126,7 +129,9 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
   input.source = path;
   input.unnamed_source = device.traits().unnamed_source;
   input.options = "-cl-kernel-arg-info";
-  input.add_folder(path.parent_path());
+  const fs::path plain_path = input.add_folder(path.parent_path()) / path.filename();
+  const bool is_misread =
+      device.traits().ignores_line_escapes && std::strpbrk(path.c_str(), "\"\\\t\n");
   for (const auto& folder : settings.include_folders)
     input.add_folder(folder);
   for (const auto& define : settings.defines)
@@ -140,7 +145,7 @@ Program build_program(const Device& device, const KernelFile& file, const BuildS
   const unsigned flags = CLDBG_BUILD_EXTENSIONS | (mode.debug ? CLDBG_BUILD_DEBUG : 0);
   program.options =
       take_string(cldbg_build_options(device.id, flags, input.options.c_str(), nullptr));
-  const std::string source = input.prelude + named_source(file, path);
+  const std::string source = input.prelude + named_source(file, is_misread ? plain_path : path);
   program.view = [&device,
                   compilation = Compilation{source, program.options}](const Emitter& emitter) {
     return view_source(compilation,
