@@ -41,8 +41,8 @@ bool has_avx512() {
 }
 
 std::set<std::string, std::less<>> list_names() {
-  std::set<std::string, std::less<>> names = {"gdbserver", "x86_64", "aarch64", "avx512",
-                                              machine()};
+  std::set<std::string, std::less<>> names = {"gdbserver", "mpfr",   "x86_64",
+                                              "aarch64",   "avx512", machine()};
   for (const DebuggerKind* kind : debugger_kinds())
     names.emplace(kind->name);
   for (const auto& profile : runtime_profiles())

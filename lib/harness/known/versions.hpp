@@ -6,7 +6,8 @@
 
 namespace cldbg::known {
 
-// The programs in use, each as a name and perhaps a version: "gdb 13.1", "pocl 3.1", "gdbserver".
+// The programs in use, each as a name and perhaps a version: "gdb 13.1", "pocl 3.1", "gdbserver",
+// and "mpfr" if the debugger computes with that library.
 // The machine need not be among them.
 using Programs = std::vector<std::string>;
 
