@@ -111,8 +111,8 @@ void require(bool condition, const std::string& complaint) {
     throw std::invalid_argument(complaint);
 }
 
-const Json& array_at(const Json& json, const std::string& key) {
-  require(json.at(key).is_array(), "'" + key + "' is not an array");
+const Json& array_at(const Json& json, const char* key) {
+  require(json.at(key).is_array(), std::string("'") + key + "' is not an array");
   return json.at(key);
 }
 
