@@ -4,7 +4,7 @@ man1_MANS = cldbg.1
 cldbg.1: cldbg$(EXEEXT) tools/write-manual
 	$(AM_V_GEN)$(srcdir)/tools/write-manual ./cldbg$(EXEEXT) "$(topicsdir)" >$@.tmp && mv $@.tmp $@
 CLEANFILES += cldbg.1
-EXTRA_DIST += tools/write-manual tools/check-install
+EXTRA_DIST += tools/write-manual tools/check-install tools/check-bare-debian
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = tools/cldbg.bash
@@ -15,6 +15,10 @@ topics_DATA = $(wildcard $(srcdir)/docs/*.*)
 
 installcheck-local:
 	@$(srcdir)/tools/check-install "$(DESTDIR)$(bindir)/cldbg$(EXEEXT)"
+
+check-debian-12 check-debian-13:
+	$(srcdir)/tools/check-bare-debian $(@:check-debian-%=%)
+.PHONY: check-debian-12 check-debian-13
 
 # Folders that others share stay, and so does whatever a user has put into ours.
 uninstall-hook:

@@ -20,6 +20,16 @@ fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
 	  $(FUZZ_FLAGS) $(addprefix -dict=,$(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).dict)) \
 	  fuzz/$(fuzz_name).corpus $(wildcard $(srcdir)/testsuite/self/fuzz/$(fuzz_name).seeds)
 
+# "make link-fuzzers" finds a list of sources that has gone stale. It needs --disable-unity-build,
+# and takes that build's objects, as compiling all the sources with sanitizers is slow.
+fuzzers = $(patsubst %.cpp,fuzz-%,$(notdir $(wildcard $(srcdir)/testsuite/self/fuzz/*.cpp)))
+fuzz_objects = $(patsubst %.cpp,%.$(OBJEXT),$(patsubst $(srcdir)/%,%,$(filter-out $<,$^)))
+link_fuzzer = $(AM_V_GEN)mkdir -p fuzz && $(FUZZ_CXX) -std=c++20 -fsanitize=fuzzer $(AM_CPPFLAGS) \
+	$< $(fuzz_objects) $(FMT_LIBS) $(fuzz_libraries) -o fuzz/$(fuzz_name).linked
+link-fuzzers: all
+	@$(MAKE) $(AM_MAKEFLAGS) fuzz='$$(link_fuzzer)' $(fuzzers)
+.PHONY: link-fuzzers
+
 fuzz_values = $(fuzz_support) lib/opencl/launch/data_files.cpp lib/opencl/launch/element.cpp lib/opencl/launch/npy.cpp \
 	lib/opencl/launch/number_list.cpp lib/opencl/launch/numbers.cpp lib/opencl/launch/values.cpp $(fuzz_clc)
 fuzz-values: testsuite/self/fuzz/values.cpp lib/opencl/launch/argument.cpp lib/opencl/launch/compare.cpp \
