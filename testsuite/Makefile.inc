@@ -14,7 +14,7 @@ check-local: $(if $(RUNTESTFLAGS),,unit-tests$(EXEEXT) host-tests$(EXEEXT) inspe
 
 # A test is added by adding its file: these folders are distributed and installed whole.
 suite_patterns = testsuite/run-dejagnu testsuite/known-failures.txt testsuite/config/*.exp \
-	testsuite/lib/*.exp testsuite/cldbg.*/* kernels/*/*
+	testsuite/boards/*.exp testsuite/lib/*.exp testsuite/cldbg.*/* kernels/*/*
 suite_files = cd $(srcdir) && find $(suite_patterns) -type f ! -name '*~'
 EXTRA_DIST += testsuite/check-all testsuite/self
 

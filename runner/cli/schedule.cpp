@@ -16,6 +16,8 @@ void add_matrix_options(OptionParser& parser, Matrix& matrix) {
   parser.option(
       "--runtime", "RUNTIME", matrix.runtimes,
       "A name that 'cldbg doctor' lists, an .icd file or a vendors folder; may be repeated");
+  parser.option("--board", "BOARD", matrix.boards,
+                "A DejaGnu board for each GDB, by name or .exp file; may be repeated");
   add_device_options_without_runtime(parser, matrix.device);
   parser.option("--known-failures", "FILE", matrix.known_failures,
                 "More known failures; may be repeated");

@@ -8,7 +8,7 @@ namespace cldbg {
 
 constexpr const char* default_output = "cldbg-results";
 
-// --gdb, the runtimes and the device, known failures, time limits and caches.
+// --gdb, the runtimes, the boards and the device, known failures, time limits and caches.
 void add_matrix_options(OptionParser& parser, Matrix& matrix);
 
 // The folder of -o, or else the default. A second run beside the first takes the next free name.

@@ -53,7 +53,7 @@ void add_options(OptionParser& parser, TestOptions& options) {
   parser.option("--lldb", "[CMD]", matrix.lldbs,
                 "An LLDB, which runs kernel files only; may be repeated");
   parser.option("--gdbserver", "[PROGRAM]", matrix.gdbserver,
-                "Let GDB work through gdbserver, over a pipe");
+                "The board gdbserver, with this program");
   parser.flag("-v,--verbose", options.verbose, "Show every result that is not PASS");
   parser.examples("  cldbg test my_kernel.cl\n"
                   "  cldbg test --gdb ~/binutils-gdb/build/gdb/gdb -k vectors\n"

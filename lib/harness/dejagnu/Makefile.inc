@@ -7,6 +7,8 @@ nobase_dist_pkgdata_DATA += \
 	lib/harness/dejagnu/adapters/lldb.exp \
 	lib/harness/dejagnu/adapters/success.gdb \
 	lib/harness/dejagnu/answers.exp \
+	lib/harness/dejagnu/board.exp \
+	lib/harness/dejagnu/describe-board.exp \
 	lib/harness/dejagnu/extensions.txt \
 	lib/harness/dejagnu/checks.exp \
 	lib/harness/dejagnu/facts.exp \
@@ -14,6 +16,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/harness/dejagnu/gdb-procs/commands.exp \
 	lib/harness/dejagnu/gdb-procs/compile.exp \
 	lib/harness/dejagnu/gdb-procs/patterns.exp \
+	lib/harness/dejagnu/gdb-procs/target.exp \
 	lib/harness/dejagnu/init.exp \
 	lib/harness/dejagnu/inquiry.exp \
 	lib/harness/dejagnu/known-failures.exp \

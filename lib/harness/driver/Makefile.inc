@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/harness/driver/board.cpp lib/harness/driver/board.hpp \
 	lib/harness/driver/focus.cpp lib/harness/driver/focus.hpp \
 	lib/harness/driver/job.cpp lib/harness/driver/job.hpp \
 	lib/harness/driver/matrix.cpp lib/harness/driver/matrix.hpp \

@@ -73,7 +73,10 @@ Process prepare_job(const Test& test, const JobSettings& settings, const fs::pat
   set("JOB_NAME", test.name);
   set(std::string(settings.debugger.kind->dejagnu_variable), settings.debugger.program);
   set("GDBFLAGS", shell_join(settings.debugger.flags));
-  set("GDBSERVER", settings.gdbserver);
+  if (!settings.board.name.empty())
+    process.words.push_back("--target_board=" + settings.board.name);
+  set("BOARDS", settings.board.folder);
+  set("GDBSERVER", settings.board.gdbserver);
   set("KNOWN_FAILURES", search_path(settings.known_failures));
   set("FIXED", fmt::format("{}", fmt::join(settings.fixed_causes, ",")));
   set("TUNING", settings.tuning ? "" : "0");

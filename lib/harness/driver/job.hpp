@@ -17,10 +17,19 @@ struct Test {
 // Reads a kernel's plan, and throws Error if it has none. Known failures are matched by NAME.
 Test make_test(const std::filesystem::path& file, std::string name);
 
+// A DejaGnu board, which says how programs are built, started and reached.
+struct Board {
+  std::string name;             // With any variants, as in "unix/-m32". Empty for the default.
+  std::filesystem::path folder; // Where its file is looked for first.
+  std::string gdbserver;        // A program that takes the place of the board's own.
+  // What the "versions" of a known failure can say of it.
+  std::vector<std::string> programs = {"board unix"};
+};
+
 // How jobs run. Only the debugger is needed.
 struct JobSettings {
   Debugger debugger;
-  std::filesystem::path gdbserver;
+  Board board;
   Environment environment; // From DeviceChoice::environment().
   std::vector<std::filesystem::path> known_failures;
   std::vector<std::string> fixed_causes;

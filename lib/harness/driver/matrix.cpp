@@ -4,6 +4,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
+#include "lib/harness/driver/board.hpp"
 #include "lib/harness/results/merge.hpp"
 
 #include <cctype>
@@ -62,30 +63,47 @@ PairSetup common_setup(const Matrix& matrix) {
   return setup;
 }
 
-void use_gdbserver(PairSetup& setup, const std::string& gdbserver) {
-  const auto program = find_program(gdbserver);
-  if (!program)
-    throw Error("--gdbserver: '" + gdbserver + "' was not found (Debian package: gdbserver)");
-  setup.settings.gdbserver = *program;
-  setup.pair.connection = "gdbserver";
-  setup.pair.name += "+gdbserver";
-  setup.words.insert(setup.words.end(), {"--gdbserver", gdbserver});
+struct BoardChoice {
+  Board board;
+  Words words; // The options that choose it.
+};
+
+std::vector<BoardChoice> chosen_boards(const Matrix& matrix) {
+  std::vector<BoardChoice> choices;
+  for (const auto& wanted : matrix.boards)
+    choices.push_back({find_board(wanted), {"--board", wanted}});
+  if (!matrix.gdbserver.empty())
+    choices.push_back(
+        {{.name = "gdbserver", .gdbserver = matrix.gdbserver}, {"--gdbserver", matrix.gdbserver}});
+  return choices;
+}
+
+PairSetup on_board(PairSetup setup, const BoardChoice& choice) {
+  setup.settings.board = choice.board;
+  setup.settings.board.programs = try_board(setup.settings);
+  setup.pair.board = choice.board.name;
+  setup.pair.name += "+" + folder_name(choice.board.name);
+  setup.words.insert(setup.words.end(), choice.words.begin(), choice.words.end());
+  return setup;
 }
 
 std::vector<PairSetup> debugger_setups(const Matrix& matrix) {
   const PairSetup common = common_setup(matrix);
+  const std::vector<BoardChoice> boards = chosen_boards(matrix);
   std::vector<PairSetup> setups;
   const auto add = [&](const Debugger& debugger) {
-    PairSetup& setup = setups.emplace_back(common);
+    PairSetup setup = common;
     setup.settings.debugger = debugger;
     setup.pair.name = folder_name(debugger.name);
     if (debugger.command != "gdb")
       setup.words.insert(setup.words.end(),
                          {"--" + std::string(debugger.kind->name), debugger.command});
-    if (debugger.kind->uses_gdbserver && !matrix.gdbserver.empty())
-      use_gdbserver(setup, matrix.gdbserver);
+    if (boards.empty() || !debugger.kind->uses_boards)
+      return setups.push_back(std::move(setup));
+    for (const BoardChoice& board : boards)
+      setups.push_back(on_board(setup, board));
   };
-  const bool wants_gdb = matrix.lldbs.empty() || !matrix.gdbserver.empty();
+  const bool wants_gdb = matrix.lldbs.empty() || !boards.empty();
   for (const auto& command : matrix.gdbs.empty() && wants_gdb ? Words{"gdb"} : matrix.gdbs)
     add(find_debugger(command));
   for (const auto& command : matrix.lldbs)

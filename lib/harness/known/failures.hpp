@@ -39,6 +39,7 @@ struct Fix {
 struct Subject {
   std::filesystem::path program;
   std::vector<std::string> fixed; // The causes that options declare fixed in it.
+  Programs board;                 // What "versions" can say of its board.
 };
 
 struct Failures {

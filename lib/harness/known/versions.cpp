@@ -41,8 +41,8 @@ bool has_avx512() {
 }
 
 std::set<std::string, std::less<>> list_names() {
-  std::set<std::string, std::less<>> names = {"gdbserver", "mpfr",   "x86_64",
-                                              "aarch64",   "avx512", machine()};
+  std::set<std::string, std::less<>> names = {"board",   "gdbserver", "mpfr",   "x86_64",
+                                              "aarch64", "avx512",    machine()};
   for (const DebuggerKind* kind : debugger_kinds())
     names.emplace(kind->name);
   for (const auto& profile : runtime_profiles())
@@ -87,6 +87,12 @@ VersionCondition::Choice VersionCondition::parse_choice(std::string_view text) {
   auto rest = text;
   Choice choice{std::string(take_span(rest, "abcdefghijklmnopqrstuvwxyz0123456789_"))};
   auto range = trim_spaces(rest);
+  if (choice.name == "board") {
+    if (range.empty() || range.size() == rest.size() || range.find(' ') != range.npos)
+      throw Error(fmt::format("'{}' is not board NAME", text));
+    choice.board = range;
+    return choice;
+  }
   const bool is_apart = rest.empty() || range.size() < rest.size();
   choice.from = choice.to = take_numbers(range);
   if (range.starts_with("..")) {
@@ -106,6 +112,9 @@ bool VersionCondition::is_in_use(const Choice& choice, const Programs& programs)
   return std::ranges::any_of(programs, [&](std::string_view program) {
     if (program.substr(0, program.find(' ')) != choice.name)
       return false;
+    // A board's name also stands for its variants.
+    if (!choice.board.empty())
+      return fmt::format("{}/", program).starts_with(fmt::format("board {}/", choice.board));
     if (program == "gdbserver" || (choice.from.empty() && choice.to.empty()))
       return true;
     auto version_text = trim(program.substr(choice.name.size()));

@@ -7,8 +7,8 @@
 namespace cldbg::known {
 
 // The programs in use, each as a name and perhaps a version: "gdb 13.1", "pocl 3.1", "gdbserver",
-// and "mpfr" if the debugger computes with that library.
-// The machine need not be among them.
+// and "mpfr" if the debugger computes with that library. The board is among them as
+// "board unix/-m32". The machine need not be.
 using Programs = std::vector<std::string>;
 
 // A "versions:" line, such as "gdb 11..; pocl 3.1, intel". With no text, it always holds.
@@ -29,7 +29,8 @@ private:
   using Numbers = std::vector<unsigned long long>;
   struct Choice {
     std::string name;
-    Numbers from, to; // Empty for an open end.
+    Numbers from, to;  // Empty for an open end.
+    std::string board; // For the name "board".
   };
   static Choice parse_choice(std::string_view text);
   static bool is_in_use(const Choice& choice, const Programs& programs);

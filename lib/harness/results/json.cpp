@@ -76,7 +76,8 @@ Json pair_head(const Pair& pair) {
                {"runtime", pair.versions.runtime},
                {"device", pair.versions.device},
                {"cpu", pair.cpu},
-               {"connection", pair.connection},
+               {"board", pair.board},
+               {"connection", pair.board == "gdbserver" ? pair.board : ""},
                {"shards", shards},
                {"counts", counts_json(count(pair))}};
   if (std::ranges::any_of(pair.jobs, is_audit)) {
@@ -178,7 +179,8 @@ Pair read_pair(const Json& json, const fs::path& folder) {
   Pair pair{.name = line_of(json.at("name")),
             .versions = {line_of(json.at("debugger")), line_of(json.at("runtime")),
                          line_of(json.at("device"))},
-            .connection = line_of(json.at("connection")),
+            // The first releases had one board, gdbserver, and only this older key for it.
+            .board = line_of(json.at(json.contains("board") ? "board" : "connection")),
             .cpu = line_of(json.at("cpu"))};
   require(stays_inside(pair.name) && pair.name.find('/') == std::string::npos,
           "'" + pair.name + "' cannot be the name of a pair");

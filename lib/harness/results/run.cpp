@@ -156,7 +156,7 @@ std::vector<PairTitle> pair_titles(const Run& run) {
   std::map<std::string, int> uses;
   for (const auto& pair : run.pairs) {
     const auto& [debugger, runtime, device] = pair.versions;
-    const std::string through = pair.connection.empty() ? "" : " + " + pair.connection;
+    const std::string through = pair.board.empty() ? "" : " + " + pair.board;
     titles.push_back({debugger.empty() ? pair.name : debugger + through, runtime});
     ++uses[titles.back().debugger + runtime];
   }

@@ -82,11 +82,11 @@ struct Shard {
 
 constexpr std::size_t max_shards = 10000;
 
-// One debugger on one runtime.
+// One debugger on one runtime and one board.
 struct Pair {
   std::string name; // Also that of its folder.
   Versions versions;
-  std::string connection; // "gdbserver", or empty.
+  std::string board; // Empty for the default.
   std::string cpu;
   std::vector<Shard> shards;
   std::vector<Job> jobs; // In order of name.

@@ -132,6 +132,8 @@ private:
       summary_.duplicate = line;
     else if (consume(line, "cldbg: "))
       read_fact(line);
+    else if (consume(line, "Running target "))
+      read_board(trim(line));
     else if (line.ends_with(" ...") && consume(line, "Running ") && only_job_.empty())
       current_job_ =
           script_name(line.substr(0, line.size() - std::min<std::size_t>(4, line.size())));
@@ -163,6 +165,12 @@ private:
       }
   }
 
+  // One runtest may go through several boards, whose results then stand together.
+  void read_board(std::string_view name) {
+    boards_ += fmt::format("{}{}", boards_.empty() ? "" : ", ", name);
+    summary_.pair.board = boards_ == "unix" ? "" : boards_;
+  }
+
   void read_fact(std::string_view fact) {
     Versions& versions = summary_.pair.versions;
     if (consume(fact, "debugger "))
@@ -181,6 +189,7 @@ private:
 
   const std::string& only_job_;
   std::string_view current_job_;
+  std::string boards_;
   std::map<std::string_view, std::vector<Passage>> jobs_;
   Passage* last_ = nullptr; // The result to which details belong.
   bool has_details_ = false;
@@ -224,9 +233,9 @@ std::string format_totals(const Counts& counts) {
 }
 
 std::string format_sum(const Run& run, const Pair& pair) {
-  std::string text = fmt::format("Test run on {}\n\n\t\t=== cldbg tests ===\n\n"
-                                 "Schedule of variations:\n    unix\n\nRunning target unix\n",
-                                 run.started);
+  std::string text = fmt::format("Test run on {0}\n\n\t\t=== cldbg tests ===\n\n"
+                                 "Schedule of variations:\n    {1}\n\nRunning target {1}\n",
+                                 run.started, pair.board.empty() ? "unix" : pair.board);
   const auto& [debugger, runtime, device] = pair.versions;
   for (const auto& [key, value] :
        {std::pair{"debugger", debugger}, {"runtime", runtime}, {"device", device}})

@@ -94,7 +94,7 @@ const DebuggerKind& gdb_kind() {
                                                    "early-init-command"},
                                     .data_folder = "data-directory",
                                     .runs_scripts = true,
-                                    .uses_gdbserver = true,
+                                    .uses_boards = true,
                                     .loads_extension = true};
   return kind;
 }

@@ -15,7 +15,7 @@ struct DebuggerKind {
   std::vector<std::string_view> path_flags; // Flags whose value is a path, without their dashes.
   std::string_view data_folder; // In a build tree: the folder beside it, and the flag to name it.
   bool runs_scripts = false;    // Whether it can run .exp tests, which are in GDB's syntax.
-  bool uses_gdbserver = false;
+  bool uses_boards = false;
   bool loads_extension = false; // The one that "cldbg debug" needs.
 };
 

@@ -86,7 +86,9 @@ void KernelAudit::finish() {
   std::string log = read_log(replies_.log);
   if (accounts_)
     log = add_verdicts(*accounts_, std::move(checks_), setup_.signatures,
-                       {setup_.settings.debugger.program, setup_.settings.fixed_causes}, job);
+                       {setup_.settings.debugger.program, setup_.settings.fixed_causes,
+                        setup_.settings.board.programs},
+                       job);
   if (!failure_ && std::ranges::none_of(job.results, is_compared_variable))
     failure_ = stage_failure("comparison", "no variable could be compared");
   if (failure_)

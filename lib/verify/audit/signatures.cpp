@@ -26,7 +26,8 @@ Signatures::Signatures(known::Failures failures) : failures_(std::move(failures)
 std::string Signatures::cause_of(const Accounts& accounts, const Check& check,
                                  const known::Subject& subject) const {
   const Versions& versions = accounts.replies.versions;
-  const known::Programs programs = {versions.debugger, versions.runtime};
+  known::Programs programs = subject.board;
+  programs.insert(programs.end(), {versions.debugger, versions.runtime});
   const auto is_true = [&](const std::string& word) {
     if (const Circumstance circumstance = find_circumstance(word))
       return circumstance(accounts, check);
