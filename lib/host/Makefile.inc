@@ -1,8 +1,8 @@
 host_sources = \
 	lib/host/binaries.c lib/host/build.c lib/host/cl_util.c lib/host/device.c lib/host/error.c \
-	lib/host/digest.c lib/host/file.c lib/host/internal.h lib/host/plain_folder.c \
-	lib/host/private_folder.c lib/host/private_folder.h lib/host/profile.c lib/host/scan.h \
-	lib/host/traits.h
+	lib/host/digest.c lib/host/file.c lib/host/internal.h lib/host/load_failure.c \
+	lib/host/plain_folder.c lib/host/private_folder.c lib/host/private_folder.h \
+	lib/host/profile.c lib/host/scan.h lib/host/traits.h
 host_headers = lib/host/cl_util.h lib/host/cldbg_host.h
 
 lib_LIBRARIES = libcldbg-host.a

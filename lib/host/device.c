@@ -10,9 +10,14 @@ cl_platform_id* cldbg_platforms(cl_uint* count, cldbg_error* error) {
   *count = 0;
   const cl_int code = clGetPlatformIDs(0, NULL, count);
   if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && *count == 0)) {
-    cldbg_fail(error, CL_PLATFORM_NOT_FOUND_KHR,
-               "no OpenCL platform: install a runtime (Debian package: pocl-opencl-icd)%s",
-               getenv("OCL_ICD_VENDORS") ? " or check OCL_ICD_VENDORS" : "");
+    const char* failure = cldbg_load_failure();
+    if (failure)
+      cldbg_fail(error, CL_PLATFORM_NOT_FOUND_KHR, "no OpenCL platform: a runtime cannot load: %s",
+                 failure);
+    else
+      cldbg_fail(error, CL_PLATFORM_NOT_FOUND_KHR,
+                 "no OpenCL platform: install a runtime (Debian package: pocl-opencl-icd)%s",
+                 getenv("OCL_ICD_VENDORS") ? " or check OCL_ICD_VENDORS" : "");
     return NULL;
   }
   if (!cldbg_succeeded(code, "clGetPlatformIDs", error))
@@ -205,13 +210,19 @@ cl_device_id cldbg_choose_device(const cldbg_device_choice* choice, cldbg_error*
       chosen = choose_on_platform(platforms[at], choice, &device_index);
     }
   free(platforms);
+  if (chosen || !error)
+    return chosen;
+  const char* failure = cldbg_load_failure();
+  const char* remark = failure ? "; a runtime cannot load: " : "";
+  failure = failure ? failure : "";
   if (!platform_found)
-    cldbg_fail(error, CL_INVALID_PLATFORM, "no OpenCL platform is '%s' (there are %u)",
-               choice->platform, count);
-  else if (!chosen && device_index > 0)
-    cldbg_fail(error, CL_DEVICE_NOT_FOUND, "no OpenCL %sdevice is '%s' (there are %zu)",
-               type_name(choice->type), choice->device, device_index);
-  else if (!chosen)
-    cldbg_fail(error, CL_DEVICE_NOT_FOUND, "no OpenCL %sdevice was found", type_name(choice->type));
-  return chosen;
+    cldbg_fail(error, CL_INVALID_PLATFORM, "no OpenCL platform is '%s' (there are %u)%s%s",
+               choice->platform, count, remark, failure);
+  else if (device_index > 0)
+    cldbg_fail(error, CL_DEVICE_NOT_FOUND, "no OpenCL %sdevice is '%s' (there are %zu)%s%s",
+               type_name(choice->type), choice->device, device_index, remark, failure);
+  else
+    cldbg_fail(error, CL_DEVICE_NOT_FOUND, "no OpenCL %sdevice was found%s%s",
+               type_name(choice->type), remark, failure);
+  return NULL;
 }

@@ -24,6 +24,9 @@ char* cldbg_format(cldbg_error* error, const char* format, ...)
 cl_platform_id* cldbg_platforms(cl_uint* count, cldbg_error* error);
 cl_device_id* cldbg_devices(cl_platform_id platform, cl_uint* count, cldbg_error* error);
 
+/* The dynamic linker's error for one of the loader's runtimes, or NULL if they all load. */
+const char* cldbg_load_failure(void);
+
 #pragma GCC visibility pop
 
 #endif

@@ -6,11 +6,13 @@
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/capture_log.hpp"
 #include "lib/observe/layer/guest.hpp"
+#include "lib/observe/layer/guest_libraries.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
 #include <fmt/core.h>
+#include <set>
 
 namespace cldbg {
 namespace {
@@ -28,37 +30,63 @@ void make_empty_folder(const fs::path& folder) {
     throw Error(fmt::format("-o {}: it is not empty; name a new folder", folder.string()));
 }
 
-// On standard error, as standard output is the program's.
-void summarize(const CaptureLog& log, const fs::path& folder, const CaptureSettings& settings) {
+// On standard error, as standard output is the program's. Returns what report_omissions does.
+bool summarize(const CaptureLog& log, const fs::path& folder, const CaptureSettings& settings,
+               const DeviceChoice& choice) {
+  const bool is_whole = report_omissions(log, choice);
   std::map<std::string, std::size_t> counts;
-  std::map<std::pair<std::string, std::string>, std::size_t> missed;
   fs::path last_launch;
   for (const auto& [kind, subject, detail] : log.entries()) {
     ++counts[kind];
-    if (kind == "missed")
-      ++missed[{subject, detail}];
     if (kind == "launch")
       last_launch = folder / subject;
   }
-  if (counts["loaded"] == 0) {
-    fmt::print(stderr, "cldbg: the OpenCL layer did not load. The program made no OpenCL call, or "
-                       "its OpenCL loader has no layers (ocl-icd has them from 2.3).\n");
-    return;
-  }
-  for (const auto& [what, count] : missed)
-    fmt::print(stderr, "cldbg: not captured: {}{}: {}\n", what.first,
-               count > 1 ? fmt::format(" ({} times)", count) : "", what.second);
+  if (counts["loaded"] == 0)
+    return is_whole;
   fmt::print(stderr, "cldbg: saved {} program{} and {} launch{} in {}\n", counts["program"],
              counts["program"] == 1 ? "" : "s", counts["launch"], counts["launch"] == 1 ? "" : "es",
              folder.string());
   if (!last_launch.empty())
     fmt::print(stderr, "cldbg: to repeat the last: cldbg run {}\n",
                shell_quote(last_launch.string()));
-  else if (missed.empty() && (!settings.kernels.empty() || settings.skip > 0))
+  else if (counts["missed"] == 0 && (!settings.kernels.empty() || settings.skip > 0))
     fmt::print(stderr, "cldbg: no launch was left by --kernel and --skip\n");
+  return is_whole;
 }
 
 } // namespace
+
+bool report_omissions(const CaptureLog& log, const DeviceChoice& choice) {
+  std::set<std::string> kinds;
+  std::map<std::pair<std::string, std::string>, std::size_t> missed;
+  for (const auto& [kind, subject, detail] : log.entries()) {
+    kinds.insert(kind);
+    if (kind == "missed")
+      ++missed[{subject, detail}];
+  }
+  for (const auto& [what, count] : missed)
+    fmt::print(stderr, "cldbg: not captured: {}{}: {}\n", what.first,
+               count > 1 ? fmt::format(" ({} times)", count) : "", what.second);
+  if (!kinds.contains("loaded"))
+    fmt::print(stderr,
+               "cldbg: the OpenCL layer did not load. The program made no OpenCL call, or "
+               "found no runtime, or chose a loader without layers after it had started.\n");
+  if (!kinds.contains("program"))
+    device_or_complaint(choice);
+  return kinds.contains("loaded") && !kinds.contains("failed");
+}
+
+std::optional<DeviceFacts> device_or_complaint(const DeviceChoice& choice) {
+  const Environment environment = choice.environment();
+  try {
+    return describe_chosen_device(environment);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& failure) {
+    fmt::print(stderr, "cldbg: outside the program: {}\n", failure.what());
+    return std::nullopt;
+  }
+}
 
 Process capturing_process(const Words& program, const CaptureSettings& settings,
                           const DeviceChoice& choice, bool refuse_binaries) {
@@ -68,6 +96,7 @@ Process capturing_process(const Words& program, const CaptureSettings& settings,
   use_writable_kernel_cache();
   guest.environment = choice.environment();
   guest.environment.merge(layer_environment("cldbg-capture-layer.so"));
+  guest.environment.merge(library_environment(guest.words[0], choice));
   guest.environment[CaptureSettings::variable] = settings.encode();
   if (refuse_binaries)
     guest.environment[refuse_binaries_variable] = "1";
@@ -111,10 +140,10 @@ int capture_command(const Words& all_words) {
     const ProcessResult result = run_process(guest);
     if (result.signal != 0)
       fmt::print(stderr, "cldbg: {} {}\n", program[0], result.describe());
-    summarize(log, folder, settings);
-    return result.shell_status();
+    const bool is_whole = summarize(log, folder, settings, choice);
+    return result.ok() && !is_whole ? exit_cannot_run : result.shell_status();
   } catch (const Interrupted&) {
-    summarize(log, folder, settings);
+    summarize(log, folder, settings, choice);
     throw;
   }
 }

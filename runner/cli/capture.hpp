@@ -2,6 +2,7 @@
 
 #include "lib/base/process/process.hpp"
 #include "lib/observe/layer/capture_log.hpp"
+#include "lib/opencl/toolchains/devices.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
@@ -11,5 +12,12 @@ namespace cldbg {
 // new log before it runs.
 Process capturing_process(const Words& program, const CaptureSettings& settings,
                           const DeviceChoice& choice, bool refuse_binaries);
+
+// Says on standard error what the layer did not save, and why. False if cldbg is at fault for that.
+bool report_omissions(const CaptureLog& log, const DeviceChoice& choice);
+
+// The device that cldbg itself finds, or else nothing, with the reason on standard error. That is
+// no error, as a program may bring its own runtime.
+std::optional<DeviceFacts> device_or_complaint(const DeviceChoice& choice);
 
 } // namespace cldbg

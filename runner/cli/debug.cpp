@@ -2,10 +2,12 @@
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/guest.hpp"
+#include "lib/observe/layer/guest_libraries.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
+#include "runner/cli/capture.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/debug_by_replay.hpp"
 #include "runner/cli/stops.hpp"
@@ -104,6 +106,9 @@ Process gdb_process(const DebugOptions& options, const Debuggee& debuggee) {
   Words setup = {"cldbg-internal prepare " + debuggee.kind + (options.batch ? " batch" : "")};
   if (!debuggee.source.empty())
     setup.push_back("cldbg-internal source " + debuggee.source);
+  // gdb itself must not load these.
+  for (const auto& [name, value] : library_environment(debuggee.words[0], options.device))
+    setup.push_back("cldbg-internal setenv " + name + "=" + value);
   Words arguments = {"--args"};
   arguments.insert(arguments.end(), debuggee.words.begin(), debuggee.words.end());
   return stopping_gdb(options, setup, arguments);
@@ -139,7 +144,10 @@ int debug_command(const Words& words) {
       throw Error("--source-dir " + folder + ": no such folder");
     gdb.environment["CLDBG_SOURCE_PATH"] += std::filesystem::absolute(folder).string() + ":";
   }
-  if (must_debug_by_replay(options.device)) {
+  const std::optional<DeviceFacts> device =
+      is_kernel_file ? describe_chosen_device(options.device.environment())
+                     : device_or_complaint(options.device);
+  if (device && must_debug_by_replay(*device)) {
     if (is_kernel_file)
       return debug_kernel_by_replay(options, options.run, debuggee.kind == "kernel-with-results",
                                     options.device);

@@ -7,7 +7,6 @@
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/work_item.hpp"
-#include "lib/opencl/toolchains/devices.hpp"
 #include "runner/cli/capture.hpp"
 #include "runner/cli/replay.hpp"
 #include "runner/cli/watch.hpp"
@@ -129,16 +128,7 @@ Error no_such_launch(const StopOptions& stops, const std::string& hint = "") {
 
 } // namespace
 
-bool must_debug_by_replay(const DeviceChoice& device) {
-  const Environment environment = device.environment();
-  DeviceFacts facts;
-  try {
-    facts = describe_chosen_device(environment);
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const Error&) {
-    return false; // The run under gdb reports that, and a program may bring its own runtime.
-  }
+bool must_debug_by_replay(const DeviceFacts& facts) {
   if (!facts.runs_on_host)
     fmt::print(stderr,
                "cldbg: a debugger cannot stop in {}, so cldbg records one work-group there and "
@@ -177,10 +167,9 @@ int debug_program_by_replay(const StopOptions& stops, const Words& program, bool
   Process guest = capturing_process(program, settings, device, refuse_binaries);
   keep_streams_for_editor(stops, guest);
   const int programs_status = run_process(guest).shell_status();
+  const bool is_whole = report_omissions(log, device);
 
   for (const auto& [kind, subject, detail] : log.entries()) {
-    if (kind == "missed")
-      fmt::print(stderr, "cldbg: not captured: {}: {}\n", subject, detail);
     if (kind != "launch")
       continue;
     const RunOptions run{.file = kernel_file_in(settings.folder / subject)};
@@ -190,6 +179,8 @@ int debug_program_by_replay(const StopOptions& stops, const Words& program, bool
     if (status)
       return stops.batch && programs_status != exit_ok ? programs_status : *status;
   }
+  if (!is_whole)
+    throw Error("no launch that could be captured has the stop");
   throw no_such_launch(stops, stops.breakpoints.empty()
                                   ? ""
                                   : ". A capture merges included files, so try a function's name");

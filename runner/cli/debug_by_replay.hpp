@@ -2,13 +2,14 @@
 #pragma once
 
 #include "lib/opencl/launch/run_options.hpp"
+#include "lib/opencl/toolchains/devices.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/stops.hpp"
 
 namespace cldbg {
 
-// Whether the chosen device is such a one. If so, this tells the user.
-bool must_debug_by_replay(const DeviceChoice& device);
+// Whether a debugger cannot stop in this device. If so, this tells the user.
+bool must_debug_by_replay(const DeviceFacts& facts);
 
 // These record the first launch that has the work-item and a breakpoint's place, and replay it.
 // They return the command's exit status.

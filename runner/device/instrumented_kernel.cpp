@@ -1,6 +1,7 @@
 #include "runner/device/instrumented_kernel.hpp"
 
 #include "lib/base/support/error.hpp"
+#include "runner/device/query.hpp"
 
 #include <utility>
 
@@ -15,6 +16,8 @@ InstrumentedKernel::InstrumentedKernel(const Device& device, const Program& prog
   cl_kernel handle = clCreateKernel(built.get(), kernel_.signature.name.c_str(), &code);
   check(code, "clCreateKernel");
   kernel_.handle.reset(handle, clReleaseKernel);
+  kernel_.group_size = query_value<std::size_t>(clGetKernelWorkGroupInfo, handle, device.id,
+                                                CL_KERNEL_WORK_GROUP_SIZE);
 
   KeptMemory kept;
   for (std::size_t at = 0; at < arguments.size(); ++at)

@@ -8,7 +8,7 @@ struct Kernel {
   Shared<cl_kernel> handle;
   SourceFunction signature;
   Sizes required_group;     // Three sizes from reqd_work_group_size, or none.
-  std::size_t group_size;   // The most work-items in a group.
+  std::size_t group_size;   // The device promises groups of this size, and may run larger ones.
   std::size_t local_bytes;  // What its own __local variables take.
   std::string source_error; // Why a parameter's type or name may be unknown.
 };

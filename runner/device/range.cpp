@@ -49,9 +49,11 @@ void check_range(const Device& device, const Kernel& kernel, const Range& range)
       throw Error(fmt::format("--local {} exceeds the device's largest work-group, {}",
                               format_sizes(range.local), format_sizes(device.limits.group_sizes)));
   }
-  if (product_of(range.local, "--local") > kernel.group_size)
-    throw Error(fmt::format("--local {} exceeds the {} work-items that a group of {} can have here",
-                            format_sizes(range.local), kernel.group_size, kernel.signature.name));
+  // CL_KERNEL_WORK_GROUP_SIZE is no such limit: NVIDIA gives 256 for kernels that run with 1,024.
+  if (product_of(range.local, "--local") > device.limits.group_size)
+    throw Error(
+        fmt::format("--local {} exceeds the {} work-items that a group can have on the device",
+                    format_sizes(range.local), device.limits.group_size));
 
   // PoCL counts groups in 32 bits: beyond that it aborts, or silently runs only some.
   const std::size_t group = range.local.empty() ? kernel.group_size : product_of(range.local, "");
@@ -90,6 +92,13 @@ double run_kernel(const Device& device, const Kernel& kernel, const Range& range
       !std::ranges::equal(range.local, range.global, divides))
     throw Error(fmt::format("--global {} is not a multiple of the work-group size {}",
                             format_sizes(range.global), format_sizes(range.local)));
+  // NVIDIA gives the second error when a group needs more registers than it has.
+  if ((code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES) &&
+      product_of(range.local, "") > kernel.group_size)
+    throw Error(fmt::format("the device refuses groups of {} for {} ({}); it promises only {} "
+                            "work-items in a group",
+                            format_sizes(range.local), kernel.signature.name,
+                            cldbg_error_name(code), kernel.group_size));
   check(code, "clEnqueueNDRangeKernel");
   const Shared<cl_event> owner(event, clReleaseEvent);
   check(clFinish(device.queue.get()), "the kernel failed: clFinish");

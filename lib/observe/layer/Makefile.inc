@@ -2,6 +2,7 @@ libcldbg_a_SOURCES += \
 	lib/observe/layer/capture_log.cpp lib/observe/layer/capture_log.hpp \
 	lib/observe/layer/guards.hpp \
 	lib/observe/layer/guest.cpp lib/observe/layer/guest.hpp \
+	lib/observe/layer/guest_libraries.cpp lib/observe/layer/guest_libraries.hpp \
 	lib/observe/layer/source_text.cpp lib/observe/layer/source_text.hpp
 nobase_dist_pkgdata_DATA += lib/observe/layer/caches-off.txt
 
@@ -31,4 +32,12 @@ cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/observe/layer/capture_kern
 	lib/observe/layer/replay_source.cpp lib/observe/layer/replay_source.hpp
 cldbg_capture_layer_so_LDFLAGS = $(layer_flags)
 cldbg_capture_layer_so_LDADD = $(layer_libraries)
+
+tools_PROGRAMS += cldbg-loader.so
+cldbg_loader_so_SOURCES = lib/observe/layer/loader.cpp lib/observe/layer/loader_functions.hpp
+cldbg_loader_so_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,nodelete \
+	-Wl,--exclude-libs,ALL -Wl,--version-script=$(top_srcdir)/lib/observe/layer/loader.map
+cldbg_loader_so_LDADD =
+EXTRA_DIST += lib/observe/layer/loader.map
+
 unit_tests_SOURCES += testsuite/self/unit/layer_test.cpp

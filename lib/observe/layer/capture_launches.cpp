@@ -107,7 +107,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   std::optional<SavedLaunch> saved;
   try {
     if (!global || std::count(global, global + dimensions, 0) > 0)
-      throw Error("it has no work-items");
+      throw LeftOut("it has no work-items");
     flush_queues_of(count, after);
     if (!becomes_safe_to_wait(queue))
       throw Error("waiting for it might never end: a user event or an event callback is pending");
@@ -117,7 +117,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   } catch (const std::exception& failure) {
     if (saved)
       saved->discard();
-    miss(name, failure.what());
+    miss(name, failure);
     return enqueue(event);
   }
 
@@ -128,7 +128,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     if (code == CL_SUCCESS)
       saved->save_output(queue, event ? *event : own_event);
   } catch (const std::exception& failure) {
-    miss("the output of " + name, failure.what());
+    miss("the output of " + name, failure);
   }
   if (own_event)
     next.clReleaseEvent(own_event);
@@ -140,7 +140,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
 void miss_launch(cl_kernel kernel, const std::string& cause) {
   note_launch_in(program_of(kernel));
   if (const std::string name = name_of(kernel); is_wanted(name))
-    miss(name, cause);
+    miss(name, Error(cause));
 }
 
 void install_capture_launches(cl_icd_dispatch& table) {

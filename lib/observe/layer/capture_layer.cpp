@@ -16,9 +16,12 @@ const CaptureSettings& capture_settings() {
   return given_settings;
 }
 
-void miss(const std::string& subject, const std::string& cause) {
+void miss(const std::string& subject, const std::exception& cause) {
   try {
-    CaptureLog(given_settings.folder).add({"missed", subject, cause});
+    const CaptureLog log(given_settings.folder);
+    log.add({"missed", subject, cause.what()});
+    if (!dynamic_cast<const LeftOut*>(&cause))
+      log.add({"failed", subject, ""});
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "cldbg: %s is not captured: %s\n", subject.c_str(), failure.what());
   }
@@ -26,8 +29,8 @@ void miss(const std::string& subject, const std::string& cause) {
 
 void reserve(std::uint64_t bytes) {
   if (!CaptureLog(given_settings.folder).reserve(bytes, given_settings.max_bytes))
-    throw Error("it would exceed --max-size, " + std::to_string(given_settings.max_bytes) +
-                " bytes");
+    throw LeftOut("it would exceed --max-size, " + std::to_string(given_settings.max_bytes) +
+                  " bytes");
 }
 
 fs::path new_folder(const std::string& kind) {

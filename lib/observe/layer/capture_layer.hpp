@@ -2,6 +2,7 @@
 // "cldbg run" repeats.
 #pragma once
 
+#include "lib/base/support/error.hpp"
 #include "lib/observe/layer/capture_log.hpp"
 #include "lib/observe/layer/captured_argument.hpp"
 #include "lib/observe/layer/replay_source.hpp"
@@ -10,13 +11,18 @@ namespace cldbg::layer {
 
 const CaptureSettings& capture_settings();
 
+// Thrown for what is not saved through no fault of cldbg's.
+struct LeftOut : Error {
+  using Error::Error;
+};
+
 // Names SUBJECT as missed in the log.
-void miss(const std::string& subject, const std::string& cause);
+void miss(const std::string& subject, const std::exception& cause);
 
 // The same for a launch, if --kernel, --skip and --count leave it.
 void miss_launch(cl_kernel kernel, const std::string& cause);
 
-// Counts BYTES against --max-size. Throws Error if they would exceed it.
+// Counts BYTES against --max-size. Throws LeftOut if they would exceed it.
 void reserve(std::uint64_t bytes);
 
 // Makes KIND/NUMBER in the capture, with a number that no process of the program has used.

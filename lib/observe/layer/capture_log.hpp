@@ -29,7 +29,9 @@ struct CaptureSettings {
 class CaptureLog {
 public:
   struct Entry {
-    std::string kind; // "loaded", "program", "launch" or "missed".
+    // "loaded", "program", "launch" or "missed". A "failed" follows each "missed" that is due to
+    // cldbg, and not to the user's limit or to the program.
+    std::string kind;
     std::string subject;
     std::string detail; // For "missed" the cause, and otherwise the bytes that were saved.
   };

@@ -117,7 +117,7 @@ void note_build(cl_program handle, std::vector<Compilation> units, const Devices
     store(handle, std::move(program));
     save_program(handle, devices, options, product != Product::nothing);
   } catch (const std::exception& failure) {
-    miss("a program or its binaries", failure.what());
+    miss("a program or its binaries", failure);
   }
 }
 

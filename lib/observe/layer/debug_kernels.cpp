@@ -29,7 +29,7 @@ cl_kernel marked_kernel_for(cl_kernel original) {
   const std::string name = name_of(original);
   if (cl_kernel marked = next.clCreateKernel(copy.get(), name.c_str(), nullptr))
     return pair_with_original(marked, original);
-  tell("note",
+  tell("unmarked",
        "the kernel " + name + " runs without markers: the runtime cannot make it with them");
   return original;
 }

@@ -76,16 +76,16 @@ bool gdb_can_stop_in(cl_device_id device) {
 bool can_have_copy(cl_program program, const Devices& devices) {
   if (const auto other = std::ranges::find_if_not(devices, gdb_can_stop_in);
       other != devices.end()) {
-    tell("note", "gdb cannot stop in kernels on " +
-                     own(cldbg_device_string(*other, CL_DEVICE_NAME, nullptr)) +
-                     "; --runtime chooses a runtime for the CPU");
+    tell("unmarked", "gdb cannot stop in kernels on " +
+                         own(cldbg_device_string(*other, CL_DEVICE_NAME, nullptr)) +
+                         "; --runtime chooses a runtime for the CPU");
     return false;
   }
   for (cl_device_id device : devices_to_build(program, 0, nullptr)) {
     const auto type = ask<cl_program_binary_type>(next.clGetProgramBuildInfo, program, device,
                                                   CL_PROGRAM_BINARY_TYPE);
     if (type != CL_PROGRAM_BINARY_TYPE_NONE && std::ranges::count(devices, device) == 0) {
-      tell("note", "a program runs without markers, as it is built for its devices one by one");
+      tell("unmarked", "a program runs without markers, as it is built for its devices one by one");
       return false;
     }
   }
@@ -157,7 +157,7 @@ Program build_copy(const BuildCall& call, Compilation compilation) {
   try {
     return build_with_markers(call, compilation, options);
   } catch (const std::exception& failure) {
-    tell("note",
+    tell("unmarked",
          std::string("a program is built without markers, so its work-items are unknown: ") +
              failure.what());
     return call.build({with_line_directives(named, compilation.options), options});
@@ -184,7 +184,8 @@ void add_copy(const BuildCall& call, const char* options,
       tell("binary", binary_note);
     programs.replace(call.program, program);
   } catch (const std::exception& failure) {
-    tell("note", std::string("a program runs as it is, without debug options: ") + failure.what());
+    tell("unmarked",
+         std::string("a program runs as it is, without debug options: ") + failure.what());
   }
 }
 
@@ -230,7 +231,7 @@ Copy link_copies(cl_program program, const Devices& devices, const char* options
     if (linked)
       next.clReleaseProgram(linked);
   }
-  tell("note", "a program runs without markers, as it does not link with them");
+  tell("unmarked", "a program runs without markers, as it does not link with them");
   return nullptr;
 }
 

@@ -4,6 +4,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/opencl/source/view.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -50,6 +51,8 @@ Environment layer_environment(const std::string& layer) {
   const std::string layers =
       (others && *others ? others + std::string(":") : "") + (tools_folder() / layer).string();
   Environment variables = {{"OPENCL_LAYERS", layers}, {"CLDBG_LAYERS", layers}};
+  const char* library_path = std::getenv("LD_LIBRARY_PATH");
+  variables[library_path_variable] = library_path ? library_path : "";
   const std::string settings = read_text(data_folder() / "lib/observe/layer/caches-off.txt");
   for (const std::string_view line : split(settings, '\n'))
     if (const std::size_t equals = line.find('='); equals != line.npos && !line.starts_with('#'))

@@ -8,6 +8,7 @@
 #include "lib/opencl/source/exchange.hpp"
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -32,18 +33,19 @@ const fs::path& layer_folder = *[] {
 }();
 
 // Not lib/base/process: that forks and handles signals, which a guest in a process must not do.
-void run_inspector(const fs::path& folder) {
+// Returns the status that waitpid gives.
+int spawn_inspector(const fs::path& folder, const std::string& library_path) {
   std::string program = (layer_folder.empty() ? tools_folder() : layer_folder) / "cldbg-inspect";
   std::string argument = folder;
   char* arguments[] = {program.data(), argument.data(), nullptr};
-  // The program's own LD_LIBRARY_PATH and LD_PRELOAD may bring in another LLVM.
-  char* no_environment[] = {nullptr};
+  std::string setting = "LD_LIBRARY_PATH=" + library_path;
+  char* environment[] = {setting.data(), nullptr};
   const fs::path messages = folder / "messages";
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
   posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, messages.c_str(), O_WRONLY | O_CREAT,
-                                   0600);
+  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, messages.c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_adddup2(&streams, STDOUT_FILENO, STDERR_FILENO);
   // Ctrl-C is for the debugger. The program may also ignore or block signals that the child needs.
   posix_spawnattr_t settings;
@@ -57,7 +59,7 @@ void run_inspector(const fs::path& folder) {
                            POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
   const int failure =
-      posix_spawn(&child, program.c_str(), &streams, &settings, arguments, no_environment);
+      posix_spawn(&child, program.c_str(), &streams, &settings, arguments, environment);
   posix_spawnattr_destroy(&settings);
   posix_spawn_file_actions_destroy(&streams);
   if (failure)
@@ -65,10 +67,21 @@ void run_inspector(const fs::path& folder) {
   int status = 0; // It stays so if the program reaps its children itself.
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  return status;
+}
+
+// The inspector gets nothing of the program's environment, which may bring in another LLVM. The
+// library path that cldbg was started with is also the program's, so it serves only if the
+// inspector cannot load without it, as with a cluster's modules.
+void run_inspector(const fs::path& folder) {
+  const char* path = std::getenv(layer_folder.empty() ? "LD_LIBRARY_PATH" : library_path_variable);
+  int status = spawn_inspector(folder, "");
+  if (!fs::exists(folder / "result") && !WIFSIGNALED(status) && path && *path)
+    status = spawn_inspector(folder, path);
   if (!fs::exists(folder / "result"))
-    throw Error("cldbg-inspect gave no answer: " + (WIFSIGNALED(status)
-                                                        ? strsignal(WTERMSIG(status))
-                                                        : first_error(read_text(messages))));
+    throw Error("cldbg-inspect gave no answer: " +
+                (WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                                     : first_error(read_text(folder / "messages"))));
 }
 
 // Once for each process, as finding a cache also trims it.

@@ -7,6 +7,9 @@
 
 namespace cldbg {
 
+// In a program under a layer, this holds the LD_LIBRARY_PATH that cldbg was started with.
+constexpr const char* library_path_variable = "CLDBG_LIBRARY_PATH";
+
 // From TEXT_LINE of a text on, its lines are those of FILE, starting at LINE.
 struct Origin {
   std::size_t text_line = 1;

@@ -23,16 +23,32 @@ std::vector<fs::path> icd_files(const fs::path& folder) {
   return files;
 }
 
+// FILE is an .icd file, or the library itself.
+fs::path library_named_by(const fs::path& file) {
+  return file.extension() == ".icd" ? fs::path(trim(read_text(file))) : file;
+}
+
 } // namespace
 
 // Khronos's loader takes only a folder in OCL_ICD_VENDORS, and puts the libraries that
 // OCL_ICD_FILENAMES names before that folder's. ocl-icd does not read the second variable.
 std::map<std::string, std::string> Runtime::environment() const {
-  std::string library;
-  if (fs::is_regular_file(vendors))
-    library =
-        vendors.extension() == ".icd" ? std::string(trim(read_text(vendors))) : vendors.string();
-  return {{"OCL_ICD_VENDORS", vendors}, {"OCL_ICD_FILENAMES", library}};
+  // CUDA's loader joins the folder and a file's name with nothing between them.
+  if (fs::is_directory(vendors))
+    return {{"OCL_ICD_VENDORS", vendors / ""}, {"OCL_ICD_FILENAMES", ""}};
+  return {{"OCL_ICD_VENDORS", vendors}, {"OCL_ICD_FILENAMES", library_named_by(vendors)}};
+}
+
+fs::path Runtime::library_folder() const {
+  const std::vector<fs::path> files =
+      fs::is_directory(vendors) ? icd_files(vendors) : std::vector{vendors};
+  const fs::path library = files.empty() ? "" : library_named_by(files.front());
+  // Intel's runtime lies in a folder of its own below lib/.
+  for (fs::path folder = library.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path())
+    if (folder.filename() == "lib" || folder.filename() == "lib64")
+      return folder;
+  return library.parent_path();
 }
 
 std::vector<Runtime> installed_runtimes() {

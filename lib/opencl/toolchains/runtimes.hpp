@@ -16,8 +16,10 @@ struct Runtime {
   std::string name;              // What --runtime accepts.
   std::filesystem::path vendors; // The value of OCL_ICD_VENDORS that selects it.
 
-  // The variables that make it the only runtime, under ocl-icd and under Khronos's loader.
+  // The variables that make it the only runtime, under ocl-icd, Khronos's loader and CUDA's.
   std::map<std::string, std::string> environment() const;
+  // Where the libraries that come with it lie. Empty if the dynamic linker searches for it.
+  std::filesystem::path library_folder() const;
 };
 
 // The system's runtimes, then those of tools/install-toolchains.

@@ -53,7 +53,7 @@ class Batch:
             return
         if self._session.exit_status is None:
             quit_with(UNTESTED)
-        quit_with(self.status() or (0 if self._kind is Kind.PROGRAM else FAILED))
+        quit_with(self.status() or (UNTESTED if self._session.lacked_markers else FAILED))
 
     def finish(self) -> None:
         if self._kind is not Kind.KERNEL:

@@ -25,7 +25,8 @@ PREFIX_NOTE = (
 )
 NO_LAYER_NOTE = (
     "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
-    "children), or its OpenCL loader has no layers (ocl-icd has them from 2.3)."
+    'children), or found no runtime, or has a loader without layers that "cldbg debug" did not '
+    "replace."
 )
 BINARIES_NOTE = (
     "some programs came from binaries, which have no markers. If those come from a cache that "

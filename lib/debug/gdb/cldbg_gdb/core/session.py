@@ -16,7 +16,7 @@ from .embedded import copies_of
 from .events import FrontEnd, Miss, Progress, Stop, StrayBreakpoint, Target
 from .internal import InternalCommand, define_hook
 from .programs import Programs
-from .settings import prepare_environment, restore_settings, wrong_settings
+from .settings import prepare_environment, restore_settings, set_environment, wrong_settings
 from .state import Event, State, write_words
 from .variables import Variables
 
@@ -41,6 +41,7 @@ class Session:
         self.internal = InternalCommand()
         self.exit_status: int | None = None
         self.last_signal = 0
+        self.lacked_markers = False  # In a kernel of the last run, which so could not stop.
         self.watches = self.control.watches
         # They come after the front end. A stop that is not for the user is given as None.
         self.stop_listeners: list[Callable[[Stop | None, Any], None]] = []
@@ -56,6 +57,7 @@ class Session:
         self.internal.actions.update({"before": self.before, "carry-on": self._carry_on})
         for command in RESUMING_COMMANDS:
             define_hook(f"hook-{command}", f"before {command}")
+        self.internal.actions["setenv"] = lambda it: self.environment.update(set_environment([it]))
         self.internal.actions["starting"] = self._before_start
         for command in STARTING_COMMANDS:
             define_hook(f"hook-{command}", "starting")
@@ -100,6 +102,7 @@ class Session:
             self._forget_process()
             address, size = map(int, text.split())
             self._memory = range(address, address + size)
+            self.lacked_markers = False
             self.control.reach(Progress.NO_MARKERS)
             gdb.parse_and_eval("*(int *) &cldbg_is_debugged = 1")
         elif kind == "runtime":
@@ -113,10 +116,11 @@ class Session:
         elif kind == "withdrawn":
             self.control.breakpoints.place_awaited(self.variables.programs.withdraw(text))
         elif kind == "binary":
-            self._saw_binaries = True
+            self._saw_binaries = self.lacked_markers = True
             self.control.breakpoints.served.clear()  # No marker will stand in for them there.
             self._note_once(text)
         else:
+            self.lacked_markers |= kind == "unmarked"
             self._note_once(text)
         self.control.arm()
         return False
@@ -240,6 +244,7 @@ class Session:
         self.control.breakpoints.delete_landings()
         self.exit_status = exit_status_of(event)
         has_missed = self.exit_status is not None and self.control.progress < Progress.STOPPED
+        self.lacked_markers |= self.control.progress <= Progress.NO_MARKERS
         self._front_end.on_exit(self._miss() if has_missed else None)
         self._forget_process()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from pathlib import Path
 
 import gdb
@@ -55,8 +56,15 @@ def prepare_environment(layer: Path) -> dict[str, str]:
     _, _, earlier = output_of("show environment OPENCL_LAYERS").rstrip("\n").partition(" = ")
     layers = ":".join(filter(None, [*earlier.split(":"), str(layer)]))
     assignments = [f"OPENCL_LAYERS={layers}", f"CLDBG_LAYERS={layers}"]
+    if library_path := os.environ.get("LD_LIBRARY_PATH"):
+        assignments.append(f"CLDBG_LIBRARY_PATH={library_path}")
     assignments += runtime.serial_environment()
     assignments += [it for it in CACHES_OFF.read_text().splitlines() if not it.startswith("#")]
+    return set_environment(assignments)
+
+
+def set_environment(assignments: list[str]) -> dict[str, str]:
+    """Each is NAME=VALUE, for the program. Returns the same as a dictionary."""
     for assignment in assignments:
         gdb.execute(f"set environment {assignment}")
     return {name: value for name, _, value in (it.partition("=") for it in assignments)}
