@@ -35,6 +35,8 @@ AS_IF([test "$cldbg_cv_cxx20" = no], [CLDBG_MISSING([a C++20 compiler], [g++])])
 
 CLDBG_MODULE([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
 CLDBG_MODULE([FMT], [fmt], [libfmt-dev])
+# From fmt 12 on, fmt/core.h has fmt::format only on request. Before 11, fmt/format.h is much slower.
+FMT_CFLAGS="$FMT_CFLAGS -DFMT_DEPRECATED_HEAVY_CORE"
 CLDBG_MODULE([PUGIXML], [pugixml], [libpugixml-dev])
 CLDBG_MODULE([ZLIB], [zlib], [zlib1g-dev])
 CLDBG_MODULE([LIBDW], [libdw libelf], [libdw-dev])

@@ -5,7 +5,7 @@
 #include "lib/harness/results/variables.hpp"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <map>
 #include <numeric>
 #include <set>
