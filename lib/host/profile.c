@@ -68,6 +68,7 @@ static const cldbg_traits traits[profile_count] = {
      .libraries = "/usr/lib/oclgrind/liboclgrind-rt-icd.so:/usr/lib64/liboclgrind-rt-icd.so:"
                   "/usr/local/lib/liboclgrind-rt-icd.so",
      .unnamed_source = "input.cl",
+     .fatal_error_mark = "OCLGRIND FATAL ERROR",
      .checks_bounds = true},
     {.profile = &profiles[unknown]},
 };

@@ -22,6 +22,8 @@ typedef struct cldbg_traits {
   const char* specialisations_variable; /* It lists the group sizes that a binary gets code for. */
   const char* wrapper_prefix; /* Of the functions that the runtime puts around a kernel. */
   const char* unnamed_source; /* What messages call the source, if they ignore #line. */
+  const char*
+      fatal_error_mark;       /* What it prints when it abandons a launch without an error code. */
   bool checks_bounds;         /* Whether it reports a write past a buffer by itself. */
   /* What a debugger shows wrongly in a kernel without markers. docs/debug.md has the evidence. */
   const char* caveat;

@@ -32,6 +32,7 @@ void add_audit_options(OptionParser& parser, AuditOptions& options) {
                 "Audit this many kernels at once (default: all cores)");
   add_matrix_options(parser, options.matrix);
   parser.flag("-v,--verbose", settings.verbose, "Show every result that is not PASS");
+  parser.forms({"[PATH]... [OPTION]...", "--generate N [--seed N] [OPTION]..."});
   parser.examples(
       "  cldbg audit\n"
       "  cldbg audit scale.cl --global 16 --local 4 --arg data=range:16\n"

@@ -125,11 +125,12 @@ int capture_command(const Words& all_words) {
   number("--max-size", "BYTES", settings.max_bytes, "Save no more than this in all (1Gi)");
   parser.flag("--refuse-binaries", refuse_binaries, refuse_binaries_help);
   parser.option("--runtime", "R", choice.runtime, "The only runtime that the program sees");
+  parser.forms({"-o DIR [OPTION]... -- PROGRAM [ARGUMENT]..."});
   parser.examples(capture_examples);
   if (!parser.parse(words))
     return exit_ok;
   if (folder.empty() || program.empty())
-    throw Error("give -o DIR, and a program after \"--\"; 'cldbg capture --help' has examples");
+    throw parser.misuse("give -o DIR, and a program after \"--\"");
 
   settings.folder = fs::absolute(folder);
   const Process guest = capturing_process(program, settings, choice, refuse_binaries);

@@ -75,6 +75,7 @@ int compare_command(const Words& words) {
   parser.option(
       "--ulp", "N", [&](const std::string& text) { tolerance.ulp = parse_count(text, 0, "--ulp"); },
       "In recordings, accept floats this many representable values apart");
+  parser.forms({"OLD NEW [--all]", "RECORDING RECORDING [--ulp N] [--all]"});
   parser.examples("  cldbg compare before after\n"
                   "  cldbg compare matrix/gdb_pocl matrix/gdb-18.1_pocl\n"
                   "  cldbg compare old/gdb.sum new/gdb.sum\n"
@@ -82,7 +83,7 @@ int compare_command(const Words& words) {
   if (!parser.parse(words))
     return exit_ok;
   if (new_path.empty())
-    throw Error("compare needs two runs: cldbg compare OLD NEW");
+    throw parser.misuse("compare needs two runs, or two recordings");
   if (recording::is_recording(old_path) || recording::is_recording(new_path))
     return compare_two_recordings(old_path, new_path, tolerance, all);
   if (tolerance.ulp)

@@ -63,6 +63,8 @@ int crosscheck_command(const Words& words) {
   parser.number("--timeout", settings.timeout, 1, 86400, "Seconds to wait for each answer");
   parser.flag("--list", list, "Only print the generated expressions");
   parser.flag("--variables", variables, "Only print a kernel that declares the variables");
+  parser.forms({"[--count N] [--seed N] [OPTION]...", "--expr E... [OPTION]...",
+                "--list | --variables [OPTION]..."});
   parser.examples("  cldbg crosscheck --count 5000 -o findings\n"
                   "  cldbg crosscheck --gdb build/gdb/gdb --seed 7 --second-runtime oclgrind\n"
                   "  cldbg crosscheck --extension --count 5000\n"

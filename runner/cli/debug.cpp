@@ -1,20 +1,25 @@
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/observe/layer/guest_libraries.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/launch/groups.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/capture.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/debug_by_replay.hpp"
+#include "runner/cli/paths.hpp"
 #include "runner/cli/stops.hpp"
+#include "runner/cli/watch.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace cldbg {
 namespace {
@@ -33,6 +38,7 @@ struct DebugOptions : StopOptions {
   Words source_folders;
   bool refuse_binaries = false;
   bool show_extension = false;
+  bool is_forced = false;
 };
 
 // What gdb runs.
@@ -46,7 +52,9 @@ bool parse(Words words, DebugOptions& options) {
   options.program = take_guest(words);
   OptionParser parser("cldbg debug", "Opens gdb at a line of a kernel, in one work-item. The "
                                      "kernel is a file, or is run by the PROGRAM after \"--\".");
+  parser.forms({"KERNEL [OPTION]...", "[OPTION]... -- PROGRAM [ARGUMENT]...", "--extension"});
   add_run_options(parser, options.run);
+  add_force_option(parser, options.is_forced);
   add_stop_options(parser, options, words, "any");
   add_interpreter_option(parser, options);
   parser.option("--source-dir", "DIR", options.source_folders,
@@ -56,7 +64,13 @@ bool parse(Words words, DebugOptions& options) {
               "Print the file that loads the extension into plain gdb");
   add_device_options(parser, options.device);
   parser.examples(debug_examples);
-  return parser.parse(words);
+  if (!parser.parse(words))
+    return false;
+  if (options.program.empty() && options.run.file.empty() && !options.show_extension)
+    throw parser.misuse("name a kernel file, or a program after \"--\"");
+  if (!options.program.empty() && options.run != RunOptions{})
+    throw parser.misuse("a program makes its own launches: give no kernel file or LAUNCH with it");
+  return true;
 }
 
 bool names_line(const std::string& where) {
@@ -86,20 +100,59 @@ bool asks_for_results(const RunOptions& run, const std::vector<Launch>& launches
 
 // Checks the options against the kernel file.
 Debuggee prepare_kernel(DebugOptions& options) {
-  options.run.file = kernel_file_in(options.run.file);
-  const bool is_binary = is_saved_program(options.run.file);
-  const KernelFile file =
-      is_binary ? SavedProgram(options.run.file).kernel_file() : read_kernel_file(options.run.file);
-  const std::vector<Launch> launches = launches_to_run(file, options.run.launch);
+  options.run.file = kernel_input(options.run.file);
+  check_outputs(options.run, "", options.is_forced);
+  options.run.launch =
+      with_groups_of_run(options.run, launches_of(options.run), options.device.environment());
+  const std::vector<Launch> launches = launches_of(options.run);
   Debuggee runner{runner_command(options.run),
                   asks_for_results(options.run, launches) ? "kernel-with-results" : "kernel"};
-  if (is_binary) {
+  if (is_saved_program(options.run.file)) {
     prepare_binary(options, launches);
   } else {
     check_work_item(options.work_item, launches);
-    runner.source = std::filesystem::weakly_canonical(file.source_path);
+    runner.source =
+        std::filesystem::weakly_canonical(read_kernel_file(options.run.file).source_path);
   }
   return runner;
+}
+
+// Whether the private variables of a group could fill half a thread's stack. The other half allows
+// for functions that are inlined more than once.
+bool may_overflow_stack(const RunOptions& run) {
+  const std::vector<Launch> launches = launches_of(run);
+  std::size_t largest_group = 1;
+  for (const Launch& launch : launches)
+    largest_group = std::max(largest_group, std::reduce(launch.local.begin(), launch.local.end(),
+                                                        std::size_t{1}, std::multiplies()));
+  std::size_t stack_bytes = 0;
+  pthread_attr_t usual;
+  pthread_attr_init(&usual);
+  pthread_attr_getstacksize(&usual, &stack_bytes);
+  try {
+    const SourceView view = view_without_runtime(read_kernel_file(run.file), launches[0].build);
+    return view.info.variable_bytes >= stack_bytes / 2 / largest_group;
+  } catch (const Error&) {
+    return false; // The run under gdb reports what is wrong with the source.
+  }
+}
+
+// Markers need more stack than the plain kernel, so the layer gives threads a larger one. That
+// would hide an overflow of the plain kernel, which only a plain run can tell. An overflow comes at
+// the start of a launch, so that run need not end.
+void keep_stack_overflow(const RunOptions& run, Process& gdb) {
+  if (is_saved_program(run.file) || !may_overflow_stack(run))
+    return;
+  const TemporaryFolder folder;
+  const RunOptions plain = {
+      .file = run.file, .launch = run.launch, .journal = folder.path() / "journal"};
+  const ProcessResult result = run_process(
+      {.words = runner_command(plain), .environment = gdb.environment, .timeout = Seconds(20)});
+  const Journal journal = read_journal(plain.journal);
+  if (const std::string cause = stack_overflow_in(journal, result); !cause.empty()) {
+    fmt::print(stderr, "cldbg: the kernel {} will crash, because {}.\n", journal.kernel, cause);
+    gdb.environment["CLDBG_KEEP_STACK"] = "1";
+  }
 }
 
 Process gdb_process(const DebugOptions& options, const Debuggee& debuggee) {
@@ -125,17 +178,12 @@ int debug_command(const Words& words) {
     return exit_ok;
   }
   const bool is_kernel_file = options.program.empty();
-  if (is_kernel_file && options.run.file.empty())
-    throw Error("name a kernel file, or a program after \"--\"; 'cldbg debug --help' has examples");
-  if (!is_kernel_file && options.run != RunOptions{})
-    throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
-
+  use_writable_kernel_cache();
+  prefer_debuggable_device();
   const Debuggee debuggee = is_kernel_file ? prepare_kernel(options)
                                            : Debuggee{executable_words(options.program), "program"};
   Process gdb = gdb_process(options, debuggee);
   gdb.is_users_program = !is_kernel_file;
-  use_writable_kernel_cache();
-  prefer_debuggable_device();
   gdb.environment = options.device.environment();
   if (options.refuse_binaries && !is_kernel_file)
     gdb.environment[refuse_binaries_variable] = "1";
@@ -156,6 +204,8 @@ int debug_command(const Words& words) {
     return debug_program_by_replay(options, options.program, options.refuse_binaries,
                                    options.device);
   }
+  if (is_kernel_file)
+    keep_stack_overflow(options.run, gdb);
   // A program keeps the real stream, as its children may still write to it after cldbg has ended.
   if (options.batch && is_kernel_file)
     relay_output(gdb);

@@ -21,6 +21,7 @@ int doctor_command(const Words& words) {
                 "Only this gdb or lldb, with any flags, on every device; may be repeated");
   parser.number("--timeout", seconds, 1, 86'400, "Seconds that each try may take (default: 60)");
   parser.flag("--json", json, "Print one JSON document in place of the text");
+  parser.forms({"[OPTION]..."});
   parser.examples(
       "  cldbg doctor\n  cldbg doctor --runtime pocl --gdb ~/binutils-gdb/build/gdb/gdb");
   if (!parser.parse(words))

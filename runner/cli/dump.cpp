@@ -1,9 +1,9 @@
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/opencl/dump/request.hpp"
-#include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/dump/summary.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/paths.hpp"
 
 #include <cstdio>
 
@@ -13,6 +13,7 @@ int dump_command(const Words& words) {
   DumpRequest request;
   OptionParser parser("cldbg dump", "Saves a program's binary, takes it apart for standard tools, "
                                     "and reports its debug information.");
+  parser.forms({"KERNEL -o DIR [OPTION]...", "BINARY [--source KERNEL] -o DIR [OPTION]..."});
   parser.option("KERNEL", "FILE", request.input,
                 "The kernel's file, or a binary that any tool saved");
   parser.option("-o,--output", "DIR", request.folder, "The folder to write");
@@ -31,11 +32,10 @@ int dump_command(const Words& words) {
   if (!parser.parse(words))
     return exit_ok;
   if (request.input.empty() || request.folder.empty())
-    throw Error(
-        "name a kernel file or a binary, and a folder with -o; 'cldbg dump --help' has examples");
+    throw parser.misuse("name a kernel file or a binary, and a folder with -o");
   if (request.debug && request.no_debug_info)
     throw Error("--debug and --no-debug-info exclude each other");
-  request.input = kernel_file_in(request.input);
+  request.input = kernel_input(request.input);
   std::fputs(format_summary(make_dump(request), request.folder).c_str(), stdout);
   return exit_ok;
 }

@@ -42,13 +42,13 @@ int export_command(const Words& words) {
   parser.flag("--force", may_replace, "Replace files in it that have other content");
   parser.option("--known-failures", "FILE", known_files, "More known failures");
   add_device_options(parser, device);
+  parser.forms({"CAUSE... -o DIR [OPTION]...", "KERNEL.cl... -o DIR [OPTION]..."});
   parser.examples("  cldbg export gdb/logical-and -o upstream\n"
                   "  cldbg export sum.cl -o binutils-gdb/gdb/testsuite/gdb.opencl");
   if (!parser.parse(words))
     return exit_ok;
   if (subjects.empty() || folder.empty())
-    throw Error(
-        "name a cause or a kernel, and a folder with -o; 'cldbg export --help' has examples");
+    throw parser.misuse("name a cause or a kernel, and a folder with -o");
 
   const InterruptGuard guard;
   const known::Failures failures = known::read_failures(known_files);

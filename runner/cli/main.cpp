@@ -13,27 +13,37 @@ struct Command {
   std::string_view summary;
 };
 
-const std::vector<Command> all_commands = {
-    {"doctor", doctor_command, "Show what is installed, what works, and what to do"},
-    {"run", run_command, "Launch a kernel and check its results"},
-    {"dump", dump_command, "Save a program's binary, disassembly and debug information"},
-    {"debug", debug_command, "Stop in a kernel under gdb, at one work-item"},
-    {"capture", capture_command, "Save a program's launches as files that cldbg repeats"},
-    {"record", record_command, "Record what a work-group does, statement by statement"},
-    {"replay", replay_command, "Step forwards and backwards through a recording, in gdb"},
-    {"audit", audit_command, "Hold a debugger to what the device says each variable held"},
-    {"test", test_command, "Run debugger tests"},
-    {"compare", compare_command, "List how two test runs differ"},
-    {"report", report_command, "Merge test runs into one report"},
-    {"crosscheck", crosscheck_command, "Find expressions that the debugger gets wrong"},
-    {"export", export_command, "Write a test for GDB's own testsuite, and a bug report"},
+struct CommandGroup {
+  std::string_view heading;
+  std::vector<Command> commands;
 };
 
+const CommandGroup command_groups[] = {
+    {"To test debuggers and runtimes:",
+     {{"doctor", doctor_command, "Show what is installed, what works, and what to do"},
+      {"test", test_command, "Run debugger tests"},
+      {"audit", audit_command, "Hold a debugger to what the device says each variable held"},
+      {"crosscheck", crosscheck_command, "Find expressions that the debugger gets wrong"},
+      {"compare", compare_command, "List how two test runs, or two recordings, differ"},
+      {"report", report_command, "Merge test runs into one report"},
+      {"export", export_command, "Write a test for GDB's own testsuite, and a bug report"}}},
+    {"To debug kernels:",
+     {{"run", run_command,
+       "Launch a kernel and check its results; --check finds races and bad accesses"},
+      {"debug", debug_command, "Stop in a kernel under gdb, at one work-item"},
+      {"capture", capture_command, "Save a program's launches as files that cldbg repeats"},
+      {"record", record_command, "Record what a work-group does, statement by statement"},
+      {"replay", replay_command, "Step forwards and backwards through a recording, in gdb"},
+      {"dump", dump_command, "Save a program's binary, disassembly and debug information"}}}};
+
 void print_usage(std::FILE* stream) {
-  fmt::print(stream, "Usage: cldbg COMMAND [OPTION...]\n\nCommands:\n");
-  for (const auto& command : all_commands)
-    fmt::print(stream, "  {:<12}{}\n", command.name, command.summary);
-  fmt::print(stream, "\n'cldbg COMMAND --help' gives a command's options and examples.\n");
+  fmt::print(stream, "Usage: cldbg COMMAND [OPTION...]\n");
+  for (const CommandGroup& group : command_groups) {
+    fmt::print(stream, "\n{}\n", group.heading);
+    for (const Command& command : group.commands)
+      fmt::print(stream, "  {:<12}{}\n", command.name, command.summary);
+  }
+  fmt::print(stream, "\n'cldbg COMMAND --help' gives a command's forms, options and examples.\n");
 }
 
 int dispatch(const Words& words) {
@@ -49,10 +59,14 @@ int dispatch(const Words& words) {
     fmt::print("cldbg {}\n", CLDBG_VERSION);
     return exit_ok;
   }
-  for (const auto& command : all_commands)
-    if (command.name == words[0])
-      return command.run(Words(words.begin() + 1, words.end()));
-  throw Error(fmt::format("unknown command '{}'; 'cldbg --help' lists them", words[0]));
+  for (const CommandGroup& group : command_groups)
+    for (const Command& command : group.commands)
+      if (command.name == words[0])
+        return command.run(Words(words.begin() + 1, words.end()));
+  const std::string advice = words[0] == "check"         ? "use 'cldbg run KERNEL --check'"
+                             : words[0].ends_with(".cl") ? "'cldbg run' launches a kernel's file"
+                                                         : "'cldbg --help' lists them";
+  throw Error(fmt::format("unknown command '{}'; {}", words[0], advice));
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/paths.hpp"
 #include "runner/cli/watch.hpp"
 
 #include <fmt/core.h>
@@ -34,15 +35,6 @@ void show(const recording::Recording& recording, const Sizes& work_item, bool li
   recording::summarize(recording, print);
 }
 
-void check_output(const fs::path& output, const fs::path& input) {
-  if (fs::is_directory(output) || !fs::is_directory(fs::absolute(output).parent_path()) ||
-      fs::is_other(output))
-    throw Error("-o: '" + output.string() + "' does not name a file in an existing folder");
-  std::error_code missing;
-  if (fs::equivalent(output, input, missing))
-    throw Error("-o: the recording would replace the kernel's file");
-}
-
 } // namespace
 
 int record_command(const Words& words) {
@@ -51,11 +43,16 @@ int record_command(const Words& words) {
   DeviceChoice choice;
   Seconds timeout{0};
   bool lists_history = false;
+  bool is_forced = false;
   OptionParser parser("cldbg record", "Records each statement that a work-group runs, and each "
                                       "value that it writes, on any device.");
+  parser.forms({"KERNEL [-o FILE] [--print] [--work-item X[,Y[,Z]]] [OPTION]...",
+                "KERNEL [-o FILE] [--print] --first nan|inf | --if EXPR | --wrote 'NAME[I]'",
+                "RECORDING [--print] [--work-item X[,Y[,Z]]]"});
   parser.option("KERNEL", "FILE", request.file,
                 "The kernel's file, a captured launch, or a recording to print");
   parser.option("-o,--output", "FILE", settings.output, "Save the recording here");
+  add_force_option(parser, is_forced);
   parser.flag("--print", lists_history, "Show the work-item's lines, with the values that changed");
   recording::add_settings_options(parser, settings);
   add_launch_options(parser, request.launch);
@@ -67,7 +64,7 @@ int record_command(const Words& words) {
   if (!parser.parse(words))
     return exit_ok;
   if (request.file.empty())
-    throw Error("name a kernel file; 'cldbg record --help' has examples");
+    throw parser.misuse("name a kernel file");
 
   if (recording::is_recording(request.file)) {
     if (!settings.output.empty() || request.launch != Launch{} ||
@@ -76,6 +73,7 @@ int record_command(const Words& words) {
     show(recording::read_recording(request.file), settings.work_item, lists_history);
     return exit_ok;
   }
+  request.file = kernel_input(request.file);
   if (settings.output.empty() && !lists_history)
     throw Error("give -o FILE to save the recording, or --print to see it");
 
@@ -83,7 +81,7 @@ int record_command(const Words& words) {
   const TemporaryFolder folder;
   if (settings.output.empty())
     settings.output = folder.path() / "recording";
-  check_output(settings.output, request.file);
+  check_outputs({request.file, request.launch}, settings.output, is_forced);
   request.journal = folder.path() / "journal";
   Process runner = recording::recording_process(request, choice.environment());
   runner.out = Stream::inherit;

@@ -4,8 +4,10 @@
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
 
 #include <cstdio>
+#include <fmt/core.h>
 
 namespace cldbg {
 namespace {
@@ -42,11 +44,16 @@ int replay_command(const Words& all_words) {
   parser.option("RECORDING", "FILE", options.file, "What 'cldbg record' has saved");
   add_stop_options(parser, options, words, "the recorded one");
   add_interpreter_option(parser, options);
+  parser.forms({"RECORDING [OPTION]...", "--interpreter dap [OPTION]..."});
   parser.examples(replay_examples);
   if (!parser.parse(words))
     return exit_ok;
   if (options.file.empty() && options.interpreter != "dap")
-    throw Error("name a recording; 'cldbg replay --help' has examples");
+    throw parser.misuse("name a recording");
+  if (options.file.ends_with(".cl") || fs::is_directory(options.file))
+    throw Error(fmt::format(
+        "{0} is no recording. Use one of these:\n  cldbg record {1} -o FILE\n  cldbg debug {1}",
+        options.file, shell_quote(options.file)));
   return replay_in_gdb(options);
 }
 

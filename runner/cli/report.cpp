@@ -27,13 +27,14 @@ bool parse(const Words& words, ReportOptions& options) {
   parser.option("--against", "OLD", options.against,
                 "Show in index.html what changed since this run");
   parser.flag("--markdown", options.markdown, "Print the support table as Markdown");
+  parser.forms({"DIR... [-o DIR [--against OLD]]", "DIR... --markdown"});
   parser.examples("  cldbg report shard-* -o whole\n"
                   "  cldbg report after --against before -o changes\n"
                   "  cldbg report matrix --markdown");
   if (!parser.parse(words))
     return false;
   if (options.inputs.empty())
-    throw Error("report needs a result folder: cldbg report DIR... -o DIR");
+    throw parser.misuse("report needs a result folder");
   if (!options.against.empty() && options.output.empty())
     throw Error("--against needs -o; 'cldbg compare' prints the changes");
   return true;

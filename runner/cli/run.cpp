@@ -5,10 +5,12 @@
 #include "lib/observe/check/output.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/launch/groups.hpp"
 #include "lib/opencl/launch/outcome.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/paths.hpp"
 #include "runner/cli/watch.hpp"
 
 #include <algorithm>
@@ -25,13 +27,17 @@ constexpr const char* run_examples =
   cldbg run reduce.cl --global 256 --local 64 --arg data=range:256 --check
   cldbg run with-launch-lines-or-a-piglit-header.cl)";
 
-// The device that the user has chosen serves only the commands that a finding suggests.
-Words debug_words(const std::string& file, const DeviceChoice& choice) {
-  Words words = {"cldbg", "debug", file.starts_with('-') ? "./" + file : file};
+// A check runs under Oclgrind. The device that the user has chosen gives the size of the groups,
+// and serves the commands that a finding suggests.
+DeviceChoice real_device(const DeviceChoice& choice) {
   if (!choice.runtime.empty())
     find_runtime(choice.runtime);
-  if (choice.runtime.find("oclgrind") == std::string::npos)
-    std::ranges::copy(choice.words(), std::back_inserter(words));
+  return choice.runtime.find("oclgrind") == std::string::npos ? choice : DeviceChoice();
+}
+
+Words debug_words(const std::string& file, const DeviceChoice& choice) {
+  Words words = {"cldbg", "debug", file.starts_with('-') ? "./" + file : file};
+  std::ranges::copy(choice.words(), std::back_inserter(words));
   return words;
 }
 
@@ -57,9 +63,12 @@ int run_command(const Words& words) {
   Seconds timeout{0};
   bool json = false;
   bool is_checked = false;
+  bool is_forced = false;
   bool skips_uninitialised = false;
   OptionParser parser("cldbg run", "Builds a kernel, launches it, and checks its results.");
+  parser.forms({"KERNEL [OPTION]...", "KERNEL --check [OPTION]..."});
   add_run_options(parser, options);
+  add_force_option(parser, is_forced);
   add_device_options(parser, choice);
   add_timeout_option(parser, timeout);
   parser.flag("--json", json, "Print one JSON document in place of the text");
@@ -71,16 +80,20 @@ int run_command(const Words& words) {
   if (!parser.parse(words))
     return exit_ok;
   if (options.file.empty())
-    throw Error("name a kernel file; 'cldbg run --help' has examples");
+    throw parser.misuse("name a kernel file");
   if (skips_uninitialised && !is_checked)
     throw Error("--no-uninitialised needs --check");
   const std::string named_file = options.file;
-  options.file = kernel_file_in(options.file);
+  options.file = kernel_input(options.file);
+  check_outputs(options, "", is_forced);
 
   const InterruptGuard guard;
-  if (is_checked)
+  if (is_checked) {
+    choice = real_device(choice);
+    options.launch = with_groups_of_run(options, launches_of(options), choice.environment());
     return check_launches({options, timeout, json, !skips_uninitialised},
                           debug_words(named_file, choice));
+  }
   const TemporaryFolder folder;
   options.journal = folder.path() / "journal";
   options.quiet = json;
@@ -95,11 +108,11 @@ int run_command(const Words& words) {
   const WatchedRun run = watch_runner(runner, options.journal);
   if (json && run.journal)
     fmt::print("{}\n", run_report_json(options.file, *run.journal, run.out));
-  if (!json && run.journal && run.status == exit_failed) {
-    const auto command =
-        recording::command_for_wrong_element(options, choice.words(), *run.journal);
-    if (!command.empty())
-      fmt::print("To see how the first wrong element was written:\n  {}\n", command);
+  if (!json && run.journal && run.status == exit_failed && first_wrong_element(*run.journal) &&
+      !is_saved_program(options.file)) {
+    options.launch = with_groups_of_run(options, launches_of(options), choice.environment());
+    fmt::print("To see how the first wrong element was written:\n  {}\n",
+               recording::command_for_wrong_element(options, choice.words(), *run.journal));
   }
   return run.status;
 }

@@ -55,6 +55,8 @@ void add_options(OptionParser& parser, TestOptions& options) {
   parser.option("--gdbserver", "[PROGRAM]", matrix.gdbserver,
                 "The board gdbserver, with this program");
   parser.flag("-v,--verbose", options.verbose, "Show every result that is not PASS");
+  parser.forms(
+      {"[PATH]... [OPTION]...", "--cause ID | --failed DIR [OPTION]...", "[PATH]... --list"});
   parser.examples("  cldbg test my_kernel.cl\n"
                   "  cldbg test --gdb ~/binutils-gdb/build/gdb/gdb -k vectors\n"
                   "  cldbg test --gdb build/gdb/gdb --cause gdb/rgba --fixed gdb/rgba\n"

@@ -33,7 +33,8 @@ Shared<cl_program> with_adapted_bitcode(const Device& device, Shared<cl_program>
   return program;
 }
 
-// Left to itself, Oclgrind makes groups of one work-item, in which no barrier can be wrong.
+// "cldbg run" has stated the size that its device chooses, if a device can run the launch. Left to
+// itself, Oclgrind would make groups of one work-item, in which no barrier can be wrong.
 Sizes usual_group_for(const Sizes& global) {
   std::size_t room = 64;
   Sizes local;

@@ -116,6 +116,7 @@ Device open_device() {
   cl_device_id id = required_device(choice_of_environment());
   const cl::Device facts(id, true);
   Device device{id, cldbg_device_profile(id), name_of(facts), limits_of(facts), language_of(facts)};
+  device.fatal_error_mark = device.traits().fatal_error_mark;
   supply_missing_symbols(id);
   cl_int code = CL_SUCCESS;
   cl_context context = clCreateContext(nullptr, 1, &id, nullptr, nullptr, &code);

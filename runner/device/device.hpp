@@ -38,6 +38,7 @@ struct DeviceLimits {
   bool images;
 };
 
+// The device that the runner uses, with its one context and its one queue.
 struct Device {
   cl_device_id id;
   const cldbg_profile* profile;
@@ -46,6 +47,7 @@ struct Device {
   unsigned language; // OpenCL C 1.2 is 12.
   Shared<cl_context> context;
   Shared<cl_command_queue> queue;
+  const char* fatal_error_mark = nullptr; // For a FatalErrorWatch around each launch.
 
   const cldbg_traits& traits() const { return *cldbg_profile_traits(profile); }
 };

@@ -9,7 +9,10 @@
 #include "runner/device/recorder.hpp"
 #include "runner/device/runner.hpp"
 
+#include <csignal>
 #include <fmt/core.h>
+#include <pthread.h>
+#include <sys/resource.h>
 
 namespace cldbg {
 namespace {
@@ -57,9 +60,40 @@ int print_devices(bool only_chosen) {
   }
 }
 
+// A runtime's group function may take one frame of many megabytes, and so jump over the usual guard
+// of one page into other memory. With this guard it crashes. A guard costs only address space.
+void widen_stack_guards() {
+  rlimit address_space = {};
+  pthread_attr_t settings;
+  if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur != RLIM_INFINITY ||
+      pthread_getattr_default_np(&settings) != 0)
+    return;
+  pthread_attr_setguardsize(&settings, std::size_t{1} << 30);
+  pthread_setattr_default_np(&settings);
+  pthread_attr_destroy(&settings);
+}
+
+// A handler runs on the stack of the thread that faults. So if SIGSEGV ends the runner and the
+// journal lacks the handler's note, that stack had overflowed.
+void note_faults_in(const JournalWriter& journal) {
+  static const JournalWriter* noted = nullptr;
+  noted = &journal;
+  struct sigaction action = {};
+  action.sa_handler = [](int signal) {
+    noted->note_handled_fault();
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
 std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal) {
   try {
-    const Workload workload(options, journal);
+    Workload workload(options, journal);
+    if (!options.check.empty()) // The check reads every message itself, even those before a crash.
+      workload.device.fatal_error_mark = nullptr;
+    if (!options.journal.empty())
+      note_faults_in(journal);
     Checking checking(workload, options.launch, journal, options.check == checks::all_checks);
     std::optional<Failure> failure;
     if (!options.record.output.empty())
@@ -87,10 +121,13 @@ int run_runner(const std::vector<std::string>& words) {
     return print_devices(options.describes_device);
   if (options.file.empty())
     throw Error("name a kernel file");
-  StagedJournal journal(options.journal);
-  const std::optional<Failure> failure = work(options, journal);
-  if (failure)
+  widen_stack_guards();
+  static StagedJournal journal(options.journal); // A handler of signals refers to it.
+  std::optional<Failure> failure = work(options, journal);
+  if (failure) {
+    blame_full_cache(*failure);
     print_failure(*failure);
+  }
   journal.finish(failure);
   return failure ? failure->status : exit_ok;
 }

@@ -1,7 +1,10 @@
 #include "runner/device/range.hpp"
 
 #include "lib/opencl/launch/numbers.hpp"
+#include "runner/device/fatal_errors.hpp"
+#include "runner/device/memory.hpp"
 
+#include <CL/cl_ext.h>
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -66,6 +69,34 @@ const std::size_t* or_null(const Sizes& sizes) {
   return sizes.empty() ? nullptr : sizes.data();
 }
 
+// OpenCL's core has no query for the runtime's choice, so a kernel of the same range reports it.
+constexpr const char* group_reporter = R"(
+__kernel void report(__global uint* sizes) {
+  for (uint at = 0; at < 3; ++at)
+    if (get_global_id(at) != get_global_offset(at))
+      return;
+  for (uint at = 0; at < 3; ++at)
+    sizes[at] = get_local_size(at);
+})";
+
+Sizes reported_group_size(const Device& device, const Range& range) {
+  const Program program = {.handle = build_emitted(device, {}, group_reporter)};
+  cl_int code = CL_SUCCESS;
+  cl_kernel handle = clCreateKernel(program.handle.get(), "report", &code);
+  check(code, "clCreateKernel");
+  const Kernel reporter = {{handle, clReleaseKernel}};
+  const Memory memory(device, {{builtin_element("uint"), 3, [](auto, auto, char*) {}}}, {});
+  cl_mem buffer = memory.handle();
+  check(clSetKernelArg(handle, 0, sizeof(cl_mem), &buffer), "clSetKernelArg");
+  run_kernel(device, reporter, range);
+  Sizes local;
+  memory.read([&](std::string_view bytes) {
+    while (local.size() < range.global.size())
+      local.push_back(load<cl_uint>(&bytes[sizeof(cl_uint) * local.size()]));
+  });
+  return local;
+}
+
 } // namespace
 
 Range settle_range(const Device& device, const Kernel& kernel, const Launch& launch, bool debug) {
@@ -80,7 +111,23 @@ Range settle_range(const Device& device, const Kernel& kernel, const Launch& lau
   return range;
 }
 
+Sizes group_size_of(const Device& device, const Kernel& kernel, const Range& range) {
+  if (!range.local.empty())
+    return range.local;
+  if (!cldbg_device_has_extension(device.id, "cl_khr_suggested_local_work_size"))
+    return reported_group_size(device, range);
+  const auto suggest = reinterpret_cast<decltype(&clGetKernelSuggestedLocalWorkSizeKHR)>(
+      clGetExtensionFunctionAddressForPlatform(cldbg_device_platform(device.id, nullptr),
+                                               "clGetKernelSuggestedLocalWorkSizeKHR"));
+  Sizes local(range.global.size());
+  check(suggest(device.queue.get(), kernel.handle.get(), range.global.size(), or_null(range.offset),
+                range.global.data(), local.data()),
+        "clGetKernelSuggestedLocalWorkSizeKHR");
+  return local;
+}
+
 double run_kernel(const Device& device, const Kernel& kernel, const Range& range) {
+  FatalErrorWatch fatal_errors(device.fatal_error_mark);
   std::fflush(stdout); // The kernel's printf may bypass this stream's buffer.
   cl_event event = nullptr;
   const cl_int code = clEnqueueNDRangeKernel(
@@ -103,6 +150,8 @@ double run_kernel(const Device& device, const Kernel& kernel, const Range& range
   const Shared<cl_event> owner(event, clReleaseEvent);
   check(clFinish(device.queue.get()), "the kernel failed: clFinish");
   check(clWaitForEvents(1, &event), "the kernel failed: clWaitForEvents");
+  if (const std::string cause = fatal_errors.finish(); !cause.empty())
+    throw Error(device.name.platform + " gave up: " + cause);
   const auto time_of = [&](cl_profiling_info moment) {
     cl_ulong nanoseconds = 0;
     check(clGetEventProfilingInfo(event, moment, sizeof nanoseconds, &nanoseconds, nullptr),

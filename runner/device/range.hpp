@@ -4,6 +4,8 @@
 
 namespace cldbg {
 
+// The sizes that clEnqueueNDRangeKernel gets. "local" and "offset" are empty, or as long as
+// "global".
 struct Range {
   Sizes global;
   Sizes local; // Empty where the runtime chooses.
@@ -13,7 +15,11 @@ struct Range {
 // The launch's sizes with their defaults. Throws Error if the kernel or device cannot take them.
 Range settle_range(const Device& device, const Kernel& kernel, const Launch& launch, bool debug);
 
-// Runs the kernel once, and returns the device's time in milliseconds.
+// The size of RANGE's groups: its own, or else the one that the runtime chooses for KERNEL, whose
+// arguments are set. The kernel does not run. lib/opencl/launch/groups.hpp has the rule.
+Sizes group_size_of(const Device& device, const Kernel& kernel, const Range& range);
+
+// Runs the kernel once, and returns the device's time in milliseconds. Throws Error.
 double run_kernel(const Device& device, const Kernel& kernel, const Range& range);
 
 } // namespace cldbg

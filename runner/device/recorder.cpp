@@ -34,7 +34,6 @@ using recording::WorkItemLog;
 // Most logs fit into this. If one does not, the kernel has counted what it needs, and runs again.
 constexpr std::size_t first_log_bytes = std::size_t{4} << 20;
 constexpr int most_attempts = 4;
-constexpr std::size_t usual_group_size = 64;
 // Calls of the log slow a kernel down even where there is no log. From these sizes on, that costs
 // more than a second build, without them, for the groups that are not recorded.
 constexpr double long_launch_milliseconds = 20;
@@ -60,19 +59,6 @@ void check_device(const Device& device) {
   if (query_value<cl_uint>(clGetDeviceInfo, device.id, CL_DEVICE_ADDRESS_BITS) != 64 ||
       !query_value<cl_bool>(clGetDeviceInfo, device.id, CL_DEVICE_ENDIAN_LITTLE))
     throw Error("recording needs a little-endian device with 64-bit addresses");
-}
-
-// The log has a part for each work-item of the group, so the runtime must not choose its size.
-Range range_with_group(const Device& device, const Kernel& kernel, const Launch& launch,
-                       bool debug) {
-  Range range = settle_range(device, kernel, launch, debug);
-  if (range.local.empty()) {
-    range.local.assign(range.global.size(), 1);
-    range.local[0] = std::min({usual_group_size, kernel.group_size, device.limits.group_sizes[0]});
-    while (range.global[0] % range.local[0] != 0)
-      --range.local[0];
-  }
-  return range;
 }
 
 std::size_t product(const Sizes& sizes) {
@@ -136,18 +122,19 @@ public:
         ready_(run_launches_before(workload, options, journal, settings.launch_number)),
         kernel_(*ready_.step.kernel), signature_(kernel_.signature) {
     journal_.enter("launch", signature_.name);
-    range_ = range_with_group(device_, kernel_, ready_.step.launch, options.debug);
+    range_ = settle_range(device_, kernel_, ready_.step.launch, options.debug);
     recording_ = {.device = device_.name,
                   .kernel = signature_.name,
                   .build_options = ready_.program.options,
                   .size_limit = settings.size_limit};
-    choose_group(recording_, range_, settings.work_item);
     arguments_ =
         read_arguments(device_, kernel_, ready_.step.launch, range_, ready_.kept, options.file);
+    binding_ = bind_arguments(device_, kernel_, arguments_, ready_.kept);
+    range_.local = group_size_of(device_, kernel_, range_);
+    choose_group(recording_, range_, settings.work_item);
   }
 
   Recording record() {
-    binding_ = bind_arguments(device_, kernel_, arguments_, ready_.kept);
     if (search_.kind == Search::Kind::write)
       element_ = find_element(search_.text, kernel_, binding_);
     journal_.enter("build");

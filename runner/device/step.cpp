@@ -211,6 +211,13 @@ void run_step(const Device& device, const RunOptions& options, Step& step, KeptM
   outcome.global = range.global;
   outcome.local = range.local;
   outcome.offset = range.offset;
+  for (std::size_t at = 0; at < binding.memory.size(); ++at)
+    if (binding.memory[at])
+      kept[signature.parameters[at].name] = binding.memory[at];
+  if (options.only_groups) {
+    outcome.local = group_size_of(device, kernel, range);
+    return;
+  }
   outcome.milliseconds = run_repeatedly(device, kernel, range, binding, options.repeat);
 
   for (std::size_t at = 0; at < checked.size(); ++at)
@@ -225,9 +232,6 @@ void run_step(const Device& device, const RunOptions& options, Step& step, KeptM
     target.memory->read([&](std::string_view bytes) {
       write_data_file(target.value, target.type, target.memory->shape_for(target.type), bytes);
     });
-  for (std::size_t at = 0; at < binding.memory.size(); ++at)
-    if (binding.memory[at])
-      kept[signature.parameters[at].name] = binding.memory[at];
 }
 
 } // namespace cldbg

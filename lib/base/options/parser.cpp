@@ -1,11 +1,10 @@
 #include "lib/base/options/parser.hpp"
 
-#include "lib/base/support/error.hpp"
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
+#include <optional>
 
 namespace cldbg {
 
@@ -19,8 +18,8 @@ void OptionParser::flag(const std::string& names, bool& target, const std::strin
       names, [&target] { target = true; }, help);
 }
 
-void OptionParser::add(const std::string& names, const std::string& value_name, Handler handler,
-                       const std::string& help, bool takes_rest) {
+void OptionParser::repeatable(const std::string& names, const std::string& value_name,
+                              Handler handler, const std::string& help) {
   auto on_values = [this, handler = std::move(handler)](const CLI::results_t& values) {
     try {
       std::for_each(values.begin(), values.end(), handler);
@@ -34,26 +33,33 @@ void OptionParser::add(const std::string& names, const std::string& value_name, 
   added->type_name(value_name)->take_all();
   if (names.starts_with('-'))
     added->trigger_on_parse();
-  else if (takes_rest)
-    added->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
 }
 
 void OptionParser::option(const std::string& names, const std::string& value_name, Handler handler,
                           const std::string& help) {
-  add(names, value_name, std::move(handler), help, false);
+  auto once = [name = names.substr(names.rfind(',') + 1), handler = std::move(handler),
+               first = std::make_shared<std::optional<std::string>>()](const std::string& value) {
+    if (*first)
+      throw Error(name + " is given twice, as '" + **first + "' and '" + value +
+                  "', and takes one value");
+    *first = value;
+    handler(value);
+  };
+  repeatable(names, value_name, std::move(once), help);
 }
 
 void OptionParser::option(const std::string& names, const std::string& value_name,
                           std::string& target, const std::string& help) {
-  add(
-      names, value_name, [&target](const std::string& value) { target = value; }, help, false);
+  option(
+      names, value_name, [&target](const std::string& value) { target = value; }, help);
 }
 
 void OptionParser::option(const std::string& names, const std::string& value_name,
                           std::vector<std::string>& target, const std::string& help) {
-  add(
-      names, value_name, [&target](const std::string& value) { target.push_back(value); }, help,
-      true);
+  repeatable(
+      names, value_name, [&target](const std::string& value) { target.push_back(value); }, help);
+  if (!names.starts_with('-'))
+    app_->get_option(names)->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
 }
 
 void OptionParser::number(const std::string& names, unsigned long long& target,
@@ -66,7 +72,19 @@ void OptionParser::number(const std::string& names, unsigned long long& target,
       throw Error(names + ": '" + value + "' is not a whole number from " + std::to_string(least) +
                   " to " + std::to_string(most));
   };
-  add(names, "N", read, help, false);
+  option(names, "N", read, help);
+}
+
+void OptionParser::forms(const std::vector<std::string>& forms) {
+  for (const std::string& form : forms)
+    usage_ += (usage_.empty() ? "Usage: " : "\n   or: ") + app_->get_name() + " " + form;
+}
+
+Error OptionParser::misuse(const std::string& cause) const {
+  if (usage_.empty())
+    return Error(cause);
+  return Error(cause + "\n" + usage_ + "\n'" + app_->get_name() +
+               " --help' has the options and examples.");
 }
 
 void OptionParser::examples(const std::string& text) {
@@ -84,11 +102,14 @@ bool OptionParser::parse(std::vector<std::string> words) {
   try {
     app_->parse(words);
   } catch (const CLI::CallForHelp&) {
-    std::fputs(app_->help().c_str(), stdout);
+    std::string help = app_->help();
+    if (const std::size_t start = help.find("Usage: "); !usage_.empty())
+      help.replace(start, help.find('\n', start) - start, usage_);
+    std::fputs(help.c_str(), stdout);
     return false;
   } catch (const CLI::ParseError& failure) {
     if (!first_refusal_)
-      throw Error(failure.what());
+      throw misuse(failure.what());
   }
   if (first_refusal_)
     std::rethrow_exception(first_refusal_);

@@ -26,13 +26,6 @@ struct CacheEntry {
   std::time_t last_use = 0;
 };
 
-fs::path user_cache() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0')
-    return fs::absolute(cache);
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home != '\0' ? fs::absolute(home) / ".cache" : fs::path();
-}
-
 bool make_writable_folder(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
@@ -85,6 +78,13 @@ void collect_entries(const fs::path& folder, int depth, std::vector<CacheEntry>&
 }
 
 } // namespace
+
+fs::path user_cache() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0')
+    return fs::absolute(cache);
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home != '\0' ? fs::absolute(home) / ".cache" : fs::path();
+}
 
 bool can_write_user_cache() {
   return make_writable_folder(user_cache());

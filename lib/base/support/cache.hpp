@@ -9,7 +9,8 @@ namespace cldbg {
 
 constexpr std::uintmax_t cache_limit_bytes = std::uintmax_t{1} << 30; // For each cache.
 
-// Whether programs can write to $XDG_CACHE_HOME, or else to ~/.cache.
+// $XDG_CACHE_HOME, or else ~/.cache; and whether programs can write there.
+std::filesystem::path user_cache();
 bool can_write_user_cache();
 
 // The cache NAME, trimmed to the limit. It lies in cldbg/ in the user's cache folder or, if that

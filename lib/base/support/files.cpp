@@ -50,11 +50,25 @@ std::string read_bytes(const fs::path& file, std::uintmax_t limit) {
   return content;
 }
 
+std::string read_start(const fs::path& file) {
+  std::error_code unreadable;
+  const Stream stream(fs::is_regular_file(file, unreadable) ? std::fopen(file.c_str(), "rbe")
+                                                            : nullptr);
+  std::string start(4096, '\0');
+  start.resize(stream ? std::fread(start.data(), 1, start.size(), stream.get()) : 0);
+  return start;
+}
+
 std::string read_text(const fs::path& file, std::uintmax_t limit) {
   std::string bytes = read_bytes(file, limit);
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
     throw error_at(file.string(), 1, "the file is UTF-16; save it as UTF-8");
   return normalize_text(std::move(bytes));
+}
+
+bool is_stream(const fs::path& file) {
+  std::error_code unknown;
+  return fs::is_other(file, unknown) || file == "/dev/stdout" || file == "/dev/stderr";
 }
 
 void write_file(const fs::path& file, std::string_view content) {
@@ -74,9 +88,7 @@ void write_file_in_pieces(const fs::path& file,
     });
     require(std::fflush(stream.get()) == 0);
   };
-  // A device or a pipe, such as /dev/stdout, must not be replaced.
-  std::error_code unknown;
-  if (fs::is_other(file, unknown) || file == "/dev/stdout" || file == "/dev/stderr")
+  if (is_stream(file))
     return fill(Stream(std::fopen(file.c_str(), "abe")));
 
   // Where the file system allows, the content has no name until it is complete, so that not even

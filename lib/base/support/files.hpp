@@ -15,8 +15,15 @@ constexpr std::uintmax_t max_text_bytes = std::uintmax_t{256} << 20;
 // The whole file. Throws Error if it cannot be read or is larger than the limit.
 std::string read_bytes(const fs::path& file, std::uintmax_t limit);
 
+// The first few thousand bytes, which tell a file's kind. Empty unless it is a readable regular
+// file.
+std::string read_start(const fs::path& file);
+
 // A text file without its BOM, and with "\n" for every line ending.
 std::string read_text(const fs::path& file, std::uintmax_t limit = max_text_bytes);
+
+// A device or a pipe, such as /dev/stdout. It is written to, and never replaced.
+bool is_stream(const fs::path& file);
 
 // Replaces the file in one step: a reader, or an interrupted run, never sees half of it.
 void write_file(const fs::path& file, std::string_view content);

@@ -59,11 +59,12 @@ void run_work_items_in_order() {
 }
 
 // A variable that markers publish takes room on the stack for each work-item of a group.
+// "cldbg debug" sets the variable where a plain run overflows its stack, so that this run does too.
 void enlarge_new_threads_stacks() {
   constexpr std::size_t wanted_bytes = std::size_t{64} << 20;
   pthread_attr_t settings;
   std::size_t bytes = 0;
-  if (pthread_getattr_default_np(&settings) != 0)
+  if (std::getenv("CLDBG_KEEP_STACK") || pthread_getattr_default_np(&settings) != 0)
     return;
   pthread_attr_getstacksize(&settings, &bytes);
   pthread_attr_setstacksize(&settings, std::max(bytes, wanted_bytes));

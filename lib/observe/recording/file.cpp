@@ -84,10 +84,7 @@ Recording recording_from_bytes(std::string_view bytes) {
 }
 
 bool is_recording(const fs::path& file) {
-  std::string start(signature.size(), '\0');
-  std::error_code unreadable;
-  return fs::is_regular_file(file, unreadable) &&
-         std::ifstream(file).read(start.data(), std::ssize(start)) && start == signature;
+  return read_start(file).starts_with(signature);
 }
 
 void write_recording(const fs::path& file, const Recording& recording) {

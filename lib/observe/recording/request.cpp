@@ -7,6 +7,8 @@
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 
+#include <cassert>
+
 namespace cldbg::recording {
 
 namespace {
@@ -91,8 +93,7 @@ Process recording_process(const Request& request, const Environment& environment
 std::string command_for_wrong_element(const RunOptions& run, const std::vector<std::string>& device,
                                       const Journal& journal) {
   const auto wrong = first_wrong_element(journal);
-  if (!wrong || is_saved_program(run.file))
-    return "";
+  assert(wrong);
   Launch launch = run.launch;
   launch.expectations.clear();
   launch.tolerance = {};

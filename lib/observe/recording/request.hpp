@@ -37,8 +37,8 @@ struct Request {
 // what the kernel prints.
 Process recording_process(const Request& request, const Environment& environment);
 
-// The "cldbg record" command that shows how the first wrong element of a run was written. Empty if
-// none was wrong. DEVICE has the options that chose the device.
+// The "cldbg record" command that shows how the first wrong element of a run was written. The
+// run has one. DEVICE has the options that chose the device.
 std::string command_for_wrong_element(const RunOptions& run, const std::vector<std::string>& device,
                                       const Journal& journal);
 

@@ -8,9 +8,6 @@
 #include "lib/opencl/dump/specialisation.hpp"
 #include "lib/opencl/dump/summary.hpp"
 #include "lib/opencl/dump/unpack.hpp"
-#include "lib/opencl/source/build_options.hpp"
-#include "lib/opencl/source/line_directive.hpp"
-#include "lib/opencl/source/view.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -21,13 +18,10 @@ namespace {
 // The source of a binary, whose runtime may be on another machine.
 KnownSource read_without_runtime(const fs::path& given, const BuildSettings& build) {
   const fs::path file = fs::weakly_canonical(fs::absolute(given));
-  Compilation compilation = {line_directive(file, 1) + read_text(given)};
-  for (const std::string& word : compiler_words(build))
-    compilation.options += quote_option(word) + " ";
-  compilation.options += quote_option("-I" + file.parent_path().string());
+  const KernelFile text = {.source_path = file, .source = read_text(given)};
   KnownSource source = {file};
   try {
-    source.info = view_source(compilation, {}).info;
+    source.info = view_without_runtime(text, build).info;
   } catch (const Error& failure) {
     source.info.errors = {failure.what()};
   }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <fstream>
 
 namespace cldbg {
 namespace {
@@ -22,12 +21,6 @@ std::string_view runtime_of(Format format) {
   default:
     return "";
   }
-}
-
-std::string first_bytes(const fs::path& file) {
-  std::string start(4096, '\0');
-  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
-  return start;
 }
 
 std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
@@ -51,13 +44,13 @@ Container read_container_in(const fs::path& file, std::string_view bytes) {
 bool is_binary_file(const fs::path& path) {
   if (path.extension() == ".cl" || !fs::is_regular_file(path))
     return false;
-  const std::string start = first_bytes(path);
+  const std::string start = read_start(path);
   return path.extension() == ".bin" || path.extension() == ".ptx" || path.extension() == ".spv" ||
          detect_format(start) != Format::unknown || start.find('\0') != std::string::npos;
 }
 
 bool is_spirv_file(const fs::path& path) {
-  return is_binary_file(path) && detect_format(first_bytes(path)) == Format::spirv;
+  return is_binary_file(path) && detect_format(read_start(path)) == Format::spirv;
 }
 
 std::vector<Launch> launches_beside(const fs::path& module) {

@@ -4,6 +4,7 @@ libcldbg_a_SOURCES += \
 	lib/opencl/launch/compare.cpp lib/opencl/launch/compare.hpp \
 	lib/opencl/launch/data_files.cpp lib/opencl/launch/data_files.hpp \
 	lib/opencl/launch/element.cpp lib/opencl/launch/element.hpp \
+	lib/opencl/launch/groups.cpp lib/opencl/launch/groups.hpp \
 	lib/opencl/launch/images.cpp lib/opencl/launch/images.hpp \
 	lib/opencl/launch/kernel_file.cpp lib/opencl/launch/kernel_file.hpp \
 	lib/opencl/launch/launch.cpp lib/opencl/launch/launch.hpp \

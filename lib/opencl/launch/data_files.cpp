@@ -13,19 +13,6 @@
 namespace cldbg {
 namespace {
 
-enum class Format { npy, raw, csv, text };
-
-Format format_of(const fs::path& file) {
-  const auto ends_in = [&](const char* ending) {
-    return strcasecmp(file.extension().c_str(), ending) == 0;
-  };
-  if (ends_in(".npy"))
-    return Format::npy;
-  if (ends_in(".csv"))
-    return Format::csv;
-  return ends_in(".bin") || ends_in(".raw") ? Format::raw : Format::text;
-}
-
 ReadBytes open_for_reading(const fs::path& file) {
   std::error_code fault;
   if (!fs::is_regular_file(file, fault))
@@ -53,10 +40,11 @@ Values read_raw(const fs::path& file, const ReadBytes& read, const ElementType& 
           }};
 }
 
-void append_element(Format format, const ElementType& type, const char* element, std::string& out) {
-  const char separator = format == Format::csv ? ',' : ' ';
+void append_element(DataFormat format, const ElementType& type, const char* element,
+                    std::string& out) {
+  const char separator = format == DataFormat::csv ? ',' : ' ';
   for (const auto& leaf : type.leaves)
-    if (format == Format::npy) {
+    if (format == DataFormat::npy) {
       out.append(element + leaf.offset, size_of(leaf.scalar));
     } else {
       out += format_scalar(leaf.scalar, element + leaf.offset);
@@ -66,9 +54,20 @@ void append_element(Format format, const ElementType& type, const char* element,
 
 } // namespace
 
+DataFormat data_format_of(const fs::path& file) {
+  const auto ends_in = [&](const char* ending) {
+    return strcasecmp(file.extension().c_str(), ending) == 0;
+  };
+  if (ends_in(".npy"))
+    return DataFormat::npy;
+  if (ends_in(".csv"))
+    return DataFormat::csv;
+  return ends_in(".bin") || ends_in(".raw") ? DataFormat::raw : DataFormat::text;
+}
+
 Values read_data_file(const fs::path& file, const ElementType& type) {
-  const Format format = format_of(file);
-  if (format == Format::text || format == Format::csv) {
+  const DataFormat format = data_format_of(file);
+  if (format == DataFormat::text || format == DataFormat::csv) {
     const std::string text = read_text(file);
     if (text.find('\0') != text.npos)
       throw Error(file.string() + ": this is not text; a binary file must be named .bin or .npy");
@@ -77,17 +76,17 @@ Values read_data_file(const fs::path& file, const ElementType& type) {
     return repeating(std::move(elements), count, type);
   }
   const ReadBytes read = open_for_reading(file);
-  return format == Format::npy ? read_npy(file, fs::file_size(file), read, type)
-                               : read_raw(file, read, type);
+  return format == DataFormat::npy ? read_npy(file, fs::file_size(file), read, type)
+                                   : read_raw(file, read, type);
 }
 
 void write_data_file(const fs::path& file, const ElementType& type,
                      const std::vector<std::size_t>& shape, std::string_view bytes) {
-  const Format format = format_of(file);
+  const DataFormat format = data_format_of(file);
   write_file_in_pieces(file, [&](const WritePiece& write) {
-    if (format == Format::npy)
+    if (format == DataFormat::npy)
       write(npy_header(type, shape));
-    if (format == Format::raw || (format == Format::npy && !type.has_padding()))
+    if (format == DataFormat::raw || (format == DataFormat::npy && !type.has_padding()))
       return write(bytes);
     std::string piece;
     for (std::size_t at = 0; at < bytes.size(); at += type.size) {

@@ -8,6 +8,9 @@
 
 namespace cldbg {
 
+enum class DataFormat { npy, raw, csv, text };
+DataFormat data_format_of(const std::filesystem::path& file);
+
 Values read_data_file(const std::filesystem::path& file, const ElementType& type);
 
 // SHAPE counts elements, with the slowest dimension first. The file appears whole or not at all.

@@ -5,8 +5,11 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/launch/piglit.hpp"
+#include "lib/opencl/source/build_options.hpp"
+#include "lib/opencl/source/line_directive.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace cldbg {
 namespace {
@@ -21,6 +24,12 @@ bool starts_with_option(std::string_view text) {
   const bool is_long =
       text.size() > 2 && text.starts_with("--") && text[2] >= 'a' && text[2] <= 'z';
   return is_long || text.starts_with("-D") || text.starts_with("-I");
+}
+
+void refuse_repeated_arguments(const Launch& launch) {
+  for (const Assignment& argument : launch.arguments)
+    if (std::ranges::count(launch.arguments, argument.name, &Assignment::name) > 1)
+      throw Error("--arg " + argument.name + " is given twice");
 }
 
 void lay_over(Launch& launch, Launch over) {
@@ -70,6 +79,9 @@ Launch parse_launch_line(const Directive& directive, const fs::path& file) {
     add_launch_options(parser, launch);
     if (!parser.parse(split_words(directive.text)))
       throw Error("--help is not part of a launch");
+    if (!launch.local_of_each.empty())
+      throw Error("--local: a launch line takes one size");
+    refuse_repeated_arguments(launch);
   } catch (const Error& failure) {
     throw error_at(file, directive.line, failure.what());
   }
@@ -109,7 +121,23 @@ std::vector<Launch> launches_to_run(const KernelFile& file, const Launch& comman
     launches.push_back({.build = file.launches.empty() ? BuildSettings{} : file.launches[0].build});
   for (auto& launch : launches)
     lay_over(launch, command_line);
+  refuse_repeated_arguments(command_line);
+  const std::vector<Sizes>& sizes = command_line.local_of_each;
+  if (!sizes.empty() && sizes.size() != launches.size())
+    throw Error(fmt::format("--local has {} sizes, and the number of launches is {}", sizes.size(),
+                            launches.size()));
+  for (std::size_t at = 0; at < sizes.size(); ++at)
+    lay_over(launches[at], {.local = sizes[at]});
   return launches;
+}
+
+SourceView view_without_runtime(const KernelFile& file, const BuildSettings& build) {
+  const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
+  Compilation compilation = {line_directive(path, 1) + file.source};
+  compilation.options = quote_option("-I" + path.parent_path().string());
+  for (const std::string& word : compiler_words(build))
+    compilation.options += " " + quote_option(word);
+  return view_source(compilation, {});
 }
 
 } // namespace cldbg

@@ -2,6 +2,7 @@
 
 #include "lib/opencl/launch/comments.hpp"
 #include "lib/opencl/launch/launch.hpp"
+#include "lib/opencl/source/view.hpp"
 
 #include <filesystem>
 
@@ -9,6 +10,7 @@ namespace cldbg {
 
 constexpr std::uintmax_t max_source_bytes = std::uintmax_t{64} << 20;
 
+// A file that the user names: the source of one or more kernels, and the launches that it states.
 struct KernelFile {
   std::filesystem::path path;        // As the user named it.
   std::filesystem::path source_path; // The same, unless a piglit header names another file.
@@ -29,5 +31,8 @@ void anchor_paths(Launch& launch, const std::filesystem::path& folder);
 // What to run, at least one launch: the file's, with the command line laid over each. --kernel
 // keeps only the launches of that kernel.
 std::vector<Launch> launches_to_run(const KernelFile& file, const Launch& command_line);
+
+// The source as far as it can be read with no device at hand. Throws as view_source does.
+SourceView view_without_runtime(const KernelFile& file, const BuildSettings& build);
 
 } // namespace cldbg

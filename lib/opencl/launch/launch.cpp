@@ -6,6 +6,7 @@
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -15,6 +16,32 @@ OptionParser::Handler assigning(const std::string& option, std::vector<Assignmen
   return [option, &target](const std::string& word) {
     target.push_back(parse_assignment(word, option));
   };
+}
+
+void add_build_options(OptionParser& parser, BuildSettings& build) {
+  parser.option("-D", "NAME[=VALUE]", build.defines, "Define a macro");
+  parser.option("-I", "FOLDER", build.include_folders, "Look for included files here too");
+  const auto add = [&build](const std::string& options) {
+    build.options += (build.options.empty() ? "" : " ") + options;
+  };
+  parser.repeatable("--build-options", "OPTIONS", add, "More options for the OpenCL compiler");
+}
+
+void read_local(const std::string& text, Launch& launch) {
+  const auto pieces = split(text, '/');
+  if (pieces.size() == 1)
+    launch.local = parse_sizes(text, 1, "--local");
+  else
+    for (const std::string_view piece : pieces)
+      launch.local_of_each.push_back(piece.empty() ? Sizes()
+                                                   : parse_sizes(std::string(piece), 1, "--local"));
+}
+
+std::string format_local(const Launch& launch) {
+  std::string text;
+  for (const Sizes& sizes : launch.local_of_each)
+    text += "/" + format_sizes(sizes);
+  return text.empty() ? format_sizes(launch.local) : text.substr(1);
 }
 
 } // namespace
@@ -42,15 +69,6 @@ std::string format_sizes(const Sizes& sizes) {
   return text;
 }
 
-void add_build_options(OptionParser& parser, BuildSettings& build) {
-  parser.option("-D", "NAME[=VALUE]", build.defines, "Define a macro");
-  parser.option("-I", "FOLDER", build.include_folders, "Look for included files here too");
-  const auto add = [&build](const std::string& options) {
-    build.options += (build.options.empty() ? "" : " ") + options;
-  };
-  parser.option("--build-options", "OPTIONS", add, "More options for the OpenCL compiler");
-}
-
 void add_launch_options(OptionParser& parser, Launch& launch) {
   const auto sizes = [&parser](const char* option, Sizes& target, std::size_t least,
                                const char* help) {
@@ -60,16 +78,18 @@ void add_launch_options(OptionParser& parser, Launch& launch) {
   };
   parser.option("--kernel", "NAME", launch.kernel, "Default: testkernel, else the only one");
   sizes("--global", launch.global, 1, "The number of work-items (default: 16)");
-  sizes("--local", launch.local, 1, "The size of a work-group");
+  parser.option(
+      "--local", "X[,Y[,Z]]", [&launch](const std::string& text) { read_local(text, launch); },
+      "The size of a work-group; as in 64/8,8, one for each launch");
   sizes("--offset", launch.offset, 0, "The first work-item's global id");
   add_build_options(parser, launch.build);
-  parser.option("--arg", "NAME=VALUE", assigning("--arg", launch.arguments),
-                "An argument, by name or index. VALUE is 1.5, 1,2,3, zeros:N,\n"
-                "fill:N:V, range:N[:START[:STEP]], random:N[:SEED[:LOW:HIGH]],\n"
-                "@FILE, local:N, same:NAME, null, image:WxH[xD]:ORDER:TYPE[:VALUE]\n"
-                "or sampler[:ADDRESSING][:FILTER][:normalized]");
-  parser.option("--expect", "NAME=VALUE", assigning("--expect", launch.expectations),
-                "What a buffer or image must hold afterwards");
+  parser.repeatable("--arg", "NAME=VALUE", assigning("--arg", launch.arguments),
+                    "An argument, by name or index. VALUE is 1.5, 1,2,3, zeros:N,\n"
+                    "fill:N:V, range:N[:START[:STEP]], random:N[:SEED[:LOW:HIGH]],\n"
+                    "@FILE, local:N, same:NAME, null, image:WxH[xD]:ORDER:TYPE[:VALUE]\n"
+                    "or sampler[:ADDRESSING][:FILTER][:normalized]");
+  parser.repeatable("--expect", "NAME=VALUE", assigning("--expect", launch.expectations),
+                    "What a buffer or image must hold afterwards");
   auto& tolerance = launch.tolerance;
   parser.option(
       "--ulp", "N", [&](const std::string& text) { tolerance.ulp = parse_count(text, 0, "--ulp"); },
@@ -99,15 +119,17 @@ std::vector<std::string> launch_words(const Launch& launch) {
   };
   add("--kernel", launch.kernel);
   add("--global", format_sizes(launch.global));
-  add("--local", format_sizes(launch.local));
+  add("--local", format_local(launch));
   add("--offset", format_sizes(launch.offset));
   for (const auto& define : launch.build.defines)
     add("-D", define);
   for (const auto& folder : launch.build.include_folders)
     add("-I", folder);
   add("--build-options", launch.build.options);
-  for (const auto& argument : launch.arguments)
-    add("--arg", argument.name + "=" + argument.value);
+  for (auto argument = launch.arguments.begin(); argument != launch.arguments.end(); ++argument)
+    if (std::ranges::count(argument, launch.arguments.end(), argument->name, &Assignment::name) ==
+        1)
+      add("--arg", argument->name + "=" + argument->value);
   for (const auto& expectation : launch.expectations)
     add("--expect", expectation.name + "=" + expectation.value);
   if (launch.tolerance.ulp)

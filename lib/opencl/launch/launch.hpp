@@ -40,15 +40,20 @@ struct Requirements {
   bool operator==(const Requirements&) const = default;
 };
 
+// One call of clEnqueueNDRangeKernel, as a file's launch line or a command line states it.
 struct Launch {
   std::string kernel; // Empty for testkernel, else the only one.
   Sizes global;       // Empty for default_global_size.
-  Sizes local;
+  Sizes local;        // Empty for the groups that the runtime chooses: groups.hpp.
   Sizes offset;
   BuildSettings build;
-  std::vector<Assignment> arguments; // Of two for one parameter, the later one counts.
+  std::vector<Assignment> arguments; // The command line's come after a file's, and override them.
   std::vector<Assignment> expectations;
   Tolerance tolerance;
+
+  // A command line may give each of a file's launches a size of its own, in the place of "local".
+  // An empty one leaves that launch as it is.
+  std::vector<Sizes> local_of_each;
 
   // These have no words.
   std::size_t line = 0; // Where the kernel file states the launch, if it does.
@@ -65,11 +70,8 @@ struct Launch {
 constexpr std::size_t default_global_size = 16;
 constexpr const char* default_kernel = "testkernel";
 
-// The LAUNCH options, which include those of add_build_options.
+// The LAUNCH options.
 void add_launch_options(OptionParser& parser, Launch& launch);
-
-// -D, -I and --build-options.
-void add_build_options(OptionParser& parser, BuildSettings& build);
 
 // The settings as a compiler takes them, one word each.
 std::vector<std::string> compiler_words(const BuildSettings& build);

@@ -44,18 +44,48 @@ private:
   std::size_t first_open_line_ = 0;
 };
 
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+}
+
+// Whether "LEFT,RIGHT" is one number somewhere: 1,5 or 1.234,5 or 1,234.5, with any sign or
+// exponent.
+bool may_be_one_number(std::string_view left, std::string_view right, bool is_floating) {
+  left.remove_prefix(left.starts_with('-') || left.starts_with('+') ? 1 : 0);
+  right = right.substr(0, right.find_first_of("eE"));
+  const auto is_group = [](std::string_view text) { return text.size() == 3 && is_digits(text); };
+  if (is_digits(left) && left.size() <= 3 && is_group(right.substr(0, right.find('.'))))
+    return true;
+  const auto groups = split(left, '.');
+  return is_floating && is_digits(right) && is_digits(groups[0]) &&
+         std::all_of(groups.begin() + 1, groups.end(), is_group);
+}
+
+// A comma with no blank beside it parts two numbers, or stands inside one. A file shows that its
+// commas are separators by braces, or by one such comma that cannot stand inside a number.
+struct BareCommas {
+  bool are_separators = false;
+  std::size_t first_line = 0;
+  std::string first_pair; // "1,5"
+};
+
 class ListReader {
 public:
   ListReader(const ElementType& type, const std::string& file)
       : type_(type), is_file_(!file.empty()),
-        tabs_part_fields_(file.ends_with(".tsv") || file.ends_with(".csv")) {}
+        tabs_part_fields_(file.ends_with(".tsv") || file.ends_with(".csv")) {
+    // This is how --save writes a pair.
+    commas_.are_separators = !is_file_ || (file.ends_with(".csv") && width() == 2);
+  }
 
   const Rows& rows() const { return rows_; }
+  const BareCommas& commas() const { return commas_; }
 
   void read_line(std::string_view line, std::size_t line_number) {
     line = before_comment(line);
     bool has_bare_comma = false;
     bool has_other_gap = false;
+    std::string_view previous, previous_gap;
     for (std::size_t numbers = 0;; ++numbers) {
       const bool is_first = numbers == 0;
       const auto gap = line.substr(0, line.find_first_not_of(between_numbers));
@@ -71,6 +101,10 @@ public:
       has_bare_comma |= gap == ",";
       has_other_gap |= !is_first && gap.find_first_of(",{}[]") == gap.npos;
       add(number);
+      if (gap == ",")
+        note_bare_comma(previous, number, previous_gap == ",", line_number);
+      previous = number;
+      previous_gap = gap;
       line.remove_prefix(number.size());
     }
     if (is_file_ && has_bare_comma && has_other_gap)
@@ -91,6 +125,16 @@ public:
 
 private:
   std::size_t width() const { return type_.leaves.size(); }
+
+  void note_bare_comma(std::string_view left, std::string_view right, bool follows_another,
+                       std::size_t line) {
+    commas_.are_separators = commas_.are_separators || follows_another || !group_starts_.empty() ||
+                             !may_be_one_number(left, right, is_floating(type_.leaves[0].scalar));
+    if (commas_.first_line == 0) {
+      commas_.first_line = line;
+      commas_.first_pair = excerpt(fmt::format("{},{}", left, right));
+    }
+  }
 
   std::ptrdiff_t separators_in(std::string_view gap) const {
     const auto marks = std::ranges::count_if(
@@ -140,6 +184,7 @@ private:
   bool is_file_;
   bool tabs_part_fields_;
   Rows rows_;
+  BareCommas commas_;
   std::string bytes_;
   std::size_t scalars_ = 0;
   std::vector<std::size_t> group_starts_;
@@ -161,6 +206,13 @@ std::string parse_number_list(std::string_view text, const ElementType& type,
     if (const std::size_t incomplete = reader.rows().incomplete_line()) {
       line = incomplete;
       throw Error("the last field is empty; give its number, or remove the separator before it");
+    }
+    if (const BareCommas& commas = reader.commas(); commas.first_line && !commas.are_separators) {
+      line = commas.first_line;
+      throw Error(fmt::format("'{}' is ambiguous: the comma may be a decimal comma or a thousands "
+                              "separator, or part two numbers. Write one number as 1234.5, and two "
+                              "with a blank after the comma",
+                              commas.first_pair));
     }
     return reader.finish();
   } catch (const Error& failure) {

@@ -1,10 +1,13 @@
 #include "lib/opencl/launch/outcome.hpp"
 
+#include "lib/base/process/descriptor.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/opencl/toolchains/runtimes.hpp"
 
 #include <cmath>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -70,6 +73,15 @@ std::string describe_device(const DeviceName& name) {
          name.version + ")";
 }
 
+void blame_full_cache(Failure& failure) {
+  if (failure.stage == "result")
+    return;
+  if (const std::string trouble = kernel_cache_trouble(); !trouble.empty()) {
+    failure.cause = trouble + "; with that, " + failure.cause;
+    failure.status = exit_cannot_run;
+  }
+}
+
 void print_failure(const Failure& failure) {
   std::fflush(stdout);
   if (!failure.details.empty())
@@ -117,6 +129,12 @@ void JournalWriter::add(const Outcome& outcome) const {
                            {"values", values}}));
 }
 
+void JournalWriter::note_handled_fault() const {
+  constexpr std::string_view line = "fault\n";
+  const Descriptor file(open(file_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  std::ignore = ::write(file.number(), line.data(), line.size());
+}
+
 void JournalWriter::finish(const std::optional<Failure>& failure) const {
   write("finish\t" + dump(json_of(failure)));
 }
@@ -134,6 +152,8 @@ Journal read_journal(const fs::path& file) {
       journal.device_json = fields.at(1);
     } else if (fields[0] == "launch") {
       journal.launches_json.emplace_back(fields.at(1));
+    } else if (fields[0] == "fault") {
+      journal.handled_fault = true;
     } else {
       journal.finished = true;
       if (const Json failure = Json::parse(fields.at(1)); !failure.is_null())
@@ -142,6 +162,13 @@ Journal read_journal(const fs::path& file) {
     }
   }
   return journal;
+}
+
+std::vector<Sizes> group_sizes_in(const Journal& journal) {
+  std::vector<Sizes> sizes;
+  for (const std::string& launch : journal.launches_json)
+    sizes.push_back(Json::parse(launch)["local"]);
+  return sizes;
 }
 
 std::optional<WrongElement> first_wrong_element(const Journal& journal) {

@@ -7,6 +7,7 @@
 
 namespace cldbg {
 
+// Why a launch, or the whole run, did not pass.
 struct Failure {
   std::string stage; // platform, build, launch or result.
   std::string cause; // One line.
@@ -16,6 +17,10 @@ struct Failure {
 
 // How a cause begins if a launch that was asked for is one that this device must skip.
 inline constexpr std::string_view skipped_cause = "it is skipped: ";
+
+// A runtime that cannot write its kernel cache says only that a build failed, or aborts. If FAILURE
+// is of that sort and the cache takes no more data, this puts the true cause in its place.
+void blame_full_cache(Failure& failure);
 
 // Writes the details, then "cldbg: stage STAGE: CAUSE", to standard error.
 void print_failure(const Failure& failure);
@@ -31,6 +36,7 @@ struct Printed {
   std::string bytes;
 };
 
+// What became of one launch.
 struct Outcome {
   std::string kernel;
   std::string title;
@@ -60,6 +66,8 @@ public:
   void enter(const std::string& stage, const std::string& kernel = "") const;
   void add(const DeviceName& device) const;
   void add(const Outcome& outcome) const;
+  // For a handler of SIGSEGV, in which it is safe to call.
+  void note_handled_fault() const;
   void finish(const std::optional<Failure>& failure) const;
 
 private:
@@ -67,16 +75,21 @@ private:
   std::filesystem::path file_;
 };
 
+// What a runner has written, up to its end or its crash.
 struct Journal {
   std::string stage = "platform"; // The last one entered.
   std::string kernel;
   bool finished = false;
+  bool handled_fault = false; // Whether the runner's handler of SIGSEGV could run.
   std::optional<Failure> failure;
   std::string device_json = "null";
   std::vector<std::string> launches_json;
 };
 
 Journal read_journal(const std::filesystem::path& file);
+
+// For each launch that the runner came to. A size is empty where the runtime was left to choose.
+std::vector<Sizes> group_sizes_in(const Journal& journal);
 
 struct WrongElement {
   std::size_t launch; // Counted from 1.

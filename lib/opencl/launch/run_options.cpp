@@ -1,10 +1,7 @@
 #include "lib/opencl/launch/run_options.hpp"
 
 #include "lib/base/options/parser.hpp"
-#include "lib/base/support/error.hpp"
 #include "lib/opencl/toolchains/devices.hpp"
-
-#include <filesystem>
 
 namespace cldbg {
 
@@ -14,14 +11,10 @@ void add_run_options(OptionParser& parser, RunOptions& options) {
   add_launch_options(parser, options.launch);
   parser.option("--print", "NAME", options.prints, "Print a buffer or image afterwards");
   const auto add_save = [&options](const std::string& word) {
-    const Assignment save = parse_assignment(word, "--save");
-    if (save.value.empty() || std::filesystem::is_directory(save.value) ||
-        !is_directory(std::filesystem::absolute(save.value).parent_path()))
-      throw Error("--save: '" + save.value + "' does not name a file in an existing folder");
-    options.saves.push_back(save);
+    options.saves.push_back(parse_assignment(word, "--save"));
   };
-  parser.option("--save", "NAME=FILE", add_save,
-                "Save a buffer or image afterwards, as .npy, .bin or text");
+  parser.repeatable("--save", "NAME=FILE", add_save,
+                    "Save a buffer or image afterwards, as .npy, .bin or text");
   parser.number("--repeat", options.repeat, 1, 1'000'000,
                 "Time each launch this often, from the same inputs");
   parser.flag("--debug", options.debug,
@@ -32,6 +25,7 @@ void add_runner_options(OptionParser& parser, RunOptions& options) {
   add_run_options(parser, options);
   parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
   parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
+  parser.flag("--only-groups", options.only_groups, "Find the size of the groups, and stop there");
   parser.number("--stop-before", options.stop_before, 1, 1'000'000,
                 "Raise SIGTRAP before this launch, and make no later one");
 }
@@ -51,6 +45,8 @@ std::vector<std::string> run_words(const RunOptions& options) {
     words.insert(words.end(), {"--journal", options.journal});
   if (options.quiet)
     words.emplace_back("--quiet");
+  if (options.only_groups)
+    words.emplace_back("--only-groups");
   if (options.stop_before > 0)
     words.insert(words.end(), {"--stop-before", std::to_string(options.stop_before)});
   return words;

@@ -24,8 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceParameter, name, spelling, line, is_poi
                                    is_const, access)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFunction, name, file, first_line, last_line, is_kernel,
                                    parameters, locals, references)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, functions, globals, has_writable_globals, user_names,
-                                   errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceInfo, functions, globals, has_writable_globals,
+                                   variable_bytes, user_names, errors)
 
 const SourceFunction* SourceInfo::find_function(std::string_view name) const {
   if (const auto own = user_names.find(std::string(name)); own != user_names.end())
@@ -46,10 +46,6 @@ SourceInfo source_info_from_json(std::string_view text) {
 
 std::string type_to_json(const SourceType& type) {
   return nlohmann::json(type).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-SourceType type_from_json(std::string_view text) {
-  return nlohmann::json::parse(text).get<SourceType>();
 }
 
 std::string parameters_to_json(const std::vector<SourceParameter>& parameters) {

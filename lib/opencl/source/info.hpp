@@ -60,6 +60,7 @@ struct SourceInfo {
   std::vector<SourceVariable> globals;
   // Whether a variable at program scope, or a static one, can keep a value between launches.
   bool has_writable_globals = false;
+  std::size_t variable_bytes = 0; // Of the private variables of all functions together.
   // The user's spelling of each name that the runtime's header renames, by the runtime's spelling.
   std::map<std::string, std::string> user_names;
   // "file:line:column: error: cause". A runtime may accept what libclang does not, so the rest is
@@ -75,7 +76,6 @@ std::string source_info_to_json(const SourceInfo& info);
 SourceInfo source_info_from_json(std::string_view text);
 
 std::string type_to_json(const SourceType& type);
-SourceType type_from_json(std::string_view text);
 
 // Dumps store this form, so a change to it needs a new version of their manifest.
 std::string parameters_to_json(const std::vector<SourceParameter>& parameters);

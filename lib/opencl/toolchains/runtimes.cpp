@@ -1,6 +1,7 @@
 #include "lib/opencl/toolchains/runtimes.hpp"
 
 #include "lib/base/options/parser.hpp"
+#include "lib/base/process/descriptor.hpp"
 #include "lib/base/support/cache.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
@@ -10,6 +11,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace cldbg {
@@ -119,6 +122,21 @@ void use_writable_kernel_cache() {
   if (const fs::path folder = lasting_kernel_cache(); !folder.empty())
     for (const auto& [name, value] : kernel_cache_environment(folder))
       setenv(name.c_str(), value.c_str(), 1);
+}
+
+std::string kernel_cache_trouble() {
+  fs::path folder = user_cache();
+  for (const cldbg_traits& traits : runtime_traits())
+    if (const char* chosen = traits.cache_variable ? std::getenv(traits.cache_variable) : nullptr)
+      folder = chosen;
+  // A file meets a quota too, which the figures of the disk do not show. It has no name to remove.
+  constexpr off_t room_for_a_build = 1 << 20;
+  const Descriptor file(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
+  const int code = file.is_open() ? posix_fallocate(file.number(), 0, room_for_a_build) : errno;
+  if (code != ENOSPC && code != EDQUOT)
+    return "";
+  return "the disk under the kernel cache " + folder.string() + " is full (" + std::strerror(code) +
+         ")";
 }
 
 void prefer_debuggable_device() {

@@ -42,6 +42,9 @@ std::filesystem::path lasting_kernel_cache();
 // This gives it another folder, in this process and its children.
 void use_writable_kernel_cache();
 
+// That the disk under the runtimes' kernel cache is full, with the folder's name; or nothing.
+std::string kernel_cache_trouble();
+
 // Makes children take a device that a debugger can stop in, unless the user chooses one.
 void prefer_debuggable_device();
 

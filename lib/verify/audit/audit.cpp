@@ -9,6 +9,7 @@
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
+#include "lib/opencl/launch/groups.hpp"
 #include "lib/opencl/launch/kernel_file.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/verify/audit/kernel_audit.hpp"
@@ -79,6 +80,12 @@ public:
       const auto launches = audited_launches(read_kernel_file(file), settings_.launch);
       if (launches.empty())
         throw Error(file.string() + ": none of its tests launches a kernel");
+      for (const PairSetup& pair : settings_.pairs)
+        if (const Environment& device = pair.settings.environment;
+            !stated_.contains({file, device}))
+          stated_[{file, device}] =
+              with_groups_of_run({file, settings_.launch},
+                                 launches_to_run(read_kernel_file(file), settings_.launch), device);
       for (const AuditedLaunch& one : launches) {
         const std::string kernel = one.launch.kernel.empty() ? default_kernel : one.launch.kernel;
         tests.push_back(
@@ -105,7 +112,7 @@ public:
             {Job{test.name, std::string(audit_capability), {*shared.failure}, is_skipped}});
       }
       Recording recording = recording::read_recording(shared.file);
-      std::make_shared<KernelAudit>(KernelAudit::Setup{test.name, inquiry_for(test, recording),
+      std::make_shared<KernelAudit>(KernelAudit::Setup{test.name, inquiry_for(test, settings),
                                                        settings_.optimised, settings, folder,
                                                        signatures_, pool, on_outcome},
                                     std::move(recording))
@@ -123,20 +130,20 @@ private:
     std::optional<Result> failure;
   };
 
-  Launch with_build_option(const Test& test, const std::string& option) const {
-    Launch launch = settings_.launch;
+  Launch with_build_option(const Test& test, const JobSettings& settings,
+                           const std::string& option) const {
+    Launch launch = stated_.at({test.file, settings.environment});
     launch.build.options = trim(launches_.at(test.name).launch.build.options + " " + option);
     return launch;
   }
 
-  // The runner's --debug would make a group of one work-item, where the launch names no size.
   void record(const Test& test, const JobSettings& settings, ProcessPool& pool,
               SharedRecording& shared, const std::function<void()>& go_on) const {
     shared.file = scratch_.path() / std::to_string(recordings_.size());
     const fs::path journal = shared.file.string() + ".journal";
     Process process = recording::recording_process(
         {.file = test.file,
-         .launch = with_build_option(test, settings_.optimised ? "" : "-cl-opt-disable"),
+         .launch = with_build_option(test, settings, settings_.optimised ? "" : "-cl-opt-disable"),
          .settings = {.output = shared.file,
                       .launch_number = launches_.at(test.name).number,
                       .size_limit = recording_size_limit},
@@ -153,15 +160,14 @@ private:
     });
   }
 
-  ask::Inquiry inquiry_for(const Test& test, const Recording& recording) const {
+  ask::Inquiry inquiry_for(const Test& test, const JobSettings& settings) const {
     const AuditedLaunch& audited = launches_.at(test.name);
     RunOptions options{.file = test.file,
-                       .launch =
-                           settings_.optimised ? with_build_option(test, "-g") : settings_.launch,
+                       .launch = settings_.optimised
+                                     ? with_build_option(test, settings, "-g")
+                                     : stated_.at({test.file, settings.environment}),
                        .debug = !settings_.optimised,
                        .stop_before = audited.number};
-    if (audited.launch.local.empty())
-      options.launch.local = recording.local;
     anchor_paths(options.launch, fs::current_path());
     return {options};
   }
@@ -170,13 +176,14 @@ private:
   Signatures signatures_;
   TemporaryFolder scratch_;
   std::map<std::string, AuditedLaunch> launches_; // By the name of the test.
+  // The command line's launch with the size of the groups, for each file on each device.
+  std::map<std::pair<fs::path, Environment>, Launch> stated_;
   std::map<std::pair<std::string, Environment>, SharedRecording> recordings_;
 };
 
 } // namespace
 
 Run run_audit(const Settings& settings, const ResultFolder& folder) {
-  cldbg_serialize_work_items(); // So that the recorded groups run in the debugger's order.
   Auditor auditor(settings);
   Schedule schedule{.tests = auditor.choose_tests(),
                     .pairs = settings.pairs,
@@ -185,6 +192,9 @@ Run run_audit(const Settings& settings, const ResultFolder& folder) {
                     .causes = users_causes(settings.failures),
                     .start_job = std::bind_front(&Auditor::start_job, &auditor),
                     .shows_progress = !settings.quiet};
+  // So that the recorded groups run in the debugger's order. It changes the size that a runtime
+  // chooses for them, so it comes after the tests have asked for that.
+  cldbg_serialize_work_items();
   return run_schedule(schedule, folder);
 }
 

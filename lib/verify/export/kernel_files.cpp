@@ -5,9 +5,6 @@
 #include "lib/opencl/dump/build.hpp"
 #include "lib/opencl/launch/element.hpp"
 #include "lib/opencl/launch/kernel_file.hpp"
-#include "lib/opencl/source/build_options.hpp"
-#include "lib/opencl/source/line_directive.hpp"
-#include "lib/opencl/source/view.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -24,10 +21,7 @@ std::vector<fs::path> headers_of(const KernelFile& file, const BuildSettings& bu
   std::vector<fs::path> headers;
   if (file.source.find("include") == file.source.npos)
     return headers;
-  Compilation compilation = {line_directive(fs::canonical(file.source_path), 1) + file.source};
-  for (const std::string& word : compiler_words(build))
-    compilation.options += quote_option(word) + " ";
-  for (const std::string& header : view_source(compilation, {}).included)
+  for (const std::string& header : view_without_runtime(file, build).included)
     headers.push_back(fs::weakly_canonical(header));
   return headers;
 }

@@ -115,6 +115,9 @@ SourceInfo read_declarations(const TranslationUnit& unit) {
     if (it.kind == CXCursor_VarDecl && is_at_file_scope(it) && clang_isCursorDefinition(it))
       info.globals.push_back(read_variable(it));
     info.has_writable_globals |= is_writable_global(it);
+    const CXType type = clang_getCanonicalType(clang_getCursorType(it));
+    if (it.kind == CXCursor_VarDecl && space_of(type) == AddressSpace::private_memory)
+      info.variable_bytes += std::max(clang_Type_getSizeOf(type), 0LL); // Negative if it has none.
   });
   return info;
 }
