@@ -43,6 +43,7 @@ CLDBG_MODULE([LIBDW], [libdw libelf], [libdw-dev])
 CLDBG_HEADER([CL/opencl.hpp], [opencl-clhpp-headers])
 CLDBG_HEADER([CLI/CLI.hpp], [libcli11-dev])
 CLDBG_HEADER([nlohmann/json.hpp], [nlohmann-json3-dev])
+CLDBG_HEADER([spirv/unified1/spirv.hpp], [spirv-headers])
 CLDBG_HEADER([boost/version.hpp], [libboost-dev])
 CLDBG_LIBCLANG
 

@@ -1,4 +1,4 @@
-// The numbers and the order of operands are those of the SPIR-V specification, chapter 3.
+// The order of operands is that of the SPIR-V specification, chapter 3.
 #include "lib/opencl/binary/spirv.hpp"
 
 #include "lib/base/support/text.hpp"
@@ -10,40 +10,14 @@
 #include <fmt/core.h>
 #include <map>
 #include <set>
+#include <spirv/unified1/spirv.hpp>
 
 namespace cldbg {
 namespace {
 
 using Id = std::uint32_t;
 using Kind = SourceType::Kind;
-
-enum class Op : std::uint32_t {
-  name = 5,
-  string = 7,
-  entry_point = 15,
-  execution_mode = 16,
-  type_void = 19,
-  type_int = 21,
-  type_float = 22,
-  type_vector = 23,
-  type_image = 25,
-  type_sampler = 26,
-  type_array = 28,
-  type_struct = 30,
-  type_pointer = 32,
-  type_pipe = 38,
-  constant = 43,
-  function = 54,
-  function_parameter = 55,
-  function_end = 56,
-  decorate = 71,
-  group_decorate = 74,
-};
-
-constexpr std::uint32_t kernel_model = 6, local_size_mode = 17;
-constexpr std::uint32_t packed_decoration = 10, parameter_decoration = 38;
-constexpr std::uint32_t zero_extended = 0, by_value = 2, never_written = 6;
-constexpr std::uint32_t constant_storage = 0, local_storage = 4, global_storage = 5;
+using spv::Op;
 
 constexpr int max_type_nesting = 64;
 constexpr std::size_t max_type_parts = 1'000'000;
@@ -76,10 +50,10 @@ void for_each_instruction(std::string_view bytes, const std::string& file, Visit
   reader.bytes(20, "the SPIR-V header of " + file);
   do {
     const std::uint32_t first = reader.u32(what);
-    const std::uint32_t words = first >> 16;
+    const std::uint32_t words = first >> spv::WordCountShift;
     if (words == 0)
       throw damaged(what + " has no length");
-    visit(Instruction(static_cast<Op>(first & 0xffff),
+    visit(Instruction(static_cast<Op>(first & spv::OpCodeMask),
                       reader.bytes(std::uint64_t{4} * (words - 1), what)));
   } while (reader.left() > 0);
 }
@@ -90,7 +64,7 @@ std::size_t round_up(std::size_t size, std::size_t alignment) {
 
 SourceType number_type(const Instruction& definition, bool is_unsigned) {
   for (const clc::Type type : clc::all_types({.fp16 = true, .fp64 = true})) {
-    const bool is_of_kind = definition.op == Op::type_float
+    const bool is_of_kind = definition.op == spv::OpTypeFloat
                                 ? type.is_float()
                                 : !type.is_float() && type.is_signed_integer() != is_unsigned;
     const std::size_t size = type.size();
@@ -113,43 +87,44 @@ class ModuleReader {
 public:
   void take(const Instruction& instruction) {
     switch (instruction.op) {
-    case Op::name:
+    case spv::OpName:
       names_[instruction[0]] = shown(instruction.text(1));
       break;
-    case Op::string:
+    case spv::OpString:
       take_spellings(instruction.text(1));
       break;
-    case Op::entry_point:
-      if (instruction[0] == kernel_model)
+    case spv::OpEntryPoint:
+      if (instruction[0] == spv::ExecutionModelKernel)
         entry_points_.emplace_back(instruction[1], instruction.text(2));
       check_count(entry_points_.size(), "kernels");
       break;
-    case Op::execution_mode:
-      if (instruction[1] == local_size_mode)
+    case spv::OpExecutionMode:
+      if (instruction[1] == spv::ExecutionModeLocalSize)
         group_sizes_[instruction[0]] = {instruction[2], instruction[3], instruction[4]};
       break;
-    case Op::decorate:
-      if (instruction[1] == packed_decoration)
-        decorations_[instruction[0]].insert({packed_decoration, 0});
-      else if (instruction[1] == parameter_decoration && instruction[2] <= never_written)
-        decorations_[instruction[0]].insert({parameter_decoration, instruction[2]});
+    case spv::OpDecorate:
+      if (instruction[1] == spv::DecorationCPacked)
+        decorations_[instruction[0]].insert({spv::DecorationCPacked, 0});
+      else if (instruction[1] == spv::DecorationFuncParamAttr &&
+               instruction[2] <= spv::FunctionParameterAttributeNoWrite)
+        decorations_[instruction[0]].insert({spv::DecorationFuncParamAttr, instruction[2]});
       break;
-    case Op::group_decorate:
+    case spv::OpGroupDecorate:
       for (std::size_t at = 1; at < instruction.size(); ++at)
         decorations_[instruction[at]].merge(Decorations(decorations_[instruction[0]]));
       break;
-    case Op::constant:
+    case spv::OpConstant:
       definitions_.emplace(instruction[1], instruction);
       break;
-    case Op::function:
+    case spv::OpFunction:
       function_ = instruction[1];
       parameters_[function_].clear();
       break;
-    case Op::function_parameter:
+    case spv::OpFunctionParameter:
       parameters_[function_].push_back(instruction);
       break;
     default:
-      if (instruction.op >= Op::type_void && instruction.op <= Op::type_pipe)
+      if (instruction.op >= spv::OpTypeVoid && instruction.op <= spv::OpTypePipe)
         definitions_.emplace(instruction[0], instruction);
     }
   }
@@ -195,35 +170,36 @@ private:
   SourceParameter parameter(const Instruction& definition, std::size_t index,
                             std::string_view spelling) {
     const auto has = [&](std::uint32_t attribute) {
-      return decorations_[definition[1]].contains({parameter_decoration, attribute});
+      return decorations_[definition[1]].contains({spv::DecorationFuncParamAttr, attribute});
     };
     const auto spelt = clc::find_type(spelling.substr(0, spelling.find('*')));
-    const bool is_unsigned = spelt ? !spelt->is_signed_integer() : has(zero_extended);
+    const bool is_unsigned =
+        spelt ? !spelt->is_signed_integer() : has(spv::FunctionParameterAttributeZext);
     SourceParameter result;
     result.name = names_[definition[1]].empty() ? std::to_string(index) : names_[definition[1]];
     const Instruction& declared = definition_of(definition[0]);
-    const bool is_pointer = declared.op == Op::type_pointer;
+    const bool is_pointer = declared.op == spv::OpTypePointer;
     result.type = type(is_pointer ? declared[2] : definition[0], is_unsigned, 0);
-    result.is_pointer = is_pointer && !has(by_value);
+    result.is_pointer = is_pointer && !has(spv::FunctionParameterAttributeByVal);
     result.spelling = result.type.name;
     if (result.type.kind == Kind::image && declared.size() > 8) {
       constexpr const char* accesses[] = {"read_only", "write_only", "read_write"};
       result.access = accesses[std::min(declared[8], 2U)];
     }
     if (result.is_pointer)
-      place(result, declared[1], has(never_written));
+      place(result, declared[1], has(spv::FunctionParameterAttributeNoWrite));
     return result;
   }
 
   static void place(SourceParameter& pointer, std::uint32_t storage, bool is_const) {
-    pointer.is_const = is_const || storage == constant_storage;
-    if (storage == constant_storage) {
+    pointer.is_const = is_const || storage == spv::StorageClassUniformConstant;
+    if (storage == spv::StorageClassUniformConstant) {
       pointer.space = AddressSpace::constant;
       pointer.spelling.insert(0, "__constant ");
-    } else if (storage == local_storage) {
+    } else if (storage == spv::StorageClassWorkgroup) {
       pointer.space = AddressSpace::local;
       pointer.spelling.insert(0, "__local ");
-    } else if (storage == global_storage) {
+    } else if (storage == spv::StorageClassCrossWorkgroup) {
       pointer.space = AddressSpace::global;
       pointer.spelling.insert(0, "__global ");
     }
@@ -238,12 +214,12 @@ private:
                               max_type_nesting, max_type_parts));
     const Instruction& definition = definition_of(id);
     switch (definition.op) {
-    case Op::type_void:
+    case spv::OpTypeVoid:
       return {Kind::other, "void"};
-    case Op::type_int:
-    case Op::type_float:
+    case spv::OpTypeInt:
+    case spv::OpTypeFloat:
       return number_type(definition, is_unsigned);
-    case Op::type_vector: {
+    case spv::OpTypeVector: {
       const SourceType part = type(definition[1], is_unsigned, depth + 1);
       const auto vector = clc::find_data_type(part.name + std::to_string(definition[2]));
       if (!vector || part.kind != Kind::scalar)
@@ -251,15 +227,15 @@ private:
       const std::size_t size = vector->size();
       return {Kind::vector, vector->name(), size, size, definition[2], {part}};
     }
-    case Op::type_array:
+    case spv::OpTypeArray:
       return array(type(definition[1], is_unsigned, depth + 1), definition[2]);
-    case Op::type_struct:
+    case spv::OpTypeStruct:
       return structure(definition, depth);
-    case Op::type_pointer:
+    case spv::OpTypePointer:
       return {Kind::pointer, "pointer", 8, 8};
-    case Op::type_image:
+    case spv::OpTypeImage:
       return image_type(definition);
-    case Op::type_sampler:
+    case spv::OpTypeSampler:
       return {Kind::sampler, "sampler_t"};
     default:
       break;
@@ -285,7 +261,7 @@ private:
 
   SourceType structure(const Instruction& definition, int depth) {
     const Id id = definition[0];
-    const bool is_packed = decorations_[id].contains({packed_decoration, 0});
+    const bool is_packed = decorations_[id].contains({spv::DecorationCPacked, 0});
     std::string name = names_[id].empty() ? "struct" : names_[id];
     std::ranges::replace(name, '.', ' '); // LLVM's "struct.Particle".
     SourceType whole{Kind::structure, name, 0, 1};
@@ -320,8 +296,8 @@ private:
 void check_spirv(std::string_view bytes, const std::string& file) {
   bool inside_function = false;
   for_each_instruction(bytes, file, [&](const Instruction& instruction) {
-    if (instruction.op == Op::function || instruction.op == Op::function_end)
-      inside_function = instruction.op == Op::function;
+    if (instruction.op == spv::OpFunction || instruction.op == spv::OpFunctionEnd)
+      inside_function = instruction.op == spv::OpFunction;
   });
   if (inside_function)
     throw damaged(file + " ends inside a function");

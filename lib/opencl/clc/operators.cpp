@@ -181,10 +181,6 @@ Lane convert_with(const Conversion& conversion, const Value& scalar) {
 
 } // namespace
 
-std::span<const BinaryOperator> binary_operators() {
-  return operator_table;
-}
-
 const BinaryOperator* find_binary_operator(std::string_view text) {
   for (const auto& op : operator_table)
     if (op.text == text)

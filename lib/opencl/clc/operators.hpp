@@ -21,7 +21,6 @@ constexpr int shift_precedence = 10;
 constexpr int unary_precedence = 13;
 constexpr int postfix_precedence = 14;
 
-std::span<const BinaryOperator> binary_operators();
 const BinaryOperator* find_binary_operator(std::string_view text);
 
 // + - ~ !
