@@ -18,7 +18,8 @@ libcldbg_a_SOURCES += \
 	lib/opencl/clc/tokens.cpp lib/opencl/clc/tokens.hpp \
 	lib/opencl/clc/tolerance.cpp lib/opencl/clc/tolerance.hpp \
 	lib/opencl/clc/type.cpp lib/opencl/clc/type.hpp \
-	lib/opencl/clc/value.cpp lib/opencl/clc/value.hpp
+	lib/opencl/clc/value.cpp lib/opencl/clc/value.hpp \
+	lib/opencl/clc/value_node.cpp lib/opencl/clc/value_node.hpp
 unit_tests_SOURCES += testsuite/self/unit/clc_test.cpp testsuite/self/unit/evaluator_test.cpp
 
 fuzz-evaluator: testsuite/self/fuzz/evaluator.cpp $(fuzz_support) lib/base/support/utf8.cpp $(fuzz_clc) \

@@ -72,7 +72,7 @@ void store_number(Scalar scalar, Number number, char* place);
 void parse_scalar(Scalar scalar, std::string_view text, char* place);
 Number parse_number(Scalar scalar, std::string_view text);
 
-// Short text that parse_scalar reads as the same value.
+// The shortest text that parse_scalar reads as the same value. It is the one printer of numbers.
 std::string format_scalar(Scalar scalar, const char* place);
 
 } // namespace cldbg

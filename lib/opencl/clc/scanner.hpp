@@ -16,6 +16,8 @@ struct Piece {
   bool follows_code; // Whether code starts before it on that line.
 
   bool is_code() const { return kind == CLDBG_PIECE_CODE || kind == CLDBG_PIECE_LITERAL; }
+  // A backslash and the end of its line.
+  bool is_splice() const { return kind == CLDBG_PIECE_CODE && text.size() > 1; }
   bool is_line_comment() const { return kind == CLDBG_PIECE_LINE_COMMENT; }
   bool is_block_comment() const { return kind == CLDBG_PIECE_BLOCK_COMMENT; }
 };

@@ -1,6 +1,8 @@
 #include "lib/opencl/clc/tokens.hpp"
 
 #include "lib/base/support/excerpt.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/opencl/clc/scanner.hpp"
 #include "lib/opencl/clc/value.hpp"
 
 #include <algorithm>
@@ -35,13 +37,10 @@ std::size_t word_length(std::string_view text) {
 }
 
 std::size_t quoted_length(std::string_view text) {
-  bool is_escaped = false;
-  for (std::size_t at = 1; at < text.size() && text[at] != '\n'; ++at) {
-    if (text[at] == text[0] && !is_escaped)
-      return at + 1;
-    is_escaped = text[at] == '\\' && !is_escaped;
-  }
-  return 0;
+  // The scanner ends an unclosed literal with its line, and so takes in a letter that follows.
+  const std::string line = std::string(text.substr(0, text.find('\n'))) + ' ';
+  const std::size_t length = Scanner(line).next()->text.size();
+  return length < line.size() ? length : 0;
 }
 
 } // namespace
@@ -71,6 +70,30 @@ Tokens tokenize(std::string_view text) {
     at += length;
   }
   return tokens;
+}
+
+void for_each_token(std::string_view source, const std::function<void(const SourceToken&)>& visit) {
+  std::string code; // Of one logical line: without splices, and with a blank for each comment.
+  std::vector<std::size_t> lines; // Of each of its letters.
+  const auto finish_line = [&] {
+    const bool in_directive = trim(code).starts_with('#');
+    for (std::size_t at = 0; (at = code.find_first_not_of(' ', at)) != code.npos;) {
+      const std::string_view rest = std::string_view(code).substr(at);
+      const std::size_t length = std::max<std::size_t>(token_length(rest), 1);
+      visit({rest.substr(0, length), lines[at], in_directive});
+      at += length;
+    }
+    code.clear();
+    lines.clear();
+  };
+  for (Scanner scanner(source); const auto piece = scanner.next();) {
+    if (piece->text == "\n")
+      finish_line();
+    else if (!piece->is_splice())
+      code += piece->is_code() ? piece->text : " ";
+    lines.resize(code.size(), piece->line);
+  }
+  finish_line();
 }
 
 bool is_identifier(std::string_view token) {

@@ -1,34 +1,18 @@
 #include "lib/opencl/clc/value.hpp"
 
-#include "lib/base/support/text.hpp"
+#include "lib/base/support/error.hpp"
 #include "lib/opencl/clc/lanes.hpp"
 #include "lib/opencl/clc/tolerance.hpp"
+#include "lib/opencl/clc/value_node.hpp"
 
 #include <bit>
 #include <cfloat>
-#include <charconv>
 #include <cmath>
 #include <fmt/core.h>
 #include <utility>
 
 namespace cldbg::clc {
 namespace {
-
-struct FloatFormat {
-  double least_normal;
-  int digits; // Enough to tell any two values apart.
-};
-
-FloatFormat format_of(Type type) {
-  switch (type.scalar) {
-  case Scalar::f16:
-    return {0x1p-14, 5};
-  case Scalar::f32:
-    return {FLT_MIN, 9};
-  default:
-    return {DBL_MIN, 17};
-  }
-}
 
 double nearest(double number, Type type) {
   return from_bits(to_bits({.real = number}, type), type).real;
@@ -74,34 +58,24 @@ bool same_lane(const Lane& left, const Lane& right, Type type, int ulps) {
 std::string lane_text(const Lane& lane, Type type) {
   if (type.is_bool())
     return lane.is_zero() ? "false" : "true";
-  if (!type.is_float())
-    return fmt::format("{}", lane.integer);
-  if (std::isnan(lane.real))
-    return "nan";
-  return fmt::format("{:.{}g}", lane.real, format_of(type).digits);
-}
-
-template <typename Number>
-std::optional<Number> whole_text_as(std::string_view text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+  char bytes[sizeof(std::uint64_t)];
+  store(bytes, to_bits(lane, type));
+  return format_scalar(type.scalar, bytes);
 }
 
 std::optional<Lane> lane_from_text(std::string_view text, Type type) {
-  if (type.is_float()) {
-    const auto real = whole_text_as<double>(text);
-    return real ? std::optional(Lane{.real = nearest(*real, type)}) : std::nullopt;
-  }
   if (text == "true" || text == "false")
-    return Lane{.integer = text == "true"};
-  const bool negative = text.starts_with('-');
-  const auto magnitude = whole_text_as<std::uint64_t>(text.substr(negative));
-  const Integer number = Integer{magnitude.value_or(0)} * (negative ? -1 : 1);
-  if (!magnitude || number < least(type) || number > greatest(type))
+    return type.is_float() ? std::nullopt : std::optional(Lane{.integer = text == "true"});
+  try {
+    if (type.is_float()) // Rounded as by a cast, which may give an infinity.
+      return Lane{.real = nearest(static_cast<double>(parse_number(Scalar::f64, text)), type)};
+    const auto number = static_cast<Integer>(parse_number(type.scalar, text));
+    const bool is_decimal = text.find_first_not_of("-0123456789") == text.npos;
+    return is_decimal && number <= greatest(type) ? std::optional(Lane{.integer = number})
+                                                  : std::nullopt;
+  } catch (const Error&) {
     return std::nullopt;
-  return Lane{.integer = number};
+  }
 }
 
 std::string lane_source(const Lane& lane, Type type) {
@@ -115,8 +89,7 @@ std::string lane_source(const Lane& lane, Type type) {
   if (std::isinf(lane.real))
     return lane.real < 0 ? "-INFINITY" : "INFINITY";
   const bool is_double = type.scalar == Scalar::f64;
-  auto text =
-      is_double ? fmt::format("{}", lane.real) : fmt::format("{}", static_cast<float>(lane.real));
+  std::string text = lane_text(lane, {is_double ? Scalar::f64 : Scalar::f32});
   if (text.find_first_of(".e") == std::string::npos)
     text += ".0";
   return is_double ? text : text + "f";
@@ -153,7 +126,7 @@ Type integer_type(int element_size, bool is_signed, int width) {
 }
 
 double least_normal(Type type) {
-  return format_of(type).least_normal;
+  return type.scalar == Scalar::f16 ? 0x1p-14 : type.scalar == Scalar::f32 ? FLT_MIN : DBL_MIN;
 }
 
 Lane neighbour(const Lane& lane, Type type, bool is_above) {
@@ -232,11 +205,12 @@ std::string to_text(const Value& value) {
 }
 
 std::optional<Value> from_text(std::string_view text, Type type) {
-  if (text.starts_with('{') && text.ends_with('}'))
-    text = text.substr(1, text.size() - 2);
+  const auto shown = parse_value_text(text);
+  if (!shown)
+    return std::nullopt;
   Value value{type, {}};
-  for (const auto piece : split(text, ',')) {
-    const auto lane = lane_from_text(trim(piece), type);
+  for (const ValueNode& node : shown->is_list ? shown->items : std::vector{*shown}) {
+    const auto lane = lane_from_text(node.word, type);
     if (!lane)
       return std::nullopt;
     value.lanes.push_back(*lane);

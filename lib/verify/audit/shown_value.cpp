@@ -3,6 +3,7 @@
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/clc/type.hpp"
+#include "lib/opencl/clc/value_node.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -11,49 +12,11 @@
 namespace cldbg::audit {
 namespace {
 
+using clc::ValueNode;
 using recording::ByteState;
 using Form = ShownValue::Form;
 using ScalarState = ShownScalar::State;
 using TypeKind = SourceType::Kind;
-
-constexpr std::size_t max_value_depth = 200;
-
-// A word, or a list of these.
-struct ValueNode {
-  std::string_view word;
-  std::vector<ValueNode> items;
-  bool is_list = false;
-};
-
-// Takes one value off the front of TEXT. Members are told by their order, so names are dropped.
-std::optional<ValueNode> take_node(std::string_view& text, std::size_t depth) {
-  const std::size_t end = std::min(text.find_first_of("{},=<"), text.size());
-  const char mark = end < text.size() ? text[end] : '\0';
-  if (depth > max_value_depth)
-    return std::nullopt;
-  if (mark == '=') {
-    text.remove_prefix(end + 1);
-    return take_node(text, depth + 1);
-  }
-  if (mark != '{') {
-    const auto word = text.substr(0, mark == '<' ? text.find('>') + 1 : end);
-    text.remove_prefix(word.size());
-    return ValueNode{trim(word)};
-  }
-  ValueNode list{.is_list = true};
-  text.remove_prefix(end);
-  for (char before = '{'; text.starts_with(before); before = ',') {
-    text.remove_prefix(1);
-    auto item = take_node(text, depth + 1);
-    if (!item)
-      return std::nullopt;
-    list.items.push_back(std::move(*item));
-  }
-  if (!text.starts_with('}'))
-    return std::nullopt;
-  text.remove_prefix(1);
-  return list;
-}
 
 // Calls ACTION with each part of an aggregate, its number and its offset.
 template <class Action>
@@ -208,8 +171,8 @@ Agreement compare_numbers(const ShownScalar& shown, const char* recorded) {
 
 ShownValue read_shown(std::string_view text, const SourceType& type, const Sizes& group,
                       const Enumerators& enumerators) {
-  const auto node = take_node(text, 0);
-  if (!node || !text.empty())
+  const auto node = clc::parse_value_text(text);
+  if (!node)
     return {Form::not_understood};
   if (auto scalars = ValueReader(enumerators).read(*node, type))
     return {Form::scalars, std::move(*scalars)};

@@ -4,6 +4,7 @@
 #include "lib/base/support/excerpt.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/harness/known/page.hpp"
+#include "lib/opencl/clc/value.hpp"
 #include "lib/opencl/launch/argument.hpp"
 #include "lib/verify/export/quoting.hpp"
 
@@ -41,11 +42,9 @@ std::string c_array(const std::string& name, const std::string& bytes, Scalar sc
     scalar = Scalar::u8;
   std::vector<std::string> numbers;
   for (std::size_t at = 0; at < bytes.size(); at += size_of(scalar)) {
-    std::string& number = numbers.emplace_back(format_scalar(scalar, &bytes[at]));
     if (!std::isfinite(load_number(scalar, &bytes[at])))
       return c_array(name, bytes, Scalar::u8);
-    if (scalar == Scalar::f32)
-      number += number.find_first_of(".e") == number.npos ? ".0f" : "f";
+    numbers.push_back(to_source(clc::load_value({scalar}, &bytes[at])));
   }
   constexpr std::size_t width = 76;
   const std::string lines = known::wrapped(fmt::format("{}", fmt::join(numbers, ", ")), width);

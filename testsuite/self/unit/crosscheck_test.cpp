@@ -48,7 +48,7 @@ TEST(CrosscheckModel, FollowsTheSpecification) {
       {"-float_0", "float -0"},
       {"(bool)0.5f", "bool true"},
       {"(uchar2)bool_1", "uchar2 {255, 255}"},
-      {"(float)0x1000001000000001", "float 1.15292164e+18"},
+      {"(float)0x1000001000000001", "float 1.1529216e+18"},
       {"ulong_max * ulong_max", "ulong 1"},
       {"-7 % 2", "int -1"},
       {"0x80000000", "uint 2147483648"},

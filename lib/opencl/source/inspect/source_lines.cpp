@@ -3,6 +3,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/clc/scanner.hpp"
+#include "lib/opencl/clc/tokens.hpp"
 #include "lib/opencl/source/line_directive.hpp"
 
 #include <algorithm>
@@ -16,10 +17,6 @@ bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
-bool is_in_word(unsigned char letter) {
-  return letter == '_' || letter == '$' || letter >= 0x80 || std::isalnum(letter);
-}
-
 // A line as the preprocessor sees it: it goes on past a backslash, and through a comment.
 struct LogicalLine {
   std::string_view text; // With its newline.
@@ -29,15 +26,11 @@ struct LogicalLine {
   std::string_view after_hash() const { return trim(trim(code).substr(1)); }
 };
 
-bool is_splice(const clc::Piece& piece) {
-  return piece.kind == CLDBG_PIECE_CODE && piece.text.size() > 1;
-}
-
 std::vector<LogicalLine> logical_lines(std::string_view text) {
   std::vector<LogicalLine> lines(1);
   std::size_t start = 0;
   for (clc::Scanner scanner(text); const auto piece = scanner.next();) {
-    if (!is_splice(*piece))
+    if (!piece->is_splice())
       lines.back().code += piece->is_code() ? piece->text : " ";
     const std::size_t end = piece->offset + piece->text.size();
     lines.back().text = text.substr(start, end - start);
@@ -50,19 +43,11 @@ std::vector<LogicalLine> logical_lines(std::string_view text) {
 }
 
 void add_names(std::string_view code, Names& names) {
-  std::string word;
-  const auto finish_word = [&] {
-    const auto is_plain = [](unsigned char letter) { return letter != '$' && letter < 0x80; };
-    if (!word.empty() && !is_digit(word[0]) && std::ranges::all_of(word, is_plain))
-      names.insert(word);
-    word.clear();
-  };
-  for (clc::Scanner scanner(code); const auto piece = scanner.next();)
-    if (piece->kind == CLDBG_PIECE_CODE && is_in_word(piece->text[0]))
-      word += piece->text;
-    else if (!is_splice(*piece))
-      finish_word();
-  finish_word();
+  const auto is_plain = [](unsigned char letter) { return letter != '$' && letter < 0x80; };
+  clc::for_each_token(code, [&](const clc::SourceToken& token) {
+    if (clc::is_identifier(token.text) && std::ranges::all_of(token.text, is_plain))
+      names.emplace(token.text);
+  });
 }
 
 // A line of code that spans several, with each inner line's end as a plain newline.
@@ -72,8 +57,9 @@ std::string with_plain_newlines(std::string_view line) {
     const std::string_view rest = line.substr(piece->offset + piece->text.size());
     const auto newlines = std::ranges::count(piece->text, '\n');
     const bool is_comment = piece->is_block_comment() && piece->follows_code;
-    const bool parts_tokens = is_splice(*piece) && (result.ends_with(' ') ||
-                                                    result.ends_with(';') || rest.starts_with(' '));
+    const bool parts_tokens =
+        piece->is_splice() &&
+        (result.ends_with(' ') || result.ends_with(';') || rest.starts_with(' '));
     if (newlines > 0 && (is_comment || parts_tokens) && !trim(rest).empty() &&
         !trim(rest).starts_with('#'))
       result.append(newlines, '\n');

@@ -1,5 +1,6 @@
 #include "lib/opencl/source/inspect/unit.hpp"
 #include "lib/opencl/clc/scanner.hpp"
+#include "lib/opencl/clc/tokens.hpp"
 
 #include "lib/base/support/error.hpp"
 #include "lib/opencl/source/inspect/clang_files.hpp"
@@ -53,10 +54,7 @@ Place presumed_place(CXSourceLocation location) {
 
 // The length of "NAME" or "NAME(...)" at the start of TEXT.
 std::size_t macro_use_length(std::string_view text) {
-  std::size_t end = 0;
-  while (end < text.size() &&
-         (text[end] == '_' || std::isalnum(static_cast<unsigned char>(text[end]))))
-    ++end;
+  const std::size_t end = clc::is_identifier(text) ? clc::token_length(text) : 0;
   std::size_t at = text.find_first_not_of(" \n", end);
   if (end == 0 || at == text.npos || text[at] != '(')
     return end;
