@@ -1,6 +1,5 @@
 #include "runner/device/arguments.hpp"
 
-#include "lib/base/support/excerpt.hpp"
 #include "lib/base/support/text.hpp"
 
 #include <algorithm>
@@ -9,30 +8,6 @@
 
 namespace cldbg {
 namespace {
-
-using GivenValues = std::vector<std::optional<std::string>>;
-
-// The other parameter of this launch that "same:NAME" refers to, if that has memory of its own.
-std::optional<std::size_t> owner_here(const SourceFunction& signature,
-                                      const std::vector<Argument>& arguments, const SameAs& same) {
-  const auto index = find_parameter(signature, same.name);
-  return index && std::holds_alternative<NewMemory>(arguments[*index]) ? index : std::nullopt;
-}
-
-void check_sharing(const SourceFunction& signature, const std::vector<Argument>& arguments,
-                   std::size_t index, const KeptMemory& kept) {
-  const auto* same = std::get_if<SameAs>(&arguments[index]);
-  if (!same)
-    return;
-  const auto owner = owner_here(signature, arguments, *same);
-  if (!owner && !kept.contains(same->name))
-    throw Error(fmt::format("neither this launch nor an earlier one made a buffer or image '{}'",
-                            excerpt(same->name)));
-  const bool is_image = owner ? std::get<NewMemory>(arguments[*owner]).image.has_value()
-                              : kept.at(same->name)->is_image();
-  if (is_image == signature.parameters[index].is_pointer)
-    throw Error("a buffer and an image cannot be the same");
-}
 
 void check_totals(const Device& device, const Kernel& kernel,
                   const std::vector<Argument>& arguments) {
@@ -74,13 +49,6 @@ std::string working_command(const SourceFunction& signature, Launch launch, cons
   return "cldbg run " + shell_quote(file) + " " + shell_join(launch_words(launch));
 }
 
-// testkernel(__global int*) needs no words at all.
-bool takes_default_buffer(const SourceFunction& signature) {
-  return signature.name == default_kernel && signature.parameters.size() == 1 &&
-         signature.parameters[0].space == AddressSpace::global &&
-         signature.parameters[0].type.name == "int";
-}
-
 Shared<cl_sampler> create_sampler(const Device& device, const SamplerSettings& settings) {
   cl_int code = CL_SUCCESS;
   cl_sampler sampler = clCreateSampler(device.context.get(), settings.normalized,
@@ -91,19 +59,6 @@ Shared<cl_sampler> create_sampler(const Device& device, const SamplerSettings& s
 
 } // namespace
 
-GivenValues values_by_parameter(const SourceFunction& signature,
-                                const std::vector<Assignment>& given, const std::string& option) {
-  GivenValues values(signature.parameters.size());
-  for (const auto& assignment : given) {
-    const auto index = find_parameter(signature, assignment.name);
-    if (!index)
-      throw Error(fmt::format("{}: there is no parameter '{}' in {}", option,
-                              excerpt(assignment.name), format_signature(signature)));
-    values[*index] = assignment.value;
-  }
-  return values;
-}
-
 std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
                                      const Launch& launch, const Range& range,
                                      const KeptMemory& kept, const std::string& file) {
@@ -112,40 +67,13 @@ std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
     throw Error(fmt::format("the runtime does not tell the arguments of {}; for a binary, run the "
                             "folder that 'cldbg dump BINARY --source KERNEL.cl -o DIR' makes",
                             signature.name));
-  GivenValues values = values_by_parameter(signature, launch.arguments, "--arg");
-  if (takes_default_buffer(signature) && !values[0])
-    values[0] = example_value(signature.parameters[0], range.global, range.local);
-
-  std::vector<Argument> arguments(values.size());
-  std::string faults;
-  std::string missing;
-  const auto attempt = [&](std::size_t at, const auto& step) {
-    try {
-      step();
-    } catch (const Error& failure) {
-      faults += fmt::format("{}--arg {}={}: {}", faults.empty() ? "" : "; ",
-                            signature.parameters[at].name, excerpt(*values[at]), failure.what());
-      values[at].reset();
-      arguments[at] = NullPointer{};
-    }
-  };
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    const SourceParameter& parameter = signature.parameters[at];
-    if (!values[at])
-      missing += (missing.empty() ? "no --arg for " : ", ") + parameter.name;
-    else
-      attempt(at, [&] {
-        arguments[at] = parse_argument(*values[at], parameter);
-        if (const auto* memory = std::get_if<NewMemory>(&arguments[at]))
-          Memory::check_fits(device, *memory, parameter);
-      });
-  }
-  for (std::size_t at = 0; at < values.size(); ++at)
-    attempt(at, [&] { check_sharing(signature, arguments, at, kept); });
+  const auto check_fits = std::bind_front(Memory::check_fits, std::cref(device));
+  auto [arguments, values, faults] =
+      match_arguments(signature, launch.arguments, range.global, layouts_of(kept), check_fits);
   if (!faults.empty() && !kernel.source_error.empty())
     faults += "; cldbg cannot follow the source: " + kernel.source_error;
-  if (!faults.empty() || !missing.empty())
-    throw DetailedError(faults + (faults.empty() || missing.empty() ? "" : "; ") + missing,
+  if (!faults.empty())
+    throw DetailedError(faults,
                         fmt::format("The kernel is\n  {}\nand this would launch it:\n  {}",
                                     format_signature(signature),
                                     working_command(signature, launch, range, values, file)));
@@ -156,21 +84,14 @@ std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
 Binding bind_arguments(const Device& device, const Kernel& kernel,
                        const std::vector<Argument>& arguments, const KeptMemory& kept) {
   const SourceFunction& signature = kernel.signature;
-  Binding binding;
-  binding.memory.resize(arguments.size());
-  for (std::size_t at = 0; at < arguments.size(); ++at)
-    if (const auto* wanted = std::get_if<NewMemory>(&arguments[at]))
-      binding.memory[at] = std::make_shared<Memory>(device, *wanted, signature.parameters[at]);
-
+  Binding binding = {memory_for(signature, arguments, kept, [&](auto& wanted, auto& parameter) {
+    return std::make_shared<Memory>(device, wanted, parameter);
+  })};
   for (cl_uint at = 0; at < arguments.size(); ++at) {
     const auto set = [&](std::size_t size, const void* value) {
       check(clSetKernelArg(kernel.handle.get(), at, size, value),
             "--arg " + signature.parameters[at].name + ": clSetKernelArg");
     };
-    if (const auto* same = std::get_if<SameAs>(&arguments[at])) {
-      const auto owner = owner_here(signature, arguments, *same);
-      binding.memory[at] = owner ? binding.memory[*owner] : kept.at(same->name);
-    }
     if (const auto* value = std::get_if<ByValue>(&arguments[at])) {
       set(value->bytes.size(), value->bytes.data());
     } else if (const auto* local = std::get_if<LocalMemory>(&arguments[at])) {

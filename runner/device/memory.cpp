@@ -113,8 +113,7 @@ void Memory::check_fits(const Device& device, const NewMemory& wanted,
 }
 
 Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParameter& parameter)
-    : queue_(device.queue), given_type_(wanted.content.type), bytes_(wanted.content.bytes()),
-      image_(wanted.image) {
+    : MemoryLayout(wanted), queue_(device.queue) {
   cl_int code = CL_SUCCESS;
   cl_mem created = nullptr;
   if (image_) {
@@ -143,17 +142,6 @@ Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParame
   });
   map(CL_MAP_WRITE, bytes_, guard_bytes_,
       [&](char* guard) { std::fill_n(guard, guard_bytes_, guard_byte); });
-}
-
-ElementType Memory::type_for(const SourceParameter& parameter) const {
-  if (image_)
-    return image_->pixel();
-  const auto declared = element_type(parameter.type);
-  return declared && bytes_ % declared->size == 0 ? *declared : given_type_;
-}
-
-Sizes Memory::shape_for(const ElementType& type) const {
-  return image_ ? Sizes(image_->sizes.rbegin(), image_->sizes.rend()) : Sizes{bytes_ / type.size};
 }
 
 void Memory::read(const std::function<void(std::string_view)>& use) const {

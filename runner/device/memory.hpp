@@ -1,12 +1,12 @@
 #pragma once
 
-#include "lib/opencl/launch/argument.hpp"
+#include "lib/opencl/launch/binding.hpp"
 #include "runner/device/device.hpp"
 
 namespace cldbg {
 
 // A buffer or an image on the device.
-class Memory {
+class Memory : public MemoryLayout {
 public:
   // Throws Error if the device cannot hold this. It allocates nothing.
   static void check_fits(const Device& device, const NewMemory& wanted,
@@ -15,13 +15,6 @@ public:
   Memory(const Device& device, const NewMemory& wanted, const SourceParameter& parameter);
 
   cl_mem handle() const { return handle_.get(); }
-  std::size_t bytes() const { return bytes_; }
-  bool is_image() const { return image_.has_value(); }
-
-  // The type of its elements when it is passed as PARAMETER.
-  ElementType type_for(const SourceParameter& parameter) const;
-  // The number of such elements in each dimension, the slowest first.
-  Sizes shape_for(const ElementType& type) const;
 
   // Lend the contents to the host. Where host and device share memory, a buffer is not copied.
   void read(const std::function<void(std::string_view)>& use) const;
@@ -37,10 +30,7 @@ private:
   Shared<cl_command_queue> queue_;
   Shared<cl_mem> pixels_; // The buffer that holds an image1d_buffer_t.
   Shared<cl_mem> handle_;
-  ElementType given_type_;
-  std::size_t bytes_;
   std::size_t guard_bytes_ = 0;
-  std::optional<ImageShape> image_;
 };
 
 } // namespace cldbg

@@ -31,15 +31,12 @@ SoughtElement find_element(const std::string& text, const Kernel& kernel, const 
   if (close == text.npos)
     throw Error(what + ": name an element as in 'out[3]'");
   const std::string name(trim(text.substr(0, open))), member(trim(text.substr(close + 1)));
-  const auto parameter = find_parameter(kernel.signature, name);
-  if (!parameter)
-    throw Error(fmt::format("{}: there is no parameter '{}' in {}", what, excerpt(name),
-                            format_signature(kernel.signature)));
-  const Memory* memory = binding.memory[*parameter].get();
+  const std::size_t parameter = named_parameter(kernel.signature, name, what);
+  const Memory* memory = binding.memory[parameter].get();
   if (!memory)
     throw Error(fmt::format("{}: {} is not a __global buffer or an image", what, name));
 
-  const ElementType type = memory->type_for(kernel.signature.parameters[*parameter]);
+  const ElementType type = memory->type_for(kernel.signature.parameters[parameter]);
   const std::size_t index = parse_count(trim(text.substr(open + 1, close - open - 1)), 0, what);
   if (index >= memory->bytes() / type.size)
     throw Error(
@@ -54,8 +51,8 @@ SoughtElement find_element(const std::string& text, const Kernel& kernel, const 
   if (end == 0)
     throw Error(fmt::format("{}: {} has no part '{}'", what, type.name, excerpt(member)));
   if (memory->is_image())
-    return {*parameter, packed_coordinates(memory->shape_for(type), index), 1};
-  return {*parameter, index * type.size + begin, end - begin};
+    return {parameter, packed_coordinates(memory->shape_for(type), index), 1};
+  return {parameter, index * type.size + begin, end - begin};
 }
 
 } // namespace cldbg

@@ -1,6 +1,5 @@
 #include "runner/device/step.hpp"
 
-#include "lib/base/support/excerpt.hpp"
 #include "lib/opencl/launch/data_files.hpp"
 
 #include <algorithm>
@@ -65,30 +64,17 @@ struct Target {
   ElementType type;
 };
 
-std::vector<Target> find_targets(const SourceFunction& signature, const Binding& binding,
-                                 const std::vector<Assignment>& given, const std::string& option) {
-  const auto values = values_by_parameter(signature, given, option);
-  std::vector<Target> targets;
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    const SourceParameter& parameter = signature.parameters[at];
-    if (values[at] && !binding.memory[at])
-      throw Error(fmt::format("{} {}: only a __global or __constant buffer or an image can be read "
-                              "after the launch",
-                              option, parameter.name));
-    if (values[at])
-      targets.push_back({parameter.name, *values[at], binding.memory[at].get(),
-                         binding.memory[at]->type_for(parameter)});
-  }
-  return targets;
-}
-
 // Unlike an argument, a second --expect or --save of one buffer does not replace the first.
 std::vector<Target> find_each(const SourceFunction& signature, const Binding& binding,
                               const std::vector<Assignment>& given, const std::string& option) {
   std::vector<Target> targets;
-  targets.reserve(given.size());
-  for (const auto& assignment : given)
-    targets.push_back(find_targets(signature, binding, {assignment}, option).at(0));
+  for (const auto& assignment : given) {
+    const std::size_t at =
+        parameter_with_memory(signature, binding.memory, assignment.name, option);
+    const SourceParameter& parameter = signature.parameters[at];
+    targets.push_back({parameter.name, assignment.value, binding.memory[at].get(),
+                       binding.memory[at]->type_for(parameter)});
+  }
   return targets;
 }
 
@@ -104,20 +90,6 @@ std::vector<Assignment> expectations_in_force(const SourceFunction& signature,
     return parameter && !own.from_command_line && std::ranges::any_of(given, replaces);
   });
   return kept;
-}
-
-Expectation read_expectation(const Target& target, const Tolerance& tolerance) {
-  try {
-    Expectation expectation = parse_expectation(target.value, target.type, tolerance);
-    if (const Values& values = expectation.values; values.bytes() != target.memory->bytes())
-      throw Error(fmt::format("that is {} {}, but {} holds {} {}", values.count, values.type.name,
-                              target.name, target.memory->bytes() / target.type.size,
-                              target.type.name));
-    return expectation;
-  } catch (const Error& failure) {
-    throw Error(
-        fmt::format("--expect {}={}: {}", target.name, excerpt(target.value), failure.what()));
-  }
 }
 
 std::string contents_of(const Memory& memory) {
@@ -206,14 +178,13 @@ void run_step(const Device& device, const RunOptions& options, Step& step, KeptM
   std::vector<Expectation> expectations;
   expectations.reserve(checked.size());
   for (const auto& target : checked)
-    expectations.push_back(read_expectation(target, step.launch.tolerance));
+    expectations.push_back(read_expectation({target.name, target.value}, target.type,
+                                            target.memory->bytes(), step.launch.tolerance));
 
   outcome.global = range.global;
   outcome.local = range.local;
   outcome.offset = range.offset;
-  for (std::size_t at = 0; at < binding.memory.size(); ++at)
-    if (binding.memory[at])
-      kept[signature.parameters[at].name] = binding.memory[at];
+  keep_memory(signature, binding.memory, kept);
   if (options.only_groups) {
     outcome.local = group_size_of(device, kernel, range);
     return;

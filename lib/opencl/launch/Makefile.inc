@@ -1,5 +1,6 @@
 libcldbg_a_SOURCES += \
 	lib/opencl/launch/argument.cpp lib/opencl/launch/argument.hpp \
+	lib/opencl/launch/binding.cpp lib/opencl/launch/binding.hpp \
 	lib/opencl/launch/comments.cpp lib/opencl/launch/comments.hpp \
 	lib/opencl/launch/compare.cpp lib/opencl/launch/compare.hpp \
 	lib/opencl/launch/data_files.cpp lib/opencl/launch/data_files.hpp \

@@ -1,18 +1,16 @@
 #include "lib/verify/export/host_program.hpp"
 
 #include "lib/base/support/error.hpp"
-#include "lib/base/support/excerpt.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/harness/known/page.hpp"
 #include "lib/opencl/clc/value.hpp"
-#include "lib/opencl/launch/argument.hpp"
+#include "lib/opencl/launch/binding.hpp"
 #include "lib/verify/export/quoting.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <fmt/ranges.h>
-#include <map>
 #include <span>
 
 namespace cldbg::exported {
@@ -120,13 +118,10 @@ public:
   }
 
 private:
-  struct Variable {
-    std::string name; // In the C program.
-    ElementType type;
-    std::size_t bytes = 0;
-    bool is_image = false;
+  // A buffer or an image of the C program.
+  struct Variable : MemoryLayout {
+    std::string name;
   };
-  using Variables = std::map<std::string, Variable>; // By the name of a parameter.
 
   template <typename... Words>
   void say(fmt::format_string<Words...> format, Words&&... words) {
@@ -141,71 +136,32 @@ private:
     return name;
   }
 
-  static std::size_t index_of(const SourceFunction& signature, const std::string& name) {
-    if (const auto index = find_parameter(signature, name))
-      return *index;
-    throw Error(fmt::format("there is no parameter '{}' in {}", excerpt(name),
-                            format_signature(signature)));
-  }
-
-  static std::vector<Argument> read_arguments(const Launch& launch,
-                                              const SourceFunction& signature) {
-    std::vector<std::string> values(signature.parameters.size());
-    if (signature.name == default_kernel && values.size() == 1)
-      values[0] = example_value(signature.parameters[0], launch.global, launch.local);
-    for (const auto& assignment : launch.arguments)
-      values[index_of(signature, assignment.name)] = assignment.value;
-    std::vector<Argument> arguments;
-    for (const auto& parameter : signature.parameters) {
-      const std::string& value = values[arguments.size()];
-      if (value.empty())
-        throw Error("no --arg for " + parameter.name);
-      try {
-        arguments.push_back(parse_argument(value, parameter));
-      } catch (const Error& failure) {
-        throw Error(fmt::format("--arg {}={}: {}", parameter.name, excerpt(value), failure.what()));
-      }
-    }
-    return arguments;
-  }
-
   void add_launch(const Launch& launch, const SourceFunction& signature) {
     for (const Sizes& sizes : {launch.local, launch.offset})
       if (!sizes.empty() && sizes.size() != launch.global.size())
         throw Error("--global, --local and --offset differ in their number of dimensions");
-    const std::vector<Argument> arguments = read_arguments(launch, signature);
+    const auto [arguments, values, faults] = match_arguments(
+        signature, launch.arguments, launch.global, layouts_of(earlier_), [](auto&, auto&) {});
+    if (!faults.empty())
+      throw Error(faults);
     body_ += "\n";
     say("host_choose_kernel ({});", c_string(signature.name));
-    Variables here;
+    const auto memory =
+        memory_for(signature, arguments, earlier_, [this](auto& wanted, auto& parameter) {
+          return std::make_shared<Variable>(add_memory(wanted, parameter));
+        });
     for (std::size_t at = 0; at < arguments.size(); ++at)
-      if (const auto* memory = std::get_if<NewMemory>(&arguments[at]))
-        earlier_[signature.parameters[at].name] = add_memory(*memory, signature.parameters[at]);
-    for (std::size_t at = 0; at < arguments.size(); ++at) {
-      const std::string& name = signature.parameters[at].name;
-      if (const auto* same = std::get_if<SameAs>(&arguments[at]))
-        here[name] = memory_named(signature, same->name);
-      else if (std::holds_alternative<NewMemory>(arguments[at]))
-        here[name] = earlier_.at(name);
-      if (here.contains(name))
-        say("host_argument ({}, sizeof (cl_mem), &{}.handle);", at, here[name].name);
+      if (memory[at])
+        say("host_argument ({}, sizeof (cl_mem), &{}.handle);", at, memory[at]->name);
       else
         add_plain_argument(at, arguments[at], signature.parameters[at]);
-    }
     say("host_launch ({}, {}, {}, {});", launch.global.size(), c_sizes(launch.offset),
         c_sizes(launch.global), c_sizes(launch.local));
-    for (const Assignment& each : launch.expectations)
-      add_expectation(signature.parameters[index_of(signature, each.name)], each.value, launch,
-                      here);
-    for (const auto& [name, variable] : here)
-      earlier_[name] = variable;
-  }
-
-  const Variable& memory_named(const SourceFunction& signature, const std::string& name) const {
-    const auto index = find_parameter(signature, name);
-    const auto found = earlier_.find(index ? signature.parameters[*index].name : name);
-    if (found == earlier_.end())
-      throw Error("there is no buffer or image '" + excerpt(name) + "' for 'same:'");
-    return found->second;
+    for (const Assignment& each : launch.expectations) {
+      const std::size_t at = parameter_with_memory(signature, memory, each.name, "--expect");
+      add_expectation(signature.parameters[at], each.value, launch, *memory[at]);
+    }
+    keep_memory(signature, memory, earlier_);
   }
 
   Variable add_memory(const NewMemory& memory, const SourceParameter& parameter) {
@@ -213,8 +169,7 @@ private:
     const bool is_zeros = bytes.find_first_not_of('\0') == bytes.npos;
     const std::string content =
         is_zeros ? "NULL" : add_data(bytes, common_scalar(memory.content.type));
-    Variable variable{new_name("memory"), memory.content.type, bytes.size(),
-                      memory.image.has_value()};
+    Variable variable{MemoryLayout(memory), new_name("memory")};
     if (!memory.image) {
       say("struct host_memory {} = host_buffer ({}, {});", variable.name, bytes.size(), content);
       return variable;
@@ -244,17 +199,9 @@ private:
   }
 
   void add_expectation(const SourceParameter& parameter, const std::string& text,
-                       const Launch& launch, const Variables& here) {
-    if (!here.contains(parameter.name))
-      throw Error("--expect " + parameter.name + ": it is no buffer and no image");
-    const Variable& memory = here.at(parameter.name);
-    const auto declared = element_type(parameter.type);
-    const bool is_declared = !memory.is_image && declared && memory.bytes % declared->size == 0;
-    const auto [values, tolerance] =
-        parse_expectation(text, is_declared ? *declared : memory.type, launch.tolerance);
-    if (values.bytes() != memory.bytes)
-      throw Error(fmt::format("--expect {}: that is {} bytes, but it holds {}", parameter.name,
-                              values.bytes(), memory.bytes));
+                       const Launch& launch, const Variable& memory) {
+    const auto [values, tolerance] = read_expectation(
+        {parameter.name, text}, memory.type_for(parameter), memory.bytes(), launch.tolerance);
     const std::string bytes = bytes_of(values);
     if (tolerance != Tolerance() || has_nan(values.type, bytes)) {
       checks_all_ = false;
@@ -269,7 +216,7 @@ private:
   }
 
   std::string data_, body_;
-  Variables earlier_;
+  MemoryByName<Variable> earlier_;
   std::size_t names_ = 0;
   bool checks_all_ = true;
 };
