@@ -3,6 +3,7 @@
 #include "lib/base/support/excerpt.hpp"
 
 #include <fmt/core.h>
+#include <set>
 
 namespace cldbg {
 namespace {
@@ -63,8 +64,13 @@ match_arguments(const SourceFunction& signature, const std::vector<Assignment>& 
   GivenValues values(signature.parameters.size());
   if (takes_default_buffer(signature))
     values[0] = example_value(signature.parameters[0], global, {});
-  for (const Assignment& assignment : given)
-    values[named_parameter(signature, assignment.name, "--arg")] = assignment.value;
+  std::set<std::size_t> on_command_line;
+  for (const Assignment& assignment : given) {
+    const std::size_t at = named_parameter(signature, assignment.name, "--arg");
+    if (assignment.from_command_line && !on_command_line.insert(at).second)
+      throw Error("--arg " + signature.parameters[at].name + " is given twice");
+    values[at] = assignment.value;
+  }
 
   std::vector<Argument> arguments(values.size());
   std::string faults;

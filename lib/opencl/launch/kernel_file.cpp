@@ -26,12 +26,6 @@ bool starts_with_option(std::string_view text) {
   return is_long || text.starts_with("-D") || text.starts_with("-I");
 }
 
-void refuse_repeated_arguments(const Launch& launch) {
-  for (const Assignment& argument : launch.arguments)
-    if (std::ranges::count(launch.arguments, argument.name, &Assignment::name) > 1)
-      throw Error("--arg " + argument.name + " is given twice");
-}
-
 void lay_over(Launch& launch, Launch over) {
   if (!over.kernel.empty())
     launch.kernel = over.kernel;
@@ -81,7 +75,9 @@ Launch parse_launch_line(const Directive& directive, const fs::path& file) {
       throw Error("--help is not part of a launch");
     if (!launch.local_of_each.empty())
       throw Error("--local: a launch line takes one size");
-    refuse_repeated_arguments(launch);
+    for (const Assignment& argument : launch.arguments)
+      if (std::ranges::count(launch.arguments, argument.name, &Assignment::name) > 1)
+        throw Error("--arg " + argument.name + " is given twice");
   } catch (const Error& failure) {
     throw error_at(file, directive.line, failure.what());
   }
@@ -121,7 +117,6 @@ std::vector<Launch> launches_to_run(const KernelFile& file, const Launch& comman
     launches.push_back({.build = file.launches.empty() ? BuildSettings{} : file.launches[0].build});
   for (auto& launch : launches)
     lay_over(launch, command_line);
-  refuse_repeated_arguments(command_line);
   const std::vector<Sizes>& sizes = command_line.local_of_each;
   if (!sizes.empty() && sizes.size() != launches.size())
     throw Error(fmt::format("--local has {} sizes, and the number of launches is {}", sizes.size(),

@@ -126,10 +126,13 @@ std::vector<std::string> launch_words(const Launch& launch) {
   for (const auto& folder : launch.build.include_folders)
     add("-I", folder);
   add("--build-options", launch.build.options);
-  for (auto argument = launch.arguments.begin(); argument != launch.arguments.end(); ++argument)
-    if (std::ranges::count(argument, launch.arguments.end(), argument->name, &Assignment::name) ==
-        1)
-      add("--arg", argument->name + "=" + argument->value);
+  for (const auto& argument : launch.arguments) {
+    const auto overrides = [&](const Assignment& other) {
+      return other.from_command_line && !argument.from_command_line && other.name == argument.name;
+    };
+    if (std::ranges::none_of(launch.arguments, overrides))
+      add("--arg", argument.name + "=" + argument.value);
+  }
   for (const auto& expectation : launch.expectations)
     add("--expect", expectation.name + "=" + expectation.value);
   if (launch.tolerance.ulp)

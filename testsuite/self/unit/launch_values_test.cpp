@@ -108,6 +108,13 @@ TEST(LaunchValues, TextFiles) {
                {"float", "1\n#N/A,2", "!x.txt:2: '#N/A' is not a number"},
                {"float", "1,5;2,5", "!x.txt:1: commas stand inside numbers"},
                {"float", "1\n1,234 5", "!x.txt:2: commas stand inside numbers"},
+               {"float", "2\n1,5\n-3,25e-2", "!x.txt:2: '1,5' is ambiguous"},
+               {"float", "1.234,5, 2,5", "!'1.234,5' is ambiguous"},
+               {"int", "1,234\n17", "!'1,234' is ambiguous"},
+               {"int", "1,2\n3,4", "1 2 3 4"},
+               {"float", "1,5\n2.5,3", "1 5 2.5 3"},
+               {"float", "1,2,3", "1 2 3"},
+               {"float", "[1,5]", "1 5"},
                {"float", "x,y\n1,2", "!x.txt:1: 'x' is not a number"}},
               [](const Case& one) {
                 const ElementType type = type_named(one.type);
