@@ -27,9 +27,9 @@ int doctor_command(const Words& words) {
   if (!parser.parse(words))
     return exit_ok;
   request.timeout = Seconds(seconds);
-  const Findings findings = survey(request);
-  fmt::print("{}", json ? findings_as_json(findings) : findings_as_text(findings));
-  return status_of(findings);
+  const Diagnosis diagnosis = survey(request);
+  fmt::print("{}", json ? diagnosis_as_json(diagnosis) : diagnosis_as_text(diagnosis));
+  return status_of(diagnosis);
 }
 
 } // namespace cldbg

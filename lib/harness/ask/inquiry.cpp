@@ -43,6 +43,8 @@ std::string format_inquiry(const Inquiry& inquiry) {
     for (const std::size_t hit : stop.hits)
       fields.push_back(std::to_string(hit));
     text += format_record(fields);
+    if (!stop.function.empty())
+      text += format_record({"function", stop.function});
     for (const auto& [kind, words, once] : stop.questions)
       text += format_record({question_kinds.at(static_cast<int>(kind)), words, format_flag(once)});
   }

@@ -31,6 +31,7 @@ struct Stop {
   std::vector<std::size_t> hits;
   bool counts_all_hits = false; // Otherwise the breakpoint is turned off after its last visit.
   std::vector<Question> questions;
+  std::string function; // In the place of the file and the line.
 };
 
 // One run of the general runner under a debugger.

@@ -26,7 +26,7 @@ std::vector<Runtime> runtimes_to_try(const SurveyRequest& request) {
 }
 
 std::vector<FoundTool> find_tools() {
-  std::vector<FoundTool> tools = {{"runtest", "cldbg test", "dejagnu"},
+  std::vector<FoundTool> tools = {{"runtest", "testing or trying a debugger", "dejagnu"},
                                   {"cc", "a test with a host program", "gcc"},
                                   {"gdbserver", "testing through gdbserver", "gdbserver"},
                                   {"objdump", "cldbg dump", "binutils"}};
@@ -83,28 +83,28 @@ class Surveyor {
 public:
   explicit Surveyor(const SurveyRequest& request) : request_(request), pool_(available_cores()) {}
 
-  Findings run() {
+  Diagnosis run() {
     for (const auto& runtime : runtimes_to_try(request_))
-      findings_.runtimes.push_back({runtime});
+      diagnosis_.runtimes.push_back({runtime});
     for (const auto& name : request_.debuggers)
-      findings_.debuggers.push_back({find_debugger(name)});
+      diagnosis_.debuggers.push_back({find_debugger(name)});
     if (request_.debuggers.empty())
       for (const auto& debugger : installed_debuggers())
-        findings_.debuggers.push_back({debugger});
-    findings_.tools = find_tools();
+        diagnosis_.debuggers.push_back({debugger});
+    diagnosis_.tools = find_tools();
 
-    std::ranges::for_each(findings_.runtimes, [&](auto& found) { list_devices(found); });
-    std::ranges::for_each(findings_.debuggers, [&](auto& found) { ask_version(found); });
+    std::ranges::for_each(diagnosis_.runtimes, [&](auto& found) { list_devices(found); });
+    std::ranges::for_each(diagnosis_.debuggers, [&](auto& found) { ask_version(found); });
     pool_.wait();
-    for (auto& found : findings_.runtimes)
+    for (auto& found : diagnosis_.runtimes)
       std::ranges::for_each(found.devices, [&](auto& device) { try_launch(device); });
     pool_.wait();
     choose_trials();
-    std::ranges::for_each(findings_.trials, [&](auto& trial) { try_debugging(trial); });
-    std::ranges::for_each(findings_.debuggers, [&](auto& found) { try_debug_command(found); });
+    std::ranges::for_each(diagnosis_.trials, [&](auto& trial) { try_debugging(trial); });
+    std::ranges::for_each(diagnosis_.debuggers, [&](auto& found) { try_debug_command(found); });
     pool_.wait();
     show_progress("");
-    return std::move(findings_);
+    return std::move(diagnosis_);
   }
 
 private:
@@ -141,7 +141,7 @@ private:
 
   void try_launch(FoundDevice& device) {
     show_progress("trying " + device.runtime);
-    const fs::path journal = folder_.path() / std::to_string(++journals_);
+    const fs::path journal = folder_.path() / std::to_string(++tries_);
     start({.words = runner_command(
                {.file = doctor_kernel(), .debug = true, .journal = journal, .quiet = true}),
            .environment = device.environment},
@@ -154,14 +154,14 @@ private:
   // and the others the first device.
   void choose_trials() {
     bool is_first_device = true;
-    for (const auto& found : findings_.runtimes)
+    for (const auto& found : diagnosis_.runtimes)
       for (const auto& device : found.devices) {
         if (!device.facts.runs_on_host || device.stages.back().verdict != StageVerdict::works)
           continue;
-        for (const auto& debugger : findings_.debuggers) {
+        for (const auto& debugger : diagnosis_.debuggers) {
           if (debugger.version.empty())
             continue;
-          findings_.trials.push_back({&device, &debugger});
+          diagnosis_.trials.push_back({&device, &debugger});
           if (!is_first_device && request_.debuggers.empty())
             break;
         }
@@ -172,16 +172,21 @@ private:
   void try_debugging(Trial& trial) {
     const Debugger& debugger = trial.debugger->debugger;
     show_progress("trying " + trial.device->runtime + " with " + debugger.name);
-    Process process = trial_process(debugger);
-    process.environment = trial.device->environment;
-    start(process, [&trial, &debugger](const ProcessResult& result) {
-      trial.stages = judge_trial(debugger, result);
-    });
+    trial.stages = {{"breakpoint"}, {"line"}, {"locals"}, {"groups"}, {"calls"}};
+    if (!find_program("runtest"))
+      return;
+    const fs::path folder = folder_.path() / std::to_string(++tries_);
+    const JobSettings settings = {.debugger = debugger, .environment = trial.device->environment};
+    start(ask::prepare_inquiry(trial_inquiry(), settings, folder),
+          [&trial, &debugger, folder](const ProcessResult& result) {
+            trial.stages =
+                judge_trial(debugger, ask::collect_replies(trial_inquiry(), folder, result));
+          });
   }
 
   void try_debug_command(FoundDebugger& found) {
-    const auto trial = std::ranges::find(findings_.trials, &found, &Trial::debugger);
-    if (trial == findings_.trials.end() || !found.debugger.kind->loads_extension)
+    const auto trial = std::ranges::find(diagnosis_.trials, &found, &Trial::debugger);
+    if (trial == diagnosis_.trials.end() || !found.debugger.kind->loads_extension)
       return;
     show_progress("trying cldbg debug with " + found.debugger.name);
     Process process = debug_command_process(found.debugger);
@@ -192,15 +197,15 @@ private:
   }
 
   const SurveyRequest& request_;
-  Findings findings_;
+  Diagnosis diagnosis_;
   TemporaryFolder folder_;
-  std::size_t journals_ = 0;
+  std::size_t tries_ = 0;
   ProcessPool pool_;
 };
 
 } // namespace
 
-Findings survey(const SurveyRequest& request) {
+Diagnosis survey(const SurveyRequest& request) {
   return Surveyor(request).run();
 }
 

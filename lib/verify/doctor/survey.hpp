@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/verify/doctor/findings.hpp"
+#include "lib/verify/doctor/diagnosis.hpp"
 
 namespace cldbg {
 
@@ -12,6 +12,6 @@ struct SurveyRequest {
 };
 
 // Finds what is installed, and tries it. Throws Error only for a name that is unknown.
-Findings survey(const SurveyRequest& request);
+Diagnosis survey(const SurveyRequest& request);
 
 } // namespace cldbg

@@ -5,237 +5,145 @@
 #include "lib/base/support/text.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace cldbg {
 namespace {
 
-// These follow from doctor.cl and its launches.
-using Numbers = std::vector<long>;
-constexpr long seed = 7100;
-const Numbers group_values = {seed, seed + 1, seed + 2, seed + 3};
-const std::map<std::string, Numbers> plain_locals = {{"doctor_seed", {seed}},
-                                                     {"doctor_scalar", {seed + 1}},
-                                                     {"doctor_vector", {seed + 3, seed + 4}},
-                                                     {"doctor_pair", {seed + 5, seed + 6}}};
+// The indexes of the inquiry's stops.
+enum { function_stop, single_stop, group_stop, calls_stop };
 
-constexpr const char* other_runtime =
-    "Use a runtime for which this works, such as PoCL 3.1 or Intel's CPU runtime.";
-
-struct Dialect {
-  std::vector<std::string> start;
-  std::string before_program;
-  // Each debugger has one way to take commands that goes on after an error: a flag before each
-  // command or, if there is none here, standard input.
-  std::string command_flag;
-  std::string marker; // What stands before each reply.
-  std::string break_at_function, break_at_line, remove_breakpoint, where, print, call;
-  std::vector<std::string> before_calls;
-  std::string advice_on_locals;
+// A question, and its answer in doctor.cl's launches.
+struct Fact {
+  std::string expression, value;
 };
+const std::vector<Fact> plain_locals = {{"doctor_seed", "7100"},
+                                        {"doctor_scalar", "7101"},
+                                        {"doctor_vector", "{7103, 7104}"},
+                                        {"doctor_pair", "{first = 7105, second = 7106}"}};
+const Fact volatile_local = {"doctor_volatile", "7102"};
+const Fact used_call = {"doctor_used_helper(3000, 1100)", "7100"};
+const Fact plain_call = {"doctor_helper(3000, 1100)", "7100"};
+const std::vector<std::string> group_values = {"7100", "7101", "7102", "7103"};
 
-const Dialect& dialect_of(const Debugger& debugger) {
-  static const std::map<const DebuggerKind*, Dialect> dialects = {
-      {&gdb_kind(),
-       {.start = {"-nx", "-batch", "-iex", "set breakpoint pending on", "-iex", "set width 0",
-                  "-iex", "set unwindonsignal on"},
-        .before_program = "--args",
-        .command_flag = "-ex",
-        .marker = "(doctor) ",
-        .break_at_function = "break ",
-        .break_at_line = "break doctor.cl:",
-        .remove_breakpoint = "delete ",
-        .where = "frame",
-        .print = "print ",
-        .call = "print ",
-        .before_calls = {"set scheduler-locking on"},
-        .advice_on_locals = other_runtime}},
-      {&lldb_kind(),
-       {.start = {"--no-lldbinit", "--batch", "--no-use-colors", "-O",
-                  "settings set target.disable-aslr false", "-o",
-                  "command source -e false -c false /dev/stdin"},
-        .before_program = "--",
-        .marker = "(lldb) ",
-        .break_at_function = "breakpoint set --name ",
-        .break_at_line = "breakpoint set --file doctor.cl --line ",
-        .remove_breakpoint = "breakpoint delete ",
-        .where = "frame info",
-        .print = "frame variable ",
-        .call = "expression ",
-        .advice_on_locals = "LLDB does not read the variables of OpenCL C; use gdb."}}};
-  return dialects.at(debugger.kind);
-}
-
-struct Command {
-  std::string text;
-  std::string key; // Under which its reply is kept.
-};
-
-std::string line_of(const std::string& comment) {
+std::size_t line_of(const std::string& comment) {
   const std::string source = read_text(doctor_kernel());
-  return std::to_string(1 + std::ranges::count(source.substr(0, source.find(comment)), '\n'));
+  return 1 + std::ranges::count(source.substr(0, source.find(comment)), '\n');
 }
 
-// The first launch has two work-items, so that the line is reached whether or not the function's
-// breakpoint works. Calls come last, in a launch of their own, as one may wreck the program.
-std::vector<Command> script(const Debugger& debugger) {
-  const Dialect& say = dialect_of(debugger);
-  const Command break_in_single = {say.break_at_line + line_of("// single stop")};
-  std::vector<Command> commands = {{say.break_at_function + "doctor_single"},
-                                   break_in_single,
-                                   {"run", "run"},
-                                   {say.remove_breakpoint + "1"},
-                                   {"continue"},
-                                   {say.where, "line"},
-                                   {say.print + "doctor_volatile", "doctor_volatile"}};
-  for (const auto& local : plain_locals)
-    commands.push_back({say.print + local.first, local.first});
-  commands.insert(commands.end(),
-                  {{say.remove_breakpoint + "2"}, {say.break_at_line + line_of("// group stop")}});
-  for (std::size_t stop = 0; stop < group_values.size(); ++stop) {
-    commands.insert(commands.end(), {{"continue"},
-                                     {say.print + "doctor_own", "doctor_own"},
-                                     {say.print + "doctor_own_volatile", "doctor_own_volatile"}});
-    if (stop == 0) // A runtime may stop only once for the whole group.
-      commands.push_back(break_in_single);
-  }
-  commands.insert(commands.end(), {{say.remove_breakpoint + "3"}, {"continue"}});
-  for (const std::string& command : say.before_calls)
-    commands.push_back({command});
-  for (const std::string helper : {"doctor_used_helper", "doctor_helper"})
-    commands.push_back({say.call + helper + "(3000, 1100)", helper});
-  return commands;
+ask::Stop stop_at(const std::string& comment, std::vector<std::size_t> hits,
+                  const std::vector<Fact>& facts) {
+  ask::Stop stop = {.file = doctor_kernel(), .line = line_of(comment), .hits = std::move(hits)};
+  for (const Fact& fact : facts)
+    stop.questions.push_back({.text = fact.expression});
+  return stop;
 }
 
-class Replies {
+class TrialJudge {
 public:
-  Replies(const Debugger& debugger, const ProcessResult& result) : ending_(result.describe()) {
-    const std::string& marker = dialect_of(debugger).marker;
-    const std::string& out = result.out;
-    std::size_t at = 0;
-    for (const auto& command : script(debugger)) {
-      const std::string heading = marker + command.text + "\n";
-      if ((at = out.find(heading, at)) == out.npos)
-        break;
-      at += heading.size();
-      replies_[command.key].emplace_back(trim(out.substr(at, out.find(marker, at) - at)));
-    }
+  explicit TrialJudge(const ask::Replies& replies) : replies_(replies) {
+    const std::vector<ask::Stop> stops = trial_inquiry().stops;
+    for (const ask::Visit& visit : replies.visits)
+      for (std::size_t at = 0; at < visit.answers.size(); ++at)
+        answers_[stops[visit.stop].questions[at].text].push_back(describe(visit.answers[at]));
   }
 
-  std::vector<std::string> all(const std::string& key) const {
-    const auto found = replies_.find(key);
-    return found != replies_.end() ? found->second
-                                   : std::vector{"no reply: the debugger " + ending_};
+  StageResult breakpoint() const {
+    if (has_visited(function_stop))
+      return {"breakpoint", StageVerdict::works};
+    if (!replies_.visits.empty())
+      return {"breakpoint", StageVerdict::fails, "it did not stop at the kernel's name",
+              "Set breakpoints by file and line."};
+    const std::string cause = trouble();
+    const bool is_forbidden =
+        cause.find("ptrace") != cause.npos || cause.find("not permitted") != cause.npos;
+    return {"breakpoint", StageVerdict::fails, "it did not stop in the kernel" + cause,
+            is_forbidden ? "Allow ptrace; in a container, add the capability SYS_PTRACE."
+                         : "Check that 'cldbg run --debug' works, then try another debugger."};
   }
-  std::string first(const std::string& key) const { return all(key)[0]; }
+
+  StageResult line() const {
+    if (has_visited(single_stop))
+      return {"line", StageVerdict::works};
+    return {"line", StageVerdict::fails,
+            fmt::format("it did not stop at doctor.cl:{}{}", line_of("// single stop"), trouble()),
+            "See with 'cldbg dump' whether the runtime writes line tables."};
+  }
+
+  StageResult locals(const Debugger& debugger) const {
+    const auto wrong = std::ranges::find_if(plain_locals, [&](auto& it) { return !shows(it); });
+    if (wrong == plain_locals.end())
+      return {"locals", StageVerdict::works};
+    if (shows(volatile_local))
+      return {"locals", StageVerdict::partly, gave(wrong->expression),
+              "Declare a scalar volatile to keep it. Beware: the name of a lost one may find a "
+              "global of libc."};
+    return {"locals", StageVerdict::fails, gave(wrong->expression),
+            debugger.kind == &lldb_kind()
+                ? "LLDB does not read the variables of OpenCL C; use gdb."
+                : "Use a runtime for which this works, such as PoCL 3.1 or Intel's CPU runtime."};
+  }
+
+  StageResult groups() const {
+    StageResult plain = group_variable("doctor_own");
+    if (plain.verdict != StageVerdict::fails)
+      return plain;
+    StageResult kept = group_variable("doctor_own_volatile");
+    if (kept.verdict == StageVerdict::fails)
+      return kept;
+    return {"groups", StageVerdict::partly, plain.seen,
+            "Declare the variable volatile." + (kept.advice.empty() ? "" : " " + kept.advice)};
+  }
+
+  StageResult calls() const {
+    if (shows(plain_call))
+      return {"calls", StageVerdict::works};
+    if (shows(used_call))
+      return {"calls", StageVerdict::partly, gave(plain_call.expression),
+              "Mark a function __attribute__((used)) to call it."};
+    return {"calls", StageVerdict::fails, gave(plain_call.expression),
+            "Step into the function instead, or use gdb with Intel's CPU runtime."};
+  }
 
 private:
-  std::map<std::string, std::vector<std::string>> replies_;
-  std::string ending_;
-};
-
-// What stands after "$1 = " or "(int) name = ".
-std::string value_in(const std::string& reply) {
-  const auto equals = reply.find(" = ");
-  return equals == reply.npos ? last_line(reply) : reply.substr(equals + 3);
-}
-
-Numbers numbers_in(const std::string& reply) {
-  Numbers numbers;
-  const std::string value = reply.find(" = ") == reply.npos ? "" : value_in(reply);
-  for (std::size_t at = 0; (at = value.find_first_of("-0123456789", at)) != value.npos; ++at)
-    at = std::from_chars(&value[at], value.data() + value.size(), numbers.emplace_back()).ptr -
-         value.data();
-  return numbers;
-}
-
-std::string gave(const std::string& expression, const std::string& reply) {
-  return fmt::format("{} gave: {}", expression, last_line(value_in(reply)));
-}
-
-StageResult judge_breakpoint(const Replies& replies) {
-  const std::string run = replies.first("run");
-  const auto says = [&](const char* text) { return run.find(text) != run.npos; };
-  if ((says("Breakpoint 1") || says("= breakpoint 1")) && says("doctor_single"))
-    return {"breakpoint", StageVerdict::works};
-  if (says("doctor_single"))
-    return {"breakpoint", StageVerdict::fails, "it did not stop at the kernel's name",
-            "Set breakpoints by file and line."};
-  return {"breakpoint", StageVerdict::fails, "it did not stop in the kernel: " + last_line(run),
-          says("ptrace") || says("not permitted")
-              ? "Allow ptrace; in a container, add the capability SYS_PTRACE."
-              : "Check that 'cldbg run --debug' works, then try another debugger."};
-}
-
-StageResult judge_line(const Replies& replies) {
-  const std::string place = "doctor.cl:" + line_of("// single stop");
-  if (replies.first("line").find(place) != std::string::npos)
-    return {"line", StageVerdict::works};
-  return {"line", StageVerdict::fails,
-          fmt::format("it did not stop at {}: {}", place, last_line(replies.first("line"))),
-          "See with 'cldbg dump' whether the runtime writes line tables."};
-}
-
-StageResult judge_locals(const Replies& replies, const Debugger& debugger) {
-  const auto wrong = std::ranges::find_if(plain_locals, [&](const auto& local) {
-    return numbers_in(replies.first(local.first)) != local.second;
-  });
-  if (wrong == plain_locals.end())
-    return {"locals", StageVerdict::works};
-  const std::string seen = gave(wrong->first, replies.first(wrong->first));
-  if (numbers_in(replies.first("doctor_volatile")) == Numbers{seed + 2})
-    return {"locals", StageVerdict::partly, seen,
-            "Declare a scalar volatile to keep it. Beware: the name of a lost one may find a "
-            "global of libc."};
-  return {"locals", StageVerdict::fails, seen, dialect_of(debugger).advice_on_locals};
-}
-
-// Each stop must show its own work-item's value, in whatever order they run.
-StageResult judge_group_variable(const Replies& replies, const std::string& name) {
-  Numbers shown;
-  std::string values;
-  for (const auto& reply : replies.all(name)) {
-    const Numbers numbers = numbers_in(reply);
-    shown.insert(shown.end(), numbers.begin(), numbers.end());
-    values += (values.empty() ? "" : ", ") + (numbers.empty() ? "nothing" : value_in(reply));
+  bool has_visited(std::size_t stop) const {
+    return std::ranges::count(replies_.visits, stop, &ask::Visit::stop) > 0;
   }
-  if (numbers_in(replies.first(name)) == group_values)
+  std::string trouble() const {
+    const auto& failure = replies_.failure;
+    return failure ? fmt::format(": {} {}", failure->detail("cause"),
+                                 last_line(failure->detail("seen")))
+                   : "";
+  }
+  // One for each visit, and never none.
+  std::vector<std::string> answers_to(const std::string& expression) const {
+    const auto found = answers_.find(expression);
+    return found != answers_.end() ? found->second : std::vector{"no answer" + trouble()};
+  }
+  bool shows(const Fact& fact) const { return answers_to(fact.expression)[0] == fact.value; }
+  std::string gave(const std::string& expression) const {
+    return expression + " gave: " + last_line(answers_to(expression)[0]);
+  }
+
+  // Each stop must show its own work-item's value, in whatever order they run.
+  StageResult group_variable(const std::string& name) const {
+    const std::vector<std::string> shown = answers_to(name);
+    if (shown[0] == fmt::format("{{{{{{{}}}}}}}", fmt::join(group_values, ", ")))
+      return {
+          "groups", StageVerdict::partly, gave(name),
+          "A variable is an array [z][y][x] over the group; 'cldbg debug' picks one work-item's."};
+    if (std::ranges::is_permutation(shown, group_values))
+      return {"groups", StageVerdict::works};
     return {
-        "groups", StageVerdict::partly, gave(name, replies.first(name)),
-        "A variable is an array [z][y][x] over the group; 'cldbg debug' picks one work-item's."};
-  if (std::ranges::is_permutation(shown, group_values))
-    return {"groups", StageVerdict::works};
-  return {"groups", StageVerdict::fails,
-          shown.empty() ? gave(name, replies.first(name))
-                        : fmt::format("after a barrier, four stops showed {} for {}", values, name),
-          "Do not trust variables in groups of more than one work-item; use --local 1 if you can."};
-}
+        "groups", StageVerdict::fails,
+        fmt::format("after a barrier, a group of four showed {} for {}", fmt::join(shown, ", "),
+                    name),
+        "Do not trust variables in groups of more than one work-item; use --local 1 if you can."};
+  }
 
-StageResult judge_groups(const Replies& replies) {
-  StageResult plain = judge_group_variable(replies, "doctor_own");
-  if (plain.verdict != StageVerdict::fails)
-    return plain;
-  StageResult kept = judge_group_variable(replies, "doctor_own_volatile");
-  if (kept.verdict == StageVerdict::fails)
-    return kept;
-  return {"groups", StageVerdict::partly, plain.seen,
-          "Declare the variable volatile." + (kept.advice.empty() ? "" : " " + kept.advice)};
-}
-
-StageResult judge_calls(const Replies& replies) {
-  const auto answers = [&](const char* helper) {
-    return numbers_in(replies.first(helper)) == Numbers{seed};
-  };
-  if (answers("doctor_helper"))
-    return {"calls", StageVerdict::works};
-  const std::string seen = gave("doctor_helper(3000, 1100)", replies.first("doctor_helper"));
-  if (answers("doctor_used_helper"))
-    return {"calls", StageVerdict::partly, seen,
-            "Mark a function __attribute__((used)) to call it."};
-  return {"calls", StageVerdict::fails, seen,
-          "Step into the function instead, or use gdb with Intel's CPU runtime."};
-}
+  const ask::Replies& replies_;
+  std::map<std::string, std::vector<std::string>> answers_; // By expression.
+};
 
 } // namespace
 
@@ -243,37 +151,33 @@ fs::path doctor_kernel() {
   return data_folder() / "lib/verify/doctor/doctor.cl";
 }
 
-Process trial_process(const Debugger& debugger) {
-  const Dialect& say = dialect_of(debugger);
-  Process process{.words = debugger.words(say.start), .err = Stream::merge};
-  auto& words = process.words;
-  for (const auto& command : script(debugger))
-    if (say.command_flag.empty()) // It then repeats each command after the marker by itself.
-      *process.input += command.text + "\n";
-    else
-      words.insert(words.end(), {say.command_flag, "echo " + say.marker + command.text + "\\n",
-                                 say.command_flag, command.text});
-  words.insert(words.end(), {say.before_program, tools_folder() / "cldbg-runner", "--debug",
-                             "--quiet", doctor_kernel()});
-  return process;
+ask::Inquiry trial_inquiry() {
+  std::vector<Fact> locals = plain_locals;
+  locals.push_back(volatile_local);
+  return {
+      .run = {.file = doctor_kernel(), .debug = true, .quiet = true},
+      .stops = {{.hits = {1}, .function = "doctor_single"},
+                stop_at("// single stop", {1}, locals),
+                stop_at("// group stop", {1, 2, 3, 4}, {{"doctor_own"}, {"doctor_own_volatile"}}),
+                stop_at("// calls stop", {1}, {used_call, plain_call})},
+      .runs_to_end = false};
 }
 
-Stages judge_trial(const Debugger& debugger, const ProcessResult& result) {
-  const Replies replies(debugger, result);
-  const StageResult breakpoint = judge_breakpoint(replies);
-  const StageResult line = judge_line(replies);
+Stages judge_trial(const Debugger& debugger, const ask::Replies& replies) {
+  const TrialJudge judge(replies);
+  const StageResult line = judge.line();
   if (line.verdict != StageVerdict::works)
-    return {breakpoint, line, {"locals"}, {"groups"}, {"calls"}};
-  const StageResult locals = judge_locals(replies, debugger);
-  if (locals.verdict == StageVerdict::fails)
-    return {breakpoint, line, locals, {"groups"}, judge_calls(replies)};
-  return {breakpoint, line, locals, judge_groups(replies), judge_calls(replies)};
+    return {judge.breakpoint(), line, {"locals"}, {"groups"}, {"calls"}};
+  const StageResult locals = judge.locals(debugger);
+  return {judge.breakpoint(), line, locals,
+          locals.verdict == StageVerdict::fails ? StageResult{"groups"} : judge.groups(),
+          judge.calls()};
 }
 
 Process debug_command_process(const Debugger& debugger) {
   return {.words = {fs::read_symlink("/proc/self/exe"), "debug", doctor_kernel(), "--gdb",
-                    debugger.command, "--break", line_of("// group stop"), "--work-item", "2",
-                    "--batch", "-ex", "print doctor_own"}};
+                    debugger.command, "--break", std::to_string(line_of("// group stop")),
+                    "--work-item", "2", "--batch", "-ex", "print doctor_own"}};
 }
 
 StageResult judge_debug_command(const FoundDebugger& found, const ProcessResult& result) {

@@ -1,4 +1,4 @@
-#include "lib/verify/doctor/findings.hpp"
+#include "lib/verify/doctor/diagnosis.hpp"
 
 #include "lib/base/support/error.hpp"
 
@@ -18,40 +18,43 @@ const char* name_of(StageVerdict verdict) {
   return names[static_cast<int>(verdict)];
 }
 
-bool has_device(const Findings& findings) {
-  return std::ranges::any_of(findings.runtimes,
+bool has_device(const Diagnosis& diagnosis) {
+  return std::ranges::any_of(diagnosis.runtimes,
                              [](const FoundRuntime& found) { return !found.devices.empty(); });
 }
 
-bool stops_at_a_line(const Findings& findings) {
-  for (const auto& trial : findings.trials)
+bool stops_at_a_line(const Diagnosis& diagnosis) {
+  for (const auto& trial : diagnosis.trials)
     for (const auto& result : trial.stages)
       if (result.stage == "line" && result.verdict == StageVerdict::works)
         return true;
-  return false;
+  // Without DejaGnu no stage is tried, and "cldbg debug" may work all the same.
+  return std::ranges::any_of(diagnosis.debuggers, [](const FoundDebugger& found) {
+    return found.debug_command.verdict == StageVerdict::works;
+  });
 }
 
 // The debuggers with which "cldbg debug" has this verdict.
-std::string debuggers_with(StageVerdict verdict, const Findings& findings) {
+std::string debuggers_with(StageVerdict verdict, const Diagnosis& diagnosis) {
   std::string names;
-  for (const auto& found : findings.debuggers)
+  for (const auto& found : diagnosis.debuggers)
     if (found.debug_command.verdict == verdict)
       names += (names.empty() ? "" : ", ") + found.debugger.command;
   return names;
 }
 
-std::string summary_of(const Findings& findings) {
-  if (!has_device(findings))
+std::string summary_of(const Diagnosis& diagnosis) {
+  if (!has_device(diagnosis))
     return "No OpenCL device was found. Install a runtime (Debian package: pocl-opencl-icd).";
-  if (findings.debuggers.empty())
+  if (diagnosis.debuggers.empty())
     return "No debugger was found. Install one (Debian package: gdb).";
-  if (findings.trials.empty())
+  if (diagnosis.trials.empty())
     return "No debugger could be tried. It takes one that starts, and a runtime that runs kernels "
            "on the CPU (Debian package: pocl-opencl-icd).";
-  if (!stops_at_a_line(findings))
+  if (!stops_at_a_line(diagnosis))
     return "No debugger stopped at a line of the kernel.";
-  const std::string usable = debuggers_with(StageVerdict::works, findings);
-  const std::string unusable = debuggers_with(StageVerdict::fails, findings);
+  const std::string usable = debuggers_with(StageVerdict::works, diagnosis);
+  const std::string unusable = debuggers_with(StageVerdict::fails, diagnosis);
   if (usable.empty() && unusable.empty())
     return "Tests can run here, but 'cldbg debug' needs GDB.";
   if (usable.empty())
@@ -87,9 +90,9 @@ private:
   std::vector<std::string> notes_;
 };
 
-std::string runtimes_as_text(const Findings& findings, Notes& notes) {
+std::string runtimes_as_text(const Diagnosis& diagnosis, Notes& notes) {
   std::string text = "Runtimes (--runtime) and devices (--device)\n";
-  for (const auto& found : findings.runtimes) {
+  for (const auto& found : diagnosis.runtimes) {
     text += fmt::format("  {:<12} {}\n", found.runtime.name, found.runtime.vendors.string());
     if (found.devices.empty())
       text += fmt::format("    no device: {}\n", found.trouble);
@@ -116,13 +119,13 @@ std::string remark_on(const FoundDebugger& found, Notes& notes) {
   return ": cldbg debug " + notes.cell(found.debug_command);
 }
 
-std::string programs_as_text(const Findings& findings, Notes& notes) {
+std::string programs_as_text(const Diagnosis& diagnosis, Notes& notes) {
   std::string text = "\nDebuggers (--gdb)\n";
-  for (const auto& found : findings.debuggers)
+  for (const auto& found : diagnosis.debuggers)
     text += fmt::format("  {:<12} {:<8} {}{}\n", found.debugger.command, found.version,
                         found.debugger.program.string(), remark_on(found, notes));
   text += "\nOther programs\n";
-  for (const auto& tool : findings.tools)
+  for (const auto& tool : diagnosis.tools)
     text +=
         fmt::format("  {:<12} {}\n", tool.name,
                     !tool.path.empty() ? tool.path
@@ -131,8 +134,8 @@ std::string programs_as_text(const Findings& findings, Notes& notes) {
   return text;
 }
 
-std::string trials_as_text(const Findings& findings, Notes& notes) {
-  if (findings.trials.empty())
+std::string trials_as_text(const Diagnosis& diagnosis, Notes& notes) {
+  if (diagnosis.trials.empty())
     return {};
   std::string text;
   const auto add_row = [&](const std::string& device, const std::string& debugger,
@@ -143,8 +146,8 @@ std::string trials_as_text(const Findings& findings, Notes& notes) {
       text += fmt::format(" {:<11}", cell(result));
     text.replace(text.find_last_not_of(' ') + 1, text.npos, "\n");
   };
-  add_row("device", "debugger", &StageResult::stage, findings.trials[0].stages);
-  for (const auto& trial : findings.trials)
+  add_row("device", "debugger", &StageResult::stage, diagnosis.trials[0].stages);
+  for (const auto& trial : diagnosis.trials)
     add_row(
         trial.device->runtime + " " + trial.device->facts.index, trial.debugger->debugger.command,
         [&](const StageResult& result) { return notes.cell(result); }, trial.stages);
@@ -180,42 +183,42 @@ Json json_of(const FoundRuntime& found) {
 
 } // namespace
 
-int status_of(const Findings& findings) {
-  const bool debug_fails = debuggers_with(StageVerdict::works, findings).empty() &&
-                           !debuggers_with(StageVerdict::fails, findings).empty();
-  if (stops_at_a_line(findings) && !debug_fails)
+int status_of(const Diagnosis& diagnosis) {
+  const bool debug_fails = debuggers_with(StageVerdict::works, diagnosis).empty() &&
+                           !debuggers_with(StageVerdict::fails, diagnosis).empty();
+  if (stops_at_a_line(diagnosis) && !debug_fails)
     return exit_ok;
-  return has_device(findings) ? exit_failed : exit_cannot_run;
+  return has_device(diagnosis) ? exit_failed : exit_cannot_run;
 }
 
-std::string findings_as_text(const Findings& findings) {
+std::string diagnosis_as_text(const Diagnosis& diagnosis) {
   Notes notes;
-  std::string text = runtimes_as_text(findings, notes);
-  text += programs_as_text(findings, notes);
-  text += trials_as_text(findings, notes);
-  return text + notes.text() + "\n" + summary_of(findings) + "\n";
+  std::string text = runtimes_as_text(diagnosis, notes);
+  text += programs_as_text(diagnosis, notes);
+  text += trials_as_text(diagnosis, notes);
+  return text + notes.text() + "\n" + summary_of(diagnosis) + "\n";
 }
 
-std::string findings_as_json(const Findings& findings) {
-  Json json = {{"format", "cldbg-doctor"},      {"version", report_version},
-               {"status", status_of(findings)}, {"summary", summary_of(findings)},
-               {"runtimes", Json::array()},     {"debuggers", Json::array()},
-               {"tools", Json::array()},        {"trials", Json::array()}};
-  for (const auto& found : findings.runtimes)
+std::string diagnosis_as_json(const Diagnosis& diagnosis) {
+  Json json = {{"format", "cldbg-doctor"},       {"version", report_version},
+               {"status", status_of(diagnosis)}, {"summary", summary_of(diagnosis)},
+               {"runtimes", Json::array()},      {"debuggers", Json::array()},
+               {"tools", Json::array()},         {"trials", Json::array()}};
+  for (const auto& found : diagnosis.runtimes)
     json["runtimes"].push_back(json_of(found));
-  for (const auto& found : findings.debuggers)
+  for (const auto& found : diagnosis.debuggers)
     json["debuggers"].push_back({{"name", found.debugger.command},
                                  {"program", found.debugger.program.string()},
                                  {"version", found.version},
                                  {"python", found.has_python},
                                  {"debug", json_of(found.debug_command)},
                                  {"trouble", found.trouble}});
-  for (const auto& tool : findings.tools)
+  for (const auto& tool : diagnosis.tools)
     json["tools"].push_back({{"name", tool.name},
                              {"program", tool.path},
                              {"needed_by", tool.needed_by},
                              {"package", tool.package}});
-  for (const auto& trial : findings.trials)
+  for (const auto& trial : diagnosis.trials)
     json["trials"].push_back({{"runtime", trial.device->runtime},
                               {"device", trial.device->facts.index},
                               {"debugger", trial.debugger->debugger.command},

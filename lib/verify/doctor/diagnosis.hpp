@@ -10,6 +10,7 @@ namespace cldbg {
 
 enum class StageVerdict { works, partly, fails, untried };
 
+// A stage is one thing that is tried, such as stopping at a line: docs/doctor.md lists them.
 struct StageResult {
   std::string stage;
   StageVerdict verdict = StageVerdict::untried;
@@ -44,13 +45,15 @@ struct FoundTool {
   std::string path; // Empty if it is missing.
 };
 
+// One debugger on one device.
 struct Trial {
   const FoundDevice* device;
   const FoundDebugger* debugger;
   Stages stages; // breakpoint, line, locals, groups, calls.
 };
 
-struct Findings {
+// Everything that is installed, with what came of trying it. A trial points into the other lists.
+struct Diagnosis {
   std::vector<FoundRuntime> runtimes;
   std::vector<FoundDebugger> debuggers;
   std::vector<FoundTool> tools;
@@ -59,9 +62,9 @@ struct Findings {
 
 // 0 if some debugger stops at a line of a kernel, unless "cldbg debug" fails with every GDB that it
 // was tried with; 2 if there is no device at all; and otherwise 1.
-int status_of(const Findings& findings);
+int status_of(const Diagnosis& diagnosis);
 
-std::string findings_as_text(const Findings& findings);
-std::string findings_as_json(const Findings& findings);
+std::string diagnosis_as_text(const Diagnosis& diagnosis);
+std::string diagnosis_as_json(const Diagnosis& diagnosis);
 
 } // namespace cldbg
