@@ -70,13 +70,15 @@ const std::size_t* or_null(const Sizes& sizes) {
 }
 
 // OpenCL's core has no query for the runtime's choice, so a kernel of the same range reports it.
+// The dimensions are constants, as PoCL 7.1 makes code that crashes of a loop over them.
 constexpr const char* group_reporter = R"(
 __kernel void report(__global uint* sizes) {
-  for (uint at = 0; at < 3; ++at)
-    if (get_global_id(at) != get_global_offset(at))
-      return;
-  for (uint at = 0; at < 3; ++at)
-    sizes[at] = get_local_size(at);
+  if (get_global_id(0) == get_global_offset(0) && get_global_id(1) == get_global_offset(1) &&
+      get_global_id(2) == get_global_offset(2)) {
+    sizes[0] = get_local_size(0);
+    sizes[1] = get_local_size(1);
+    sizes[2] = get_local_size(2);
+  }
 })";
 
 Sizes reported_group_size(const Device& device, const Range& range) {

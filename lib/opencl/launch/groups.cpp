@@ -1,5 +1,6 @@
 #include "lib/opencl/launch/groups.hpp"
 
+#include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
 #include "lib/opencl/launch/outcome.hpp"
 
@@ -19,7 +20,10 @@ Launch with_groups_of_run(const RunOptions& run, const std::vector<Launch>& laun
                                .journal = folder.path() / "journal",
                                .only_groups = true};
   run_process({.words = runner_command(question), .environment = device, .timeout = Seconds(900)});
-  std::vector<Sizes> sizes = group_sizes_in(read_journal(question.journal));
+  const Journal journal = read_journal(question.journal);
+  if (!journal.finished && journal.stage == "launch")
+    throw Error("the runtime failed while it was asked for the size of its groups; give --local");
+  std::vector<Sizes> sizes = group_sizes_in(journal);
   for (std::size_t at = sizes.size(); at < launches.size(); ++at)
     sizes.push_back(launches[at].local);
   const bool are_alike = std::ranges::count(sizes, sizes[0]) == std::ssize(sizes);
