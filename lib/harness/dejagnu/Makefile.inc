@@ -20,11 +20,14 @@ nobase_dist_pkgdata_DATA += \
 	lib/harness/dejagnu/init.exp \
 	lib/harness/dejagnu/inquiry.exp \
 	lib/harness/dejagnu/known-failures.exp \
+	lib/harness/dejagnu/loadable/dap.exp \
+	lib/harness/dejagnu/loadable/fields.exp \
 	lib/harness/dejagnu/loadable/frames.exp \
 	lib/harness/dejagnu/loadable/mi.exp \
 	lib/harness/dejagnu/loadable/tables/language.exp \
 	lib/harness/dejagnu/loadable/tables/model.exp \
 	lib/harness/dejagnu/loadable/tables/operands.exp \
+	lib/harness/dejagnu/loadable/tables/spelling.exp \
 	lib/harness/dejagnu/loadable/tables/table.exp \
 	lib/harness/dejagnu/plan.exp \
 	lib/harness/dejagnu/processes.exp \
