@@ -3,6 +3,7 @@
 #include "lib/base/support/error.hpp"
 #include "lib/observe/instrument/checked.hpp"
 #include "lib/observe/instrument/markers.hpp"
+#include "lib/observe/instrument/older_index.hpp"
 #include "lib/observe/instrument/recorder.hpp"
 #include "lib/opencl/source/inspect/linking.hpp"
 #include "lib/opencl/source/inspect/parsed_source.hpp"
@@ -28,6 +29,13 @@ instrument::Emitted emit_recorder(const ParsedSource& source, const std::string&
                                     .check_conditions = check});
 }
 
+// The program comes in the settings, as preprocessing its text again would move the offsets.
+instrument::Emitted complete_index(const ParsedSource&, const std::string& settings) {
+  recording::LogPlan plan = recording::plan_from_bytes(settings);
+  instrument::complete_older_index(plan.program);
+  return {"", recording::plan_to_bytes(plan)};
+}
+
 using Emit = instrument::Emitted (*)(const ParsedSource& source, const std::string& settings);
 const std::map<std::string, Emit> emitters = {
     {"markers", [](const auto& source, const auto&) { return instrument::emit_markers(source); }},
@@ -36,6 +44,7 @@ const std::map<std::string, Emit> emitters = {
        return instrument::emit_checked(source.unit(), extra == "uninitialised");
      }},
     {"conditions", instrument::emit_markers_with_conditions},
+    {"older-index", complete_index},
     {"record", emit_recorder},
 };
 

@@ -5,6 +5,7 @@
 #include "lib/debug/replay/places.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/request.hpp"
+#include "lib/observe/recording/stops.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 #include "runner/cli/capture.hpp"
@@ -35,15 +36,15 @@ bool has_work_item(const StopOptions& stops, const Launch& launch) {
   }
 }
 
-bool is_sure_to_stop(const recording::Recording& recording, const std::string& where) {
-  const recording::Id site = replay::site_of_breakpoint(recording.program, where);
+bool is_sure_to_stop(const recording::Recording& recording,
+                     const recording::Breakpoint& breakpoint) {
   const auto reaches_it = [&](const recording::History& history) {
     return std::ranges::any_of(history.events, [&](const recording::Event& event) {
-      return event.has_site() && event.id == site;
+      return event.has_site() &&
+             recording.program.sites[event.id].place.offset == breakpoint.offset;
     });
   };
-  return replay::condition_of_breakpoint(where).empty() &&
-         std::ranges::any_of(recording.histories, reaches_it);
+  return breakpoint.condition.empty() && std::ranges::any_of(recording.histories, reaches_it);
 }
 
 class LaunchSearch {
@@ -68,33 +69,42 @@ public:
         return status;
       const recording::Recording first = recording::read_recording(file_);
       ReplayOptions options = {stops_, file_, stops_.work_item.empty()};
-      std::erase_if(options.breakpoints, [&](const std::string& where) {
-        return replay::site_of_breakpoint(first.program, where) == recording::none;
-      });
+      options.breakpoints.clear();
+      for (const std::string& where : stops_.breakpoints) {
+        const auto [place, condition] = recording::split_condition(where);
+        const std::vector<recording::Id> sites =
+            recording::Stops(first.program).at(replay::linespec_in(first, place));
+        if (!sites.empty())
+          options.breakpoints.push_back(where);
+        for (const recording::Id site : sites)
+          request.settings.search.breakpoints.push_back(
+              {first.program.sites[site].place.offset, condition});
+      }
       if (options.breakpoints.empty() && !stops_.breakpoints.empty())
         continue;
-      if (stops_.work_item.empty())
-        record_stopping_group(request, is_captured, first, options.breakpoints);
-      return replay_in_gdb(options);
+      const int status = record_stops(request, is_captured, first);
+      return status == exit_ok ? replay_in_gdb(options) : status;
     }
     return std::nullopt;
   }
 
 private:
-  // If no group comes to a breakpoint, the FIRST one's recording stays.
-  void record_stopping_group(recording::Request request, bool is_captured,
-                             const recording::Recording& first, const Words& breakpoints) const {
-    if (std::ranges::any_of(breakpoints,
-                            [&](const auto& it) { return is_sure_to_stop(first, it); }))
-      return;
-    for (const std::string& where : breakpoints) {
-      const recording::Id site = replay::site_of_breakpoint(first.program, where);
-      request.settings.search = {recording::Search::Kind::condition,
-                                 replay::condition_of_breakpoint(where),
-                                 first.program.sites[site].place.offset};
-      if (record(request, is_captured) == exit_ok)
-        return;
+  // Records again where the FIRST recording may lack the first stop, or the device must test a
+  // condition. If no work-item of the launch stops, the first group is replayed all the same.
+  int record_stops(const recording::Request& request, bool is_captured,
+                   const recording::Recording& first) const {
+    const std::vector<recording::Breakpoint>& breakpoints = request.settings.search.breakpoints;
+    if (stops_.work_item.empty() && !breakpoints.empty() &&
+        std::ranges::none_of(breakpoints,
+                             [&](const auto& it) { return is_sure_to_stop(first, it); })) {
+      recording::Request search = request;
+      search.settings.search.kind = recording::Search::Kind::condition;
+      if (const int status = record(search, is_captured); status != exit_failed)
+        return status;
     }
+    const bool has_condition =
+        std::ranges::any_of(breakpoints, [](const auto& it) { return !it.condition.empty(); });
+    return has_condition ? record(request, is_captured) : exit_ok;
   }
 
   int record(const recording::Request& request, bool is_captured) const {

@@ -3,6 +3,7 @@
 #include "lib/base/support/output.hpp"
 #include "lib/observe/check/passes.hpp"
 #include "lib/opencl/dump/specialisation.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/device/builder.hpp"
 #include "runner/device/checking.hpp"
@@ -41,8 +42,15 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
   parser.option("--record", "FILE", options.record.output,
                 "Leave a recording here, in place of results");
   recording::add_settings_options(parser, options.record);
-  parser.number("--breakpoint", options.record.search.breakpoint, 1, UINT32_MAX,
-                "With --if: test it only at this offset of the preprocessed text");
+  parser.repeatable(
+      "--breakpoint", "OFFSET:CONDITION",
+      [&](const std::string& text) {
+        const std::size_t colon = text.find(':');
+        options.record.search.breakpoints.push_back(
+            {static_cast<std::uint32_t>(parse_count(text.substr(0, colon), 1, "--breakpoint")),
+             colon == text.npos ? "" : text.substr(colon + 1)});
+      },
+      "With --record: note where this breakpoint stops. With --if '', search for such a stop");
   parser.option("--check", "WHICH", options.check, "Ready the launches for Oclgrind's checks");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   return parser.parse(words);

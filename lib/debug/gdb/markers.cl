@@ -204,7 +204,7 @@ __cldbg_marker __cldbg_return_at(__cldbg_own_row row, ulong first_site, ulong ad
                     sizeof __cldbg_result); \
   __cldbg_result
 
-/* A site is the start of a statement. */
+/* lib/observe/recording/index.hpp says what a site is. */
 #define __cldbg_site(row, site) __cldbg_tested_site(row, site, 0, 0)
 __cldbg_marker __cldbg_tested_site(__cldbg_own_row row, ulong site, ulong compiled, ulong held) {
   if (!__cldbg_unit[0])
@@ -246,6 +246,22 @@ __cldbg_hidden int __cldbg_answer(int holds) {
   state->testing = 0;
   return holds;
 }
+
+/* The work-item functions, for a condition that cannot call the runtime's. */
+#define __cldbg_define_answer(name, value, beyond) \
+  __cldbg_static __attribute__((nodebug, unused)) size_t __cldbg_get_##name(uint dimension) { \
+    __cldbg_get_state; \
+    return dimension < 3 ? value[dimension] : beyond; \
+  }
+__cldbg_define_answer(global_id, state->rows[state->row].global_id, 0)
+__cldbg_define_answer(local_id, __cldbg_get_global_id(dimension) - state->group_origin, 0)
+__cldbg_define_answer(group_id, state->group_id, 0)
+__cldbg_define_answer(local_size, state->local_size, 1)
+__cldbg_define_answer(global_size, state->global_size, 1)
+__cldbg_define_answer(num_groups, state->group_count, 1)
+__cldbg_define_answer(global_offset, state->global_offset, 0)
+#define __cldbg_get_work_dim() \
+  ((uint)((volatile __global struct __cldbg_state*)(size_t)__cldbg_unit[0])->dimensions)
 
 /* Gives a statement an instruction on its first line, whatever the compiler does with the rest. */
 #define __cldbg_land() ((void)__cldbg_unit[0])

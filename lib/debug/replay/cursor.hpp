@@ -36,8 +36,8 @@ public:
   // TIMELINE must outlive it.
   explicit Cursor(const Timeline& timeline);
 
-  Point point() const { return point_; }
-  void jump(Point point) { point_ = point; }
+  Moment moment() const { return moment_; }
+  void jump(Moment moment) { moment_ = moment; }
 
   // The one that breakpoints stop in; nothing for all. It must have an event.
   std::optional<std::size_t> chosen() const { return chosen_; }
@@ -52,18 +52,19 @@ private:
   // The events of one work-item between two barriers.
   struct Stretch {
     std::size_t phase;
-    std::size_t work_item;
+    std::size_t turn; // The work-item's place in search_order().
     bool operator==(const Stretch&) const = default;
   };
 
   std::optional<Halt> move(Direction direction, const Traps& traps, bool owns_variables);
+  std::vector<std::size_t> search_order() const;
   std::optional<Stretch> next_stretch(Stretch stretch, Direction direction) const;
   Halt stop_at_end(std::size_t work_item, Direction direction);
   bool is_part_of_step(Direction direction, const Traps& traps) const;
   bool watches_shared_memory(const Traps& traps) const;
 
   const Timeline& timeline_;
-  Point point_;
+  Moment moment_;
   std::optional<std::size_t> chosen_;
   // The direction in which the chosen work-item was last left. In it, that one comes first in each
   // phase, and so a change of direction leads back the same way.

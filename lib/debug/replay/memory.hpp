@@ -1,4 +1,4 @@
-// The skeleton's memory at a point of the timeline.
+// The skeleton's memory at a moment of the timeline.
 #pragma once
 
 #include "lib/debug/replay/timeline.hpp"
@@ -21,7 +21,7 @@ public:
   // if there is none. A pointer leads to the skeleton's address. gdb reads a struct or a 3-vector
   // as a whole, so for gdb padding must count as defined.
   enum class Padding { defined, as_recorded };
-  Value read(Point point, Address address, std::size_t size, Padding padding = Padding::defined);
+  Value read(Moment moment, Address address, std::size_t size, Padding padding = Padding::defined);
   // The variable or buffer at ADDRESS, or none.
   Id region_at(Address address) const;
 
@@ -32,15 +32,15 @@ private:
     recording::PrivateState state;
   };
 
-  const recording::PrivateState& private_state(Point point);
-  const recording::SharedMemory& shared_memory(Point point);
-  void go_back_in_shared_memory(Point point);
-  Value read_region(Point point, Id id, std::uint64_t offset, std::size_t size, Padding padding);
-  Value read_frames(Point point, Address address) const;
-  void adapt(Point point, const SourceType& type, std::int64_t start, Value& value,
+  const recording::PrivateState& private_state(Moment moment);
+  const recording::SharedMemory& shared_memory(Moment moment);
+  void go_back_in_shared_memory(Moment moment);
+  Value read_region(Moment moment, Id id, std::uint64_t offset, std::size_t size, Padding padding);
+  Value read_frames(Moment moment, Address address) const;
+  void adapt(Moment moment, const SourceType& type, std::int64_t start, Value& value,
              std::vector<bool>& is_padding, bool moves_pointers);
-  void move_pointer(Point point, const SourceType& type, std::size_t offset, Value& value);
-  Value adapted(Point point, const SourceType& type, std::uint64_t offset, Value value,
+  void move_pointer(Moment moment, const SourceType& type, std::size_t offset, Value& value);
+  Value adapted(Moment moment, const SourceType& type, std::uint64_t offset, Value value,
                 Padding padding);
 
   const Timeline& timeline_;

@@ -1,10 +1,8 @@
 #include "lib/debug/replay/places.hpp"
 
-#include "lib/base/support/text.hpp"
 #include "lib/observe/layer/source_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace cldbg::replay {
 namespace {
@@ -18,50 +16,21 @@ std::string users_text(std::string text) {
   return text;
 }
 
-constexpr std::string_view if_keyword = " if";
-
-// A file may be called "what if.cl".
-std::size_t find_if_keyword(std::string_view where) {
-  return std::min(where.find(" if "), where.find(" if("));
-}
-
 } // namespace
 
 using recording::Id;
 
-Id site_of_breakpoint(const recording::Program& program, std::string_view where) {
-  using Kind = recording::Site::Kind;
-  where = trim(where.substr(0, find_if_keyword(where)));
-  const std::size_t colon = where.rfind(':');
-  fs::path file = colon == where.npos ? "" : where.substr(0, colon);
-  const std::string_view last = where.substr(colon + 1);
-  std::uint32_t line = 0;
-  std::from_chars(last.data(), last.data() + last.size(), line);
-  const auto kernel = std::ranges::find_if(program.functions, &recording::Function::is_kernel);
-  if (file.empty() && line > 0 && kernel != program.functions.end())
-    file = program.files[kernel->place.file].name;
-
-  Id first = recording::none;
-  for (Id id = 0; id < program.sites.size(); ++id) {
-    const recording::Site& site = program.sites[id];
-    const recording::Function& function = program.functions[site.function];
-    const fs::path own = program.files[function.place.file].name;
-    if ((site.kind != Kind::statement && site.kind != Kind::function_end) ||
-        (!file.empty() && own.filename() != file.filename()))
-      continue;
-    const bool is_at_or_after =
-        function.name == last ||
-        (function.place.line <= line && line <= std::max(site.place.line, site.last_line));
-    if (is_at_or_after &&
-        (first == recording::none || site.place.offset < program.sites[first].place.offset))
-      first = id;
-  }
-  return first;
-}
-
-std::string condition_of_breakpoint(std::string_view where) {
-  const std::size_t at = find_if_keyword(where);
-  return at == where.npos ? "" : std::string(trim(where.substr(at + if_keyword.size())));
+recording::Linespec linespec_in(const recording::Recording& recording, std::string_view place) {
+  const recording::Program& program = recording.program;
+  recording::Linespec linespec = recording::read_linespec(place);
+  const auto kernel =
+      std::ranges::find(program.functions, recording.kernel, &recording::Function::name);
+  if (linespec.file.empty() && linespec.line > 0 && kernel != program.functions.end())
+    linespec.file = program.files[kernel->place.file].name;
+  // The recording may come from another folder or machine.
+  if (std::ranges::none_of(program.files, [&](auto& it) { return linespec.names_file(it.name); }))
+    linespec.file = fs::path(linespec.file).filename();
+  return linespec;
 }
 
 void name_users_files(recording::Program& program, const fs::path& copy) {
@@ -72,9 +41,9 @@ void name_users_files(recording::Program& program, const fs::path& copy) {
   if (copy_id == program.files.size())
     return;
   const std::string text = users_text(program.files[copy_id].text);
-  // The option keeps long lines as they are.
+  // A runtime's options only decide whether long lines are broken, which moves no origin.
   const std::vector<Origin> origins =
-      layer::name_source(text, "-D__LINE__", layer::candidate_files(), copy).origins;
+      layer::name_source(text, "", layer::candidate_files(), copy).origins;
   const auto move = [&](recording::Place& place, std::uint32_t* last_line) {
     const auto next = std::ranges::upper_bound(origins, place.line, {}, &Origin::text_line);
     if (place.file != copy_id || next == origins.begin())

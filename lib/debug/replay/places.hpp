@@ -2,15 +2,14 @@
 #pragma once
 
 #include "lib/observe/recording/recording.hpp"
+#include "lib/observe/recording/stops.hpp"
 
 #include <filesystem>
 
 namespace cldbg::replay {
 
-// The statement or closing brace that a breakpoint stops at, or none. WHERE is as --break takes it.
-recording::Id site_of_breakpoint(const recording::Program& program, std::string_view where);
-// Empty if it has none.
-std::string condition_of_breakpoint(std::string_view where);
+// PLACE, with a file that the recording has if there is one. A line alone is in the kernel's file.
+recording::Linespec linespec_in(const recording::Recording& recording, std::string_view place);
 
 // The program was recorded from COPY, a captured launch's file. Wherever that has the text of one
 // of the user's files, as the debug layer would find them, this names the user's file and line.

@@ -3,6 +3,7 @@
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/records.hpp"
 #include "lib/base/support/utf8.hpp"
+#include "lib/debug/replay/places.hpp"
 #include "lib/observe/recording/listing.hpp"
 #include "lib/observe/recording/value_text.hpp"
 #include "lib/opencl/launch/launch.hpp"
@@ -32,9 +33,6 @@ std::string describe_recording(const Target& target) {
   for (std::size_t file = 0; file < skeleton.sources.names.size(); ++file)
     answer +=
         format_record({"source", skeleton.sources.names[file], skeleton.sources.copies[file]});
-  const Id kernel = target.timeline.moment({recording.chosen, 0}).site;
-  answer += format_record(
-      {"kernel-file", skeleton.sources.names[recording.program.sites[kernel].place.file]});
   answer += format_record({"launch", format_sizes(recording.global), format_sizes(recording.local),
                            format_sizes(recording.offset), format_sizes(recording.group_origin),
                            format_sizes(recording.group_size)});
@@ -55,7 +53,7 @@ std::string describe_recording(const Target& target) {
 bool is_cut_short(const Target& target, std::size_t work_item) {
   const Timeline& timeline = target.timeline;
   return timeline.recording().histories[work_item].events_left_out > 0 &&
-         timeline.track(work_item).phase_count() <= timeline.phase(target.cursor.point()) + 1;
+         timeline.track(work_item).phase_count() <= timeline.phase(target.cursor.moment()) + 1;
 }
 
 // What the search for the halt's write could not see.
@@ -66,8 +64,8 @@ std::string describe_unseen_writes(const Target& target, const Event& event) {
     return "";
   std::string answer;
   if (const auto incomplete = timeline.recording().first_incomplete_phase;
-      incomplete &&
-      *incomplete <= std::max(timeline.phase(target.origin), timeline.phase(target.cursor.point())))
+      incomplete && *incomplete <= std::max(timeline.phase(target.origin),
+                                            timeline.phase(target.cursor.moment())))
     answer += remark("The size limit has left out events, and those may write there too.");
   if (!region.changed_by_others.empty()) {
     const auto first = region.changed_by_others.begin() + static_cast<std::ptrdiff_t>(event.offset);
@@ -80,7 +78,7 @@ std::string describe_unseen_writes(const Target& target, const Event& event) {
 // How many other work-items write to the same bytes in the phase of the halt's write.
 std::size_t count_other_writers(const Target& target) {
   const recording::Recording& recording = target.timeline.recording();
-  const Point here = target.cursor.point();
+  const Moment here = target.cursor.moment();
   const Event& own = recording.histories[here.work_item].events[target.halt.event];
   if (recording.program.regions[own.id].is_private())
     return 0;
@@ -95,7 +93,7 @@ std::size_t count_other_writers(const Target& target) {
 }
 
 recording::Playback playback_at(const Target& target, Id event) {
-  recording::Playback playback(target.timeline.recording(), target.cursor.point().work_item);
+  recording::Playback playback(target.timeline.recording(), target.cursor.moment().work_item);
   while (playback.position() <= event)
     playback.next();
   return playback;
@@ -103,11 +101,11 @@ recording::Playback playback_at(const Target& target, Id event) {
 
 std::string describe_hidden_result(const Target& target) {
   const Timeline& timeline = target.timeline;
-  const Event* result = timeline.result(target.cursor.point());
+  const Event* result = timeline.result(target.cursor.moment());
   const Id function = result ? timeline.program().sites[result->id].function : none;
   if (!result || !timeline.skeleton().functions[function].hides_result)
     return "";
-  const auto playback = playback_at(target, timeline.moment(target.cursor.point()).events - 1);
+  const auto playback = playback_at(target, timeline.footprint(target.cursor.moment()).events - 1);
   return remark(
       fmt::format("{} has returned {}.", timeline.program().functions[function].name,
                   format_value(playback, result->type, data_of(playback.history(), *result))));
@@ -115,7 +113,7 @@ std::string describe_hidden_result(const Target& target) {
 
 std::string describe_write(const Target& target) {
   const Timeline& timeline = target.timeline;
-  const Point here = target.cursor.point();
+  const Moment here = target.cursor.moment();
   const recording::Playback playback = playback_at(target, target.halt.event);
   const Event& event = playback.event();
   const Value written = data_of(playback.history(), event).part(0, event.changed_size());
@@ -144,12 +142,12 @@ std::string describe_write(const Target& target) {
 std::string describe_halt(const Target& target) {
   if (target.halt.cause == Halt::Cause::write)
     return format_record({"write"}) + describe_write(target);
-  const Point here = target.cursor.point();
+  const Moment here = target.cursor.moment();
   if (target.halt.cause == Halt::Cause::opening)
     return format_record({"opening"});
   if (target.halt.cause != Halt::Cause::end_of_history)
     return describe_hidden_result(target);
-  if (here.moment != target.timeline.track(here.work_item).last_statement)
+  if (here.footprint != target.timeline.track(here.work_item).last_statement)
     return format_record({"start"});
   const std::uint64_t left_out =
       target.timeline.recording().histories[here.work_item].events_left_out;
@@ -179,7 +177,7 @@ std::string choose(Target& target, const std::string& id) {
 
 std::string follow(Target& target) {
   const Timeline& timeline = target.timeline;
-  const Point here = target.cursor.point();
+  const Moment here = target.cursor.moment();
   const std::size_t chosen = target.cursor.chosen().value();
   target.goal = timeline.nearest_visit(here, chosen);
   const std::string name = "Work-item " + id_of(target, chosen);
@@ -205,23 +203,59 @@ std::string view(Target& target, const std::vector<std::string>& words) {
   const std::size_t work_item = std::stoull(words[1]);
   if (work_item >= target.timeline.recording().histories.size())
     return "";
-  target.viewed = target.timeline.counterpart(target.cursor.point(), work_item);
+  target.viewed = target.timeline.counterpart(target.cursor.moment(), work_item);
   if (target.viewed)
     return format_record({"viewed"});
   return is_cut_short(target, work_item) ? format_record({"cut"}) : "";
 }
 
 std::string states(Target& target, Address address, std::uint64_t size) {
-  const Point point = target.viewed.value_or(target.cursor.point());
+  constexpr std::array causes = {"", "unwritten", "racing", "not recorded"}; // By ByteState.
+  const Moment moment = target.viewed.value_or(target.cursor.moment());
   size = std::min(size, most_states);
-  const Value read = target.memory.read(point, address, size);
-  const Value recorded = target.memory.read(point, address, size, Memory::Padding::as_recorded);
-  std::string letters;
-  for (std::size_t at = 0; at < read.states.size(); ++at)
-    letters +=
-        (read.states[at] == recorded.states[at] ? "durn"
-                                                : "dURN")[static_cast<int>(recorded.states[at])];
-  return format_record({"states", letters});
+  const Value read = target.memory.read(moment, address, size);
+  const Value recorded = target.memory.read(moment, address, size, Memory::Padding::as_recorded);
+  // Only padding is defined for gdb where it is not in the recording.
+  const auto state_at = [&](std::size_t at) {
+    return std::pair(recorded.states[at], read.states[at] != recorded.states[at]);
+  };
+  std::string answer;
+  for (std::size_t start = 0, end = 0; start < read.states.size(); start = end) {
+    while (end < read.states.size() && state_at(end) == state_at(start))
+      ++end;
+    const auto [state, is_padding] = state_at(start);
+    answer += format_record({"bytes", std::to_string(end - start), causes[static_cast<int>(state)],
+                             is_padding ? "padding" : "value"});
+  }
+  return answer;
+}
+
+std::string locate(const Target& target, const std::string& place) {
+  const Timeline& timeline = target.timeline;
+  const recording::Linespec linespec = linespec_in(timeline.recording(), place);
+  for (Id file = 0; file < timeline.program().files.size(); ++file)
+    if (linespec.names_file(timeline.program().files[file].name))
+      return format_record({"file", timeline.skeleton().sources.names[file]});
+  return format_record({"file", linespec.file});
+}
+
+std::string device_answer(const Target& target, const std::string& text) {
+  const Moment here = target.cursor.moment();
+  const Footprint& now = target.timeline.footprint(here);
+  const recording::History& history = target.timeline.recording().histories[here.work_item];
+  // The device tests a condition just after it has come to the site, and notes only "true".
+  if (now.offset != 0 || (history.events_left_out > 0 && now.events == history.events.size()))
+    return "";
+  const auto& conditions = target.timeline.program().conditions;
+  const auto tested = std::ranges::find_if(
+      conditions, [&](const auto& it) { return it.site == now.site && it.text == text; });
+  if (tested == conditions.end())
+    return "";
+  const auto held =
+      std::ranges::equal_range(history.held, now.events, {}, &recording::HeldCondition::events);
+  const auto number = static_cast<Id>(tested - conditions.begin());
+  return format_record(
+      {std::ranges::count(held, number, &recording::HeldCondition::condition) ? "true" : "false"});
 }
 
 } // namespace
@@ -231,9 +265,9 @@ std::string answer_query(Target& target, const std::vector<std::string>& words) 
   if (query == "open")
     return describe_recording(target);
   if (query == "where") {
-    const Point here = target.viewed.value_or(target.cursor.point());
+    const Moment here = target.viewed.value_or(target.cursor.moment());
     return format_record({"row", std::to_string(here.work_item)}) +
-           format_record({"events", std::to_string(target.timeline.moment(here).events)});
+           format_record({"events", std::to_string(target.timeline.footprint(here).events)});
   }
   if (query == "halt")
     return describe_halt(target);
@@ -242,11 +276,16 @@ std::string answer_query(Target& target, const std::vector<std::string>& words) 
   if (query == "follow")
     return follow(target);
   if (query == "line-above") {
-    const auto above = target.timeline.last_line_above(target.cursor.point());
-    return above ? format_record({"pc", std::to_string(target.timeline.moment(*above).pc())}) : "";
+    const auto above = target.timeline.last_line_above(target.cursor.moment());
+    return above ? format_record({"pc", std::to_string(target.timeline.footprint(*above).pc())})
+                 : "";
   }
   if (query == "view")
     return view(target, words);
+  if (query == "locate")
+    return locate(target, words.at(1));
+  if (query == "holds")
+    return device_answer(target, words.at(1));
   if (query == "states")
     return states(target, std::stoull(words.at(1)), std::stoull(words.at(2)));
   if (query == "every-write")

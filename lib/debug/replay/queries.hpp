@@ -8,8 +8,10 @@
 //   line-above           The address of Timeline::last_line_above.
 //   view [ROW]           Memory is now that of this place in ROW, if the answer is "viewed".
 //                        It is "cut" if the size limit may have left that place out.
-//   states ADDRESS SIZE  For each byte of one object: "d"efined, "u"nwritten, "r"acing or "n"ot
-//                        recorded. For padding, the last three are capitals.
+//   locate PLACE         The "file" that PLACE names, as the skeleton calls it.
+//   holds CONDITION      "true" or "false", if the device has tested the condition at this stop.
+//   states ADDRESS SIZE  "bytes COUNT CAUSE value|padding" for each run of one object's bytes.
+//                        CAUSE tells why they have no value, and is empty if they have one.
 //   every-write 0|1      See Target::stops_at_every_write.
 //   stop-at-opening      See Target::stops_at_opening.
 #pragma once

@@ -72,21 +72,21 @@ void put_result(Value& registers, const SourceType& type, const Value& result) {
 
 } // namespace
 
-Value registers_at(const Timeline& timeline, Memory& memory, Point point) {
-  const Moment& moment = timeline.moment(point);
-  const Skeleton::Function& function = timeline.function(moment);
+Value registers_at(const Timeline& timeline, Memory& memory, Moment moment) {
+  const Footprint& footprint = timeline.footprint(moment);
+  const Skeleton::Function& function = timeline.function(footprint);
   Value registers = Value::filled(all_registers, ByteState::not_recorded);
-  put(registers, rip, moment.pc());
-  if (timeline.is_entry(moment)) { // Only the return address has been pushed.
-    put(registers, rbp, memory.read(point, function.frame, word));
+  put(registers, rip, footprint.pc());
+  if (timeline.is_entry(footprint)) { // Only the return address has been pushed.
+    put(registers, rbp, memory.read(moment, function.frame, word));
     put(registers, rsp, function.frame + word);
   } else {
     put(registers, rbp, function.frame);
     put(registers, rsp, function.frame);
   }
-  if (const recording::Event* result = timeline.result(point)) {
+  if (const recording::Event* result = timeline.result(moment)) {
     const SourceType& type = timeline.program().types[result->type];
-    put_result(registers, type, memory.read(point, result_address, type.size));
+    put_result(registers, type, memory.read(moment, result_address, type.size));
   }
   return registers;
 }

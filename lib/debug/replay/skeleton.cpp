@@ -12,6 +12,7 @@
 #include <cstring>
 #include <dwarf.h>
 #include <gelf.h>
+#include <set>
 
 namespace cldbg::replay {
 namespace {
@@ -24,7 +25,6 @@ constexpr Address page = 4096;
 constexpr Address stack_top = 0x7000'0000, lowest_device_address = Address{1} << 32;
 constexpr Address moved_memory = 0x6000'0000'0000'0000;
 constexpr std::uintmax_t largest_skeleton = std::uintmax_t{1} << 30;
-constexpr int most_attempts = 8;
 
 Address whole_pages(Address size) {
   return (size + page - 1) / page * page;
@@ -50,10 +50,7 @@ ProcessResult run_clang(const fs::path& folder) {
                                 "-mstack-alignment=" + std::to_string(page),
                                 "-fbracket-depth=1000000",
                                 "-fno-crash-diagnostics",
-                                "-ferror-limit=0",
                                 "-fno-caret-diagnostics",
-                                "-Xclang",
-                                "-fno-diagnostics-use-presumed-location",
                                 "-fno-pic",
                                 "-static",
                                 "-nostdlib",
@@ -66,21 +63,11 @@ ProcessResult run_clang(const fs::path& folder) {
                       .timeout = Seconds(300)});
 }
 
-void compile(SkeletonSource& source, const fs::path& folder) {
-  constexpr std::string_view place = "skeleton.cl:";
-  for (int attempt = 1;; ++attempt) {
-    write_file(folder / "skeleton.cl", source.write());
-    const ProcessResult result = run_clang(folder);
-    if (result.ok())
-      return;
-    std::set<std::size_t> refused_lines;
-    for (const std::string_view line : split(result.err, '\n'))
-      if (line.starts_with(place) && line.find(": error: ") != line.npos)
-        refused_lines.insert(std::strtoul(line.data() + place.size(), nullptr, 10));
-    if (attempt == most_attempts || !source.simplify(refused_lines))
-      throw Error("Clang cannot compile the recording's declarations; it " + result.describe() +
-                  ": " + std::string(split(result.err, '\n').front()));
-  }
+void compile(const std::string& source, const fs::path& folder) {
+  write_file(folder / "skeleton.cl", source);
+  if (const ProcessResult result = run_clang(folder); !result.ok())
+    throw Error("Clang cannot compile the recording's declarations; it " + result.describe() +
+                ": " + std::string(split(result.err, '\n').front()));
 }
 
 // The functions, each before all that it calls.
@@ -267,12 +254,10 @@ private:
 } // namespace
 
 Skeleton build_skeleton(const Recording& recording, const fs::path& folder) {
-  const ProgramText text(recording.program.text);
   Skeleton skeleton{.file = folder / "skeleton",
                     .sources = save_sources(recording.program, folder / "sources"),
-                    .table = make_line_table(recording.program, text)};
-  SkeletonSource source(recording, text, skeleton.table, skeleton.sources.names);
-  compile(source, folder);
+                    .table = make_line_table(recording.program)};
+  compile(skeleton_source(recording, skeleton.table, skeleton.sources.names), folder);
   write_file(skeleton.file, SkeletonReader(recording, skeleton).read());
   return skeleton;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <set>
 
 namespace cldbg::replay {
 namespace {
@@ -35,186 +36,196 @@ bool is_whole(const recording::History& history, const recording::Event& result,
   return std::equal(needed.begin(), needed.end(), first, last, std::less_equal<bool>());
 }
 
+class SkeletonWriter {
+public:
+  SkeletonWriter(const recording::Recording& recording, const LineTable& table,
+                 const std::vector<std::string>& file_names)
+      : program_(recording.program), table_(table), file_names_(file_names),
+        types_(type_codes(program_)), result_sizes_(program_.functions.size()) {
+    for (const recording::History& history : recording.histories)
+      for (const recording::Event& event : history.events)
+        if (event.kind == recording::Event::Kind::leave && event.type != none)
+          note_result(history, event);
+  }
+
+  std::string write() {
+    add("#pragma OPENCL EXTENSION cl_khr_fp16 : enable");
+    add(own_place);
+    add_types(none);
+    for (Id id = 0; id < program_.regions.size(); ++id)
+      if (program_.regions[id].role == Role::program_variable)
+        add_variable(id);
+    for (Id function = 0, line = 0; function < program_.functions.size(); ++function)
+      add_function(function, line);
+    add(fmt::format("void {}(void) {{}}", launcher_name));
+    return source_;
+  }
+
+private:
+  struct SecondPiece {
+    Id line;
+    std::size_t depth;
+  };
+
+  void note_result(const recording::History& history, const recording::Event& event) {
+    const Id function = program_.sites[event.id].function;
+    const SourceType& type = program_.types[event.type];
+    result_sizes_[function] = type.size;
+    if (!hidden_results_.contains(function) && !is_whole(history, event, type))
+      hidden_results_.insert(function);
+  }
+
+  std::string type_of(Id declared, std::uint64_t size) const {
+    return declared == none ? bytes_code(size) : types_[declared].specifier;
+  }
+
+  std::string name_of(Id variable) const {
+    return skeleton_name(program_.regions[variable].name, 'v', variable);
+  }
+
+  // A value that is not recorded, such as an image, is an empty struct.
+  std::string declaration_of(Id variable) const {
+    const recording::Region& region = program_.regions[variable];
+    if (region.size > 0)
+      return type_of(region.declared_type, region.size) + " " + name_of(variable);
+    return fmt::format("struct {} {{}} {}",
+                       skeleton_name(program_.types[region.type].name, 'o', variable),
+                       name_of(variable));
+  }
+
+  void add(const std::string& line) { source_.append(line).append("\n"); }
+
+  void add_place(Id file, std::uint32_t line) {
+    add(fmt::format("#line {} {}", std::clamp<std::uint32_t>(line, 1, INT32_MAX),
+                    string_literal(file_names_[file])));
+  }
+  void add_place(const recording::Place& place) { add_place(place.file, place.line); }
+
+  void add_types(Id function) {
+    for (Id id = 0; id < types_.size(); ++id)
+      if (program_.declared_types[id].function == function && !types_[id].declaration.empty())
+        add(types_[id].declaration);
+  }
+
+  void add_variable(Id id) {
+    add_place(program_.regions[id].place);
+    add(declaration_of(id) + "; " + size_check(name_of(id), program_.regions[id].size));
+  }
+
+  void add_piece(Id id, bool is_second) {
+    const Line& line = table_.lines[id];
+    const recording::Place& place = program_.sites[line.first_site].place;
+    if (is_second ||
+        !line.is_stop) { // Only after another line does the compiler start a row of the line table.
+      add(own_place);
+      add("__asm__(\"nop\");");
+    } else {
+      for (const std::uint32_t alias : line.aliases) {
+        add_place(place.file, alias);
+        add("__asm__(\"\");");
+      }
+    }
+    add_place(place);
+    add(fmt::format(
+        "__asm__(\"1: .fill {}, 1, 0x90; .pushsection {}; .quad {}, 1b; .popsection\");",
+        piece_size, pieces_section, 2 * std::uint64_t{id} + is_second));
+  }
+
+  void add_header(Id function) {
+    const recording::Function& recorded = program_.functions[function];
+    std::string result = "void";
+    if (const std::uint64_t size = result_sizes_[function]) {
+      result = type_of(recorded.result, size);
+      add(size_check(result, size));
+    }
+    // Any unusual convention gives the function the attribute that SkeletonReader then changes.
+    if (hidden_results_.contains(function))
+      add("__attribute__((preserve_most))");
+    add_place(recorded.place);
+    add(fmt::format("{} {}(", result, skeleton_name(recorded.name, 'f', function)));
+    std::vector<Id> parameters;
+    for (Id id = 0; id < program_.regions.size(); ++id)
+      if (program_.regions[id].role == Role::parameter && program_.regions[id].function == function)
+        parameters.push_back(id);
+    for (const Id id : parameters) {
+      add_place(program_.regions[id].place);
+      add(declaration_of(id) + (id == parameters.back() ? "" : ","));
+    }
+    add_place(recorded.place);
+    add(parameters.empty() ? "void) {" : ") {");
+    for (const Id id : parameters)
+      add(size_check(name_of(id), program_.regions[id].size));
+  }
+
+  // Outermost first. Each has a block of its own.
+  std::vector<Id> variables_of(const Line& line) const {
+    std::vector<Id> variables;
+    for (Id id = line.innermost; id != none; id = program_.regions[id].outer)
+      if (program_.regions[id].role == Role::variable)
+        variables.push_back(id);
+    std::ranges::reverse(variables);
+    return variables;
+  }
+
+  // Goes out to DEPTH, and adds the second pieces that lie before OFFSET or in the blocks that end.
+  void leave_blocks(std::size_t depth, std::size_t offset) {
+    while (true) {
+      while (!awaited_.empty() && awaited_.back().depth == open_.size() &&
+             (open_.size() > depth || table_.lines[awaited_.back().line].second_piece < offset)) {
+        add_piece(awaited_.back().line, true);
+        awaited_.pop_back();
+      }
+      if (open_.size() == depth)
+        return;
+      add("}");
+      open_.pop_back();
+    }
+  }
+
+  // LINE is the first of the function's, and becomes the first of the next one's.
+  void add_function(Id function, Id& line) {
+    const Id first = line;
+    add_header(function);
+    add_types(function);
+    for (; line < table_.lines.size() && table_.lines[line].function == function; ++line) {
+      const std::vector<Id> variables = variables_of(table_.lines[line]);
+      leave_blocks(std::ranges::mismatch(open_, variables).in1 - open_.begin(),
+                   program_.sites[table_.lines[line].first_site].place.offset);
+      while (open_.size() < variables.size()) {
+        add("{");
+        add_variable(open_.emplace_back(variables[open_.size()]));
+      }
+      add_piece(line, false);
+      if (table_.lines[line].second_piece)
+        awaited_.push_back({line, open_.size()});
+    }
+    leave_blocks(0, SIZE_MAX);
+    // A breakpoint in a function that the kernel cannot reach must not move down into the next.
+    if (const recording::Function& recorded = program_.functions[function]; line == first)
+      add_place(recorded.place.file, recorded.last_line);
+    else
+      add(own_place);
+    add("}");
+    add(own_place);
+  }
+
+  const recording::Program& program_;
+  const LineTable& table_;
+  const std::vector<std::string>& file_names_;
+  const std::vector<TypeCode> types_;
+  std::vector<std::uint64_t> result_sizes_; // For each function; 0 if no call has returned a value.
+  std::set<Id> hidden_results_;             // See Skeleton::Function.
+
+  std::string source_;
+  std::vector<Id> open_; // The variables whose blocks are open.
+  std::vector<SecondPiece> awaited_;
+};
+
 } // namespace
 
-SkeletonSource::SkeletonSource(const recording::Recording& recording, const ProgramText& text,
-                               const LineTable& table, const std::vector<std::string>& file_names)
-    : program_(recording.program), text_(text), table_(table), file_names_(file_names),
-      types_(text.type_declarations()), result_types_(program_.functions.size(), none) {
-  for (const recording::History& history : recording.histories)
-    for (const recording::Event& event : history.events)
-      if (event.kind == recording::Event::Kind::leave && event.type != none)
-        add_result(history, event);
-}
-
-void SkeletonSource::add_result(const recording::History& history, const recording::Event& event) {
-  const Id function = program_.sites[event.id].function;
-  result_types_[function] = event.type;
-  if (!hidden_results_.contains(function) && !is_whole(history, event, program_.types[event.type]))
-    hidden_results_.insert(function);
-}
-
-TypeForm SkeletonSource::form_of(Subject subject) const {
-  const auto found = simplified_.find(subject);
-  return found == simplified_.end() ? TypeForm::as_written : found->second;
-}
-
-bool SkeletonSource::simplify(const std::set<std::size_t>& refused_lines) {
-  std::set<Subject> refused;
-  for (const std::size_t line : refused_lines)
-    if (const auto subject = line - 1 < subjects_.size() ? subjects_[line - 1] : std::nullopt;
-        subject && form_of(*subject) != TypeForm::bytes)
-      refused.insert(*subject);
-  for (const Subject subject : refused)
-    simplified_[subject] =
-        form_of(subject) == TypeForm::as_written ? TypeForm::from_layout : TypeForm::bytes;
-  return !refused.empty();
-}
-
-std::string SkeletonSource::name_of(Subject subject, const std::string& name) const {
-  return fmt::format("{}{}{}{}", identifier_for(name, form_of(subject) != TypeForm::bytes),
-                     name_suffix, subject.kind == Subject::Kind::function ? "f" : "v", subject.id);
-}
-
-std::string SkeletonSource::declaration_of(Id variable) const {
-  const recording::Region& region = program_.regions[variable];
-  const SourceType& type = program_.types[region.type];
-  const Subject subject = {Subject::Kind::variable, variable};
-  const std::string code = region.size == 0 ? opaque_type_code(type, variable)
-                                            : type_code(type, region.spelling, form_of(subject));
-  return code + " " + name_of(subject, region.name);
-}
-
-std::string SkeletonSource::size_check_of(Id variable) const {
-  const recording::Region& region = program_.regions[variable];
-  return size_check(name_of({Subject::Kind::variable, variable}, region.name), region.size);
-}
-
-SkeletonSource::Scope SkeletonSource::scope_of(const Line& line) const {
-  std::multimap<std::size_t, Subject> by_offset;
-  std::size_t offset = program_.sites[line.first_site].place.offset;
-  for (Id id = line.innermost; id != none; id = program_.regions[id].outer)
-    if (const auto& region = program_.regions[id]; region.role == Role::variable) {
-      by_offset.emplace(region.place.offset, Subject{Subject::Kind::variable, id});
-      offset = std::max<std::size_t>(offset, region.place.offset);
-    }
-  for (Id id = 0; id < types_.size() && types_[id].offset < offset; ++id)
-    if (types_[id].is_in_function && offset <= types_[id].scope_end)
-      by_offset.emplace(types_[id].offset, Subject{Subject::Kind::type, id});
-  Scope scope;
-  for (const auto& entry : by_offset)
-    scope.push_back(entry.second);
-  return scope;
-}
-
-void SkeletonSource::add(const std::string& line, std::optional<Subject> subject) {
-  source_.append(line).append("\n");
-  subjects_.push_back(subject);
-}
-
-void SkeletonSource::add_place(const recording::Place& place) {
-  add(fmt::format("#line {} {}", std::clamp<std::uint32_t>(place.line, 1, INT32_MAX),
-                  string_literal(file_names_[place.file])));
-}
-
-void SkeletonSource::add_declaration(Subject subject) {
-  if (subject.kind == Subject::Kind::variable) {
-    add_place(program_.regions[subject.id].place);
-    add(declaration_of(subject.id) + "; " + size_check_of(subject.id), subject);
-  } else if (form_of(subject) == TypeForm::as_written) {
-    add(types_[subject.id].code, subject);
-  }
-}
-
-void SkeletonSource::add_piece(Id line, bool is_second) {
-  if (is_second) { // Only after another line does the compiler start a row of the line table.
-    add(own_place);
-    add("__asm__(\"nop\");");
-  }
-  add_place(program_.sites[table_.lines[line].first_site].place);
-  add(fmt::format("__asm__(\"1: .fill {}, 1, 0x90; .pushsection {}; .quad {}, 1b; .popsection\");",
-                  piece_size, pieces_section, 2 * std::uint64_t{line} + is_second));
-}
-
-void SkeletonSource::add_header(Id function) {
-  const recording::Function& recorded = program_.functions[function];
-  const Subject subject = {Subject::Kind::function, function};
-  std::string result = "void";
-  if (result_types_[function] != none) {
-    const SourceType& type = program_.types[result_types_[function]];
-    result = type_code(type, text_.result_type(recorded), form_of(subject));
-    add(size_check(result, type.size), subject);
-  }
-  // Any unusual convention gives the function the attribute that SkeletonReader then changes.
-  if (hidden_results_.contains(function))
-    add("__attribute__((preserve_most))");
-  add_place(recorded.place);
-  add(fmt::format("{} {}(", result, name_of(subject, recorded.name)), subject);
-  std::vector<Id> parameters;
-  for (Id id = 0; id < program_.regions.size(); ++id)
-    if (program_.regions[id].role == Role::parameter && program_.regions[id].function == function)
-      parameters.push_back(id);
-  for (const Id id : parameters) {
-    add_place(program_.regions[id].place);
-    add(declaration_of(id) + (id == parameters.back() ? "" : ","),
-        Subject{Subject::Kind::variable, id});
-  }
-  add_place(recorded.place);
-  add(parameters.empty() ? "void) {" : ") {");
-  for (const Id id : parameters)
-    add(size_check_of(id), Subject{Subject::Kind::variable, id});
-}
-
-// Goes out to DEPTH, and adds the second pieces that lie before OFFSET or in the blocks that end.
-void SkeletonSource::leave_blocks(std::size_t depth, std::size_t offset) {
-  while (true) {
-    while (!awaited_.empty() && awaited_.back().depth == open_.size() &&
-           (open_.size() > depth || table_.lines[awaited_.back().line].second_piece < offset)) {
-      add_piece(awaited_.back().line, true);
-      awaited_.pop_back();
-    }
-    if (open_.size() == depth)
-      return;
-    add("}");
-    open_.pop_back();
-  }
-}
-
-// LINE is the first of the function's, and becomes the first of the next one's.
-void SkeletonSource::add_function(Id function, Id& line) {
-  add_header(function);
-  for (; line < table_.lines.size() && table_.lines[line].function == function; ++line) {
-    const Scope scope = scope_of(table_.lines[line]);
-    leave_blocks(std::ranges::mismatch(open_, scope).in1 - open_.begin(),
-                 program_.sites[table_.lines[line].first_site].place.offset);
-    while (open_.size() < scope.size()) {
-      add("{");
-      add_declaration(open_.emplace_back(scope[open_.size()]));
-    }
-    add_piece(line, false);
-    if (table_.lines[line].second_piece)
-      awaited_.push_back({line, open_.size()});
-  }
-  leave_blocks(0, SIZE_MAX);
-  add(own_place);
-  add("}");
-}
-
-std::string SkeletonSource::write() {
-  source_.clear();
-  subjects_.clear();
-  add("#pragma OPENCL EXTENSION cl_khr_fp16 : enable");
-  add(own_place);
-  for (Id id = 0; id < types_.size(); ++id)
-    if (!types_[id].is_in_function)
-      add_declaration({Subject::Kind::type, id});
-  for (Id id = 0; id < program_.regions.size(); ++id)
-    if (program_.regions[id].role == Role::program_variable)
-      add_declaration({Subject::Kind::variable, id});
-  for (Id function = 0, line = 0; function < program_.functions.size(); ++function)
-    add_function(function, line);
-  add(fmt::format("void {}(void) {{}}", launcher_name));
-  return source_;
+std::string skeleton_source(const recording::Recording& recording, const LineTable& table,
+                            const std::vector<std::string>& file_names) {
+  return SkeletonWriter(recording, table, file_names).write();
 }
 
 } // namespace cldbg::replay

@@ -43,15 +43,15 @@ Target::Target(const std::filesystem::path& file, const std::filesystem::path& f
 // gdb asks again for what it lacks, and then names the first address without a value.
 std::string Target::read_memory(Span span) {
   const Value value =
-      memory.read(viewed.value_or(cursor.point()), span.start, std::min(span.size, largest_read));
+      memory.read(viewed.value_or(cursor.moment()), span.start, std::min(span.size, largest_read));
   const auto defined = std::ranges::find_if(
       value.states, [](ByteState state) { return state != ByteState::defined; });
   const std::size_t size = defined - value.states.begin();
   return size == 0 ? failure : to_hex(value.bytes.substr(0, size));
 }
 
-std::optional<std::string> Target::value_of(Point point, Span span) {
-  const Value value = memory.read(point, span.start, std::min(span.size, largest_read));
+std::optional<std::string> Target::value_of(Moment moment, Span span) {
+  const Value value = memory.read(moment, span.start, std::min(span.size, largest_read));
   if (value.state_of(0, value.bytes.size()) != ByteState::defined)
     return std::nullopt;
   return value.bytes;
@@ -77,7 +77,7 @@ std::string Target::change_trap(std::string_view packet) {
 }
 
 std::string Target::resume(Direction direction, bool is_step) {
-  origin = cursor.point();
+  origin = cursor.moment();
   halt = {};
   const bool is_first = !std::exchange(has_moved_, true);
   const bool has_traps = !traps_.breakpoints.empty() || !traps_.watched.empty();
@@ -97,7 +97,7 @@ std::string Target::resume(Direction direction, bool is_step) {
   case Halt::Cause::write:
     if (stops_at_every_write) {
       const auto before = value_of(origin, halt.watched);
-      if (before == value_of(cursor.point(), halt.watched))
+      if (before == value_of(cursor.moment(), halt.watched))
         return stopped;
     }
     return fmt::format("{}watch:{:x};", trapped, halt.watched.start);
@@ -133,9 +133,9 @@ std::string Target::answer(std::string_view packet) {
     return "OK";
   if (packet.starts_with("qThreadExtraInfo"))
     return to_hex("work-item " +
-                  format_sizes(timeline.recording().global_id(cursor.point().work_item)));
+                  format_sizes(timeline.recording().global_id(cursor.moment().work_item)));
   if (packet == "g")
-    return register_digits(registers_at(timeline, memory, cursor.point()));
+    return register_digits(registers_at(timeline, memory, cursor.moment()));
   if (packet.starts_with('m'))
     return read_memory(parse_span(packet.substr(1)));
   if (packet.size() > 3 && (packet[0] == 'Z' || packet[0] == 'z'))

@@ -20,19 +20,19 @@ public:
   const Timeline timeline;
   Memory memory;
   Cursor cursor;
-  std::optional<Point> goal;   // The next step or run goes straight there.
-  std::optional<Point> viewed; // Memory is read there, and not at the cursor.
+  std::optional<Moment> goal;   // The next step or run goes straight there.
+  std::optional<Moment> viewed; // Memory is read there, and not at the cursor.
   // gdb passes over a write that leaves the value as it was, or as unreadable as it was.
   bool stops_at_every_write = true;
   bool stops_at_opening = false; // A run does so anyway if nothing else could stop it.
-  Point origin;                  // Where the last step or run began.
+  Moment origin;                 // Where the last step or run began.
   Halt halt;                     // How it ended.
 
 private:
   std::string read_memory(Span span);
   std::string change_trap(std::string_view packet);
   std::string resume(Direction direction, bool is_step);
-  std::optional<std::string> value_of(Point point, Span span);
+  std::optional<std::string> value_of(Moment moment, Span span);
 
   Traps traps_;
   bool is_running_ = false;

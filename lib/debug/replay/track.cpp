@@ -16,7 +16,7 @@ public:
     for (std::uint32_t at = 0; at < history.events.size(); ++at)
       if (history.events[at].has_site())
         add(history.events[at], at);
-    const Id count = track_.moments.size();
+    const Id count = track_.footprints.size();
     track_.phase_starts.push_back(count);
     track_.first_statement = count > 1 ? 1 : 0;
     if (count > 0)
@@ -28,7 +28,7 @@ private:
   using Kind = recording::Event::Kind;
   // A function that has been entered.
   struct Call {
-    Id moment;
+    Id footprint;
     Address piece; // The one that it stands in.
     Id line = none;
     Id site = none;
@@ -37,24 +37,24 @@ private:
   void add(const recording::Event& event, std::uint32_t at) {
     if (event.kind == Kind::enter) {
       const Address entry = skeleton_.functions[program_.sites[event.id].function].entry;
-      const Id call = track_.moments.empty() ? none : track_.moments.size() - 1;
-      calls_.push_back({.moment = call, .piece = entry, .site = event.id});
-      return add_moment(0, at + 1);
+      const Id call = track_.footprints.empty() ? none : track_.footprints.size() - 1;
+      calls_.push_back({.footprint = call, .piece = entry, .site = event.id});
+      return add_footprint(0, at + 1);
     }
     // A function's variables last until its closing brace, and a phase until its barrier.
     const bool stops_before = event.kind == Kind::leave || event.kind == Kind::barrier;
-    add_moment(go_to(event.id), stops_before ? at : at + 1);
+    add_footprint(go_to(event.id), stops_before ? at : at + 1);
     if (event.kind == Kind::barrier) {
-      track_.phase_starts.push_back(track_.moments.size());
-      add_moment(within_line, at + 1);
+      track_.phase_starts.push_back(track_.footprints.size());
+      add_footprint(within_line, at + 1);
     } else if (event.kind == Kind::leave) {
       // gdb leaves a breakpoint on the kernel's closing brace by a step, which needs somewhere to
       // go.
       if (calls_.size() == 1)
-        add_moment(within_line, at);
+        add_footprint(within_line, at);
       calls_.pop_back();
       if (!calls_.empty())
-        add_moment(after_call, at + 1);
+        add_footprint(after_call, at + 1);
     }
   }
 
@@ -69,15 +69,17 @@ private:
     if (std::exchange(call.line, line) == line && !is_first)
       return within_line;
     const Skeleton::Pieces& pieces = skeleton_.pieces[line];
-    const bool takes_second = !is_first && pieces.second != 0;
+    const bool is_stop = is_first && skeleton_.table.lines[line].is_stop;
+    const bool takes_second = !is_stop && pieces.second != 0;
     call.piece = takes_second ? pieces.second : pieces.first;
-    return is_first || takes_second ? 0 : within_line;
+    return is_stop || takes_second ? 0 : within_line;
   }
 
-  void add_moment(Address offset, std::uint32_t events) {
+  void add_footprint(Address offset, std::uint32_t events) {
     const Call& call = calls_.back();
-    track_.moments.push_back({static_cast<std::uint32_t>(call.piece),
-                              static_cast<std::uint32_t>(offset), events, call.site, call.moment});
+    track_.footprints.push_back({static_cast<std::uint32_t>(call.piece),
+                                 static_cast<std::uint32_t>(offset), events, call.site,
+                                 call.footprint});
   }
 
   const recording::Program& program_;
@@ -88,8 +90,8 @@ private:
 
 } // namespace
 
-std::size_t Track::phase_of(Id moment) const {
-  return std::ranges::upper_bound(phase_starts, moment) - phase_starts.begin() - 1;
+std::size_t Track::phase_of(Id footprint) const {
+  return std::ranges::upper_bound(phase_starts, footprint) - phase_starts.begin() - 1;
 }
 
 Track make_track(const recording::Program& program, const recording::History& history,

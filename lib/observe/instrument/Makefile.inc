@@ -5,7 +5,9 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/effects.cpp lib/observe/instrument/effects.hpp \
 	lib/observe/instrument/emitted.hpp \
 	lib/observe/instrument/file_scope.cpp lib/observe/instrument/file_scope.hpp \
+	lib/observe/instrument/indexer.cpp lib/observe/instrument/indexer.hpp \
 	lib/observe/instrument/markers.cpp lib/observe/instrument/markers.hpp \
+	lib/observe/instrument/older_index.cpp lib/observe/instrument/older_index.hpp \
 	lib/observe/instrument/outline.hpp \
 	lib/observe/instrument/rewriter.cpp lib/observe/instrument/rewriter.hpp \
 	lib/observe/instrument/walk.cpp lib/observe/instrument/walk.hpp
@@ -25,6 +27,7 @@ nobase_dist_pkgdata_DATA += lib/observe/instrument/checked.cl lib/observe/instru
 inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
 
 inspect_tests_SOURCES += testsuite/self/unit/conditions_test.cpp \
+	testsuite/self/unit/index_test.cpp \
 	testsuite/self/unit/instrument_test.cpp
 
 tools_PROGRAMS += cldbg-inspect

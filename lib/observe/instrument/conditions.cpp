@@ -6,6 +6,7 @@
 #include "lib/observe/instrument/syntax.hpp"
 #include "lib/opencl/clc/scanner.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
+#include "lib/opencl/source/inspect/source_lines.hpp"
 #include "lib/opencl/source/line_directive.hpp"
 
 #include <algorithm>
@@ -64,15 +65,33 @@ std::vector<CheckedCondition> expanded(const ParsedSource& source,
   for (std::size_t at = 0; at < conditions.size(); ++at) {
     refuse(results[at], Verdict::does_not_compile, flaw_in(conditions[at].text));
     const bool is_sound = results[at].verdict == Verdict::sound;
-    fragments.push_back({is_sound ? conditions[at].text : "0", conditions[at].offset});
+    fragments.push_back({is_sound ? conditions[at].text : "0", conditions[at].anchor.offset});
   }
   const std::vector<Expansion> expansions = source.expand(fragments, id_macros());
   for (std::size_t at = 0; at < conditions.size(); ++at) {
     results[at].code = expansions[at].text;
     refuse(results[at], Verdict::does_not_compile, expansions[at].error);
     refuse(results[at], Verdict::does_not_compile, flaw_in(expansions[at].text));
+    const auto& known_from = conditions[at].anchor.known_from;
+    for (const std::string& name : names_in(expansions[at].text))
+      if (const auto known = known_from.find(name); known != known_from.end()) {
+        results[at].known_from = std::max(results[at].known_from, known->second);
+        if (known->second == Anchor::never)
+          refuse(results[at], Verdict::does_not_compile,
+                 "a block with a \"return\" declares another '" + name + "'");
+      }
   }
   return results;
+}
+
+constexpr std::string_view test_start = "if (", truth_start = "(int)(bool)(";
+
+std::string test_for(const std::string& code, Anchor::Kind anchor) {
+  const std::string test = std::string(test_start) + code + ") {}";
+  if (anchor == Anchor::Kind::in_block || anchor == Anchor::Kind::as_body)
+    return test + (anchor == Anchor::Kind::as_body ? " else" : "");
+  // With the sign, any number of these make one expression.
+  return anchor == Anchor::Kind::as_test ? "+({ " + test + " 1; })" : "({ " + test + " }),";
 }
 
 // The program with "if (CONDITION) {}" for each one, on the line of fragment_file that tells which.
@@ -82,11 +101,11 @@ std::string with_tests(const TranslationUnit& unit, const std::vector<Condition>
   for (std::size_t at = 0; at < conditions.size(); ++at) {
     if (results[at].verdict != Verdict::sound)
       continue;
-    const Place place = unit.place_at(conditions[at].offset);
-    rewriter.insert(conditions[at].offset, "\n" + line_directive(fragment_file, at + 1) + "if (" +
-                                               results[at].code +
-                                               (conditions[at].is_in_block ? ") {}" : ") {} else") +
-                                               "\n" + line_directive(place.file, place.line));
+    const Anchor& anchor = conditions[at].anchor;
+    const Place place = unit.place_at(anchor.offset);
+    rewriter.insert(anchor.offset, "\n" + line_directive(fragment_file, at + 1) +
+                                       test_for(results[at].code, anchor.kind) + "\n" +
+                                       line_directive(place.file, place.line));
   }
   return rewriter.result();
 }
@@ -104,7 +123,12 @@ void find_effects(const TranslationUnit& unit, std::vector<CheckedCondition>& re
       if (result.verdict != Verdict::sound)
         continue;
       const CXCursor expression = children_of(test).at(0);
-      result.calls_own_function = effects.calls_own_function(expression);
+      const unsigned start = span_of(test).begin + test_start.size() - truth_start.size();
+      for_each_descendant(test, [&](CXCursor part) {
+        if (own_callee(part))
+          result.calls.push_back({name_of(part), span_of(part).end - 1 - start,
+                                  clang_Cursor_getNumArguments(part) > 0});
+      });
       refuse(result, Verdict::has_effect, effects.first_in(expression, function));
     }
   }
@@ -121,7 +145,8 @@ std::vector<CheckedCondition> check_conditions(const ParsedSource& source,
       refuse(results.at(fault->first), Verdict::does_not_compile, fault->second);
   find_effects(unit, results);
   for (CheckedCondition& result : results)
-    result.code = result.verdict == Verdict::sound ? "(int)(bool)(" + result.code + ")" : "";
+    result.code =
+        result.verdict == Verdict::sound ? std::string(truth_start) + result.code + ")" : "";
   return results;
 }
 

@@ -12,7 +12,6 @@ public:
 
   // "it assigns to x", "it calls f, which calls printf", or empty. EXPRESSION stands in FUNCTION.
   std::string first_in(CXCursor expression, CXCursor function) const;
-  bool calls_own_function(CXCursor code) const { return barriers_.calls_own_function(code); }
 
 private:
   struct Search {

@@ -2,17 +2,12 @@
 
 #include "lib/base/support/files.hpp"
 #include "lib/observe/instrument/search_checks.hpp"
-#include "lib/observe/recording/archive.hpp"
-#include "lib/opencl/source/inspect/type_names.hpp"
-#include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
 
 namespace cldbg::instrument {
 namespace {
-
-using recording::Region;
 
 std::string function_name(const char* stem, AddressSpace space) {
   const std::string qualifier = qualifier_of(space);
@@ -28,15 +23,6 @@ std::string bits_of(const SourceType& type, const std::string& object) {
   return integer == of_same_size.end() ? object : "as_" + integer->second + "(" + object + ")";
 }
 
-// A file may be gone, or may never have been one.
-std::string text_if_readable(const std::string& file) {
-  try {
-    return fs::is_regular_file(file) ? read_text(file) : "";
-  } catch (const std::runtime_error&) {
-    return "";
-  }
-}
-
 } // namespace
 
 std::string qualifier_of(AddressSpace space) {
@@ -50,72 +36,13 @@ std::string qualifier_of(AddressSpace space) {
   }
 }
 
-LogCalls::LogCalls(const TranslationUnit& parsed) : unit(parsed) {
+LogCalls::LogCalls(const TranslationUnit& parsed) : unit(parsed), indexer(parsed, plan.program) {
   plan.program.text = unit.text();
-}
-
-Id LogCalls::add_type(const SourceType& type) {
-  recording::Encoder key;
-  key(type);
-  const auto [entry, is_new] = types_.try_emplace(key.bytes, plan.program.types.size());
-  if (is_new)
-    plan.program.types.push_back(type);
-  return entry->second;
-}
-
-recording::Place LogCalls::place_at(unsigned offset) {
-  const Place place = unit.place_at(offset);
-  const auto [entry, is_new] = files_.try_emplace(place.file, plan.program.files.size());
-  if (is_new)
-    plan.program.files.push_back({place.file, text_if_readable(place.file)});
-  return {entry->second, place.line, offset};
 }
 
 Error LogCalls::error_at(unsigned offset, const std::string& cause) const {
   const Place place = unit.place_at(offset);
   return cldbg::error_at(place.file, place.line, cause);
-}
-
-void LogCalls::begin_function(const recording::Function& function) {
-  plan.program.functions.push_back(function);
-  innermost = recording::none;
-}
-
-Id LogCalls::add_region(CXCursor declaration, Region::Role role) {
-  const SourceType type = variable_layout(declaration);
-  const CXType written = clang_getCursorType(declaration);
-  plan.program.regions.push_back(
-      {.role = role,
-       .name = name_of(declaration),
-       .spelling = spelling_of(written),
-       .type = add_type(type),
-       .size = is_addressable(declaration) && type.kind != SourceType::Kind::other ? type.size : 0,
-       .space = role == Region::Role::parameter ? AddressSpace::private_memory : space_of(written),
-       .place = place_at(name_offset(declaration))});
-  return regions_[declaration] = plan.program.regions.size() - 1;
-}
-
-Id LogCalls::add_variable(CXCursor declaration) {
-  const bool is_parameter = declaration.kind == CXCursor_ParmDecl;
-  const Id id =
-      add_region(declaration, is_parameter ? Region::Role::parameter : Region::Role::variable);
-  plan.program.regions[id].function = plan.program.functions.size() - 1;
-  plan.program.regions[id].outer = innermost;
-  return innermost = id;
-}
-
-Id LogCalls::region_of(CXCursor declaration) {
-  if (const auto known = regions_.find(declaration); known != regions_.end())
-    return known->second;
-  program_variables.push_back(declaration);
-  return add_region(declaration, Region::Role::program_variable);
-}
-
-Id LogCalls::add_site(recording::Site::Kind kind, unsigned offset, unsigned last_line) {
-  const recording::Place place = place_at(offset);
-  plan.program.sites.push_back({kind, static_cast<Id>(plan.program.functions.size() - 1), place,
-                                std::max(place.line, last_line), innermost});
-  return plan.program.sites.size() - 1;
 }
 
 Id LogCalls::add_point(const Point& point) {
@@ -152,8 +79,9 @@ std::string LogCalls::object(Id id, const std::string& where, const SourceType& 
   return bytes(id, where, space, "&" + object, type.size);
 }
 
-std::string LogCalls::match(Point::Kind kind, const std::string& holds) {
-  return fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))", add_point({.kind = kind}),
+std::string LogCalls::match(Point::Kind kind, const std::string& holds, Id condition) {
+  return fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))",
+                     add_point({.kind = kind, .condition = condition}),
                      kind == Point::Kind::constant_match, holds);
 }
 

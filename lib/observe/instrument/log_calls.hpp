@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/support/error.hpp"
-#include "lib/observe/instrument/syntax.hpp"
+#include "lib/observe/instrument/indexer.hpp"
 #include "lib/observe/recording/log_plan.hpp"
 
 #include <map>
@@ -10,7 +10,6 @@
 
 namespace cldbg::instrument {
 
-using recording::Id;
 using recording::Point;
 
 // The word for the space in a type; none for private memory, which may be generic.
@@ -22,15 +21,8 @@ class LogCalls {
 public:
   explicit LogCalls(const TranslationUnit& unit);
 
-  Id add_type(const SourceType& type);
-  // The function and the scope of the sites and variables that follow.
-  void begin_function(const recording::Function& function);
-  Id innermost = recording::none;
-  Id add_variable(CXCursor declaration);
-  // One of the program's scope is added when it is first asked for.
-  Id region_of(CXCursor declaration);
-  Id add_site(recording::Site::Kind kind, unsigned offset, unsigned last_line = 0);
-  recording::Place place_at(unsigned offset);
+  Id add_type(const SourceType& type) { return indexer.add_type(type); }
+  Id region_of(CXCursor cursor) { return indexer.region_of(cursor); }
   Error error_at(unsigned offset, const std::string& cause) const;
 
   Id add_point(const Point& point);
@@ -44,8 +36,9 @@ public:
   // Logs OBJECT, an lvalue of this TYPE in SPACE, in the form that suits it.
   std::string object(Id point, const std::string& where, const SourceType& type,
                      const std::string& object, AddressSpace space = AddressSpace::private_memory);
-  // For a search: a new point of this KIND, which counts if HOLDS gives 1.
-  std::string match(Point::Kind kind, const std::string& holds);
+  // For a search: a new point of this KIND, which counts if HOLDS gives 1. CONDITION is as in
+  // Point.
+  std::string match(Point::Kind kind, const std::string& holds, Id condition = none);
   // The name of recorder.cl's function for an async copy from this space.
   std::string copy_function(AddressSpace space);
   // Those of its functions that there are for each space, as far as they are used.
@@ -59,15 +52,12 @@ public:
 
   const TranslationUnit& unit;
   recording::LogPlan plan;
-  std::vector<CXCursor> program_variables;
+  Indexer indexer;                // Of the plan's program.
   SearchChecks* checks = nullptr; // It may put text before each value and bytes.
 
 private:
-  Id add_region(CXCursor declaration, recording::Region::Role role);
   std::string bytes_function(AddressSpace space);
 
-  std::map<std::string, Id> types_, files_;
-  CursorMap<Id> regions_;
   std::set<AddressSpace> bytes_spaces_, copy_spaces_;
   std::vector<std::string> temporaries_; // Their types.
   std::set<std::size_t> in_use_;

@@ -6,10 +6,12 @@
 #include "lib/observe/instrument/file_scope.hpp"
 #include "lib/observe/instrument/rewriter.hpp"
 #include "lib/observe/instrument/walk.hpp"
+#include "lib/observe/recording/archive.hpp"
 #include "lib/opencl/source/inspect/definitions.hpp"
 #include "lib/opencl/source/line_directive.hpp"
 
-#include <fmt/core.h>
+#include <cctype>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -18,14 +20,6 @@ namespace {
 
 using Kind = Statement::Kind;
 using nlohmann::json;
-
-// The start of a statement, or a kernel's closing brace.
-struct Site {
-  std::size_t function = 0;
-  Stretch lines;
-  unsigned offset = 0;
-  bool is_in_block = true;
-};
 
 // The sound conditions of each site, by their bits.
 using Tests = std::map<std::size_t, std::map<unsigned, CheckedCondition>>;
@@ -46,11 +40,11 @@ struct Calls {
 //
 // The opening text keeps its line, as Clang aborts on a scope that starts on line 0.
 struct Joint {
-  const char* before;
-  const char* after;
+  std::string_view before, after;
 };
 constexpr Joint as_statement = {"", ";"};
 constexpr Joint as_operand = {"", ", "};
+constexpr Joint as_omitted_test = {"", ", 1"};
 constexpr Joint as_condition = {" if ((void)0, ", ", 0) {} else "};
 
 Joint joint_for(const Statement& statement) {
@@ -76,11 +70,12 @@ std::string with_commas(const std::vector<std::string>& calls) {
   return text;
 }
 
-// Whether it is the body of an "if", a "switch" or a loop, and so may not run.
+// Whether it may not run though its parent does: it is the body of an "if", a "switch" or a loop,
+// or a block within an expression.
 bool is_branch(const Statement& statement) {
   const Statement* parent = statement.parent;
-  return parent &&
-         (parent->is_loop() || parent->kind == Kind::if_else || parent->kind == Kind::switch_cases);
+  return parent && (parent->is_loop() || parent->kind == Kind::if_else ||
+                    parent->kind == Kind::switch_cases || statement.gives_value);
 }
 
 bool returns_nothing(const Function& function) {
@@ -97,13 +92,25 @@ std::string result_type_of(const Function& function) {
   return take(clang_getTypeSpelling(type));
 }
 
+// PoCL 3 cannot link a function that it keeps for gdb to call if that asks about the work-item. The
+// markers know the answers too, so a condition in such a function asks them.
+std::string asking_markers(std::string code) {
+  for (const std::string name :
+       {"get_global_id", "get_local_id", "get_group_id", "get_local_size", "get_global_size",
+        "get_num_groups", "get_global_offset", "get_work_dim"})
+    for (std::size_t at = code.size(); (at = code.rfind(name, at - 1)) != code.npos;)
+      if (!std::isalnum(static_cast<unsigned char>(code[at - 1])) && code[at - 1] != '_')
+        code.insert(at, "__cldbg_");
+  return code;
+}
+
 class MarkerEmitter : public Hooks {
 public:
   explicit MarkerEmitter(const TranslationUnit& unit, Tests tests = {})
-      : unit_(unit), tests_(std::move(tests)), rewriter_(unit.text()), outline_(walk(unit, *this)) {
-  }
+      : unit_(unit), tests_(std::move(tests)), rewriter_(unit.text()),
+        outline_(walk(indexer_, *this)) {}
 
-  const Site& site(std::size_t number) const { return sites_.at(number); }
+  const Anchor& anchor(std::size_t site) const { return outline_.anchors.at(site); }
 
   std::string text() const { return rewriter_.result(); }
 
@@ -113,25 +120,31 @@ public:
                   {"variables", json::array()},
                   {"layouts", json::array()}};
     for (const Function& it : outline_.functions) {
-      json& function = index["functions"].emplace_back(
-          json{{"name", it.name}, {"is_kernel", it.is_kernel}, {"has_barriers", it.has_barriers}});
+      json& function = index["functions"].emplace_back(json{{"name", it.name},
+                                                            {"is_kernel", it.is_kernel},
+                                                            {"has_barriers", it.has_barriers},
+                                                            {"start_site", it.start_site}});
       function["stretches"] = stretches_of({span_of(it.cursor).begin, it.body.end});
     }
-    for (const Site& it : sites_)
+    for (const recording::Site& it : index_.sites)
       index["sites"]
-          .emplace_back(lines_of(it.lines))
-          .update({{"function", it.function}, {"offset", it.offset}});
+          .emplace_back(lines_of({index_.files[it.place.file].name, it.place.line, it.last_line}))
+          .update({{"function", it.function},
+                   {"offset", it.place.offset},
+                   {"is_stop", index_.is_stop(it)},
+                   {"is_in_loop_head", it.loop.end > 0}});
+    recording::Encoder stops; // For cldbg_stops_at, which asks recording::Stops.
+    stops(index_.files, index_.functions, index_.sites);
+    index["stops"] = fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(stops.bytes)), ""));
     std::map<std::string, std::size_t> layouts;
     for (const Variable& it : outline_.variables) {
       const auto [layout, is_new] = layouts.emplace(type_to_json(it.type), layouts.size());
       if (is_new)
         index["layouts"].push_back(json::parse(layout->first));
-      const auto loop = loops_.find(it.number);
-      const unsigned start = loop == loops_.end() ? it.scope.begin : loop->second;
       index["variables"].push_back({{"function", it.function},
                                     {"name", it.name},
                                     {"stretches", stretches_of(it.scope)},
-                                    {"start", start},
+                                    {"start", it.scope.begin},
                                     {"end", it.scope.end},
                                     {"is_parameter", it.is_parameter},
                                     {"is_private", it.space == AddressSpace::private_memory},
@@ -185,14 +198,11 @@ private:
       insert(function.entry,
              {{function.has_barriers ? "__cldbg_ask_for_row()" : "__cldbg_inherit_row()"}},
              as_statement);
-    first_site_ = std::to_string(sites_.size());
     if (const std::string type = result_type_of(function); !type.empty())
       rewriter_.insert(function.entry, "typedef __typeof__(" + type + ") __cldbg_result_t;");
   }
 
-  void declare(const Variable& variable, const Statement* statement) override {
-    if (statement && statement->kind == Kind::for_loop)
-      loops_[variable.number] = statement->span.begin;
+  void declare(const Variable& variable, const Statement*) override {
     if (function_->is_kernel && variable.is_parameter && variable.is_addressable &&
         variable.type.kind == SourceType::Kind::pointer)
       insert(function_->entry,
@@ -205,47 +215,86 @@ private:
       before_branches_.push_back(published_);
       forget_addresses_at(*statement.parent);
     }
-    if (statement.kind == Kind::label && function_->may_switch)
+    // A jump to the label passes over the code that has published the variables so far.
+    if (statement.kind == Kind::label) {
       published_.clear();
-    if (!statement.makes_code)
+      std::ranges::fill(before_branches_, published_);
+    }
+    if (statement.site == none)
       return;
-    Calls calls = new_site({statement.file, statement.first_line, statement.last_line},
-                           statement.span.begin, statement.is_in_block, scope);
-    calls.on_line.push_back(announcement_of(statement));
-    if (statement.kind == Kind::function_return && function_->is_kernel &&
-        children_of(statement.cursor).empty())
-      calls.on_line.push_back(end_of_kernel());
-    insert(statement.span.begin, calls, joint_for(statement));
+    const unsigned start = statement.span.begin;
+    insert(start, calls_at(statement.site, start, announcement_of(statement), scope),
+           joint_for(statement));
     forget_addresses_at(statement);
+    if (statement.kind == Kind::function_return && stops_at_end())
+      lead_to_end(statement, scope);
   }
 
-  // A loop's condition is the first code that sees its variable, or that runs after its barrier.
+  // The work-item comes to the closing brace once it has the result. The jump and the store that
+  // follow have the line of the word "return", which therefore moves to the brace's line too.
+  void lead_to_end(const Statement& statement, const Scope& scope) {
+    const unsigned keyword = statement.span.begin;
+    const std::vector<CXCursor> values = operands_of(statement.cursor);
+    if (values.empty() || !can_follow(values[0]))
+      insert(keyword, calls_at_end(keyword, scope),
+             statement.is_in_block ? as_statement : as_condition);
+    const Place own = unit_.place_at(keyword), brace = unit_.place_at(function_->body.end - 1);
+    rewriter_.insert(keyword, go_to(brace, own));
+    rewriter_.insert(unit_.tokens_from(keyword).front().end(), go_to(own, brace));
+  }
+
+  void mark_loop_head(Id site, const Statement& loop, const Scope& scope, Joint joint) {
+    const unsigned offset = index_.sites[site].place.offset;
+    forget_addresses_at(loop);
+    insert(offset, calls_at(site, offset, announcement_of(loop), scope), joint);
+  }
+
+  void omitted_test(Id site, const Statement& loop, const Scope& scope) override {
+    mark_loop_head(site, loop, scope, as_omitted_test);
+  }
+
   bool enter_expression(const Expression& expression, const Scope& scope) override {
-    const Kind holder = expression.statement.kind;
-    if (expression.role == Expression::Role::condition &&
-        (holder == Kind::for_loop || holder == Kind::while_loop))
-      insert(expression.span.begin, {catch_up(scope)}, as_operand);
-    if (expression.role == Expression::Role::returned)
-      rewriter_.insert(expression.span.begin, around_returned(expression).first);
-    return false;
+    if (expression.site != none) {
+      // A step stands before the loop's body, but runs after it.
+      const std::set<std::size_t> before = published_;
+      mark_loop_head(expression.site, expression.statement, scope, as_operand);
+      if (expression.role == Expression::Role::loop_step)
+        published_ = before;
+    }
+    if (expression.role != Expression::Role::returned)
+      return true;
+    // "return x;" becomes "return ({ T result = (x); tell(&result); result; });", for "finish".
+    if (can_follow(expression.cursor))
+      rewriter_.insert(expression.span.begin,
+                       returns_nothing(*function_) ? " (" : " ({ __cldbg_declare_result = (");
+    else if (!unit_.text(expression.span).starts_with('{'))
+      rewriter_.insert(expression.span.begin, " __cldbg_return_at(" + caller() + ", 0, 0), ");
+    return true;
   }
 
-  void leave_expression(const Expression& expression, const Scope&) override {
-    if (expression.role == Expression::Role::returned)
-      rewriter_.insert(expression.span.end, around_returned(expression).second);
+  void leave_expression(const Expression& expression, const Scope& scope) override {
+    if (expression.role != Expression::Role::returned || !can_follow(expression.cursor))
+      return;
+    const unsigned end = expression.span.end;
+    const bool is_void = returns_nothing(*function_);
+    rewriter_.insert(end, is_void ? ", " : "); ");
+    const std::string rest = is_void ? "(void)0)" : "__cldbg_return(" + caller() + "); })";
+    if (stops_at_end())
+      insert(end, calls_at_end(expression.statement.span.begin, scope),
+             {"", (is_void ? ", " : "; ") + rest});
+    else
+      rewriter_.insert(end, rest);
   }
 
-  // "return x;" becomes "return ({ T result = (x); tell(&result); result; });", for "finish".
-  std::pair<std::string, std::string> around_returned(const Expression& expression) const {
-    if (function_->is_kernel)
-      return {" (", ", " + end_of_kernel() + ")"};
-    if (returns_nothing(*function_) || unit_.text(expression.span).starts_with('{'))
-      return {};
-    const std::string where = own_row() + ", " + first_site_;
-    if (result_type_of(*function_).empty())
-      return {" __cldbg_return_at(" + where + ", 0, 0), ", ""};
-    return {" ({ __cldbg_declare_result = (", "); __cldbg_return(" + where + "); })"};
+  // Whether code can run between the evaluation of this returned value and the return.
+  bool can_follow(CXCursor value) const {
+    return !unit_.text(span_of(value)).starts_with('{') &&
+           (returns_nothing(*function_) || !result_type_of(*function_).empty());
   }
+
+  std::string caller() const { return own_row() + ", " + std::to_string(function_->start_site); }
+
+  bool stops_at_end() const { return index_.functions[function_->number].stops_at_end; }
 
   void leave_statement(const Statement& statement, const Scope& scope) override {
     if (statement.kind == Kind::block)
@@ -260,19 +309,18 @@ private:
 
   void mark_closing_brace(const Statement& block, const Scope& scope) {
     const unsigned brace = block.span.end - 1;
-    if (!block.parent && function_->is_kernel) {
-      const Place place = unit_.place_at(brace);
-      Calls calls = new_site({place.file, place.line, place.line}, brace, true, scope);
-      calls.on_line.push_back(end_of_kernel());
-      insert(brace, calls, as_statement);
-    } else if (function_->may_switch) {
+    if (!block.parent && stops_at_end())
+      insert(brace, calls_at_end(brace, scope), as_statement);
+    else if (function_->may_switch && !block.gives_value)
       insert(brace, {{"__cldbg_resume(&__cldbg_row)"}}, as_statement);
-    }
   }
 
   // Only the debugger can tell whether a kernel that is also called as a function ends a work-item.
-  std::string end_of_kernel() const {
-    return function_->is_called ? "__cldbg_announce(__cldbg_on_finish)" : "__cldbg_finish()";
+  Calls calls_at_end(unsigned offset, const Scope& scope) {
+    const char* last = "__cldbg_announce(__cldbg_on_other)";
+    if (function_->is_kernel)
+      last = function_->is_called ? "__cldbg_announce(__cldbg_on_finish)" : "__cldbg_finish()";
+    return calls_at(function_->end_site, offset, last, scope);
   }
 
   std::string announcement_of(const Statement& statement) const {
@@ -303,7 +351,7 @@ private:
   }
 
   // With conditions: __cldbg_tested_site(ROW, 7, 2, (ASKS && __cldbg_answer(CONDITION)) * 2)
-  std::string call_for_site(std::size_t number) const {
+  std::string call_for_site(Id number, unsigned offset) const {
     const std::string site = own_row() + ", " + std::to_string(number);
     if (!tests_.contains(number))
       return "__cldbg_site(" + site + ")";
@@ -311,16 +359,20 @@ private:
     std::string held = "0";
     for (const auto& [bit, condition] : tests_.at(number)) {
       compiled |= bit;
+      const std::string code = condition.code_at(offset);
+      const bool is_kept = callable_.contains(span_of(function_->cursor).begin);
       held += fmt::format(" | (__cldbg_asks({0}, {1}, {2:d}) && __cldbg_answer({3})) * {1}", site,
-                          bit, condition.calls_own_function, condition.code);
+                          bit, !condition.calls.empty(), is_kept ? asking_markers(code) : code);
     }
     return fmt::format("__cldbg_tested_site({}, {}, {})", site, compiled, held);
   }
 
-  Calls new_site(const Stretch& lines, unsigned offset, bool is_in_block, const Scope& scope) {
-    Calls calls = {catch_up(scope), {"__cldbg_land()"}, {lines.file, lines.first_line}};
-    calls.hidden.push_back(call_for_site(sites_.size()));
-    sites_.push_back({function_->number, lines, offset, is_in_block});
+  // The calls of SITE, for the code at OFFSET, of which LAST is the last.
+  Calls calls_at(Id site, unsigned offset, const std::string& last, const Scope& scope) {
+    const recording::Place& place = index_.sites[site].place;
+    Calls calls = {
+        catch_up(scope), {"__cldbg_land()", last}, {index_.files[place.file].name, place.line}};
+    calls.hidden.push_back(call_for_site(site, offset));
     return calls;
   }
 
@@ -330,19 +382,18 @@ private:
     const Place here = unit_.place_at(offset);
     const Place& last = calls.on_line.empty() ? here : calls.place;
     std::string text =
-        joint.before + go_to({here.file, 0}, here) + with_commas(calls.hidden) + ", ";
+        std::string(joint.before) + go_to({here.file, 0}, here) + with_commas(calls.hidden) + ", ";
     text += calls.on_line.empty() ? "(void)0" : go_to(last, here) + with_commas(calls.on_line);
-    rewriter_.insert(offset, text + joint.after + go_to(here, last));
+    rewriter_.insert(offset, text.append(joint.after) + go_to(here, last));
   }
 
   const TranslationUnit& unit_;
   const Tests tests_;
   const std::set<unsigned> callable_ = callable_functions(unit_);
   Rewriter rewriter_;
-  std::vector<Site> sites_;
-  std::map<std::size_t, unsigned> loops_; // Where the "for" starts that declares a variable.
+  recording::Index index_;
+  Indexer indexer_{unit_, index_};
   const Function* function_ = nullptr;
-  std::string first_site_;          // That function's.
   std::set<std::size_t> published_; // The variables whose present address the debugger knows.
   std::vector<std::set<std::size_t>> before_branches_;
   const Outline outline_; // Last, as the walk that makes it uses all of the above.
@@ -388,10 +439,8 @@ Emitted emit_markers_with_conditions(const ParsedSource& source, const std::stri
   const MarkerEmitter plain(source.unit());
   json wanted = json::parse(request);
   std::vector<Condition> conditions;
-  for (const json& it : wanted) {
-    const Site& site = plain.site(it.at("site"));
-    conditions.push_back({it.at("text"), site.offset, site.is_in_block});
-  }
+  for (const json& it : wanted)
+    conditions.push_back({it.at("text"), plain.anchor(it.at("site"))});
   const std::vector<CheckedCondition> checked = check_conditions(source, conditions);
   Tests tests;
   for (std::size_t at = 0; at < checked.size(); ++at) {

@@ -48,8 +48,6 @@ public:
   }
 
   void record() {
-    if (is_one_of(name_, {"barrier", "work_group_barrier", "wait_group_events"}))
-      return record_barrier();
     if (name_.starts_with("write_image"))
       return record_pixel();
     const std::string_view operation = atomic_operation(name_);
@@ -100,11 +98,6 @@ private:
   void follow(const std::string& calls) {
     const std::string type = layout_of_value(call_).name;
     edits_.follow(call_, is_result_used_ && type != "void" ? type : "", calls);
-  }
-
-  void record_barrier() {
-    const Id site = calls_.add_site(recording::Site::Kind::call, span_of(call_).begin);
-    follow(calls_.mark(calls_.add_point({.kind = Point::Kind::barrier, .site = site})));
   }
 
   void record_pixel() {

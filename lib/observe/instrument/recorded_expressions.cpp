@@ -32,14 +32,20 @@ void RecordedExpressions::record(const Expression& expression) {
   } else if (gives_address(expression)) {
     record_address(cursor, cursor);
   } else if (own_callee(cursor)) {
-    record_call(cursor);
+    record_call(cursor, expression.call_site);
+  } else if (expression.call_site != none) {
+    const Id barrier =
+        calls_.add_point({.kind = Point::Kind::barrier, .site = expression.call_site});
+    edits_.follow(cursor, "", calls_.mark(barrier));
   } else if (cursor.kind == CXCursor_CallExpr) {
     record_builtin(cursor, is_result_used(expression), calls_, edits_);
   } else if (cursor.kind == CXCursor_DeclRefExpr) {
     if (const auto variable = read_lvalue(calls_.unit, cursor);
         variable && is_users(variable->root))
-      calls_.region_of(variable->root); // So that a variable of the program's scope is listed.
+      calls_.region_of(variable->root); // So that a variable of the program's scope is used.
   }
+  if (addressed_literals_.contains(cursor))
+    record_literal(cursor);
 }
 
 bool RecordedExpressions::is_result_used(const Expression& expression) const {
@@ -116,6 +122,11 @@ void RecordedExpressions::record_write(const Expression& expression, std::string
 // A runtime may move a variable at a barrier unless a pointer leads to it. So its address is logged
 // whenever such a pointer is made, and the variables that have none can stay in registers.
 void RecordedExpressions::record_address(CXCursor expression, CXCursor object) {
+  CXCursor whole = without_transparent(object);
+  while (whole.kind == CXCursor_MemberRefExpr || whole.kind == CXCursor_ArraySubscriptExpr)
+    whole = without_transparent(operands_of(whole).at(0));
+  if (is_compound_literal(whole))
+    addressed_literals_.insert(whole); // The index has it once the walk is there.
   const auto lvalue = read_lvalue(calls_.unit, object);
   if (!lvalue || !lvalue->starts_at_variable())
     return;
@@ -127,11 +138,29 @@ void RecordedExpressions::record_address(CXCursor expression, CXCursor object) {
   edits_.wrap(expression, {"(" + calls_.value(point, "(ulong)&" + region.name, "0") + ", ", ")"});
 }
 
-void RecordedExpressions::record_call(CXCursor call) {
-  const Id point =
-      calls_.add_point({.kind = Point::Kind::call,
-                        .site = calls_.add_site(recording::Site::Kind::call, span_of(call).begin,
-                                                calls_.unit.place_at(span_of(call).end).line)});
+// A literal has no name, so a temporary keeps its address:
+//
+//   (int[]){1, 2}   becomes   (*(t = &(int[]){1, 2}, log(t), (int(*)[2])t))
+void RecordedExpressions::record_literal(CXCursor literal) {
+  const Id id = calls_.region_of(literal);
+  const recording::Region region = calls_.plan.program.regions[id];
+  if (region.spelling.find("(unnamed") != std::string::npos)
+    throw calls_.error_at(region.place.offset, "to record this literal, give its struct a name");
+  const std::string start = calls_.temporary("void*");
+  const Id address = calls_.add_point({.kind = Point::Kind::address, .region = id});
+  const Id write = calls_.add_point({.kind = Point::Kind::write,
+                                     .region = id,
+                                     .type = region.type,
+                                     .members = recording::UnionMembers::unknown});
+  edits_.wrap(literal, {"(*(" + start + " = (void*)&",
+                        fmt::format(", {}, {}, (__typeof__({})*){}))",
+                                    calls_.value(address, "(ulong)" + start, "0"),
+                                    calls_.bytes(write, "0", region.space, start, region.size),
+                                    region.spelling, start)});
+}
+
+void RecordedExpressions::record_call(CXCursor call, Id site) {
+  const Id point = calls_.add_point({.kind = Point::Kind::call, .site = site});
   if (const auto receiver = result_receivers_.extract(call))
     calls_.point(point).receiver = receiver.mapped();
   const std::vector<CXCursor> operands = operands_of(call);

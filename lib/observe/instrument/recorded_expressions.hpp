@@ -24,11 +24,13 @@ private:
   Id add_point(Point::Kind kind, const Location& location, const SourceType& type);
   void record_write(const Expression& expression, std::string_view operation);
   void record_address(CXCursor expression, CXCursor object);
-  void record_call(CXCursor call);
+  void record_literal(CXCursor literal);
+  void record_call(CXCursor call, Id site);
 
   LogCalls& calls_;
   ExpressionEdits& edits_;
   CursorMap<recording::Receiver> result_receivers_; // For calls.
+  CursorSet addressed_literals_;
 };
 
 } // namespace cldbg::instrument

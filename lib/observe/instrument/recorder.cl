@@ -41,7 +41,8 @@ __cldbg_function __cldbg_log_t __cldbg_open(__global ulong* buffer, ulong x, ulo
 
 /* The writes are in the log anyway. */
 #define __cldbg_wrote(log, where, size) (void)0
-#define __cldbg_match(log, point, bit, holds) __cldbg_mark((holds) ? log : 0, point)
+/* A function that a condition calls has no log, and so tests no condition itself. */
+#define __cldbg_match(log, point, bit, holds) __cldbg_mark(log && (holds) ? log : 0, point)
 
 /* Once an entry does not fit, all later ones are only counted. */
 __cldbg_shared_part __global uint* __cldbg_entry(__cldbg_log_t to, uint point, ulong where,

@@ -15,8 +15,6 @@
 namespace cldbg::instrument {
 namespace {
 
-using recording::none;
-using SiteKind = recording::Site::Kind;
 using Kind = Statement::Kind;
 using Role = Expression::Role;
 
@@ -64,6 +62,15 @@ bool has_unaliased_pointer(CXCursor function) {
          std::ranges::any_of(children_of(function), is_restricted);
 }
 
+// A file may be gone, or may never have been one.
+std::string text_if_readable(const std::string& file) {
+  try {
+    return fs::is_regular_file(file) ? read_text(file) : "";
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
 class Recorder final : public Hooks {
 public:
   Recorder(const TranslationUnit& unit, const RecorderSettings& settings)
@@ -74,13 +81,24 @@ public:
     reach(kernel_);
     checks_ = make_checks(settings);
     calls_.checks = checks_.get();
+    for (const auto& [function, body] : function_bodies(unit))
+      if (checks_->callees.contains(name_of(function)))
+        reach(function);
   }
 
   Emitted emit() {
     for (const CXCursor declaration : children_of(unit_.root()))
       if (declaration.kind == CXCursor_FunctionDecl && is_users(declaration))
         extend_parameters(declaration);
-    walk(unit_, *this);
+    for (const CXCursor prototype : inner_prototypes_)
+      extend_parameters(prototype);
+    const Outline outline = walk(calls_.indexer, *this);
+    for (const Function& function : outline.functions)
+      if (!wants(function))
+        rewriter_.replace(function.body, ";"); // It would only take time to compile.
+    calls_.indexer.add_declared_types();
+    for (recording::File& file : calls_.plan.program.files)
+      file.text = text_if_readable(file.name);
     for (const auto& [end, has_arguments] : unevaluated_calls_)
       rewriter_.insert(end - 1, has_arguments ? ", 0, 0" : "0, 0");
     const std::string program_variables = log_program_variables();
@@ -95,12 +113,14 @@ private:
   std::unique_ptr<SearchChecks> make_checks(const RecorderSettings& settings) {
     using Sought = recording::Search::Kind;
     const recording::Search& search = settings.request.search;
+    if (!search.breakpoints.empty())
+      return breakpoint_checks(search.breakpoints, settings.check_conditions, calls_);
     switch (search.kind) {
     case Sought::nan:
     case Sought::infinity:
       return float_checks(search.kind == Sought::nan, calls_, edits_);
     case Sought::condition:
-      return condition_checks(search, reached_, settings.check_conditions, calls_);
+      return condition_checks(search.text, reached_, settings.check_conditions, calls_);
     case Sought::write:
       return write_checks(kernel_, settings.request.parameter, calls_);
     default:
@@ -128,8 +148,6 @@ private:
         }
       }
     }
-    for (const CXCursor prototype : inner_prototypes_)
-      extend_parameters(prototype);
   }
 
   bool is_chosen_kernel(CXCursor function) const { return clang_equalCursors(function, kernel_); }
@@ -162,14 +180,10 @@ private:
   // The rewriter gets them at the function's end, when the first one's text is known.
   void insert(unsigned offset, std::string text) { inserted_.push_back({offset, std::move(text)}); }
 
+  bool wants(const Function& function) const override { return reached_.contains(function.cursor); }
+
   void enter_function(const Function& function) override {
-    function_ = reached_.contains(function.cursor) ? &function : nullptr;
-    if (!function_) {
-      rewriter_.replace(function.body, ";"); // It would only take time to compile.
-      return;
-    }
-    calls_.begin_function({function.name, calls_.place_at(span_of(function.cursor).begin),
-                           function.last_line, function.is_kernel});
+    function_ = &function;
     if (!function.is_kernel && has_unaliased_pointer(function.cursor))
       rewriter_.insert(span_of(function.cursor).begin, "__attribute__((noinline)) ");
     parameter_calls_.clear();
@@ -178,17 +192,13 @@ private:
   }
 
   void leave_function(const Function&) override {
-    if (!function_)
-      return;
     inserted_[0].second = calls_.take_temporaries() + checks_->take_declarations();
     for (const auto& [offset, text] : inserted_)
       rewriter_.insert(offset, text);
   }
 
   void declare(const Variable& variable, const Statement* statement) override {
-    if (!function_)
-      return;
-    declared_ = variable.name.empty() ? none : calls_.add_variable(variable.cursor);
+    declared_ = variable.region;
     const std::string reset = checks_->before_declaring(variable, declared_);
     if (statement && statement->kind == Kind::declaration)
       insert(statement->span.begin, reset);
@@ -238,30 +248,20 @@ private:
 
   std::string log_program_variables() {
     std::string calls;
-    // The list grows by the variables that these point to.
-    for (std::size_t at = 0; at < calls_.program_variables.size(); ++at) {
-      const CXCursor variable = calls_.program_variables[at];
-      calls += log_shared_variable(calls_.region_of(variable), "__cldbg_log");
-      for_each_descendant(variable, [&](CXCursor part) {
-        if (const CXCursor named = clang_getCursorDefinition(part);
-            part.kind == CXCursor_DeclRefExpr && named.kind == CXCursor_VarDecl)
-          calls_.region_of(named);
-      });
-    }
+    for (Id id = 0; id < calls_.plan.program.regions.size(); ++id)
+      if (calls_.plan.program.regions[id].role == recording::Region::Role::program_variable)
+        calls += log_shared_variable(id, "__cldbg_log");
     return "\nvoid __cldbg_program_variables(__cldbg_log_t __cldbg_log) {" + calls + " }\n";
   }
 
-  std::string reach_site(SiteKind kind, unsigned offset, unsigned last_line = 0) {
-    return calls_.mark(calls_.add_point({.site = calls_.add_site(kind, offset, last_line)}));
+  std::string reach_site(Id site, unsigned offset, const Scope& scope) {
+    const std::string mark = calls_.mark(calls_.add_point({.site = site}));
+    return mark + checks_->at_site(site, offset, scope);
   }
 
   void begin_body() {
     const bool is_kernel = is_chosen_kernel(function_->cursor);
-    const Id start = calls_.add_point(
-        {.kind = Point::Kind::enter,
-         .site = calls_.add_site(SiteKind::function_start, span_of(function_->cursor).begin,
-                                 unit_.place_at(function_->body.begin).line)});
-    end_site_ = calls_.add_site(SiteKind::function_end, function_->body.end - 1);
+    const Id start = calls_.add_point({.kind = Point::Kind::enter, .site = function_->start_site});
     std::string text;
     if (is_kernel)
       text += "__cldbg_begin(__cldbg_buffer, " + checks_->base() + "); ";
@@ -275,7 +275,15 @@ private:
 
   CXType result_type() const { return clang_getCursorResultType(function_->cursor); }
   bool returns_nothing() const { return clang_getCanonicalType(result_type()).kind == CXType_Void; }
-  Id add_leave_point() { return calls_.add_point({.kind = Point::Kind::leave, .site = end_site_}); }
+  Id add_leave_point() {
+    return calls_.add_point({.kind = Point::Kind::leave, .site = function_->end_site});
+  }
+
+  // A statement with the checks of the closing brace, for the code at OFFSET; or nothing.
+  std::string checks_at_end(unsigned offset, const Scope& scope) {
+    const std::string checks = checks_->at_site(function_->end_site, offset, scope);
+    return checks.empty() ? "" : "(void)0" + checks + "; ";
+  }
 
   // The statements before a return that gives no value.
   std::string leave(Id point) {
@@ -284,24 +292,15 @@ private:
   }
 
   void enter_statement(const Statement& statement, const Scope& scope) override {
-    if (!function_)
-      return;
     if (open_expressions_.empty())
       calls_.release_temporaries();
     if (!statement.parent)
       begin_body();
     std::string before, after;
-    const Statement* parent = statement.parent;
-    if (parent && parent->kind == Kind::for_loop && !loop_has_condition_)
-      before += reach_site(SiteKind::loop_condition, span_of(parent->cursor).begin + 1) + "; ";
-    if (statement.kind == Kind::for_loop)
-      loop_has_condition_ = false;
-    if (statement.makes_code)
-      before +=
-          reach_site(SiteKind::statement, span_of(statement.cursor).begin, statement.last_line) +
-          "; " + checks_->before(statement, scope);
+    if (statement.site != none)
+      before = reach_site(statement.site, statement.span.begin, scope) + "; ";
     if (statement.kind == Kind::function_return)
-      after = rewrite_return(statement);
+      after = rewrite_return(statement, checks_at_end(statement.span.begin, scope));
     if (!before.empty() && (!statement.is_in_block || !after.empty())) {
       before = "{ " + before;
       after += " }";
@@ -309,41 +308,46 @@ private:
     if (!before.empty() && trim(unit_.text(statement.span)).starts_with('#'))
       before += "\n"; // As "#pragma unroll" must start a line.
     insert(statement.span.begin, before);
-    open_statements_.push_back({after, calls_.innermost});
+    open_statements_.push_back(after);
   }
 
-  // "return x;" becomes "T result = (x); log(result); return result;". This returns the last two.
-  std::string rewrite_return(const Statement& statement) {
+  // "return x;" becomes "T result = (x); log(result); return result;". This returns the last two,
+  // after CHECKS.
+  std::string rewrite_return(const Statement& statement, const std::string& checks) {
     const Token& keyword = unit_.tokens(span_of(statement.cursor)).front();
     const Span word = {keyword.offset, keyword.end()};
     const Id point = add_leave_point();
     const std::vector<CXCursor> values = operands_of(statement.cursor);
     if (returns_nothing() || values.empty()) {
       rewriter_.replace(word, "");
-      return " " + leave(point) + "return;";
+      return " " + checks + leave(point) + "return;";
     }
     rewriter_.replace(word, "__cldbg_result_t __cldbg_result =");
     edits_.wrap(values[0], {"(", ")"});
     const SourceType type = layout_of(result_type(), function_->cursor);
     if (type.kind == SourceType::Kind::other)
-      return " " + calls_.mark(point) + "; return __cldbg_result;";
+      return " " + checks + calls_.mark(point) + "; return __cldbg_result;";
     expressions_.track_copy(values[0], {point});
-    return " " + calls_.object(point, "0", type, "__cldbg_result") + "; return __cldbg_result;";
+    return " " + checks + calls_.object(point, "0", type, "__cldbg_result") +
+           "; return __cldbg_result;";
   }
 
   void leave_statement(const Statement& statement, const Scope& scope) override {
-    if (!function_)
-      return;
-    const auto [after, innermost] = open_statements_.back();
+    const std::string after = open_statements_.back();
     open_statements_.pop_back();
     if (statement.kind == Kind::declaration)
       insert(statement.span.end, std::exchange(after_declaration_, ""));
     insert(statement.span.end - (statement.kind == Kind::block), checks_->after(statement, scope));
     insert(statement.span.end, after);
-    if (statement.kind != Kind::declaration && statement.kind != Kind::label)
-      calls_.innermost = innermost;
-    if (!statement.parent)
-      insert(function_->body.end - 1, leave(add_leave_point()));
+    if (const unsigned brace = function_->body.end - 1; !statement.parent) {
+      insert(brace, checks_at_end(brace, scope));
+      insert(brace, leave(add_leave_point()));
+    }
+  }
+
+  void omitted_test(Id site, const Statement&, const Scope& scope) override {
+    const unsigned offset = calls_.plan.program.sites[site].place.offset;
+    insert(offset, reach_site(site, offset, scope) + ", 1");
   }
 
   // A further declarator lets the next one's initializer follow the log, also in a "for".
@@ -365,23 +369,12 @@ private:
     expressions_.track_copy(initializer.cursor, {point});
   }
 
-  bool enter_expression(const Expression& expression, const Scope&) override {
-    if (!function_)
-      return false;
-    if (!entered_.insert(expression.cursor).second) { // The walk meets "a" twice in "a ?: b".
-      open_expressions_.emplace_back();
-      return false;
-    }
+  bool enter_expression(const Expression& expression, const Scope& scope) override {
     if (expression.cursor.kind == CXCursor_CallExpr)
       unevaluated_calls_.erase(expression.span.end);
-    const bool is_test = expression.role == Role::condition && expression.statement.is_loop();
-    if (is_test || expression.role == Role::loop_step) {
-      const std::string log =
-          reach_site(is_test ? SiteKind::loop_condition : SiteKind::loop_step,
-                     expression.span.begin, unit_.place_at(expression.span.end).line);
-      edits_.wrap(expression.cursor, {log + ", ", ""});
-      loop_has_condition_ |= is_test;
-    }
+    if (expression.site != none)
+      edits_.wrap(expression.cursor,
+                  {reach_site(expression.site, expression.span.begin, scope) + ", ", ""});
     if (expression.role == Role::initializer)
       log_initial_value(expression);
     expressions_.record(expression);
@@ -395,22 +388,15 @@ private:
   }
 
   void leave_expression(const Expression& expression, const Scope&) override {
-    if (!function_)
-      return;
     const std::vector<Wrap>& wraps = open_expressions_.back();
     for (auto wrap = wraps.rbegin(); wrap != wraps.rend(); ++wrap)
       insert(expression.span.end - wrap->kept_outside, wrap->after);
     open_expressions_.pop_back();
   }
 
-  struct OpenStatement {
-    std::string after;
-    Id innermost;
-  };
-
   const TranslationUnit& unit_;
   CXCursor kernel_;
-  CursorSet reached_, entered_;
+  CursorSet reached_;
   // By their ends, with whether they have arguments. The walk leaves those in sizeof and its kin.
   std::map<unsigned, bool> unevaluated_calls_;
   std::vector<CXCursor> inner_prototypes_;
@@ -420,15 +406,13 @@ private:
   RecordedExpressions expressions_;
   std::unique_ptr<SearchChecks> checks_;
 
-  const Function* function_ = nullptr; // Null in one that the kernel does not reach.
+  const Function* function_ = nullptr;
   std::vector<std::pair<unsigned, std::string>> inserted_;
   std::uint32_t parameters_ = 0;
   std::string parameter_calls_;
-  Id end_site_ = none;
   Id declared_ = none; // The last variable.
   std::string after_declaration_;
-  bool loop_has_condition_ = false;
-  std::vector<OpenStatement> open_statements_;
+  std::vector<std::string> open_statements_; // The text that is to follow each.
   std::vector<std::vector<Wrap>> open_expressions_;
 };
 

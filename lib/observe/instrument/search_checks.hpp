@@ -25,9 +25,14 @@ public:
 
   // Each of these returns whole statements, or nothing.
   virtual std::string before_declaring(const Variable&, Id /*region*/) { return ""; }
-  virtual std::string before(const Statement&, const Scope&) { return ""; }
   // For a block, these go inside its closing brace.
   virtual std::string after(const Statement&, const Scope&) { return ""; }
+
+  // Expressions, each after a comma, for the code of SITE at OFFSET. They follow a "reach" entry,
+  // and precede a "leave" entry.
+  virtual std::string at_site(Id /*site*/, unsigned /*offset*/, const Scope&) { return ""; }
+  // The program's functions that the checks call.
+  std::set<std::string> callees;
 
   // For each expression, before its operands.
   virtual void check(const Expression&) {}
@@ -45,9 +50,13 @@ std::unique_ptr<SearchChecks> float_checks(bool seeks_nan, LogCalls& calls, Expr
 std::unique_ptr<SearchChecks> write_checks(CXCursor kernel, unsigned parameter, LogCalls& calls);
 
 using CheckConditions = std::function<std::vector<CheckedCondition>(const std::vector<Condition>&)>;
-// For each statement of FUNCTIONS where the condition has a meaning. Throws Error if there is none.
-std::unique_ptr<SearchChecks> condition_checks(const recording::Search& search,
-                                               const CursorSet& functions,
+// For each stop of FUNCTIONS where the condition has a meaning. Throws Error if there is none.
+std::unique_ptr<SearchChecks> condition_checks(const std::string& text, const CursorSet& functions,
                                                const CheckConditions& check, LogCalls& calls);
+
+// Throws Error for a condition that could change the results.
+std::unique_ptr<SearchChecks>
+breakpoint_checks(const std::vector<recording::Breakpoint>& breakpoints,
+                  const CheckConditions& check, LogCalls& calls);
 
 } // namespace cldbg::instrument

@@ -138,6 +138,11 @@ bool is_array(CXCursor expression) {
   }
 }
 
+bool is_compound_literal(CXCursor expression) {
+  return expression.kind == CXCursor_CompoundLiteralExpr &&
+         !is_vector_type(canonical_type(expression));
+}
+
 SourceType layout_of_value(CXCursor expression) {
   const CXType type = canonical_type(expression);
   if (!is_array_type(type) || is_array(expression))

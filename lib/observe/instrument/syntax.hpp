@@ -37,6 +37,9 @@ std::string_view selector_of(const TranslationUnit& unit, CXCursor expression);
 // Whether it is an array itself, and not a parameter that was only written as one.
 bool is_array(CXCursor expression);
 
+// An object without a name, as in "(int[]){1, 2}". A vector's literal is only a value.
+bool is_compound_literal(CXCursor expression);
+
 SourceType layout_of_value(CXCursor expression);
 
 struct Pointee {

@@ -19,7 +19,7 @@ typedef __private __cldbg_search* __cldbg_log_t;
 void __cldbg_note(__cldbg_log_t search, int found) {
   search->found |= found;
 }
-#define __cldbg_match(log, point, bit, holds) __cldbg_note(log, (holds) << bit)
+#define __cldbg_match(log, point, bit, holds) (log ? __cldbg_note(log, (holds) << bit) : (void)0)
 
 void __cldbg_wrote(__cldbg_log_t search, ulong where, ulong size) {
   search->found |= where < search->sought + search->sought_size && search->sought < where + size;

@@ -7,12 +7,14 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace cldbg::instrument {
 namespace {
 
 using Kind = Statement::Kind;
 using Role = Expression::Role;
+using SiteKind = recording::Site::Kind;
 
 Kind kind_of(CXCursor statement) {
   switch (statement.kind) {
@@ -64,18 +66,46 @@ bool has_evaluated_operands(CXCursor expression) {
          expression.kind != CXCursor_LambdaExpr;
 }
 
+bool has_call_site(CXCursor expression) {
+  if (expression.kind != CXCursor_CallExpr)
+    return false;
+  const std::string name = name_of(expression);
+  return name == "barrier" || name == "work_group_barrier" || name == "wait_group_events" ||
+         own_callee(expression);
+}
+
+bool ends_in_only_return(CXCursor body) {
+  std::size_t returns = 0;
+  for_each_descendant(body, [&](CXCursor it) { returns += it.kind == CXCursor_ReturnStmt; });
+  return returns == 1 && children_of(body).back().kind == CXCursor_ReturnStmt;
+}
+
+// The block, or the statement with a head, in which what STATEMENT declares lives.
+Span block_around(const Statement& statement) {
+  const Statement* holder = &statement;
+  while (holder->kind == Kind::label ||
+         (holder->kind != Kind::block && !holder->is_loop() && !holds_statements(holder->kind)))
+    holder = holder->parent;
+  return holder->span;
+}
+
+// Without a loop's pragma, so that it starts at the statement's site.
+Span own_span(const Statement& statement) {
+  return {span_of(statement.cursor).begin, statement.span.end};
+}
+
 class FunctionWalk final : public Scope {
 public:
-  FunctionWalk(const TranslationUnit& unit, const Barriers& barriers, Hooks& hooks,
-               Outline& outline)
-      : unit_(unit), barriers_(barriers), hooks_(hooks), outline_(outline) {}
+  FunctionWalk(Indexer& indexer, const Barriers& barriers, Hooks& hooks, Outline& outline)
+      : unit_(indexer.unit), indexer_(indexer), barriers_(barriers), hooks_(&hooks),
+        outline_(outline) {}
 
   void walk(CXCursor cursor, CXCursor body) {
     const Span braces = span_of(body);
     const Span head = {span_of(cursor).begin, braces.begin};
     const Place start = unit_.place_at(head.begin);
     const std::string name = clang_isExpression(cursor.kind) ? "" : name_of(cursor);
-    const Function& function = outline_.functions.emplace_back(
+    Function& function = outline_.functions.emplace_back(
         Function{.number = outline_.functions.size(),
                  .name = name,
                  .cursor = cursor,
@@ -89,14 +119,24 @@ public:
                  .has_barriers = barriers_.within(body),
                  .may_switch = barriers_.may_switch_in(cursor)});
     // The compiler must be able to run it, and so it can hold no call of an emitter's.
-    if (unit_.is_cxx() && std::ranges::count(unit_.tokens(head), "constexpr", &Token::text) > 0)
+    const bool is_constexpr =
+        unit_.is_cxx() && std::ranges::count(unit_.tokens(head), "constexpr", &Token::text) > 0;
+    const bool is_wanted = !is_constexpr && hooks_->wants(function);
+    function_ = indexer_.add_function(
+        cursor, braces,
+        {name, indexer_.place_at(head.begin), function.last_line, function.is_kernel,
+         is_wanted && (function.is_kernel || !ends_in_only_return(body))});
+    function.start_site = add_site(SiteKind::function_start, {head.begin, braces.begin + 1});
+    function.end_site = end_site_ = add_site(SiteKind::function_end, {braces.end - 1, braces.end});
+    if (!is_wanted)
       return;
-    hooks_.enter_function(function);
+    hooks_->enter_function(function);
     for (const CXCursor parameter : children_of(cursor))
       if (parameter.kind == CXCursor_ParmDecl)
-        declare(parameter, nullptr, braces.end);
+        declare(parameter, nullptr, {head.begin, braces.end});
+    indexer_.index.sites[function.start_site].innermost = innermost();
     walk_statement(body, nullptr, false);
-    hooks_.leave_function(function);
+    hooks_->leave_function(function);
   }
 
   std::vector<const Variable*> visible() const override {
@@ -112,7 +152,54 @@ private:
   struct Name {
     std::string text;
     const Variable* variable = nullptr; // Null for a type or an enumerator, which only hides one.
+    unsigned offset = 0;
+    Id innermost = none;       // The last variable of the index, with this one.
+    bool is_outermost = false; // A parameter, or declared in the body itself.
   };
+
+  Id innermost() const { return names_.empty() ? none : names_.back().innermost; }
+
+  // CODE is what runs from the site on, without the statements inside it.
+  Id add_site(SiteKind kind, Span code, Anchor anchor, Span loop = {}) {
+    const recording::Place place = indexer_.place_at(code.begin);
+    const Place last = unit_.place_at(code.end - 1);
+    const bool is_in_one_file = last.file == indexer_.index.files[place.file].name;
+    indexer_.index.sites.push_back({kind,
+                                    function_,
+                                    place,
+                                    is_in_one_file ? std::max(place.line, last.line) : place.line,
+                                    innermost(),
+                                    {loop.begin, loop.end}});
+    outline_.anchors.push_back(std::move(anchor));
+    return indexer_.index.sites.size() - 1;
+  }
+  Id add_site(SiteKind kind, Span code) { return add_site(kind, code, {code.begin}); }
+
+  Id add_site(const Statement& statement) {
+    Span code = span_of(statement.cursor);
+    if (statement.kind == Kind::if_else || statement.kind == Kind::switch_cases)
+      code.end = end_of_head(statement.cursor);
+    else if (statement.last_line == statement.first_line)
+      code.end = code.begin + 1;
+    return add_site(SiteKind::statement, code,
+                    {statement.span.begin,
+                     statement.is_in_block ? Anchor::Kind::in_block : Anchor::Kind::as_body});
+  }
+
+  // The closing brace has the scope of the body's end, and is also reached from each "return".
+  void note_way_to_end(const Statement& statement) {
+    std::map<std::string, unsigned>& known_from = outline_.anchors[end_site_].known_from;
+    const bool is_body = !statement.parent;
+    if (is_body)
+      indexer_.index.sites[end_site_].innermost = innermost();
+    else if (statement.kind != Kind::function_return)
+      return;
+    for (const Name& name : names_)
+      if (!name.is_outermost)
+        known_from[name.text] = Anchor::never;
+      else if (is_body)
+        known_from.try_emplace(name.text, name.offset);
+  }
 
   unsigned line_at(unsigned offset) const { return unit_.place_at(offset).line; }
 
@@ -186,11 +273,14 @@ private:
     walk_statement(describe(cursor, parent, is_in_block));
   }
 
-  void walk_statement(const Statement& statement) {
+  void walk_statement(Statement statement) {
     const std::size_t outer_names = names_.size();
-    hooks_.enter_statement(statement, *this);
+    if (statement.makes_code)
+      statement.site = add_site(statement);
+    hooks_->enter_statement(statement, *this);
     walk_parts(statement);
-    hooks_.leave_statement(statement, *this);
+    note_way_to_end(statement);
+    hooks_->leave_statement(statement, *this);
     if (statement.kind != Kind::declaration && statement.kind != Kind::label)
       names_.resize(outer_names);
   }
@@ -233,18 +323,34 @@ private:
   void walk_head_and_branches(const Statement& statement, const std::vector<CXCursor>& parts) {
     const Span head = {span_of(statement.cursor).begin, end_of_head(statement.cursor)};
     unsigned walked = 0; // C++ shows the variable in "while (int n = next())" as a condition too.
+    unsigned omitted_test = statement.kind == Kind::for_loop ? omitted_test_in(head) : 0;
     for (const CXCursor part : parts) {
       const Span span = span_of(without_attributes(part));
+      if (omitted_test && span.begin > omitted_test) {
+        const unsigned offset = std::exchange(omitted_test, 0);
+        hooks_->omitted_test(add_site(SiteKind::loop_condition, {offset, offset + 1},
+                                      {offset, Anchor::Kind::as_test}, own_span(statement)),
+                             statement, *this);
+      }
       if (span.begin >= head.end)
         walk_statement(part, &statement, false);
       else if (part.kind == CXCursor_DeclStmt)
         declare_all(part, statement);
       else if (part.kind == CXCursor_VarDecl)
-        declare(part, &statement, statement.span.end);
+        declare(part, &statement, statement.span);
       else if (clang_isExpression(part.kind) && span.begin >= walked)
         walk_expression(part, role_in_head(statement, head, span), statement);
       walked = std::max(walked, span.end);
     }
+  }
+
+  // The second semicolon of "for (...;; ...)", or else 0.
+  unsigned omitted_test_in(Span head) const {
+    const auto tokens = unit_.tokens(head);
+    const auto first = std::ranges::adjacent_find(tokens, [](const Token& one, const Token& next) {
+      return one.text == ";" && next.text == ";";
+    });
+    return first == tokens.end() ? 0 : first[1].offset;
   }
 
   // libclang leaves out the parts that a "for" lacks, so the semicolons beside one tell which it
@@ -261,8 +367,15 @@ private:
 
   void walk_expression(CXCursor cursor, Role role, const Statement& statement,
                        const Expression* parent = nullptr) {
-    const Expression expression = {role, cursor, span_of(cursor), parent, statement};
-    if (hooks_.enter_expression(expression, *this) && has_evaluated_operands(cursor))
+    if (!expressions_.insert(cursor).second) // libclang shows "a" three times in "a ?: b".
+      return;
+    Expression expression = {role, cursor, span_of(cursor), parent, statement};
+    index_expression(expression);
+    // The index needs the operands even if the emitter does not.
+    Hooks* const emitter = hooks_;
+    if (!emitter->enter_expression(expression, *this))
+      hooks_ = &no_hooks_;
+    if (has_evaluated_operands(cursor))
       for (const CXCursor operand : children_of(cursor)) {
         if (clang_isExpression(operand.kind)) {
           walk_expression(operand, Role::operand, statement, &expression);
@@ -272,72 +385,112 @@ private:
           walk_statement(block);
         }
       }
-    hooks_.leave_expression(expression, *this);
+    hooks_ = emitter;
+    hooks_->leave_expression(expression, *this);
+  }
+
+  void index_expression(Expression& expression) {
+    const Statement& statement = expression.statement;
+    const bool is_test = expression.role == Role::condition && statement.is_loop();
+    if (is_test || expression.role == Role::loop_step)
+      expression.site =
+          add_site(is_test ? SiteKind::loop_condition : SiteKind::loop_step, expression.span,
+                   {expression.span.begin, Anchor::Kind::before_operand}, own_span(statement));
+    if (has_call_site(expression.cursor))
+      expression.call_site = add_site(SiteKind::call, expression.span);
+    if (is_compound_literal(expression.cursor)) {
+      const Span block = block_around(statement);
+      indexer_.add_region(expression.cursor, variable_layout(expression.cursor),
+                          {.role = recording::Region::Role::compound_literal,
+                           .function = function_,
+                           .lifetime = {block.begin, block.end}});
+    }
   }
 
   void declare_all(CXCursor declarations, const Statement& statement) {
-    const Statement* holder = &statement;
-    while (holder->kind == Kind::declaration || holder->kind == Kind::label)
-      holder = holder->parent;
+    const Span block = block_around(statement);
     for (const CXCursor declaration : children_of(declarations)) {
       if (declaration.kind != CXCursor_VarDecl) {
-        add_other_names(declaration);
+        add_other_names(declaration, block);
         continue;
       }
-      declare(declaration, &statement, holder->span.end);
+      declare(declaration, &statement, block);
       if (has_initializer(declaration) && clang_Cursor_hasVarDeclGlobalStorage(declaration) == 0)
         walk_expression(clang_Cursor_getVarDeclInitializer(declaration), Role::initializer,
                         statement);
     }
   }
 
-  void add_other_names(CXCursor declaration) {
-    if (declaration.kind == CXCursor_EnumDecl)
-      for (const CXCursor enumerator : children_of(declaration))
-        names_.push_back({name_of(enumerator)});
-    else if (declaration.kind != CXCursor_StructDecl && declaration.kind != CXCursor_UnionDecl)
-      names_.push_back({name_of(declaration)});
+  void add_name(CXCursor declaration, Span block, const Variable* variable = nullptr) {
+    names_.push_back({name_of(declaration), variable, name_offset(declaration),
+                      variable && variable->region != none ? variable->region : innermost(),
+                      block.end == outline_.functions[function_].body.end});
   }
 
-  void declare(CXCursor cursor, const Statement* statement, unsigned end_of_scope) {
+  void add_other_names(CXCursor declaration, Span block) {
+    if (declaration.kind == CXCursor_EnumDecl)
+      for (const CXCursor enumerator : children_of(declaration))
+        add_name(enumerator, block);
+    else if (declaration.kind != CXCursor_StructDecl && declaration.kind != CXCursor_UnionDecl)
+      add_name(declaration, block);
+  }
+
+  void declare(CXCursor cursor, const Statement* statement, Span block) {
     const bool is_parameter = cursor.kind == CXCursor_ParmDecl;
     const bool is_data = is_addressable(cursor);
-    unsigned name = 0;
-    clang_getFileLocation(clang_getCursorLocation(cursor), nullptr, nullptr, nullptr, &name);
-    const Variable& variable = outline_.variables.emplace_back(
+    const unsigned name = name_offset(cursor);
+    Variable& variable = outline_.variables.emplace_back(
         Variable{.number = outline_.variables.size(),
-                 .function = outline_.functions.size() - 1,
+                 .function = function_,
                  .name = name_of(cursor),
                  .cursor = cursor,
                  .type = variable_layout(cursor),
                  .type_name = is_data ? file_scope_type_name(cursor) : "",
                  .space = is_parameter ? AddressSpace::private_memory
                                        : space_of(clang_getCursorType(cursor)),
-                 .scope = {name, end_of_scope},
+                 .scope = {name, block.end},
                  .first_line = line_at(name),
-                 .last_line = line_at(end_of_scope - 1),
+                 .last_line = line_at(block.end - 1),
                  .is_parameter = is_parameter,
                  .has_initializer = has_initializer(cursor),
                  .is_addressable = is_data});
-    names_.push_back({variable.name, &variable});
-    hooks_.declare(variable, statement);
+    using RegionRole = recording::Region::Role;
+    if (!variable.name.empty())
+      variable.region =
+          indexer_.add_region(cursor, variable.type,
+                              {.role = is_parameter ? RegionRole::parameter : RegionRole::variable,
+                               .function = function_,
+                               .outer = innermost(),
+                               .lifetime = {block.begin, block.end}});
+    add_name(cursor, block, &variable);
+    hooks_->declare(variable, statement);
   }
 
   const TranslationUnit& unit_;
+  Indexer& indexer_;
   const Barriers& barriers_;
-  Hooks& hooks_;
+  Hooks no_hooks_;
+  Hooks* hooks_;
   Outline& outline_;
+  Id function_ = none, end_site_ = none;
   std::vector<Name> names_;
+  CursorSet expressions_;
 };
 
 } // namespace
 
-Outline walk(const TranslationUnit& unit, Hooks& hooks) {
-  const Barriers barriers(unit);
+Outline walk(Indexer& indexer, Hooks& hooks) {
+  const Barriers barriers(indexer.unit);
   Outline outline;
-  for (const auto& [function, body] : function_bodies(unit))
-    FunctionWalk(unit, barriers, hooks, outline).walk(function, body);
+  for (const auto& [function, body] : function_bodies(indexer.unit))
+    FunctionWalk(indexer, barriers, hooks, outline).walk(function, body);
   return outline;
+}
+
+Outline walk(const TranslationUnit& unit, Hooks& hooks) {
+  recording::Index index;
+  Indexer indexer(unit, index);
+  return walk(indexer, hooks);
 }
 
 } // namespace cldbg::instrument

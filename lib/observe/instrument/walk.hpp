@@ -1,5 +1,6 @@
-// The one walk over a program's statements. An emitter derives from Hooks, and gives a Rewriter
-// the code that it wants to add. Hooks come in the order of the text, and a Rewriter keeps the
+// The one walk over a program's statements. It makes the program's index, which is the same for
+// each emitter. An emitter derives from Hooks, and gives a Rewriter the code that it wants to add.
+// Hooks come in the order of the text, and a Rewriter keeps the
 // insertions at one offset in the order of the calls. So text that is added on entering and on
 // leaving nests as the statements and expressions do.
 #pragma once
@@ -50,6 +51,7 @@ struct Statement {
   bool makes_code = false;
   bool reaches_barrier = false;    // Itself, in a statement that it holds, or through a call.
   bool calls_own_function = false; // Itself, or in a statement that it holds.
+  Id site = none;                  // If it makes code.
 
   bool is_loop() const {
     return kind == Kind::for_loop || kind == Kind::while_loop || kind == Kind::do_loop;
@@ -72,11 +74,16 @@ struct Expression {
   Span span;
   const Expression* parent = nullptr; // Null unless it is an operand.
   const Statement& statement;
+  Id site = none;      // If it is a loop's test or step.
+  Id call_site = none; // If it calls one of the program's functions, or is a barrier.
 };
 
 class Hooks {
 public:
   virtual ~Hooks() = default;
+
+  // The walk passes over a function that is not wanted.
+  virtual bool wants(const Function&) const { return true; }
 
   // Between these two come "declare" for each parameter, and then the body as a block statement.
   // Blocks and lambdas are functions of their own, and follow the one that holds them.
@@ -96,9 +103,14 @@ public:
   // whether to walk the operands as well.
   virtual bool enter_expression(const Expression&, const Scope&) { return false; }
   virtual void leave_expression(const Expression&, const Scope&) {}
+
+  // A "for" without a test has this site where the test would stand.
+  virtual void omitted_test(Id /*site*/, const Statement& /*loop*/, const Scope&) {}
 };
 
 // Walks each function that the program defines.
+Outline walk(Indexer& indexer, Hooks& hooks);
+// The same, for an emitter that has no use for the index.
 Outline walk(const TranslationUnit& unit, Hooks& hooks);
 
 } // namespace cldbg::instrument

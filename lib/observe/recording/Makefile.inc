@@ -5,6 +5,7 @@ libcldbg_a_SOURCES += \
 	lib/observe/recording/comparison.cpp lib/observe/recording/comparison.hpp lib/observe/recording/comparison_text.cpp \
 	lib/observe/recording/correspondence.cpp lib/observe/recording/correspondence.hpp \
 	lib/observe/recording/file.cpp lib/observe/recording/file.hpp \
+	lib/observe/recording/index.hpp \
 	lib/observe/recording/layout.cpp lib/observe/recording/layout.hpp \
 	lib/observe/recording/listing.cpp lib/observe/recording/listing.hpp \
 	lib/observe/recording/log_buffer.cpp lib/observe/recording/log_buffer.hpp \
@@ -17,6 +18,7 @@ libcldbg_a_SOURCES += \
 	lib/observe/recording/request.cpp lib/observe/recording/request.hpp \
 	lib/observe/recording/search.hpp \
 	lib/observe/recording/shared_memory.cpp lib/observe/recording/shared_memory.hpp \
+	lib/observe/recording/stops.cpp lib/observe/recording/stops.hpp \
 	lib/observe/recording/value.cpp lib/observe/recording/value.hpp \
 	lib/observe/recording/value_difference.cpp lib/observe/recording/value_difference.hpp \
 	lib/observe/recording/value_text.cpp lib/observe/recording/value_text.hpp

@@ -10,7 +10,7 @@
 
 namespace cldbg::recording {
 
-constexpr unsigned newest_version = 2;
+constexpr unsigned oldest_version = 2, newest_version = 3;
 
 Error damaged_recording(const std::string& cause);
 
@@ -18,7 +18,8 @@ Error damaged_recording(const std::string& cause);
 // clang-format off
 constexpr auto last_value(AddressSpace) { return AddressSpace::local; }
 constexpr auto last_value(SourceType::Kind) { return SourceType::Kind::other; }
-constexpr auto last_value(Region::Role) { return Region::Role::argument_memory; }
+constexpr auto last_value(Region::Role) { return Region::Role::compound_literal; }
+constexpr auto last_value(DeclaredType::Kind) { return DeclaredType::Kind::definition; }
 constexpr auto last_value(Site::Kind) { return Site::Kind::function_end; }
 constexpr auto last_value(Event::Kind) { return Event::Kind::stray_write; }
 // clang-format on
@@ -37,19 +38,36 @@ void fields(auto& archive, Like<File> auto& it) {
 void fields(auto& archive, Like<Place> auto& it) {
   archive(it.file, it.line, it.offset);
 }
+void fields(auto& archive, Like<DeclaredType::Member> auto& it) {
+  archive(it.name, it.value, it.type, it.size);
+}
+void fields(auto& archive, Like<DeclaredType> auto& it) {
+  archive(it.kind, it.name, it.target, it.size, it.function, it.members);
+}
 void fields(auto& archive, Like<Function> auto& it) {
   archive(it.name, it.place, it.last_line, it.is_kernel);
+  if (archive.version >= 3)
+    archive(it.stops_at_end, it.result);
 }
 void fields(auto& archive, Like<Region> auto& it) {
   archive(it.role, it.name, it.spelling, it.type, it.size, it.space, it.function, it.place,
           it.outer, it.address, it.first_contents, it.changed_by_others);
+  if (archive.version >= 3)
+    archive(it.lifetime.begin, it.lifetime.end, it.declared_type, it.is_unused);
 }
 void fields(auto& archive, Like<Site> auto& it) {
   archive(it.kind, it.function, it.place, it.last_line, it.innermost);
+  if (archive.version >= 3)
+    archive(it.loop.begin, it.loop.end);
+}
+void fields(auto& archive, Like<TestedCondition> auto& it) {
+  archive(it.site, it.text);
 }
 void fields(auto& archive, Like<Program> auto& it) {
   archive(it.text, it.files, it.types, it.functions, it.regions, it.sites, it.language,
           it.definitions);
+  if (archive.version >= 3)
+    archive(it.declared_types, it.conditions);
 }
 
 class Encoder {

@@ -20,6 +20,23 @@ bool lies_within(std::uint64_t offset, std::uint64_t size, std::uint64_t whole) 
   return offset <= whole && size <= whole - offset;
 }
 
+bool is_none_or_below(Id id, std::size_t limit) {
+  return id == none || id < limit;
+}
+
+void check_declared_type(const Program& program, Id id) {
+  const DeclaredType& type = program.declared_types[id];
+  const bool needs_target = type.kind != DeclaredType::Kind::built_in &&
+                            type.kind != DeclaredType::Kind::structure &&
+                            type.kind != DeclaredType::Kind::union_type;
+  bool is_sound = (!needs_target || type.target < id) &&
+                  is_none_or_below(type.function, program.functions.size());
+  if (type.kind == DeclaredType::Kind::definition)
+    for (const DeclaredType::Member& member : type.members)
+      is_sound &= member.type < id && lies_within(member.value, member.size, type.size);
+  require(is_sound && type.size <= INT64_MAX, "a type refers to something that is not there");
+}
+
 void check_layout(const SourceType& type) {
   constexpr const char* fault = "a type's parts do not fit its size";
   require(type.size <= INT64_MAX, fault);
@@ -40,8 +57,9 @@ void check_layout(const SourceType& type) {
 void check_region(const Program& program, Id id) {
   const Region& region = program.regions[id];
   require(region.type < program.types.size() && region.place.file < program.files.size() &&
-              (region.function == none || region.function < program.functions.size()) &&
-              (region.outer == none || region.outer < id),
+              is_none_or_below(region.function, program.functions.size()) &&
+              is_none_or_below(region.outer, id) &&
+              is_none_or_below(region.declared_type, program.declared_types.size()),
           "a variable refers to something that is not there");
   const std::size_t type_size = program.types[region.type].size;
   const auto is_whole = [&](std::size_t size) { return size == 0 || size == region.size; };
@@ -127,8 +145,12 @@ void EventChecker::check(const Event& event) {
 
 void check_program(const Program& program) {
   std::ranges::for_each(program.types, check_layout);
+  for (Id id = 0; id < program.declared_types.size(); ++id)
+    check_declared_type(program, id);
   for (const Function& function : program.functions)
-    require(function.place.file < program.files.size(), "a function's file is not there");
+    require(function.place.file < program.files.size() &&
+                is_none_or_below(function.result, program.declared_types.size()),
+            "a function refers to something that is not there");
   std::uint64_t variable_bytes = 0;
   for (Id id = 0; id < program.regions.size(); ++id) {
     check_region(program, id);
@@ -141,7 +163,7 @@ void check_program(const Program& program) {
   }
   for (const Site& site : program.sites)
     require(site.function < program.functions.size() && site.place.file < program.files.size() &&
-                (site.innermost == none || site.innermost < program.regions.size()),
+                is_none_or_below(site.innermost, program.regions.size()),
             "a statement refers to something that is not there");
 }
 

@@ -56,9 +56,13 @@ bool writes_to(const Program& program, const Event& event, const Element& elemen
 } // namespace
 
 std::string describe_no_match(const Search& search) {
-  if (search.breakpoint)
+  if (search.breakpoints.size() > 1)
+    return "no work-item stops at any of the breakpoints";
+  if (!search.breakpoints.empty()) {
+    const std::string& condition = search.breakpoints[0].condition;
     return "no work-item comes to the breakpoint" +
-           (search.text.empty() ? "" : " while '" + search.text + "' holds");
+           (condition.empty() ? "" : " while '" + condition + "' holds");
+  }
   if (search.kind == Search::Kind::condition)
     return "'" + search.text + "' holds in no work-item";
   if (search.kind == Search::Kind::write)
@@ -89,7 +93,7 @@ void choose_match(Recording& recording, const Search& search, const Finding& fin
     return explain_absence(recording);
 
   const std::string id = chosen_id(recording), place = choose_statement(recording, first->second);
-  if (search.breakpoint)
+  if (!search.breakpoints.empty())
     recording.reason = fmt::format("Work-item {} comes to the breakpoint at {}.", id, place);
   else if (search.kind == Search::Kind::condition)
     recording.reason =

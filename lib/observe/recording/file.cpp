@@ -18,8 +18,13 @@ void fields(auto& archive, Like<Event> auto& it) {
   if (it.kind == Event::Kind::atomic)
     archive(it.is_sum);
 }
+void fields(auto& archive, Like<HeldCondition> auto& it) {
+  archive(it.events, it.condition);
+}
 void fields(auto& archive, Like<History> auto& it) {
   archive(it.events, it.bytes, it.is_defined, it.events_left_out);
+  if (archive.version >= 3)
+    archive(it.held);
 }
 void fields(auto& archive, Like<OutputChange> auto& it) {
   archive(it.name, it.elements, it.changed, it.first, it.largest_ulp, it.is_only_rounding,
@@ -39,6 +44,23 @@ constexpr std::uintmax_t largest_file = std::uintmax_t{4} << 30;
 
 std::uint32_t checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+// The recorder of version 2 let a variable live at the sites that have it in scope, and its events
+// rest on that.
+void take_scopes_for_lifetimes(Program& program) {
+  const auto widen = [&](Id variable, Extent by) {
+    if (variable == none || by.end == 0)
+      return;
+    Extent& lifetime = program.regions[variable].lifetime;
+    lifetime = lifetime.end == 0
+                   ? by
+                   : Extent{std::min(lifetime.begin, by.begin), std::max(lifetime.end, by.end)};
+  };
+  for (const Site& site : program.sites)
+    widen(site.innermost, {site.place.offset, site.place.offset + 1});
+  for (auto region = program.regions.rbegin(); region != program.regions.rend(); ++region)
+    widen(region->outer, region->lifetime);
 }
 
 } // namespace
@@ -66,9 +88,10 @@ Recording recording_from_bytes(std::string_view bytes) {
   if (line_end == 0 || line_end == bytes.npos || bytes[line_end] != '\n')
     throw damaged_recording("its first line has been changed, as by a transfer as text");
   const unsigned version = line_end == 1 ? bytes[0] - '0' : 0;
-  if (version != newest_version)
+  if (version < oldest_version || version > newest_version)
     throw Error("it is a recording of version " + excerpt(bytes.substr(0, line_end)) +
-                ", and this cldbg reads version " + std::to_string(newest_version));
+                ", and this cldbg reads versions " + std::to_string(oldest_version) + " to " +
+                std::to_string(newest_version));
   bytes.remove_prefix(line_end + 1);
   if (bytes.size() < 4 ||
       load<std::uint32_t>(&bytes[bytes.size() - 4]) != checksum(bytes.substr(0, bytes.size() - 4)))
@@ -80,6 +103,9 @@ Recording recording_from_bytes(std::string_view bytes) {
   if (!decoder.is_at_end())
     throw damaged_recording("there are bytes after its end");
   check_and_index(recording);
+  recording.has_whole_index = version >= 3;
+  if (!recording.has_whole_index)
+    take_scopes_for_lifetimes(recording.program);
   return recording;
 }
 

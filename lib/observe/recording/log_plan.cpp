@@ -13,13 +13,17 @@ constexpr auto last_value(UnionMembers) { return UnionMembers::unknown; }
 
 void fields(auto& archive, Like<Point> auto& it) {
   archive(it.kind, it.form, it.site, it.region, it.space, it.type, it.lanes, it.members,
-          it.receiver.point, it.receiver.argument, it.argument, it.is_result_used, it.is_sum);
+          it.receiver.point, it.receiver.argument, it.argument, it.condition, it.is_result_used,
+          it.is_sum);
 }
 void fields(auto& archive, Like<KernelParameter> auto& it) {
   archive(it.region, it.element);
 }
+void fields(auto& archive, Like<Breakpoint> auto& it) {
+  archive(it.offset, it.condition);
+}
 void fields(auto& archive, Like<LogRequest> auto& it) {
-  archive(it.kernel, it.search.kind, it.search.text, it.search.breakpoint, it.parameter);
+  archive(it.kernel, it.search.kind, it.search.text, it.search.breakpoints, it.parameter);
 }
 
 std::string request_to_bytes(const LogRequest& request) {

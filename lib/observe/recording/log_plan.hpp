@@ -57,6 +57,7 @@ struct Point {
   UnionMembers members = UnionMembers::all;
   Receiver receiver;          // For a copy, and for a call whose result is copied.
   std::uint32_t argument = 0; // A parameter's place in the list.
+  Id condition = none;        // For a match, the one of Program::conditions that holds.
   bool is_result_used = false;
   bool is_sum = false;
 };

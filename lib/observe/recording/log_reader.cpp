@@ -147,6 +147,8 @@ private:
     case Point::Kind::constant_match:
       require(!calls_.empty());
       matches.try_emplace(point.kind, history.events.size());
+      if (point.condition != none)
+        history.held.push_back({static_cast<Id>(history.events.size()), point.condition});
       return;
     case Point::Kind::pixel:
       return add({.kind = Event::Kind::pixel,

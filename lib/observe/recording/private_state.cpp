@@ -22,6 +22,7 @@ void PrivateState::apply(const History& history, const Event& event) {
     break;
   case Event::Kind::enter:
     frames_.push_back({event.id});
+    alive_.emplace_back();
     break;
   case Event::Kind::leave:
     move_to(event.id);
@@ -33,7 +34,7 @@ void PrivateState::apply(const History& history, const Event& event) {
   default:
     if (!event.changes_region() || !program_->regions[event.id].is_private())
       break;
-    Value& value = variables_[event.id].value;
+    Value& value = instance_of(event.id).value;
     if (value.bytes.empty())
       value = Value::filled(program_->regions[event.id].size, ByteState::unwritten);
     for (std::size_t at = 0; at < event.changed_size(); ++at) {
@@ -44,27 +45,27 @@ void PrivateState::apply(const History& history, const Event& event) {
   }
 }
 
-// A variable that goes out of scope is unwritten when a loop declares it again.
+PrivateState::Instance& PrivateState::instance_of(Id region) {
+  const auto [entry, is_new] = variables_.try_emplace(region);
+  if (const Extent lifetime = program_->regions[region].lifetime; is_new)
+    alive_.back().emplace(lifetime.end - lifetime.begin, region);
+  return entry->second;
+}
+
+// A variable whose block is left is unwritten when a loop enters the block again. The blocks of a
+// frame's living variables all hold its last site, so they nest, and the shortest is left first.
 void PrivateState::move_to(Id site) {
-  Id left = program_->sites[frames_.back().site].innermost;
-  Id entered = program_->sites[site].innermost;
-  // An outer variable has a lower id, so the two lists meet at the part that they share.
-  while (left != none && left != entered) {
-    if (entered == none || left > entered) {
-      variables_.erase(left);
-      left = program_->regions[left].outer;
-    } else {
-      entered = program_->regions[entered].outer;
-    }
-  }
+  const std::uint32_t offset = program_->sites[site].place.offset;
+  auto& alive = alive_.back();
+  while (!alive.empty() && !program_->regions[alive.begin()->second].lifetime.contains(offset))
+    variables_.erase(alive.extract(alive.begin()).value().second);
   frames_.back().site = site;
 }
 
 void PrivateState::leave_function() {
-  const Id function = program_->sites[frames_.back().site].function;
-  std::erase_if(variables_, [&](const auto& variable) {
-    return program_->regions[variable.first].function == function;
-  });
+  for (const auto& [length, variable] : alive_.back())
+    variables_.erase(variable);
+  alive_.pop_back();
   frames_.pop_back();
   frames_.back().call = none;
 }
@@ -75,7 +76,7 @@ void PrivateState::set_address(Id region, std::uint64_t address) {
     if (instance.address && *instance.address < address + program_->regions[region].size &&
         address < *instance.address + program_->regions[id].size)
       instance.address.reset();
-  variables_[region].address = address;
+  instance_of(region).address = address;
 }
 
 Value PrivateState::read(Id region, std::uint64_t offset, std::size_t size) const {

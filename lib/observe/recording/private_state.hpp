@@ -3,6 +3,7 @@
 #include "lib/observe/recording/value.hpp"
 
 #include <map>
+#include <set>
 
 namespace cldbg::recording {
 
@@ -28,6 +29,7 @@ private:
     std::optional<std::uint64_t> address;
   };
 
+  Instance& instance_of(Id region);
   void move_to(Id site);
   void leave_function();
   void set_address(Id region, std::uint64_t address);
@@ -37,6 +39,8 @@ private:
   std::vector<Id> shared_regions_;
   std::vector<Frame> frames_;
   std::map<Id, Instance> variables_;
+  // For each frame, its part of those, each after the length of its lifetime.
+  std::vector<std::set<std::pair<std::uint32_t, Id>>> alive_;
   bool has_left_ = false; // The last frame stays until the event after its "leave".
 };
 

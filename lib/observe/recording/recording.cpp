@@ -28,11 +28,11 @@ std::optional<std::size_t> Recording::find_work_item(const Sizes& id) const {
   return work_item;
 }
 
-std::vector<Id> variables_at(const Program& program, Id site) {
+std::vector<Id> variables_at(const Index& index, Id site) {
   std::vector<Id> variables;
   std::set<std::string_view> names;
-  for (Id id = program.sites[site].innermost; id != none; id = program.regions[id].outer)
-    if (names.insert(program.regions[id].name).second)
+  for (Id id = index.sites[site].innermost; id != none; id = index.regions[id].outer)
+    if (names.insert(index.regions[id].name).second)
       variables.push_back(id);
   return variables;
 }

@@ -1,98 +1,26 @@
 // What one work-group did in one launch. docs/record.md describes it; playback.hpp queries it.
 #pragma once
 
+#include "lib/observe/recording/index.hpp"
 #include "lib/opencl/launch/outcome.hpp"
-#include "lib/opencl/source/info.hpp"
 
 #include <array>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace cldbg::recording {
 
-// A place in one of Program's lists.
-using Id = std::uint32_t;
-constexpr Id none = UINT32_MAX;
-
-struct File {
-  std::string name; // Absolute, on the machine that recorded.
-  std::string text; // Empty if it could not be read.
-  bool operator==(const File&) const = default;
+// A breakpoint's condition that the device has tested at each visit to the site.
+struct TestedCondition {
+  Id site = 0;
+  std::string text; // As the user wrote it.
 };
 
-struct Place {
-  Id file = 0;
-  std::uint32_t line = 0;
-  std::uint32_t offset = 0; // In Program::text.
-  bool operator==(const Place&) const = default;
-};
-
-constexpr std::size_t pointer_size = 8;
-
-struct Function {
-  std::string name;
-  Place place; // Of its start.
-  std::uint32_t last_line = 0;
-  bool is_kernel = false;
-};
-
-// A variable, or the memory behind a kernel's argument. OpenCL C has no recursion, so a work-item
-// has at most one instance of each.
-struct Region {
-  enum class Role { parameter, variable, program_variable, argument_memory };
-
-  Role role = Role::variable;
-  std::string name;     // Memory has the name of the first parameter that it was passed as.
-  std::string spelling; // Its type as written.
-  Id type = 0;          // For argument_memory, that of one element.
-  // Zero for an image, a sampler, an event or a pipe, whose values are not recorded.
-  std::uint64_t size = 0;
-  AddressSpace space = AddressSpace::private_memory;
-  Id function = none;
-  Place place;
-  // The function's variable that was declared last before this one, and is still in scope.
-  Id outer = none;
-
-  // The rest is for memory that is not private.
-  std::optional<std::uint64_t> address; // On the device, if the kernel had a pointer to it.
-  // The bytes of a buffer or a __constant variable before the launch. Empty past the size limit.
-  std::string first_contents;
-  // For each of those bytes, whether another work-group changed it. Empty if none did.
-  std::vector<bool> changed_by_others;
-
-  bool is_private() const { return space == AddressSpace::private_memory; }
-};
-
-// A place in the code where a work-item can be.
-struct Site {
-  enum class Kind {
-    statement,      // Before a statement that makes code.
-    loop_condition, // Before each test of a loop's condition, the first too.
-    loop_step,      // Before the third part of a "for".
-    call,           // At a call of one of the program's functions, or at a barrier.
-    function_start,
-    function_end, // The closing brace.
-  };
-
-  Kind kind = Kind::statement;
-  Id function = 0;
-  Place place;
-  std::uint32_t last_line = 0; // Of the statement, without the statements inside it.
-  Id innermost = none;         // The last variable in scope; Region::outer leads to the others.
-};
-
-// Only the functions that the kernel can reach are listed.
-struct Program {
-  std::string text; // Preprocessed, as the runtime saw it.
-  std::vector<File> files;
-  std::vector<SourceType> types;
-  std::vector<Function> functions;
-  std::vector<Region> regions;
-  std::vector<Site> sites;
+// A program's index, with the text that its offsets count in. The recorder passes over the
+// functions that the kernel cannot reach.
+struct Program : Index {
+  std::string text;        // Preprocessed, as the runtime saw it.
   std::string language;    // As -cl-std takes it.
   std::string definitions; // The macros and enumerators, for a debugger's expressions.
+  std::vector<TestedCondition> conditions;
 };
 
 struct Event {
@@ -135,6 +63,13 @@ struct Event {
 // Event::offset of a pixel has x, y and z in this many bits, from the lowest up.
 constexpr std::array<unsigned, 3> coordinate_bits = {28, 18, 18};
 
+// One of Program::conditions was true once so many events had happened.
+struct HeldCondition {
+  std::uint32_t events = 0;
+  Id condition = 0;
+  bool operator==(const HeldCondition&) const = default;
+};
+
 // All that one work-item did, in order.
 struct History {
   std::vector<Event> events;
@@ -142,6 +77,7 @@ struct History {
   // For each byte. Not defined are padding, and copies of what had not been written.
   std::vector<bool> is_defined;
   std::uint64_t events_left_out = 0; // After the last one, because of the size limit.
+  std::vector<HeldCondition> held;   // In the order of the events.
   bool operator==(const History&) const = default;
 };
 
@@ -184,13 +120,12 @@ struct Recording {
   // For each phase, the changes of memory that is not private, by work-item and then in order.
   std::vector<std::vector<EventPlace>> shared_changes;
   std::optional<std::size_t> first_incomplete_phase; // Where events start to be left out.
+  // A file of version 2 has no declared types and no loops; lib/observe/instrument can add them.
+  bool has_whole_index = true;
 
   Sizes global_id(std::size_t work_item) const;
   // Nothing for one outside the group. Missing dimensions count as 0.
   std::optional<std::size_t> find_work_item(const Sizes& id) const;
 };
-
-// The variables that can be named at SITE, innermost first, without those of the program's scope.
-std::vector<Id> variables_at(const Program& program, Id site);
 
 } // namespace cldbg::recording

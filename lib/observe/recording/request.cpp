@@ -79,8 +79,8 @@ Process recording_process(const Request& request, const Environment& environment
                            std::to_string(settings.size_limit)});
   if (!settings.work_item.empty())
     task.insert(task.end(), {"--work-item", format_sizes(settings.work_item)});
-  if (const auto offset = settings.search.breakpoint)
-    task.insert(task.end(), {"--breakpoint", std::to_string(offset)});
+  for (const auto& [offset, condition] : settings.search.breakpoints)
+    task.insert(task.end(), {"--breakpoint", std::to_string(offset) + ":" + condition});
   if (settings.launch_number > 0)
     task.insert(task.end(), {"--launch", std::to_string(settings.launch_number)});
   const RunOptions run = {.file = kernel_file_in(request.file),

@@ -2,18 +2,24 @@
 // a log, and the group of the lowest work-item that matches is then recorded.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 namespace cldbg::recording {
+
+struct Breakpoint {
+  std::uint32_t offset = 0; // Of its site.
+  std::string condition;    // It may be empty.
+};
 
 struct Search {
   enum class Kind { by_id, nan, infinity, condition, write };
 
   Kind kind = Kind::by_id;
   std::string text; // The condition, or the element that is written, as the user gave it.
-  // For a breakpoint: the offset of the one site at which the condition is tested, or else 0.
-  // With that, the condition may be empty.
-  unsigned long long breakpoint = 0;
+  // They take the place of the condition. With by_id, the recording only notes where theirs hold.
+  std::vector<Breakpoint> breakpoints;
 };
 
 } // namespace cldbg::recording

@@ -39,7 +39,7 @@ std::vector<Id> variables_in_scope(const Program& program, Id site) {
   for (Id id = 0; id < program.regions.size(); ++id) {
     const Region& region = program.regions[id];
     const auto hides_it = [&](Id other) { return program.regions[other].name == region.name; };
-    if (region.role == Region::Role::program_variable &&
+    if (region.role == Region::Role::program_variable && !region.is_unused &&
         region.place.offset < program.sites[site].place.offset &&
         std::ranges::none_of(variables, hides_it))
       variables.push_back(id);

@@ -1,4 +1,4 @@
-"""Runs the extension's unit tests in gdb's own Python: gdb -batch -x run.py
+"""Runs the extension's unit tests in gdb's own Python: gdb -batch -x run.py, in the build
 
 It prints a line for each test as DejaGnu would, and the details of a failure on standard error.
 """
@@ -12,6 +12,10 @@ import gdb
 HERE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(HERE.parents[2] / "lib/debug/gdb"))
+
+from cldbg_gdb.core import evaluator
+
+evaluator.load(Path.cwd())  # The build's folder.
 
 
 class Result(unittest.TestResult):

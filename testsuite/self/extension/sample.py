@@ -17,9 +17,9 @@ def index(identity, file="/src/blur.cl"):
         return named(lines, (file, first, last))
 
     functions = named(
-        ("name", "stretches", "is_kernel", "has_barriers"),
-        ("twice", stretch(1, 4), False, False),
-        ("blur", stretch(8, 14), True, True),
+        ("name", "stretches", "is_kernel", "has_barriers", "start_site"),
+        ("twice", stretch(1, 4), False, False, 0),
+        ("blur", stretch(8, 14), True, True, 2),
     )
     places = [(0, 2, 2), (0, 3, 3), (1, 9, 9), (1, 10, 11), (1, 14, 14)]
     sites = named(("function", *lines), *((it[0], file, *it[1:]) for it in places))
@@ -29,11 +29,11 @@ def index(identity, file="/src/blur.cl"):
         (1, "tile", stretch(9, 14), False, False, True, 0),
     )
     for it in sites:  # As if each line had 100 characters.
-        it["offset"] = 100 * it["first_line"] + 2
+        it.update(offset=100 * it["first_line"] + 2, is_stop=True, is_in_loop_head=False)
     for it in variables:
         (scope,) = it["stretches"]
         it.update(start=100 * scope["first_line"] + 10, end=100 * scope["last_line"] + 3)
-    tables = {"functions": functions, "sites": sites, "variables": variables}
+    tables = {"functions": functions, "sites": sites, "variables": variables, "stops": ""}
     tables["user_names"] = {"_cl_twice": "twice"}
     return json.dumps({"id": str(identity), "layouts": [{"name": "int", "size": 4}], **tables})
 

@@ -48,6 +48,13 @@ class Locations(TestCase):
     def test_a_condition_comes_off(self):
         self.assertEqual(split_condition("iffy.cl:3  if(a) "), ("iffy.cl:3", "(a)"))
         self.assertEqual(split_condition("blur"), ("blur", ""))
+        self.assertEqual(split_condition("f if a ? b:2"), ("f", "a ? b:2"))
+        self.assertEqual(split_condition("f if c == ':'"), ("f", "c == ':'"))
+
+    def test_a_file_may_have_if_in_its_name(self):
+        for place in ("what if.cl:26", "as if (old).cl:f", '"what if it.cl":2'):
+            self.assertEqual(split_condition(place), (place, ""))
+            self.assertEqual(split_condition(f"{place} if f::n"), (place, "f::n"))
 
     def test_explicit_locations(self):
         self.assertEqual(parse_location("-source 'a b.cl' -line 3"), Location("a b.cl", line=3))

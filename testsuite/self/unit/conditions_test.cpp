@@ -39,8 +39,10 @@ std::vector<std::string> outcomes(const std::vector<std::pair<std::string, std::
   std::vector<Condition> conditions;
   conditions.reserve(wanted.size());
   for (const auto& [statement, text] : wanted)
-    conditions.push_back({text, static_cast<unsigned>(source.unit().text().find(statement)),
-                          !statement.starts_with("o[")});
+    conditions.push_back(
+        {text,
+         {static_cast<unsigned>(source.unit().text().find(statement)),
+          statement.starts_with("o[") ? Anchor::Kind::as_body : Anchor::Kind::in_block}});
   std::vector<std::string> results;
   for (const CheckedCondition& it : check_conditions(source, conditions)) {
     const bool has_effect = it.verdict == CheckedCondition::Verdict::has_effect;

@@ -208,34 +208,37 @@ std::string marked(const std::string& source) {
   return text;
 }
 
+// A function's start is its site 0, and its closing brace its site 1.
 TEST(Markers, FitThePlaceOfEachStatement) {
-  EXPECT_EQ(marked("void f(void) { int n = 1; if (n) n++; else return; }"),
-            "void f(void) { site(0, 0);int n = 1; publish(0, 0, n), site(0, 1);if (n) "
-            "site(0, 2), n++; else  if ((void)0, site(0, 3), 0) {} else return; }");
+  EXPECT_EQ(marked("void f(void) { int n = 1; if (n) n++; else for (;; n++) break; }"),
+            "void f(void) { site(0, 2);int n = 1; publish(0, 0, n), site(0, 3);if (n) "
+            "site(0, 4), n++; else  if ((void)0, site(0, 5), 0) {} else for (;site(0, 6), 1; "
+            "site(0, 7), n++)  if ((void)0, site(0, 8), 0) {} else break; site(0, 1);}");
 }
 
 TEST(Markers, StartAndFinishAWorkItem) {
   EXPECT_EQ(marked("kernel void k(void) { return; }"),
-            "kernel void k(void) {start(0); site(0, 0), finish();return; site(0, 1), finish();}");
+            "kernel void k(void) {start(0); site(0, 2);site(0, 1), finish();return; "
+            "site(0, 1), finish();}");
 }
 
 TEST(Markers, TellAKernelsPointersAndAFunctionsResult) {
   EXPECT_THAT(marked("kernel void k(int n, global int* p) {}"),
               HasSubstr("{start(0);argument(1, p);"));
   EXPECT_EQ(marked("float f(void) { return 1; }"),
-            "float f(void) {typedef __typeof__(float) result_t; site(0, 0);"
+            "float f(void) {typedef __typeof__(float) result_t; site(0, 2);"
             "return  ({ declare_result = (1); return(0, 0); }); }");
 }
 
 TEST(Markers, PublishAVariableAgainAfterABarrier) {
   EXPECT_EQ(marked("void f(int n) { n++; n++; barrier(0); n++; }"),
-            "void f(int n) {ask_for_row(); publish(0, n), site(0);n++; site(1);n++; "
-            "site(2), announce(on_yield);barrier(0); publish(0, n), site(3);n++; resume(&row);}");
+            "void f(int n) {ask_for_row(); publish(0, n), site(2);n++; site(3);n++; "
+            "site(4), announce(on_yield);barrier(0); publish(0, n), site(6);n++; site(1);}");
 }
 
 TEST(Markers, HaveAnIndexWithNamedFields) {
   const std::string index = add_marker_calls(TranslationUnit("void f(short n) {\n  n++;\n}")).index;
-  EXPECT_THAT(index, HasSubstr(R"("first_line":2,"function":0,"last_line":2)"));
+  EXPECT_THAT(index, HasSubstr(R"("is_stop":true,"last_line":2)"));
   EXPECT_THAT(index, HasSubstr(R"("layout":0,"name":"n")"));
   EXPECT_THAT(index, HasSubstr(R"("name":"short","parts":[],"size":2)"));
 }

@@ -32,10 +32,16 @@ inline Recording sample(std::size_t work_items) {
                     .size = pointer_size,
                     .target_space = AddressSpace::global}};
   program.functions = {{"k"}};
+  const Extent body = {0, 3}, loop = {1, 2};
   program.regions = {
-      {.name = "n", .type = int_type, .size = 4, .function = 0},
-      {.name = "n", .type = int_type, .size = 4, .function = 0, .outer = outer},
-      {.name = "cursor", .type = pointer_type, .size = 8, .function = 0, .outer = inner},
+      {.name = "n", .type = int_type, .size = 4, .function = 0, .lifetime = body},
+      {.name = "n", .type = int_type, .size = 4, .function = 0, .outer = outer, .lifetime = loop},
+      {.name = "cursor",
+       .type = pointer_type,
+       .size = 8,
+       .function = 0,
+       .outer = inner,
+       .lifetime = loop},
       {.name = "tile", .type = array_type, .size = 16, .space = AddressSpace::local},
       {.role = Region::Role::argument_memory,
        .name = "buffer",
@@ -46,7 +52,7 @@ inline Recording sample(std::size_t work_items) {
        .first_contents = {7, 0, 0, 0, 7, 0, 0, 0, 7, 0, 0, 0, 7, 0, 0, 0}}};
   program.sites = {{Site::Kind::function_start},
                    {.innermost = outer},
-                   {.innermost = cursor},
+                   {.place = {.offset = loop.begin}, .innermost = cursor},
                    {.kind = Site::Kind::call, .innermost = outer},
                    {Site::Kind::function_end}};
   recording.histories.assign(work_items, {{{.kind = Kind::enter, .id = start}}});

@@ -110,7 +110,7 @@ TEST(Recording, IsSafeToQueryWhateverItsChecksumCovers) {
 TEST(Recording, SaysWhyItIsRefused) {
   EXPECT_THAT(refusal("kernel void k() {}"), HasSubstr("not a recording"));
   EXPECT_THAT(refusal("cldbg-recording 1\n...."), HasSubstr("of version 1"));
-  EXPECT_THAT(refusal("cldbg-recording 3\n...."), HasSubstr("of version 3"));
+  EXPECT_THAT(refusal("cldbg-recording 4\n...."), HasSubstr("of version 4"));
   EXPECT_THAT(refusal("cldbg-recording 1\r\n...."), HasSubstr("a transfer as text"));
   Recording recording = sample(1);
   write(recording.histories[0], tile, cells, 1);

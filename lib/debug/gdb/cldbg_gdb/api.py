@@ -13,6 +13,8 @@ import gdb
 untyped: Any = gdb
 _MI_OPTION = re.compile(rb"\0--?(?:i|in\w*|ui)[=\0]mi\d?\0")
 
+ESCAPES = {"\\": "\\", "t": "\t", "n": "\n", "r": "\r"}
+
 
 def execute(command: str, from_tty: bool = False) -> None:
     """Lets gdb's errors through as they are, not as Python's."""
@@ -20,6 +22,11 @@ def execute(command: str, from_tty: bool = False) -> None:
         gdb.execute(command, from_tty)
     except gdb.error as failure:
         raise gdb.GdbError(str(failure)) from None
+
+
+def read_record(line: str) -> list[str]:
+    """The fields of a line that lib/base/support/records.hpp has written."""
+    return [re.sub(r"\\(.)", lambda it: ESCAPES[str(it[1])], field) for field in line.split("\t")]
 
 
 def output_of(command: str) -> str:

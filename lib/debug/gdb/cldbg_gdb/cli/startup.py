@@ -64,7 +64,7 @@ class Startup:
             breakpoints.create(Location(self._source, line=int(place)), condition)
         elif re.fullmatch(r"\w+", place):
             breakpoints.await_place(location, condition)
-        elif re.search("['\"]", location.file):
+        elif re.search(r"""['"]|\sif\b""", location.file):
             breakpoints.create(location, condition)
         else:
             set_breakpoint(place, condition)

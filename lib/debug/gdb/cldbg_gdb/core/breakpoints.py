@@ -15,7 +15,7 @@ from typing import Callable, TypeVar
 import gdb
 
 from ..api import has_markers, output_of
-from .locations import Location, parse_location
+from .locations import Location, parse_location, split_condition
 from .programs import Program, Programs, Site
 
 
@@ -32,13 +32,16 @@ class Hook(gdb.Breakpoint):
 
 
 class Speaker(gdb.Breakpoint):
-    """It prints something, and never stops. gdb allows such a one no condition of its own."""
+    """A breakpoint that prints and never stops.
+
+    gdb allows no condition on a breakpoint that has a stop() method, so stop() tests the condition.
+    """
 
     def speak(self) -> None:
         raise NotImplementedError
 
     def stop(self) -> bool:
-        """For where no marker stands in for it."""
+        """gdb calls this only in code without markers. Elsewhere, Control calls speak()."""
         condition = condition_of(self)
         if not condition or gdb.parse_and_eval(condition):
             self.speak()
@@ -77,13 +80,13 @@ def addresses(breakpoint: gdb.Breakpoint) -> list[int]:
     return [int(it, 16) for it in re.findall(r"^[\d.]+ .*?\b0x([0-9a-f]+)", listing, re.MULTILINE)]
 
 
-# Those that gdb cannot be given, by the breakpoint's number. GDB 13 would soon disable a pending
+# The conditions that gdb cannot be given, by the breakpoint's number. GDB 13 would soon disable a pending
 # breakpoint whose condition has changed.
 _waiting_conditions: dict[int, str] = {}
 
 
 def force_condition(breakpoint: gdb.Breakpoint, condition: str) -> None:
-    """gdb need not understand it."""
+    """gdb need not understand the condition."""
     _waiting_conditions.pop(breakpoint.number, None)
     if breakpoint.pending or isinstance(breakpoint, Speaker):
         _waiting_conditions[breakpoint.number] = condition
@@ -92,14 +95,14 @@ def force_condition(breakpoint: gdb.Breakpoint, condition: str) -> None:
 
 
 def condition_of(breakpoint: gdb.Breakpoint) -> str:
-    """One that gdb cannot read with the runtime's view of variables stays pending, as text."""
+    """A condition that gdb cannot read with the runtime's view of variables stays pending."""
     if breakpoint.number in _waiting_conditions:
         return _waiting_conditions[breakpoint.number]
     if breakpoint.condition:
         return breakpoint.condition
     listing = listing_of(breakpoint)
-    found = re.search(r"^\d+ .*<PENDING> .*?\bif\b *(.+)$", listing, re.MULTILINE)
-    return found[1] if found else ""
+    found = re.search(r"^\d+ .*<PENDING> (.*)$", listing, re.MULTILINE)
+    return split_condition(found[1])[1] if found else ""
 
 
 def is_in_host_code(place: str) -> bool:
@@ -144,7 +147,7 @@ class AwaitedPlace:
 
     location: Location
     condition: str
-    files: set[str] = field(default_factory=set)  # Those for which a breakpoint was made.
+    files: set[str] = field(default_factory=set)  # The files that have got a breakpoint for it.
     # gdb looks each breakpoint up anew for each kernel that is loaded. So one breakpoint serves
     # all the programs that have markers.
     has_shared_breakpoint: bool = False
@@ -153,14 +156,14 @@ class AwaitedPlace:
 class Breakpoints:
     def __init__(self) -> None:
         self.by_site: dict[Site, list[gdb.Breakpoint]] = {}
-        # In kernel code but at no site. They are enabled only while the followed work-item runs.
+        # Breakpoints in a kernel but at no site, enabled only while the followed work-item runs.
         self.gated: list[gdb.Breakpoint] = []
         self._awaited: list[AwaitedPlace] = []
         self._meanings: dict[int, Location] = {}  # By number, where gdb's location is not exact.
         self._held: list[gdb.Breakpoint] = []
         self._landings: dict[int, Hook] = {}
-        # The numbers of those that markers have stood in for. In the next run they are held from
-        # the start, as GDB 13 disables one for good when it misses code that was in memory only.
+        # The numbers of the breakpoints that markers have stood in for. GDB 13 disables a breakpoint
+        # for good when it misses code that was in memory only, so the next run holds these at once.
         self.served: set[int] = set()
 
     def location_of(self, breakpoint: gdb.Breakpoint) -> Location:
@@ -202,7 +205,7 @@ class Breakpoints:
         return found
 
     def hold(self, programs: Programs, gate: bool) -> None:
-        """Disables those that markers stand in for. GATE is for when one work-item is followed."""
+        """Disables the breakpoints that markers stand in for. GATE: one work-item is followed."""
         self.release()
         self.by_site, self.gated = {}, []
         for breakpoint in user_breakpoints():

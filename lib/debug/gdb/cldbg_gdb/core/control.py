@@ -36,13 +36,14 @@ class Phase(enum.Enum):
 
 
 def rest_of_line(site: Site | None) -> set[Site]:
-    """The statements after SITE on its line, as a macro makes them. One step passes them all."""
+    """The loop's head and the later statements on the line of SITE. One step passes them all."""
     if not site:
         return set()
-    later = [it for it in site.function.sites if it.number > site.number]
-    rest = {it for it in later if (it.file, it.first_line) == (site.file, site.first_line)}
+    sites = site.function.sites
+    ahead = [it for it in sites if it.offset > site.offset or it.is_in_loop_head]
+    rest = {it for it in ahead if (it.file, it.first_line) == (site.file, site.first_line)}
     # A kernel's closing brace is where its work-item is said to have finished.
-    return rest - set(later[-1:]) if site.function.is_kernel else rest
+    return rest - set(sites[-1:]) if site.function.is_kernel else rest
 
 
 @dataclass
@@ -198,7 +199,7 @@ class Control:
             events |= step.interruptions
         if step and step.is_finish:
             events |= Event.RETURN
-            state.set("returning", step.start.sites[0].number)
+            state.set("returning", step.start.program.first_site + step.start.start_site)
         if self.breakpoints.gated:
             events |= Event.ENTER | Event.LEAVE
         state.follow(followed)

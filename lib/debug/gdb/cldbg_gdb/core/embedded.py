@@ -42,10 +42,11 @@ def copies_of(location: Location, programs: Programs) -> list[Location]:
     lines = lines_of(scripts[0])
     if not location.file or not 0 < location.line <= len(lines):
         return []
-    texts = {file: lines_of(file) for file in {it.file for it in programs.sites}}
+    sites = [site for function in programs.functions() for site in function.sites]
+    texts = {file: lines_of(file) for file in {it.file for it in sites}}
     statements = {
         Location(it.file, line=it.first_line): texts[it.file][it.first_line - 1 : it.last_line]
-        for it in programs.sites
+        for it in sites
     }
     for fragment in fragments_of(lines[location.line - 1]):
         found = [place for place, text in statements.items() if fragment in " ".join(text)]

@@ -1,10 +1,23 @@
-"""The places that breakpoints name."""
+"""The places that breakpoints name. lib/observe/recording/stops.hpp has the rules."""
 
 from __future__ import annotations
 
+import ctypes
+import os
 import re
-from os.path import basename, exists, normpath, realpath
+from os.path import basename
 from typing import Iterable, NamedTuple
+
+from ..api import read_record
+from .evaluator import library
+
+
+def _ask(name: str, *arguments: str | bytes | int) -> list[str]:
+    """A function of ../../locations.cpp."""
+    function = getattr(library(), f"cldbg_{name}")
+    function.restype = ctypes.c_char_p
+    answer = function(*(os.fsencode(it) if isinstance(it, str) else it for it in arguments))
+    return read_record(os.fsdecode(answer).rstrip("\n"))
 
 
 class Location(NamedTuple):
@@ -15,14 +28,11 @@ class Location(NamedTuple):
     line: int = 0
 
     def files_among(self, paths: Iterable[str]) -> list[str]:
-        """As in gdb, the end of a path is enough."""
-        if not self.file:
-            return list(paths)
-        ending, whole = "/" + normpath(self.file), (self.file, realpath(self.file))
-        if not exists(self.file):
-            # The layer saves a source under its made-up name, even if that is absolute.
-            ending = "/" + ending.lstrip("/")
-        return [path for path in paths if path.endswith(ending) or path in whole]
+        return [path for path in paths if _ask("names_file", self.file, path) == ["yes"]]
+
+    def stops_in(self, stops: bytes) -> list[int]:
+        """The numbers of its sites in the program whose index has STOPS."""
+        return [int(it) for it in _ask("stops_at", stops, len(stops), *self) if it]
 
     def for_gdb(self) -> str:
         """gdb has no escapes, and takes no quote within quotes, so this may not be exact."""
@@ -35,31 +45,10 @@ class Location(NamedTuple):
 
 def split_condition(text: str) -> tuple[str, str]:
     """The place in an argument of "break", and its condition without the "if"."""
-    place, *rest = re.split(r"\s+if\b\s*", text.strip(), maxsplit=1)
-    return place, "".join(rest)
+    place, condition = _ask("split_condition", text)
+    return place, condition
 
 
 def parse_location(text: str) -> Location:
-    """Reads FILE:LINE, FILE:FUNCTION, their last parts alone, and gdb's explicit locations."""
-    text = re.sub(r"^-qualified +", "", text.strip())
-    if text.startswith("-"):
-        return _parse_explicit(text)
-    file, _, last = _unquote(text).rpartition(":")
-    if last.isdigit():
-        return Location(_unquote(file), line=int(last))
-    return Location(_unquote(file), function=last)
-
-
-def _parse_explicit(text: str) -> Location:
-    pieces = re.split(r"(?:^| )-(source|function|line|label|qualified)(?: |$)", text)
-    parts = {key: _unquote(value) for key, value in zip(pieces[1::2], pieces[2::2])}
-    if "label" in parts:
-        return Location()
-    line = parts.get("line", "")
-    number = int(line) if line.isdigit() else 0
-    return Location(parts.get("source", ""), parts.get("function", ""), number)
-
-
-def _unquote(text: str) -> str:
-    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
-    return text[1:-1] if is_quoted and text[0] not in text[1:-1] else text
+    file, function, line = _ask("read_linespec", text)
+    return Location(file, function, int(line))

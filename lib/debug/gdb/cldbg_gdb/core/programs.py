@@ -28,7 +28,8 @@ class Function:
     stretches: list[Stretch]
     is_kernel: bool
     has_barriers: bool
-    sites: list[Site] = field(default_factory=list)
+    start_site: int  # Its number in the program. The markers know the function by it.
+    sites: list[Site] = field(default_factory=list)  # Its stops, in the order of the text.
     variables: list[Variable] = field(default_factory=list)
     # Images, samplers and their like, whose address no marker can take.
     handles: list[Variable] = field(default_factory=list)
@@ -47,13 +48,6 @@ class Function:
     def spans(self, line: int, file: str = "") -> bool:
         return any(it.holds(line, file) for it in self.stretches)
 
-    def site_for(self, line: int, file: str = "") -> Site | None:
-        """As in gdb, a line without code stands for the next one that has some."""
-        sites = [site for site in self.sites if file in ("", site.file)]
-        starting = [site for site in sites if site.first_line == line]
-        later = [site for site in sites if site.last_line >= line]
-        return next(iter(starting + later), None)
-
     def lacks_markers(self) -> bool:
         """A function that a kernel with markers calls still runs in a known work-item."""
         if self.is_kernel:
@@ -63,7 +57,7 @@ class Function:
 
 @dataclass(eq=False)
 class Site:
-    """The start of a statement."""
+    """A Site of lib/observe/recording/index.hpp."""
 
     number: int
     function: Function
@@ -71,6 +65,8 @@ class Site:
     first_line: int
     last_line: int
     offset: int  # In the program's text.
+    is_stop: bool
+    is_in_loop_head: bool
 
     def holds(self, line: int, file: str = "") -> bool:
         return self.first_line <= line <= self.last_line and file in ("", self.file)
@@ -82,7 +78,7 @@ class Variable:
     type_name: str
     name: str
     stretches: list[Stretch]  # Of its scope.
-    start: int  # Its scope as offsets. A loop's variable starts where the loop does.
+    start: int  # Its scope as offsets.
     end: int
     is_parameter: bool
     is_private: bool
@@ -100,18 +96,18 @@ class Program:
     file_scope: list[str] = field(default_factory=list)  # The names of its variables there.
     # Where those lie in each objfile that holds a copy of the program.
     file_scope_addresses: dict[object, list[int]] = field(default_factory=dict)
+    stops: bytes = b""  # For Location.stops_in.
+    _found: dict[Location, list[int]] = field(default_factory=dict)
+
+    def stops_at(self, location: Location) -> list[int]:
+        """Each stop asks again for each breakpoint, so the answers are kept."""
+        if location not in self._found:
+            self._found[location] = [self.first_site + it for it in location.stops_in(self.stops)]
+        return self._found[location]
 
 
 def with_stretches(fields: dict[str, Any]) -> dict[str, Any]:
     return {**fields, "stretches": [Stretch(**it) for it in fields["stretches"]]}
-
-
-def sites_for_line(functions: list[Function], line: int, file: str) -> list[Site]:
-    """Of the FUNCTIONS that span it, one may be a block in another: then the line is the block's."""
-    found = [site for site in (it.site_for(line, file) for it in functions) if site]
-    exact = [site for site in found if site.first_line == line]
-    innermost = max((site.function.first_line for site in found), default=0)
-    return exact or [site for site in found if site.function.first_line == innermost]
 
 
 class Programs:
@@ -131,11 +127,14 @@ class Programs:
         program = self.by_id[int(tables["id"])] = Program(len(self.sites), self._variable_count)
         program.id, program.file_scope = int(tables["id"]), tables.get("file_scope", [])
         program.definitions = Definitions(tables.get("definitions", ""))
+        program.stops = bytes.fromhex(tables["stops"])
         program.functions = [Function(program, **with_stretches(it)) for it in tables["functions"]]
         for fields in tables["sites"]:
             function = program.functions[fields.pop("function")]
             self.sites.append(Site(len(self.sites), function, **fields))
-            function.sites.append(self.sites[-1])
+        for site in sorted(self.sites[program.first_site :], key=lambda it: it.offset):
+            if site.is_stop:
+                site.function.sites.append(site)
         for number, fields in enumerate(tables["variables"]):
             function = program.functions[fields.pop("function")]
             fields["layout"] = tables["layouts"][fields["layout"]]
@@ -168,38 +167,18 @@ class Programs:
     def site(self, number: int) -> Site | None:
         return self.sites[number] if number < len(self.sites) else None
 
-    def _in_files_of(self, location: Location) -> list[Function]:
-        return [it for file in location.files_among(self._by_file) for it in self._by_file[file]]
-
     def _spanning(self, line: int, file: str) -> list[Function]:
         return [it for it in self._by_file.get(file, []) if it.spans(line, file)]
 
-    def functions_at(self, location: Location) -> list[Function]:
-        if location.line:
-            files = location.files_among(self._by_file)
-            return [it for file in files for it in self._spanning(location.line, file)]
-        named = self._by_name.get(location.function, [])
-        meant = set(location.files_among(it.file for it in named))
-        return [it for it in named if it.file in meant]
+    def _meant_by(self, location: Location) -> list[Site]:
+        return [self.sites[it] for each in self.by_id.values() for it in each.stops_at(location)]
 
-    def _functions_after(self, location: Location) -> list[Function]:
-        """A line between functions stands for the next function, in each build of its file."""
-        later = [it for it in self._in_files_of(location) if it.first_line > location.line]
-        nearest = min((it.first_line for it in later), default=0)
-        return [it for it in later if it.first_line == nearest]
+    def functions_at(self, location: Location) -> list[Function]:
+        return [site.function for site in self._meant_by(location)]
 
     def sites_at(self, location: Location) -> list[Site]:
-        functions = self.functions_at(location)
-        if not location.line:
-            return [it.sites[0] for it in functions if it.sites]
-        if location.file and not functions:
-            found = (it.site_for(location.line) for it in self._functions_after(location))
-            return [site for site in found if site]
-        return [
-            site
-            for file in location.files_among(self._by_file)
-            for site in sites_for_line(self._spanning(location.line, file), location.line, file)
-        ]
+        """Only those that have markers."""
+        return [site for site in self._meant_by(location) if site.function.sites]
 
     def lacks_markers(self, location: Location) -> bool:
         """Whether LOCATION is in code where no work-item can be told from another."""

@@ -12,6 +12,7 @@ import gdb
 
 from ..api import frames_from, has_markers, selected_frame, symbols_in
 from . import runtime
+from .locations import Location
 from .programs import Function, Programs, Site, Variable
 from .state import State
 from .work_items import WorkItem
@@ -115,7 +116,9 @@ class Variables:
         frame, site = self.kernel_frame(), self.running_site()
         function = self.function_of(frame)
         if frame and function and site and site.first_line != frame.find_sal().line:
-            return function.site_for(*line_in(function, frame))
+            line, file = line_in(function, frame)
+            found = self.programs.sites_at(Location(file or function.file, line=line))
+            return next((it for it in found if it.function is function), None)
         return site
 
     def visible(self, frame: gdb.Frame, name: str = "") -> list[Variable]:
@@ -134,13 +137,13 @@ class Variables:
             and self.state.variable(variable.number, row)
         ]
 
-    def _offsets_on(self, function: Function, line: int, file: str) -> list[float]:
+    def _offsets_on(self, function: Function, line: int, file: str) -> list[int]:
         """Where on that line the work-item may stand. A scope can start or end within a line."""
         site = self.running_site()
         if site and site.function is function and site.holds(line, file):
             return [site.offset]
-        # It is inside one of these: in a call, or back in a loop's head.
-        return [it.offset + 0.5 for it in function.sites if it.holds(line, file)]
+        # It is inside one of these: in a call, or on its way to a loop's head.
+        return [it.offset for it in function.sites if it.holds(line, file)]
 
     def find(self, name: str, frame: gdb.Frame | None) -> Variable | None:
         """None if the name is gdb's to look up."""

@@ -46,8 +46,6 @@ class Recording:
         self._tools_folder = tools_folder
         self._folder = folder
         self._launch: list[str] = []
-        self.files: list[str] = []
-        self.kernel_file = ""
         self.regions: list[Region] = []
         self.definitions = Definitions("")
 
@@ -58,13 +56,11 @@ class Recording:
         stub.connect(self._tools_folder)
         answer = stub.ask("open", file, self._folder)
         for name, copy in answer.all("source"):
-            self.files.append(name)
             # An editor has the user's own file open, with the breakpoints in it.
             if not (is_for_editor and is_unchanged(name, copy)):
                 output_of(f"set substitute-path {quoted(name)} {quoted(copy)}")
         output_of(f"file {quoted(answer.text('skeleton'))}")
         self._launch = answer.all("launch")[0]
-        self.kernel_file = answer.text("kernel-file")
         self.definitions = Definitions(answer.text("definitions"))
         for name, function, start, size in answer.all("region"):
             self.regions.append(Region(name, function, range(int(start), int(start) + int(size))))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from os.path import basename
 from typing import Callable
 
 import gdb
@@ -15,6 +14,7 @@ from ..cli.commands import read_id
 from ..core.breakpoints import quietly
 from ..core.locations import parse_location, split_condition
 from ..core.work_items import format_id
+from . import stub
 from .stop_commands import Holds, for_gdb
 from .stops import Stops
 from .view import ReplayView
@@ -73,10 +73,7 @@ class Startup:
         if not location.line:
             output_of(f"with breakpoint pending off -- break {where}")
             return
-        # The recording may come from another folder or machine.
-        files = self._recording.files if location.file else [self._recording.kernel_file]
-        namesakes = [it for it in files if basename(it) == basename(location.file)]
-        file = next(iter(location.files_among(files) or namesakes), location.file)
+        file = stub.ask("locate", place).text("file")
         made = quietly(partial(untyped.Breakpoint, source=file, line=location.line))
         if made.pending:
             made.delete()

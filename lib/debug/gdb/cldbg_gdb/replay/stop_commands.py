@@ -23,7 +23,10 @@ BACKWARDS = {
 
 
 class Holds(gdb.Function):
-    """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame."""
+    """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame.
+
+    Where the device has tested the condition, the answer is the device's.
+    """
 
     def __init__(self, view: KernelView) -> None:
         super().__init__("holds")
@@ -35,6 +38,9 @@ class Holds(gdb.Function):
         scope = self._view.scope(frame) if frame else None
         if len(words) != 1 or not scope:
             raise gdb.GdbError('Usage, in a kernel: $holds("CONDITION")')
+        tested = stub.ask("holds", words[0].string())
+        if frame == gdb.newest_frame() and (tested.has("true") or tested.has("false")):
+            return int(tested.has("true"))
         try:
             return int(holds(words[0].string(), scope))
         except gdb.GdbError:

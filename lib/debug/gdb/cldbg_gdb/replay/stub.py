@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 
 import gdb
 
-from ..api import output_of, untyped
+from ..api import ESCAPES, output_of, read_record, untyped
 
-ESCAPES = {"\\": "\\", "t": "\t", "n": "\n", "r": "\r"}
 SETTINGS = (
+    "auto-load off",  # The skeleton is made from a recording, which may come from anywhere.
     "osabi none",
     "non-stop off",
     "remotetimeout unlimited",
@@ -34,10 +33,7 @@ SETTINGS = (
 
 class Answer:
     def __init__(self, text: str) -> None:
-        self._records = [
-            [re.sub(r"\\(.)", lambda it: ESCAPES[str(it[1])], field) for field in line.split("\t")]
-            for line in text.split("\n")
-        ]
+        self._records = [read_record(line) for line in text.split("\n")]
 
     def all(self, kind: str) -> list[list[str]]:
         """The further fields of each record of that kind."""

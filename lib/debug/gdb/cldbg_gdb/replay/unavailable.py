@@ -3,47 +3,58 @@
 from __future__ import annotations
 
 import contextlib
-from itertools import groupby
+from itertools import chain, groupby
+from typing import NamedTuple, Tuple
 
 import gdb
 
 from . import stub
 
-CAUSES = {"u": "unwritten", "r": "racing", "n": "not recorded"}
 _RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 
 
-def states_at(address: int, size: int) -> str:
-    """A letter of CAUSES, or "d", for each byte. It ends where the variable or buffer does.
-    A capital stands for that one's padding, which gdb can read although it has no value."""
-    return stub.ask("states", address, size).text("states")
+class Byte(NamedTuple):
+    cause: str = ""  # Why it has no value: "unwritten", "racing" or "not recorded".
+    is_padding: bool = False  # In the object that holds it. gdb can read it all the same.
 
 
-def cause_in(states: str) -> str | None:
+States = Tuple[Byte, ...]
+
+
+def states_at(address: int, size: int) -> States:
+    """They end where the variable or buffer does."""
+    states: list[Byte] = []
+    for count, cause, role in stub.ask("states", address, size).all("bytes"):
+        states += [Byte(cause, role == "padding")] * int(count)
+    return tuple(states)
+
+
+def cause_in(states: States) -> str | None:
     """No object starts with padding, so one that seems to is seen through a cast."""
-    missing = (states[:1].lower() + states[1:]).lstrip("dURN")
-    return CAUSES[missing[0]] if missing else None
+    causes = (it.cause for at, it in enumerate(states) if at == 0 or not it.is_padding)
+    return next(filter(None, causes), None)
 
 
-def seen_as(kind: gdb.Type, states: str) -> str:
-    """Without capitals: through a cast, an object's padding may be part of a value."""
+def seen_as(kind: gdb.Type, states: States) -> States:
+    """With no padding left: through a cast, an object's padding may be part of a value."""
     kind = kind.strip_typedefs()
-    if states.islower() or not states:
+    if not any(it.is_padding for it in set(states)):
         return states
     if kind.code == gdb.TYPE_CODE_ARRAY:
         size, count = kind.target().sizeof, kind.range()[1] + 1
         parts = [states[at * size : (at + 1) * size] for at in range(count)]
         seen = {it: seen_as(kind.target(), it) for it in set(parts)}
-        return "".join(seen[it] for it in parts).ljust(len(states), "d")
+        elements = tuple(chain.from_iterable(seen[it] for it in parts))
+        return elements + (Byte(),) * (len(states) - len(elements))
     if kind.code not in _RECORDS:
-        return states.lower()
-    letters = ["d" if it.isupper() else it for it in states]
+        return tuple(Byte(it.cause) for it in states)
+    merged = [Byte() if it.is_padding else it for it in states]
     for field in kind.fields():
         start, end = field.bitpos // 8, field.bitpos // 8 + field.type.sizeof
-        for at, letter in enumerate(seen_as(field.type, states[start:end]), start):
-            if letter != "d":
-                letters[at] = letter
-    return "".join(letters)
+        for at, byte in enumerate(seen_as(field.type, states[start:end]), start):
+            if byte.cause:
+                merged[at] = byte
+    return tuple(merged)
 
 
 def limit_of(setting: str) -> float:
@@ -56,7 +67,7 @@ class Writer:
         self._letter = letter
         self._room = limit_of("elements")
 
-    def text(self, value: gdb.Value, states: str) -> str:
+    def text(self, value: gdb.Value, states: States) -> str:
         cause, kind = cause_in(states), value.type.strip_typedefs()
         if not cause:
             return value.format_string(format=self._letter) if self._letter else str(value)
@@ -66,12 +77,12 @@ class Writer:
             return "{" + ", ".join(self._member(value, it, states) for it in kind.fields()) + "}"
         return f"<unavailable: {cause}>"
 
-    def _member(self, value: gdb.Value, field: gdb.Field, states: str) -> str:
+    def _member(self, value: gdb.Value, field: gdb.Field, states: States) -> str:
         member, start = value[field], field.bitpos // 8
         text = self.text(member, states[start : start + member.type.sizeof])
         return f"{field.name} = {text}" if field.name else text
 
-    def _elements(self, value: gdb.Value, states: str) -> list[str]:
+    def _elements(self, value: gdb.Value, states: States) -> list[str]:
         kind = value.type.strip_typedefs()
         size, count = kind.target().sizeof, kind.range()[1] + 1
         texts = (self.text(value[at], states[at * size : (at + 1) * size]) for at in range(count))
