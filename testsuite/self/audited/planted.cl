@@ -1,5 +1,6 @@
 // audit.exp plants a fault for each of these variables: faults.py does it by their types, and the
-// others are planted in the DWARF. They are in a helper, where PoCL 3.1 describes them rightly.
+// others are planted in the DWARF. Every PoCL describes them rightly, as they are volatile and in
+// a function that is not inlined.
 typedef int shown_off_by_one;
 typedef int shown_late;
 typedef int shown_of_neighbour;
@@ -7,31 +8,31 @@ typedef int shown_for_group;
 typedef int shown_as_lost;
 typedef int2 shown_swapped;
 
-int misnamed(int value)
+__attribute__((noinline)) int misnamed(int value)
 {
   return value + 1;
 }
 
-int misplaced(int value)
+__attribute__((noinline)) int misplaced(int value)
 {
   return value + 2;
 }
 
-int work(__global int *data, int id)
+__attribute__((noinline)) int work(__global int *volatile data, int id)
 {
-  shown_off_by_one inexact = 1000 * id + 500;
-  shown_of_neighbour own = 10 * id + 70;
-  shown_for_group single = id;
-  shown_as_lost hidden = 5;
-  shown_swapped pair = (int2)(1, 2);
-  __global int *place = data + id;
-  int moved = 31;
-  int decoy = 32;
-  int vanishing = 33;
-  int optind = 34;
-  int retyped = 35;
-  float real = 0.5f;
-  shown_late counter = 100;
+  volatile shown_off_by_one inexact = 1000 * id + 500;
+  volatile shown_of_neighbour own = 10 * id + 70;
+  volatile shown_for_group single = id;
+  volatile shown_as_lost hidden = 5;
+  volatile shown_swapped pair = (int2)(1, 2);
+  __global int *volatile place = data + id;
+  volatile int moved = 31;
+  volatile int decoy = 32;
+  volatile int vanishing = 33;
+  volatile int optind = 34;
+  volatile int retyped = 35;
+  volatile float real = 0.5f;
+  volatile shown_late counter = 100;
   counter = 200;
   *place = misnamed(inexact) + misplaced(own); // compared
   if (id < 0)
