@@ -47,6 +47,10 @@ std::map<Symptom, fs::path> shortest_programs(const Pair& pair) {
   return shortest;
 }
 
+bool has_oclgrind() {
+  return std::ranges::count(installed_runtimes(), "oclgrind", &Runtime::name) > 0;
+}
+
 bool oclgrind_accepts(const fs::path& file, const JobSettings& settings) {
   return !checks::run_checks({.run = {.file = file}, .timeout = settings.job_timeout})
               .journal.failure;
@@ -104,7 +108,6 @@ void shrink_into(const fs::path& file, std::uint64_t seed, const Retrial& retria
 
 GeneratedFiles write_programs(const ResultFolder& folder, std::uint64_t first_seed,
                               std::uint64_t count) {
-  find_runtime("oclgrind"); // Refuses now, and not after a long audit.
   remove_programs(folder.path() / generated_folder);
   remove_programs(folder.path() / shrunk_folder);
   fs::create_directories(folder.path() / generated_folder);
@@ -122,6 +125,9 @@ void shrink_new_findings(const Settings& settings, const Run& run, const Generat
                          const ResultFolder& folder) {
   for (std::size_t at = 0; at < run.pairs.size(); ++at)
     for (const auto& [symptom, program] : shortest_programs(run.pairs[at])) {
+      if (!has_oclgrind())
+        return fmt::print("\nThe findings are not shrunk: that needs Oclgrind, to tell whether a "
+                          "smaller kernel is still sound.\n");
       const std::string& pair = run.pairs[at].name;
       fmt::print("\nShrinking {} (owner: {}) in {}, on {}\n", symptom.first, symptom.second,
                  program.filename().string(), pair);
