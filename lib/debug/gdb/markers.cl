@@ -266,6 +266,12 @@ __cldbg_define_answer(global_offset, state->global_offset, 0)
 /* Gives a statement an instruction on its first line, whatever the compiler does with the rest. */
 #define __cldbg_land() ((void)__cldbg_unit[0])
 
+/* A step off the kernel's end stops where one of these calls returns. If the runtime has inlined
+   the kernel, that address is in the kernel only when an instruction of its own follows. */
+#define __cldbg_finish() (__cldbg_finish(), __cldbg_land())
+#define __cldbg_announce(what) \
+  (__cldbg_announce(what), (what) == __cldbg_on_finish ? __cldbg_land() : (void)0)
+
 /* Taking a variable's address also makes every runtime keep it, one for each work-item. */
 __cldbg_marker __cldbg_publish_at(__cldbg_own_row row, ulong number, ulong address, ulong size) {
   if (!__cldbg_unit[0])

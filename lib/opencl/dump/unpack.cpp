@@ -93,7 +93,8 @@ private:
     };
     fill(&KernelFacts::arguments);
     fill(&KernelFacts::required_group_size);
-    fill(&KernelFacts::local_memory);
+    // PoCL 6 answers 0 when it is asked, and has the true size in its binary.
+    kernel.local_memory = std::max(kernel.local_memory, more.local_memory);
     fill(&KernelFacts::code_size);
   }
 

@@ -54,14 +54,16 @@ void read_devices(const ProcessResult& result, const Environment& environment,
 
 // "GNU gdb (Debian 13.1-3) 13.1", "lldb version 19.1.7"
 void read_version(const ProcessResult& result, FoundDebugger& found) {
-  const std::string_view banner = split(result.out, '\n')[0];
+  // Without its own Python modules, gdb may let Python's line overtake the banner.
+  auto lines = split(result.out, '\n');
+  found.has_python = std::erase(lines, "python works") > 0;
+  const std::string_view banner = lines.empty() ? "" : lines[0];
   const auto start = banner.find_first_of("0123456789", banner.rfind(") ") + 1);
   if (start == banner.npos || banner.find(found.debugger.kind->name) == banner.npos) {
     found.trouble = "it does not start as a debugger: " + trouble_of(result);
     return;
   }
   found.version = banner.substr(start, banner.find(' ', start) - start);
-  found.has_python = result.out.find("\npython works") != std::string::npos;
 }
 
 Stages judge_launch(const ProcessResult& result, const Journal& journal) {

@@ -183,8 +183,12 @@ std::string take(CXString text) {
   return copy;
 }
 
+// From version 16 on, libclang describes what has no name: "T::(anonymous union at k.cl:3:1)".
 std::string name_of(CXCursor cursor) {
-  return take(clang_getCursorSpelling(cursor));
+  const std::string spelling = take(clang_getCursorSpelling(cursor));
+  const bool is_description =
+      spelling.find("(anonymous ") != spelling.npos || spelling.find("(unnamed ") != spelling.npos;
+  return is_description && cursor.kind != CXCursor_StringLiteral ? "" : spelling;
 }
 
 std::vector<CXCursor> children_of(CXCursor parent) {

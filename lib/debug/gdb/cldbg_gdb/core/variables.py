@@ -151,7 +151,7 @@ class Variables:
         if not frame or not function:
             return None
         if all(it.name != name for it in function.variables):
-            return next((it for it in self._lost_handles(frame) if it.name == name), None)
+            return next((it for it in self._handles(frame) if it.name == name), None)
         if visible := self.visible(frame, name):
             return visible[0]
         if not self.work_item():
@@ -187,7 +187,7 @@ class Variables:
 
     def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
         """The frame's parameters, or else its locals."""
-        known = [*self.visible(frame), *self._lost_handles(frame)]
+        known = [*self.visible(frame), *self._handles(frame)]
         wanted = [it for it in known if it.is_parameter == parameters]
         for variable in sorted(wanted, key=lambda it: (it.stretches[-1].last_line, it.number)):
             try:
@@ -201,24 +201,17 @@ class Variables:
                 except gdb.error as failure:
                     yield Reading(symbol.name, failure)
 
-    def _lost_handles(self, frame: gdb.Frame) -> list[Variable]:
-        """The images and samplers in scope that the runtime's debug information leaves out, or
-        describes as the group's array."""
+    def _handles(self, frame: gdb.Frame) -> list[Variable]:
+        """The images and samplers in scope. A runtime's debug information leaves them out, or
+        describes them as the group's array, or as pointers to what is the runtime's own."""
         function = self.function_of(frame)
         if not function or not function.handles or not self.work_item():
             return []
         place = line_in(function, frame)
-        described = {
-            (it.name, it.is_argument)
-            for it in own_symbols(frame)
-            if it.type and it.type.code != gdb.TYPE_CODE_ARRAY
-        }
         return [
             handle
             for handle in function.handles
-            if handle.name
-            and (handle.name, handle.is_parameter) not in described
-            and any(it.holds(*place) for it in handle.stretches)
+            if handle.name and any(it.holds(*place) for it in handle.stretches)
         ]
 
     def _unpublished_symbols(self, frame: gdb.Frame) -> list[gdb.Symbol]:
@@ -227,7 +220,7 @@ class Variables:
         if not function:
             return symbols
         published = {it.name for it in function.variables} if self.work_item() else set()
-        published |= {it.name for it in self._lost_handles(frame)}
+        published |= {it.name for it in self._handles(frame)}
         return [
             it
             for it in symbols
