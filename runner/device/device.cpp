@@ -51,6 +51,17 @@ const char* type_name(cl_device_type type) {
   return (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "other";
 }
 
+// PoCL's platform has a version such as "OpenCL 3.0 PoCL 6.0  Linux, RELOC, LLVM 18.1.8, SLEEF".
+std::string llvm_of(cl_device_id id) {
+  const std::string version =
+      cl::Platform(cldbg_device_platform(id, nullptr)).getInfo<CL_PLATFORM_VERSION>();
+  constexpr std::string_view label = "LLVM ";
+  for (const std::string_view part : split(version, ','))
+    if (trim(part).starts_with(label))
+      return std::string(trim(part).substr(label.size()));
+  return "";
+}
+
 DeviceFacts facts_of(cl_device_id id, const std::string& index) {
   const cl::Device device(id, true);
   const DeviceName name = name_of(device);
@@ -61,6 +72,7 @@ DeviceFacts facts_of(cl_device_id id, const std::string& index) {
           .platform = name.platform,
           .runtime = name.runtime,
           .version = name.version,
+          .llvm = llvm_of(id),
           .extensions = device.getInfo<CL_DEVICE_EXTENSIONS>(),
           .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE,
           .runs_on_host = type == "cpu" && cldbg_device_profile(id)->runs_on_host};

@@ -77,6 +77,9 @@ std::string kernel_source(const std::vector<Kernel>& parts) {
       block.insert(block.begin(), "{");
       block.emplace_back("}");
     }
+    // PoCL optimises in any case, and would drop a part's store that the next part overwrites.
+    if (&part != &parts.back())
+      block.emplace_back("((volatile __global int *)data)[get_global_id(0)] += 0;");
     lines.insert(lines.end(), block.begin(), block.end());
   }
   lines.emplace_back("}");

@@ -41,8 +41,8 @@ bool has_avx512() {
 }
 
 std::set<std::string, std::less<>> list_names() {
-  std::set<std::string, std::less<>> names = {"board",   "gdbserver", "mpfr",   "x86_64",
-                                              "aarch64", "avx512",    machine()};
+  std::set<std::string, std::less<>> names = {"board",  "gdbserver", "mpfr",   "llvm",
+                                              "x86_64", "aarch64",   "avx512", machine()};
   for (const DebuggerKind* kind : debugger_kinds())
     names.emplace(kind->name);
   for (const auto& profile : runtime_profiles())
@@ -138,7 +138,8 @@ bool VersionCondition::names(std::string_view name) const {
 }
 
 bool VersionCondition::names_runtime() const {
-  return std::ranges::any_of(runtime_profiles(),
+  return names("llvm") ||
+         std::ranges::any_of(runtime_profiles(),
                              [&](const cldbg_profile& profile) { return names(profile.name); });
 }
 

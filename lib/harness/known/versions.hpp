@@ -7,8 +7,8 @@
 namespace cldbg::known {
 
 // The programs in use, each as a name and perhaps a version: "gdb 13.1", "pocl 3.1", "gdbserver",
-// and "mpfr" if the debugger computes with that library. The board is among them as
-// "board unix/-m32". The machine need not be.
+// and their libraries: "mpfr" for the debugger's, "llvm 18.1.8" for the runtime's. The board is
+// among them as "board unix/-m32". The machine need not be.
 using Programs = std::vector<std::string>;
 
 // A "versions:" line, such as "gdb 11..; pocl 3.1, intel". With no text, it always holds.

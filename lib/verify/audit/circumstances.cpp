@@ -36,6 +36,11 @@ bool is_integer(const Accounts& accounts, const Check& check) {
   return scalar && !is_floating(*scalar);
 }
 
+bool is_vector(const Accounts& accounts, const Check& check) {
+  return check.variable != recording::none &&
+         accounts.type_of(check.variable).kind == SourceType::Kind::vector;
+}
+
 bool is_on_barrier(const Accounts& accounts, const Check& check) {
   const auto& moments = accounts.lines[check.line].moments;
   if (moments.empty())
@@ -184,6 +189,7 @@ Circumstance find_circumstance(std::string_view word) {
       {"constant", is_in_space<AddressSpace::constant>},
       {"struct-parameter", is_struct_parameter},
       {"integer", is_integer},
+      {"vector", is_vector},
       {"barrier", is_on_barrier},
       {"jump", is_on_jump},
       {"heading", is_on_heading},
