@@ -204,7 +204,9 @@ __cldbg_marker __cldbg_return_at(__cldbg_own_row row, ulong first_site, ulong ad
                     sizeof __cldbg_result); \
   __cldbg_result
 
-/* lib/observe/recording/index.hpp says what a site is. */
+/* lib/observe/recording/index.hpp says what a site is. A row keeps the site of its last statement,
+   as runtimes differ in whether a work-item passes a loop's head before it loses its turn. */
+#define __cldbg_in_loop_head (1UL << 32)
 #define __cldbg_site(row, site) __cldbg_tested_site(row, site, 0, 0)
 __cldbg_marker __cldbg_tested_site(__cldbg_own_row row, ulong site, ulong compiled, ulong held) {
   if (!__cldbg_unit[0])
@@ -213,8 +215,10 @@ __cldbg_marker __cldbg_tested_site(__cldbg_own_row row, ulong site, ulong compil
   if (!state || state->testing)
     return;
   __cldbg_take_turn(row)
-  site += __cldbg_unit[1];
-  state->rows[state->row].site = state->site = site;
+  const bool is_statement = site < __cldbg_in_loop_head;
+  state->site = site = site % __cldbg_in_loop_head + __cldbg_unit[1];
+  if (is_statement)
+    state->rows[state->row].site = site;
   if (state->is_followed && (state->wanted_sites[site & ((1 << 20) - 1)] & (held | ~compiled))) {
     state->compiled = compiled;
     state->held = held;
@@ -234,7 +238,7 @@ __cldbg_hidden int __cldbg_asks(__cldbg_own_row row, ulong site, ulong bit, int 
   site += __cldbg_unit[1];
   if (!state->is_followed || !(state->wanted_sites[site & ((1 << 20) - 1)] & bit))
     return 0;
-  state->rows[state->row].site = state->site = site;
+  state->site = site;
   if (calls)
     __cldbg_report(__cldbg_on_call)
   state->testing = bit;

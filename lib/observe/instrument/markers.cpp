@@ -353,8 +353,10 @@ private:
   // With conditions: __cldbg_tested_site(ROW, 7, 2, (ASKS && __cldbg_answer(CONDITION)) * 2)
   std::string call_for_site(Id number, unsigned offset) const {
     const std::string site = own_row() + ", " + std::to_string(number);
+    const std::string marked =
+        site + (index_.sites[number].loop.end > 0 ? " + __cldbg_in_loop_head" : "");
     if (!tests_.contains(number))
-      return "__cldbg_site(" + site + ")";
+      return "__cldbg_site(" + marked + ")";
     unsigned compiled = 0;
     std::string held = "0";
     for (const auto& [bit, condition] : tests_.at(number)) {
@@ -364,7 +366,7 @@ private:
       held += fmt::format(" | (__cldbg_asks({0}, {1}, {2:d}) && __cldbg_answer({3})) * {1}", site,
                           bit, !condition.calls.empty(), is_kept ? asking_markers(code) : code);
     }
-    return fmt::format("__cldbg_tested_site({}, {}, {})", site, compiled, held);
+    return fmt::format("__cldbg_tested_site({}, {}, {})", marked, compiled, held);
   }
 
   // The calls of SITE, for the code at OFFSET, of which LAST is the last.

@@ -202,7 +202,7 @@ std::string marked(const std::string& source) {
       text += line;
   for (const std::string_view noise :
        {"__attribute__((used)) ", "__cldbg_", ", land()", ", announce(on_other)", ", (void)0",
-        "&row, ", "resume(&row), "})
+        "&row, ", "resume(&row), ", " + in_loop_head"})
     for (std::size_t at = 0; (at = text.find(noise)) != text.npos;)
       text.erase(at, noise.size());
   return text;

@@ -34,6 +34,8 @@ class Group(LiveScope):
     def _member(self, expression: str, row: int) -> Member:
         self._row = row
         work_item, number = self.work_item(), self._state.last_site(row)
+        if row == self._state.get("row"):
+            number = self._state.get("site")  # It may stand in a loop's head.
         site = None if number is None else self._variables.programs.site(number)
         if not site:
             return Member(work_item, None, None)

@@ -93,7 +93,7 @@ class State:
         return WorkItem(own, local, group, size, whole, self.get("dimensions"), row, count, offset)
 
     def last_site(self, row: int) -> int | None:
-        """None if that work-item of the current group has not started."""
+        """That of its last statement. None if that work-item of the current group has not started."""
         serial, site, *_ = self._entry("rows", row, ROW_WORDS)
         return site if serial >= self.get("first_serial_of_group") else None
 
