@@ -77,7 +77,7 @@ bool names_line(const std::string& where) {
   return !where.empty() && where.find_first_not_of("0123456789") == where.find(' ');
 }
 
-// It has no markers, so its breakpoints are gdb's own.
+// Markers are added to source. A binary has none, so its breakpoints are gdb's own.
 void prepare_binary(DebugOptions& options, const std::vector<Launch>& launches) {
   if (!options.work_item.empty())
     throw Error("--work-item needs the source, and " + options.run.file + " is a binary or a dump");

@@ -7,6 +7,7 @@
 
 namespace cldbg {
 
+// Where gdb is to stop, and what it does there.
 struct StopOptions {
   Words breakpoints;
   Sizes work_item;

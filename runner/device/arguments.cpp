@@ -3,6 +3,7 @@
 #include "lib/base/support/text.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <fmt/core.h>
 #include <numeric>
 
@@ -84,6 +85,7 @@ std::vector<Argument> read_arguments(const Device& device, const Kernel& kernel,
 Binding bind_arguments(const Device& device, const Kernel& kernel,
                        const std::vector<Argument>& arguments, const KeptMemory& kept) {
   const SourceFunction& signature = kernel.signature;
+  assert(arguments.size() == signature.parameters.size());
   Binding binding = {memory_for(signature, arguments, kept, [&](auto& wanted, auto& parameter) {
     return std::make_shared<Memory>(device, wanted, parameter);
   })};

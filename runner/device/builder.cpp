@@ -14,7 +14,7 @@
 namespace cldbg {
 namespace {
 
-// Nothing if the runtime has not kept them, as is usual for a binary.
+// Nothing if the runtime has not kept the arguments' descriptions, as is usual for a binary.
 std::optional<std::vector<KernelArgument>> arguments_of(cl_kernel kernel) {
   std::vector<KernelArgument> arguments;
   const auto count = query_value<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);

@@ -4,6 +4,7 @@
 
 namespace cldbg {
 
+// What "cldbg dump" asks of the runner.
 struct BuildRequest {
   std::string folder;
   bool debug_info = false; // Even though it is optimised.

@@ -4,6 +4,7 @@
 
 namespace cldbg {
 
+// One __kernel function of a built program.
 struct Kernel {
   Shared<cl_kernel> handle;
   SourceFunction signature;

@@ -13,6 +13,7 @@ struct BuildMode {
   bool debug_info = false; // Even though it is optimised.
 };
 
+// A cl_program that has been built for the device, and how to learn more of its source.
 struct Program {
   Shared<cl_program> handle;
   std::string options; // As the runtime got them.
@@ -21,7 +22,7 @@ struct Program {
   std::function<SourceInfo()> inspect;
   // For SPIR-V, a runtime can only guess the parameters' types, so it is not asked.
   bool inspection_decides = false;
-  // Its source as the device sees it. Empty for a binary.
+  // The source as the device sees it. Empty for a binary.
   std::function<SourceView(const Emitter&)> view;
 };
 

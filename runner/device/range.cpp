@@ -6,6 +6,7 @@
 
 #include <CL/cl_ext.h>
 #include <algorithm>
+#include <cassert>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -129,6 +130,8 @@ Sizes group_size_of(const Device& device, const Kernel& kernel, const Range& ran
 }
 
 double run_kernel(const Device& device, const Kernel& kernel, const Range& range) {
+  assert(range.local.empty() || range.local.size() == range.global.size());
+  assert(range.offset.empty() || range.offset.size() == range.global.size());
   FatalErrorWatch fatal_errors(device.fatal_error_mark);
   std::fflush(stdout); // The kernel's printf may bypass this stream's buffer.
   cl_event event = nullptr;

@@ -13,6 +13,7 @@ std::optional<Failure> run_launches(const Workload& workload, const RunOptions& 
                                     StagedJournal& journal, bool quiet,
                                     Checking* checking = nullptr);
 
+// A launch whose predecessors have run, with the memory that they left.
 struct ReadyLaunch {
   Step step; // It has a kernel.
   Program program;
@@ -20,11 +21,11 @@ struct ReadyLaunch {
 };
 
 // Makes the launches that come before the one with this NUMBER, as it may use their buffers. They
-// count from 1, and 0 stands for the last. Throws Error if that one cannot be made.
+// count from 1, and 0 stands for the last. Throws Error if the launch cannot be made.
 ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,
                                 StagedJournal& journal, std::size_t number);
 
-// Makes the launches before that one, raises SIGTRAP for a debugger, and then makes that one.
+// Makes the earlier launches, raises SIGTRAP for a debugger, and then makes launch NUMBER.
 void run_after_trap(const Workload& workload, const RunOptions& options, StagedJournal& journal,
                     std::size_t number);
 

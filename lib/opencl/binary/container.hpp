@@ -45,6 +45,7 @@ struct KernelFacts {
   std::optional<std::uint64_t> local_memory, private_memory, code_size; // Bytes.
 };
 
+// One file inside a container.
 struct Member {
   std::string path; // Relative, and safe to create below a folder.
   std::string_view content;
@@ -52,6 +53,7 @@ struct Member {
   std::string kernel; // Empty if it belongs to the whole program.
 };
 
+// A program's binary as a runtime gives it, taken apart into the files that it holds.
 struct Container {
   Format format = Format::unknown;
   std::string version; // Of the format, where it states one.

@@ -14,7 +14,8 @@ namespace {
 
 constexpr Seconds tool_timeout{300};
 
-// It runs beside the file, so that the temporary folder's name stays out of what it prints.
+// A disassembler prints the path that it is given. So it runs in the file's folder, whose name is
+// temporary and must stay out of a dump.
 ProcessResult run_on_file(std::vector<std::string> words, const fs::path& file) {
   words.push_back("./" + file.filename().string());
   return run_process({.words = std::move(words),

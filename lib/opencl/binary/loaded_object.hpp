@@ -30,6 +30,7 @@ struct StoragePiece {
   std::size_t size = 0;
 };
 
+// Where the DWARF says that a variable lies, at one address of the code.
 struct Storage {
   enum class Kind {
     none,
@@ -43,6 +44,7 @@ struct Storage {
   std::string operations; // Such as "DW_OP_breg7 24, DW_OP_deref". Empty for a constant.
 };
 
+// A variable as the DWARF describes it at one address of the code.
 struct DescribedVariable {
   std::size_t line = 0;
   std::string type_name;

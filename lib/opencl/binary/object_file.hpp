@@ -33,6 +33,7 @@ struct DebugVariable {
   std::string source_type; // Known only beside the source.
 };
 
+// What an object file tells a debugger of the source.
 struct DebugInfo {
   // By file, the lines at which a statement starts.
   std::map<std::filesystem::path, std::set<std::size_t>> lines;

@@ -6,6 +6,7 @@
 
 namespace cldbg {
 
+// What a SPIR-V module declares of its kernels.
 struct SpirvModule {
   std::string version; // "1.2"
   // A function for each kernel, with only its name and parameters. A parameter without a name is

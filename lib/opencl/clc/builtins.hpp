@@ -9,6 +9,7 @@ namespace cldbg::clc {
 
 using Values = std::vector<Value>;
 
+// A built-in function of OpenCL C that the host can compute.
 struct Builtin {
   // The types for which a function has overloads.
   enum class Domain {
@@ -36,6 +37,7 @@ struct Builtin {
   std::function<double(const Values&, const Value&)> error_bound;
 };
 
+// One of a built-in function's signatures.
 struct Overload {
   Type result;
   std::vector<Type> parameters;
@@ -56,7 +58,7 @@ const Overload& choose_overload(const Builtin& builtin, const Values& arguments)
 // A floating result is the exact one, rounded. Throws Invalid or Undefined.
 Value apply_builtin(const Builtin& builtin, const Values& arguments);
 
-// How far a device's result may be from that one. Empty if it cannot be held to any.
+// How far a device's result may be from apply_builtin's. Empty if OpenCL sets no bound.
 std::optional<int> allowed_ulps(const Builtin& builtin, const Values& arguments);
 
 // The parts of builtins().

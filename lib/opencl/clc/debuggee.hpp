@@ -40,7 +40,7 @@ public:
   // A value with the type of MODEL.
   Handle create(const Handle& model, std::string_view bytes) const;
 
-  // Those that a list in braces fills. One without a name is empty.
+  // The members that a list in braces fills. An anonymous member's name is empty.
   std::vector<std::string> member_names(const Handle& record) const;
   Handle member(const Handle& record, const std::string& name) const;
   // Of an array or a vector, or behind a pointer.

@@ -11,7 +11,7 @@ namespace cldbg::clc {
 namespace {
 
 using Bound = decltype(Builtin::error_bound);
-// It is given one lane of each argument, and zeros after the last.
+// A formula is given one lane of each argument, and zeros after the last.
 using Formula = Number (*)(Number x, Number y, Number z);
 
 constexpr Number pi = std::numbers::pi_v<Number>;

@@ -53,7 +53,7 @@ public:
   Value address(const Operand& operand) const;
   std::string bytes(const Operand& operand) const;
 
-  // It is no longer an lvalue, so a later assignment does not change it. An array decays.
+  // The result is no lvalue, so a later assignment does not change it. An array decays.
   Operand loaded(const Operand& operand) const;
   // Gives a computed number to the debugger.
   Handle held(const Operand& operand) const;

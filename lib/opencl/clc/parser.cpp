@@ -72,8 +72,8 @@ ExpressionPtr build(const Syntax& node, const Scope& scope) {
     try {
       operands.push_back(build(operand, scope));
     } catch (const Undefined& undefined) {
-      // That does no harm where it is not evaluated. The model, which evaluates everything, then
-      // leaves the expression to the device.
+      // An undefined operand does no harm if && or ?: skips it. The model evaluates every operand,
+      // so it cannot tell, and leaves the expression to the device.
       if (may_be_skipped(node, operands))
         throw Invalid(undefined.what());
       throw;

@@ -8,6 +8,7 @@
 
 namespace cldbg::clc {
 
+// A comment, a literal, a splice or one other character. The pieces of a source cover all of it.
 struct Piece {
   cldbg_piece_kind kind;
   std::string_view text;

@@ -28,6 +28,7 @@ struct Lane {
   bool is_zero() const { return integer == 0 && real == 0; }
 };
 
+// A scalar or a vector of OpenCL C. It has as many lanes as its type is wide.
 struct Value {
   Type type;
   std::vector<Lane> lanes;

@@ -5,6 +5,7 @@
 
 namespace cldbg {
 
+// A scalar of a buffer that is not as expected.
 struct Mismatch {
   std::size_t index; // Of the element.
   std::string path;  // Of the scalar inside it.
@@ -13,6 +14,7 @@ struct Mismatch {
   std::optional<std::uint64_t> ulp; // Between finite floating-point values.
 };
 
+// How a buffer differs from its expectation.
 struct ValueComparison {
   std::size_t count = 0;       // Elements compared.
   std::size_t mismatches = 0;  // Elements with a wrong scalar.

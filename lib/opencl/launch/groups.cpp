@@ -5,11 +5,13 @@
 #include "lib/opencl/launch/outcome.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace cldbg {
 
 Launch with_groups_of_run(const RunOptions& run, const std::vector<Launch>& launches,
                           const Environment& device) {
+  assert(!launches.empty());
   Launch stated = run.launch;
   if (std::ranges::none_of(launches, [](const Launch& it) { return it.local.empty(); }))
     return stated;

@@ -55,7 +55,7 @@ struct Launch {
   // An empty one leaves that launch as it is.
   std::vector<Sizes> local_of_each;
 
-  // These have no words.
+  // No option gives the fields below: they come from the kernel's file.
   std::size_t line = 0; // Where the kernel file states the launch, if it does.
   bool is_piglit_test = false;
   std::string title;

@@ -25,11 +25,13 @@ void blame_full_cache(Failure& failure);
 // Writes the details, then "cldbg: stage STAGE: CAUSE", to standard error.
 void print_failure(const Failure& failure);
 
+// The result of one --expect.
 struct Check {
   std::string name;
   ValueComparison comparison;
 };
 
+// The contents of a buffer that --print names.
 struct Printed {
   std::string name;
   ElementType type;

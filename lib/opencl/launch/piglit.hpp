@@ -7,6 +7,7 @@
 
 namespace cldbg {
 
+// The comment in which a test of piglit states its launches.
 struct PiglitHeader {
   std::vector<Launch> tests; // At least one, each with a title.
   std::string source_file;   // Where the kernels are, if not in the header's own file.

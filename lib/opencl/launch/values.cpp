@@ -43,7 +43,8 @@ double real_field(const Fields& fields, std::size_t at, double otherwise) {
                             : otherwise;
 }
 
-// These call fma themselves, so that no compiler decides how often they round.
+// A compiler may or may not fuse a product and a sum, which changes the rounding. Generated values
+// must be the same in every build, so the sequences call fma themselves.
 Sequence range_sequence(Scalar scalar, const Fields& fields) {
   return with_type(scalar, [&]<class T>(T) {
     if constexpr (std::is_integral_v<T>) {
