@@ -11,7 +11,7 @@
 #include "lib/opencl/source/line_directive.hpp"
 
 #include <cctype>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -135,7 +135,10 @@ public:
                    {"is_in_loop_head", it.loop.end > 0}});
     recording::Encoder stops; // For cldbg_stops_at, which asks recording::Stops.
     stops(index_.files, index_.functions, index_.sites);
-    index["stops"] = fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(stops.bytes)), ""));
+    std::string digits;
+    for (const unsigned char byte : stops.bytes)
+      digits += fmt::format("{:02x}", byte);
+    index["stops"] = digits;
     std::map<std::string, std::size_t> layouts;
     for (const Variable& it : outline_.variables) {
       const auto [layout, is_new] = layouts.emplace(type_to_json(it.type), layouts.size());
