@@ -8,11 +8,12 @@
 namespace cldbg::known {
 namespace {
 
-std::vector<std::string> statements_of(const Kernel& part) {
+std::vector<std::string> statements_of(const Kernel& part,
+                                       std::string_view last = "data[get_global_id(0)] = 1;") {
   auto lines = part.body;
   const auto is_stop = [](const std::string& line) { return line.ends_with(stop_mark); };
   if (std::ranges::none_of(lines, is_stop))
-    lines.push_back(fmt::format("data[get_global_id(0)] = 1; {}", stop_mark));
+    lines.push_back(fmt::format("{} {}", last, stop_mark));
   return lines;
 }
 
@@ -82,6 +83,17 @@ std::string kernel_source(const std::vector<Kernel>& parts) {
       block.emplace_back("((volatile __global int *)data)[get_global_id(0)] += 0;");
     lines.insert(lines.end(), block.begin(), block.end());
   }
+  lines.emplace_back("}");
+  return indented(lines);
+}
+
+std::string c_source(const Kernel& program) {
+  std::vector<std::string> lines = program.definitions;
+  if (!lines.empty())
+    lines.emplace_back();
+  lines.insert(lines.end(), {"int", "main (void)", "{"});
+  const auto statements = statements_of(program, "return 0;");
+  lines.insert(lines.end(), statements.begin(), statements.end());
   lines.emplace_back("}");
   return indented(lines);
 }

@@ -14,7 +14,8 @@ enum class Owner { debugger, runtime };
 std::string owner_name(Owner owner);
 
 // The values of "kind:", from worst to mildest.
-constexpr std::array<std::string_view, 3> kinds = {"wrong answer", "crash", "missing feature"};
+constexpr std::array<std::string_view, 4> kinds = {"wrong answer", "crash", "missing feature",
+                                                   "deliberate difference"};
 
 // A "try:" line, which is one command to the debugger, or an "unloadable:" or "audited:" line.
 struct Attempt {
@@ -54,6 +55,9 @@ std::string indented(const std::vector<std::string>& lines);
 // A source for the CL_SOURCE runner that has each of PARTS as a block of its own, with one stop.
 std::string kernel_source(const std::vector<Kernel>& parts);
 
+// A C program that has the body of PROGRAM in its main function, with one stop.
+std::string c_source(const Kernel& program);
+
 // What the files say about one cause. All but its id may be unsaid.
 struct Cause {
   std::string id;
@@ -65,6 +69,13 @@ struct Cause {
   std::vector<std::string> sections; // Of the specifications that give the right answer.
   Kernel kernel;
   std::vector<Attempt> attempts;
+  // For a bug report.
+  std::string summary;  // One line.
+  std::string upstream; // Its number in the owner's bug tracker.
+  std::string changes;  // The owner's own tests that a mend would change.
+  // A second reproducer, in plain C.
+  Kernel c_program;
+  std::vector<Attempt> c_attempts;
 
   // "particular to OpenCL", "not particular to OpenCL", or empty.
   std::string scope() const;

@@ -8,8 +8,8 @@ namespace cldbg::known {
 namespace {
 
 constexpr std::size_t page_width = 110;
-constexpr std::array<std::string_view, kinds.size()> headings = {"Wrong answers", "Crashes",
-                                                                 "Missing features"};
+constexpr std::array<std::string_view, kinds.size()> headings = {
+    "Wrong answers", "Crashes", "Missing features", "Deliberate differences"};
 
 std::string owner_of(const Cause& cause) {
   return owner_name(cause.owner.value_or(Owner::debugger));
@@ -26,6 +26,8 @@ std::string description(const Cause& cause) {
   std::string paragraph = cause.explanation;
   if (!cause.sections.empty())
     paragraph += fmt::format(" See {}.", fmt::join(cause.sections, "; "));
+  if (!cause.upstream.empty())
+    paragraph += fmt::format(" It has been reported as {}.", cause.upstream);
   std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph, page_width));
   if (!cause.reproducer().empty())
     text += "\n```\n" + cause.reproducer() + "```\n";

@@ -58,6 +58,7 @@ private:
     std::optional<std::string> test;
     std::vector<std::string> source;
     bool is_source_used = false; // Another "source:" line then begins a new kernel.
+    bool last_try_is_in_c = false;
   };
 
   static void read_header(std::string_view line) {
@@ -122,7 +123,19 @@ private:
     else if (key_ == "body")
       cause().kernel.body.emplace_back(text);
     else if (key_ == "try")
-      read_attempt(text);
+      read_attempt(text, cause().kernel, cause().attempts);
+    else if (key_ == "c-define")
+      cause().c_program.definitions.emplace_back(text);
+    else if (key_ == "c-body")
+      cause().c_program.body.emplace_back(text);
+    else if (key_ == "c-try")
+      read_attempt(text, cause().c_program, cause().c_attempts);
+    else if (key_ == "summary")
+      cause().summary = text;
+    else if (key_ == "upstream")
+      cause().upstream = text;
+    else if (key_ == "changes")
+      cause().changes = text;
     else if (key_ == "unloadable")
       read_failed_launch(text);
     else if (key_ == "source")
@@ -135,16 +148,17 @@ private:
       throw Error(fmt::format("unknown key '{}'", key_));
   }
 
-  void read_attempt(std::string_view text) {
+  void read_attempt(std::string_view text, const Kernel& program, std::vector<Attempt>& attempts) {
+    stanza_.last_try_is_in_c = key_ == "c-try";
     const auto at = text.find(arrow);
     Attempt attempt{.command = std::string(trim_spaces(text.substr(0, at))),
                     .versions = earlier(stanza_.versions, "versions"),
                     .place = place_};
-    if (!cause().kernel.empty())
+    if (!program.empty())
       attempt.when = Attempt::When::at_stop;
     if (at != text.npos)
       attempt.wrong = pattern(text.substr(at + arrow.size()));
-    cause().attempts.push_back(std::move(attempt));
+    attempts.push_back(std::move(attempt));
   }
 
   void read_failed_launch(std::string_view text) {
@@ -173,6 +187,7 @@ private:
       throw Error("expected 'audited: CHECK => WRONG ANSWER'");
     const auto check = AuditedCheck::parse(trim_spaces(text.substr(0, at)), stanza_.source);
     stanza_.is_source_used = true;
+    stanza_.last_try_is_in_c = false;
     cause().attempts.push_back({.command = check.subject,
                                 .wrong = pattern(text.substr(at + arrow.size())),
                                 .versions = earlier(stanza_.versions, "versions"),
@@ -182,9 +197,11 @@ private:
   }
 
   void read_right_answer(std::string_view text) {
-    if (cause().attempts.empty())
+    auto& attempts =
+        std::exchange(stanza_.last_try_is_in_c, false) ? cause().c_attempts : cause().attempts;
+    if (attempts.empty())
       throw Error("'right' comes before 'try'");
-    cause().attempts.back().right = text;
+    attempts.back().right = text;
   }
 
   void read_owner(std::string_view text) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fmt/ranges.h>
-#include <utility>
 
 namespace cldbg::exported {
 namespace {
@@ -43,106 +42,88 @@ std::string as_block(std::string_view lines, std::string_view lead = "") {
   return block;
 }
 
-class Steps {
-public:
-  Steps(const known::Cause& cause, const Reproducer& reproducer)
-      : name_(reproducer.name), attempts_(reproducer.attempts),
-        debugger_(attempts_.back().versions.names("lldb") ? "lldb" : "gdb") {
-    const Attempt& last = attempts_.back();
-    if (last.when == Attempt::When::in_audit)
-      source_ = known::indented(last.audited.source);
-    else if (last.when != Attempt::When::without_program)
-      source_ = known::kernel_source({cause.kernel});
+std::string program_in_words(const Reproducer& reproducer) {
+  if (reproducer.source.empty())
+    return "";
+  const char* heading =
+      reproducer.is_plain_c
+          ? "{0}.c is this program.\n\n"
+          : "{0}.cl is this kernel. Its host program is {0}.c, with cl-host.h.\n\n";
+  return fmt::format(fmt::runtime(heading), reproducer.name) + as_block(reproducer.source) +
+         fmt::format("\n    $ {}\n", fmt::join(reproducer.build_words(), " "));
+}
+
+// OUTPUT is what the debugger printed, or empty if the bug was not seen.
+std::string answers_in_words(const Reproducer& reproducer, const Attempt& attempt,
+                             std::string_view output) {
+  std::string text;
+  if (!attempt.right.empty())
+    text += "      Expected: " + attempt.right + "\n";
+  if (!attempt.wrong)
+    return text;
+  const std::string seen = output.empty() ? attempt.wrong_in_words() : std::string(output);
+  text += fmt::format("      Seen:     {}\n", fmt::join(split(seen, '\n'), "\n                "));
+  const auto has_others = [&](const Attempt& other) {
+    return other.versions.text() != attempt.versions.text();
+  };
+  if (std::ranges::any_of(reproducer.attempts, has_others))
+    text += "      Wrong in: " + versions_in_words(attempt.versions) + "\n";
+  return text;
+}
+
+std::string steps_in_words(const Reproducer& reproducer, const Observation& observation) {
+  std::string text = program_in_words(reproducer);
+  if (const Attempt& first = reproducer.attempts[0]; first.when == Attempt::When::at_launch)
+    return text + fmt::format("    $ {}\n", trim(first.command + " ./" + reproducer.name)) +
+           answers_in_words(reproducer, first, "");
+  text += fmt::format("    $ {}\n", reproducer.debugger());
+  for (std::size_t at = 0; const auto& [command, attempt] : steps_of(reproducer)) {
+    text += as_block(command, "(" + reproducer.debugger() + ") ");
+    if (attempt)
+      text += answers_in_words(reproducer, *attempt,
+                               observation.obstacle.empty() ? observation.outputs[at] : "");
+    ++at;
   }
+  return text;
+}
 
-  std::string format() {
-    if (!source_.empty())
-      text_ = fmt::format("{0}.cl is this kernel. Its host program is {0}.c, with cl-host.h.\n\n"
-                          "{1}\n    $ cc -g {0}.c -lOpenCL -o {0}\n",
-                          name_, as_block(source_));
-    if (attempts_[0].when == Attempt::When::at_launch) {
-      text_ += fmt::format("    $ {}\n", trim(attempts_[0].command + " ./" + name_));
-      add_answers(attempts_[0]);
-    } else {
-      add_session();
-    }
-    return text_;
-  }
-
-private:
-  void say(const std::string& commands) { text_ += as_block(commands, "(" + debugger_ + ") "); }
-
-  void add_session() {
-    const bool starts_bare = attempts_[0].when == Attempt::When::without_program;
-    text_ += fmt::format("    $ {}{}\n", debugger_, starts_bare ? "" : " ./" + name_);
-    if (!source_.empty() && debugger_ == "gdb")
-      say("set breakpoint pending on");
-    if (starts_bare)
-      say("set language opencl");
-    bool is_stopped = false;
-    for (const Attempt& attempt : attempts_) {
-      if (attempt.when == Attempt::When::at_stop && !std::exchange(is_stopped, true)) {
-        if (starts_bare)
-          say("set language auto\nfile " + name_);
-        say(fmt::format("tbreak {}.cl:{}\nrun", name_, stop_line()));
-      }
-      say(attempt.when == Attempt::When::in_audit ? audited_commands(attempt) : attempt.command);
-      add_answers(attempt);
-    }
-  }
-
-  // These call every kernel k.cl.
-  std::string audited_commands(const Attempt& attempt) const {
-    std::string commands = attempt.audited.commands();
-    return commands.replace(commands.find("k.cl"), 1, name_);
-  }
-
-  std::size_t stop_line() const {
-    const std::string before = source_.substr(0, source_.find(known::stop_mark));
-    return 1 + std::ranges::count(before, '\n');
-  }
-
-  void add_answers(const Attempt& attempt) {
-    if (!attempt.right.empty())
-      text_ += "      Expected: " + attempt.right + "\n";
-    if (attempt.wrong)
-      text_ += "      Seen:     " + attempt.wrong_in_words() + "\n";
-    const auto has_others = [&](const Attempt& other) {
-      return other.versions.text() != attempt.versions.text();
-    };
-    if (attempt.wrong && std::ranges::any_of(attempts_, has_others))
-      text_ += "      In:       " + versions_in_words(attempt.versions) + "\n";
-  }
-
-  const std::string& name_;
-  const std::vector<Attempt>& attempts_;
-  const std::string debugger_;
-  std::string source_, text_;
-};
+std::string origin_in_words(const Observation& observation) {
+  if (!observation.obstacle.empty())
+    return "\nThe seen answers are from an earlier record, and not from a run for this report.\n";
+  return fmt::format("\nSeen with:\n\n    {}\n", fmt::join(observation.programs, "\n    "));
+}
 
 } // namespace
 
-std::string format_bug_report(const known::Cause& cause,
-                              const std::vector<Reproducer>& reproducers) {
-  std::string text = fmt::format("Summary: OpenCL C: {}{}\n", cause.id,
-                                 cause.kind.empty() ? "" : " (" + cause.kind + ")");
+std::string format_bug_report(const known::Cause& cause, const std::vector<Reproducer>& reproducers,
+                              const std::vector<Observation>& observations) {
+  std::string text = fmt::format("Summary: {}{}\n", reproducers[0].is_plain_c ? "" : "OpenCL C: ",
+                                 cause.summary.empty() ? cause.id : cause.summary);
+  if (!cause.kind.empty())
+    text += fmt::format("Kind: {}\n", cause.kind);
+  if (!cause.upstream.empty())
+    text += fmt::format("Reported as: {}\n", cause.upstream);
   if (!cause.explanation.empty())
     text += "\n" + known::wrapped(cause.explanation, report_width);
 
   std::vector<std::string> versions;
-  for (const Attempt& attempt : cause.attempts)
-    if (const auto words = versions_in_words(attempt.versions);
-        std::ranges::count(versions, words) == 0)
-      versions.push_back(words);
+  for (const Reproducer& reproducer : reproducers)
+    for (const Attempt& attempt : reproducer.attempts)
+      if (const auto words = versions_in_words(attempt.versions);
+          std::ranges::count(versions, words) == 0)
+        versions.push_back(words);
   text += fmt::format("\nVersions:\n\n    {}\n", fmt::join(versions, "\n    "));
 
-  for (const Reproducer& reproducer : reproducers) {
-    text += "\nTo reproduce:\n\n" + Steps(cause, reproducer).format();
-    if (reproducer.has_test)
-      text += fmt::format("\n{}.exp checks this in GDB's testsuite.\n", reproducer.name);
+  for (std::size_t at = 0; at < reproducers.size(); ++at) {
+    text += "\nTo reproduce:\n\n" + steps_in_words(reproducers[at], observations[at]) +
+            origin_in_words(observations[at]);
+    if (reproducers[at].has_test)
+      text += fmt::format("\n{}.exp checks this in GDB's testsuite.\n", reproducers[at].name);
   }
   if (text.find("...") != text.npos)
     text += "In an answer, \"...\" stands for any text.\n";
+  if (!cause.changes.empty())
+    text += "\nExisting tests that a mend would change:\n\n" + as_block(cause.changes);
   if (!cause.sections.empty())
     text += fmt::format("\nSpecification:\n\n    {}\n", fmt::join(cause.sections, "\n    "));
   return text;

@@ -1,18 +1,12 @@
 #pragma once
 
-#include "lib/harness/known/cause.hpp"
+#include "lib/verify/export/observation.hpp"
 
 namespace cldbg::exported {
 
-// Attempts that run together, and the name of their exported files.
-struct Reproducer {
-  std::string name;
-  std::vector<known::Attempt> attempts;
-  bool has_test = false;
-};
-
-// Plain text for a bug tracker: versions, steps, expected and seen answers, and specification.
-std::string format_bug_report(const known::Cause& cause,
-                              const std::vector<Reproducer>& reproducers);
+// Plain text for a bug tracker: summary, versions, steps, expected and seen answers, and
+// specification. OBSERVATIONS has one for each of REPRODUCERS.
+std::string format_bug_report(const known::Cause& cause, const std::vector<Reproducer>& reproducers,
+                              const std::vector<Observation>& observations);
 
 } // namespace cldbg::exported

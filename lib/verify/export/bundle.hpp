@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ public:
 
   std::vector<std::string> paths() const;
 
-  std::vector<std::string> notes; // What was left out, and why.
+  std::vector<std::string> notes;      // What was left out, and why.
+  std::set<std::string> plain_c_tests; // The paths of the scripts that need no OpenCL.
 
 private:
   std::map<std::filesystem::path, std::string> files_;

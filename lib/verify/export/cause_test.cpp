@@ -15,7 +15,6 @@ namespace cldbg::exported {
 namespace {
 
 using known::Attempt;
-using When = Attempt::When;
 
 bool begins_with_one_of(std::string_view command, const std::set<std::string_view>& words) {
   return words.contains(command.substr(0, command.find_first_of(" /")));
@@ -101,7 +100,7 @@ bool needs_avx512(const Attempt& attempt) {
   return attempt.versions.names("avx512");
 }
 
-Script begin_script(const known::Cause& cause, const std::vector<Attempt>& attempts) {
+Script script_with_guards(const known::Cause& cause, const std::vector<Attempt>& attempts) {
   Script script(cause);
   if (std::ranges::all_of(attempts, needs_x86))
     script.add("if {![istarget \"x86_64-*-*\"]} {\n    unsupported \"needs x86-64\"\n"
@@ -109,6 +108,11 @@ Script begin_script(const known::Cause& cause, const std::vector<Attempt>& attem
   if (std::ranges::all_of(attempts, needs_avx512))
     script.add("if {[lindex [remote_exec target \"grep -qw avx512vl /proc/cpuinfo\"] 0] != 0} {\n"
                "    unsupported \"needs AVX-512\"\n    return\n}\n\n");
+  return script;
+}
+
+Script begin_script(const known::Cause& cause, const std::vector<Attempt>& attempts) {
+  Script script = script_with_guards(cause, attempts);
   const bool has_kernel = attempts.back().when != When::without_program;
   if (has_kernel)
     script.add(std::string(kernel_preamble) + "\n");
@@ -139,6 +143,34 @@ void add_session_test(Bundle& bundle, const std::string& name, const known::Caus
     script.add_attempt(attempt);
   }
   bundle.add(name + ".exp", script.text());
+}
+
+// It needs nothing but GDB's own library, and so can lie in gdb.base.
+void add_c_test(Bundle& bundle, const known::Cause& cause, const Reproducer& reproducer) {
+  Script script = script_with_guards(cause, reproducer.attempts);
+  if (reproducer.source.empty())
+    script.add("clean_restart\n\n");
+  else
+    script.add("standard_testfile\n\nif {[prepare_for_testing \"failed to prepare\" $testfile "
+               "$srcfile]} {\n    return\n}\n\n");
+  const bool starts_bare = reproducer.attempts.front().when == When::without_program;
+  if (starts_bare && !reproducer.source.empty())
+    script.add_setting("set breakpoint pending on");
+  const std::string line = fmt::format("[gdb_get_line_number {}]", tcl_string(known::stop_mark));
+  bool is_stopped = false;
+  for (const Attempt& attempt : reproducer.attempts) {
+    if (attempt.when == When::at_stop && !std::exchange(is_stopped, true)) {
+      if (starts_bare) // "runto" would delete the breakpoints that the first commands have set.
+        script.add("gdb_breakpoint " + line + " temporary\ngdb_run_cmd\n" +
+                   "gdb_test \"\" \"Temporary breakpoint .*\" \"run to the stop\"\n");
+      else
+        script.add_required("runto " + line);
+      script.add("\n");
+    }
+    script.add_attempt(attempt);
+  }
+  bundle.add(reproducer.name + ".exp", script.text());
+  bundle.plain_c_tests.insert(reproducer.name + ".exp");
 }
 
 void add_launch_test(Bundle& bundle, const std::string& name, const known::Cause& cause,
@@ -192,22 +224,6 @@ void add_kernel_of(Bundle& bundle, const std::string& name, const known::Cause& 
   add_host_program(bundle, name, host);
 }
 
-// The "try:" lines together, and then each other kind of reproducer on its own.
-std::vector<Reproducer> reproducers_of(const known::Cause& cause, const std::string& name) {
-  std::vector<Reproducer> reproducers(1);
-  for (const Attempt& attempt : cause.attempts) {
-    if (attempt.when == When::without_program || attempt.when == When::at_stop)
-      reproducers[0].attempts.push_back(attempt);
-    else
-      reproducers.push_back({.attempts = {attempt}});
-  }
-  if (reproducers[0].attempts.empty())
-    reproducers.erase(reproducers.begin());
-  for (std::size_t at = 0; at < reproducers.size(); ++at)
-    reproducers[at].name = at == 0 ? name : fmt::format("{}-{}", name, at + 1);
-  return reproducers;
-}
-
 // Why the attempts make no test for GDB, or nothing.
 std::string obstacle_of(const std::vector<Attempt>& attempts) {
   const Attempt& last = attempts.back();
@@ -222,19 +238,29 @@ std::string obstacle_of(const std::vector<Attempt>& attempts) {
 
 } // namespace
 
-void add_cause(Bundle& bundle, const known::Cause& cause, const DeviceChoice& device) {
-  if (cause.attempts.empty())
+void add_cause(Bundle& bundle, const known::Cause& cause, const Workplace& workplace) {
+  if (cause.attempts.empty() && cause.c_attempts.empty())
     throw Error(cause.id + " has no reproducer; give it 'try' and 'right' lines");
   const std::string name = plain_name(cause.id.substr(cause.id.starts_with("gdb/") ? 4 : 0));
   std::vector<Reproducer> reproducers = reproducers_of(cause, name);
+  std::vector<Observation> observations;
   for (Reproducer& each : reproducers) {
     const Attempt& last = each.attempts.back();
-    add_kernel_of(bundle, each.name, cause, last, device);
+    if (!each.is_plain_c)
+      add_kernel_of(bundle, each.name, cause, last, workplace.device);
+    else if (!each.source.empty())
+      bundle.add(each.source_file(), each.source);
+    observations.push_back(observe(bundle, each, workplace));
+    if (const std::string& why = observations.back().obstacle; !why.empty())
+      bundle.notes.push_back(fmt::format("{}: the report has the recorded answers for {}: {}",
+                                         cause.id, each.name, why));
     const std::string obstacle = obstacle_of(each.attempts);
     each.has_test = obstacle.empty();
     if (!each.has_test)
       bundle.notes.push_back(
           fmt::format("{}: there is no {}.exp, as {}", cause.id, each.name, obstacle));
+    else if (each.is_plain_c)
+      add_c_test(bundle, cause, each);
     else if (last.when == When::in_audit)
       add_audited_test(bundle, each.name, cause, last);
     else if (last.when == When::at_launch)
@@ -242,7 +268,7 @@ void add_cause(Bundle& bundle, const known::Cause& cause, const DeviceChoice& de
     else
       add_session_test(bundle, each.name, cause, each.attempts);
   }
-  bundle.add(name + ".txt", format_bug_report(cause, reproducers));
+  bundle.add(name + ".txt", format_bug_report(cause, reproducers, observations));
 }
 
 } // namespace cldbg::exported
