@@ -16,7 +16,7 @@ tools_DATA = toolchain.tcl
 
 # Sources that cldbg reads when it runs. They keep their place in the source tree.
 nobase_dist_pkgdata_DATA =
-nobase_dist_pkgdata_SCRIPTS = tools/install-toolchains
+nobase_dist_pkgdata_SCRIPTS = tools/install-toolchains tools/install-qemu-aarch64
 
 noinst_LIBRARIES = libcldbg.a
 libcldbg_a_SOURCES =

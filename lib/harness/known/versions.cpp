@@ -107,7 +107,11 @@ VersionCondition::Choice VersionCondition::parse_choice(std::string_view text) {
 }
 
 bool VersionCondition::is_in_use(const Choice& choice, const Programs& programs) {
-  if (choice.name == machine() || (choice.name == "avx512" && has_avx512()))
+  const auto named = std::ranges::find_if(
+      programs, [](const std::string& program) { return program.starts_with("machine "); });
+  const std::string in_use =
+      named == programs.end() ? machine() : named->substr(named->find(' ') + 1);
+  if (choice.name == in_use || (choice.name == "avx512" && in_use == machine() && has_avx512()))
     return true;
   return std::ranges::any_of(programs, [&](std::string_view program) {
     if (program.substr(0, program.find(' ')) != choice.name)

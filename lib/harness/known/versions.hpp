@@ -8,7 +8,7 @@ namespace cldbg::known {
 
 // The programs in use, each as a name and perhaps a version: "gdb 13.1", "pocl 3.1", "gdbserver",
 // and their libraries: "mpfr" for the debugger's, "llvm 18.1.8" for the runtime's. The board is
-// among them as "board unix/-m32". The machine need not be.
+// among them as "board unix/-m32". So is its machine, as "machine aarch64", if it is another.
 using Programs = std::vector<std::string>;
 
 // A "versions:" line, such as "gdb 11..; pocl 3.1, intel". With no text, it always holds.
