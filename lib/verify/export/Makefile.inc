@@ -5,7 +5,7 @@ libcldbg_a_SOURCES += \
 	lib/verify/export/directive_test.cpp lib/verify/export/directive_test.hpp \
 	lib/verify/export/host_program.cpp lib/verify/export/host_program.hpp \
 	lib/verify/export/kernel_files.cpp lib/verify/export/kernel_files.hpp \
-	lib/verify/export/observation.cpp lib/verify/export/observation.hpp \
+	lib/verify/export/sighting.cpp lib/verify/export/sighting.hpp \
 	lib/verify/export/reproducer.cpp lib/verify/export/reproducer.hpp \
 	lib/verify/export/quoting.cpp lib/verify/export/quoting.hpp
 

@@ -71,7 +71,7 @@ std::string answers_in_words(const Reproducer& reproducer, const Attempt& attemp
   return text;
 }
 
-std::string steps_in_words(const Reproducer& reproducer, const Observation& observation) {
+std::string steps_in_words(const Reproducer& reproducer, const Sighting& sighting) {
   std::string text = program_in_words(reproducer);
   if (const Attempt& first = reproducer.attempts[0]; first.when == Attempt::When::at_launch)
     return text + fmt::format("    $ {}\n", trim(first.command + " ./" + reproducer.name)) +
@@ -81,22 +81,22 @@ std::string steps_in_words(const Reproducer& reproducer, const Observation& obse
     text += as_block(command, "(" + reproducer.debugger() + ") ");
     if (attempt)
       text += answers_in_words(reproducer, *attempt,
-                               observation.obstacle.empty() ? observation.outputs[at] : "");
+                               sighting.obstacle.empty() ? sighting.outputs[at] : "");
     ++at;
   }
   return text;
 }
 
-std::string origin_in_words(const Observation& observation) {
-  if (!observation.obstacle.empty())
+std::string origin_in_words(const Sighting& sighting) {
+  if (!sighting.obstacle.empty())
     return "\nThe seen answers are from an earlier record, and not from a run for this report.\n";
-  return fmt::format("\nSeen with:\n\n    {}\n", fmt::join(observation.programs, "\n    "));
+  return fmt::format("\nSeen with:\n\n    {}\n", fmt::join(sighting.programs, "\n    "));
 }
 
 } // namespace
 
 std::string format_bug_report(const known::Cause& cause, const std::vector<Reproducer>& reproducers,
-                              const std::vector<Observation>& observations) {
+                              const std::vector<Sighting>& sightings) {
   std::string text = fmt::format("Summary: {}{}\n", reproducers[0].is_plain_c ? "" : "OpenCL C: ",
                                  cause.summary.empty() ? cause.id : cause.summary);
   if (!cause.kind.empty())
@@ -115,8 +115,8 @@ std::string format_bug_report(const known::Cause& cause, const std::vector<Repro
   text += fmt::format("\nVersions:\n\n    {}\n", fmt::join(versions, "\n    "));
 
   for (std::size_t at = 0; at < reproducers.size(); ++at) {
-    text += "\nTo reproduce:\n\n" + steps_in_words(reproducers[at], observations[at]) +
-            origin_in_words(observations[at]);
+    text += "\nTo reproduce:\n\n" + steps_in_words(reproducers[at], sightings[at]) +
+            origin_in_words(sightings[at]);
     if (reproducers[at].has_test)
       text += fmt::format("\n{}.exp checks this in GDB's testsuite.\n", reproducers[at].name);
   }

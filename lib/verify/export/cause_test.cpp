@@ -243,15 +243,15 @@ void add_cause(Bundle& bundle, const known::Cause& cause, const Workplace& workp
     throw Error(cause.id + " has no reproducer; give it 'try' and 'right' lines");
   const std::string name = plain_name(cause.id.substr(cause.id.starts_with("gdb/") ? 4 : 0));
   std::vector<Reproducer> reproducers = reproducers_of(cause, name);
-  std::vector<Observation> observations;
+  std::vector<Sighting> sightings;
   for (Reproducer& each : reproducers) {
     const Attempt& last = each.attempts.back();
     if (!each.is_plain_c)
       add_kernel_of(bundle, each.name, cause, last, workplace.device);
     else if (!each.source.empty())
       bundle.add(each.source_file(), each.source);
-    observations.push_back(observe(bundle, each, workplace));
-    if (const std::string& why = observations.back().obstacle; !why.empty())
+    sightings.push_back(observe(bundle, each, workplace));
+    if (const std::string& why = sightings.back().obstacle; !why.empty())
       bundle.notes.push_back(fmt::format("{}: the report has the recorded answers for {}: {}",
                                          cause.id, each.name, why));
     const std::string obstacle = obstacle_of(each.attempts);
@@ -268,7 +268,7 @@ void add_cause(Bundle& bundle, const known::Cause& cause, const Workplace& workp
     else
       add_session_test(bundle, each.name, cause, each.attempts);
   }
-  bundle.add(name + ".txt", format_bug_report(cause, reproducers, observations));
+  bundle.add(name + ".txt", format_bug_report(cause, reproducers, sightings));
 }
 
 } // namespace cldbg::exported

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/verify/export/observation.hpp"
+#include "lib/verify/export/sighting.hpp"
 
 namespace cldbg::exported {
 

@@ -23,7 +23,7 @@ std::size_t stop_line(const std::string& source) {
   return 1 + std::ranges::count(source.substr(0, source.find(known::stop_mark)), '\n');
 }
 
-void add_audited_steps(std::vector<Step>& steps, const known::Attempt& attempt,
+void add_audited_steps(std::vector<SessionStep>& steps, const known::Attempt& attempt,
                        const std::string& name) {
   std::string commands = attempt.audited.commands();
   commands.replace(commands.find("k.cl"), 1, name); // These call every kernel k.cl.
@@ -63,10 +63,10 @@ std::vector<Reproducer> reproducers_of(const known::Cause& cause, const std::str
   return reproducers;
 }
 
-std::vector<Step> steps_of(const Reproducer& reproducer) {
+std::vector<SessionStep> steps_of(const Reproducer& reproducer) {
   const bool starts_bare = reproducer.attempts[0].when == When::without_program;
   const bool has_program = !reproducer.source.empty();
-  std::vector<Step> steps;
+  std::vector<SessionStep> steps;
   if (has_program && reproducer.debugger() == "gdb" && (starts_bare || !reproducer.is_plain_c))
     steps.push_back({"set breakpoint pending on"});
   if (starts_bare && !reproducer.is_plain_c)

@@ -26,12 +26,12 @@ struct Reproducer {
 std::vector<Reproducer> reproducers_of(const known::Cause& cause, const std::string& name);
 
 // One command of a session. ATTEMPT is null for a command that only prepares for the next.
-struct Step {
+struct SessionStep {
   std::string command;
   const known::Attempt* attempt = nullptr;
 };
 
 // What a person types into a debugger that was started with no program. They refer to REPRODUCER.
-std::vector<Step> steps_of(const Reproducer& reproducer);
+std::vector<SessionStep> steps_of(const Reproducer& reproducer);
 
 } // namespace cldbg::exported

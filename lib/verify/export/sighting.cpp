@@ -1,4 +1,4 @@
-#include "lib/verify/export/observation.hpp"
+#include "lib/verify/export/sighting.hpp"
 
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/process/process.hpp"
@@ -35,14 +35,14 @@ std::string host_in_words() {
 }
 
 // One for each of STEPS that gdb has begun.
-std::vector<std::string> outputs_of(const Debugger& gdb, const std::vector<Step>& steps,
+std::vector<std::string> outputs_of(const Debugger& gdb, const std::vector<SessionStep>& steps,
                                     const fs::path& folder, Environment environment) {
   std::vector<std::string> words = {"-nx", "-batch"};
   for (const char* setting : {"maint set internal-error quit no", "set debuginfod enabled off",
                               "maint set internal-error corefile no", "set demangle-style none",
                               "maint set internal-error backtrace off"})
     words.insert(words.end(), {"-iex", setting});
-  for (const Step& step : steps)
+  for (const SessionStep& step : steps)
     words.insert(words.end(), {"-ex", fmt::format("echo {}\\n", step_mark), "-ex", step.command});
   environment["LC_ALL"] = "C.UTF-8";
   const std::string text = run_process({.words = gdb.words(words),
@@ -70,7 +70,7 @@ std::string bare_answer(std::string_view output) {
   return std::string(output);
 }
 
-bool shows_bug(const std::vector<Step>& steps, const std::vector<std::string>& outputs) {
+bool shows_bug(const std::vector<SessionStep>& steps, const std::vector<std::string>& outputs) {
   for (std::size_t at = 0; at < outputs.size(); ++at)
     if (const known::Attempt* attempt = steps[at].attempt;
         attempt && attempt->wrong && bare_answer(outputs[at]) != attempt->right &&
@@ -79,13 +79,13 @@ bool shows_bug(const std::vector<Step>& steps, const std::vector<std::string>& o
   return false;
 }
 
-Observation follow_steps(const Bundle& bundle, const Reproducer& reproducer,
-                         const Workplace& workplace) {
+Sighting follow_steps(const Bundle& bundle, const Reproducer& reproducer,
+                      const Workplace& workplace) {
   const When when = reproducer.attempts.back().when;
   if (reproducer.debugger() != "gdb" || when == When::at_launch || when == When::in_audit)
     throw Error("only a reproducer's 'try' lines for gdb are run");
   const Debugger gdb = find_debugger(workplace.gdb, &gdb_kind());
-  Observation seen{{first_line_of(gdb.words({"--version"}))}};
+  Sighting seen{{first_line_of(gdb.words({"--version"}))}};
   const TemporaryFolder folder;
   Environment environment;
   if (!reproducer.source.empty()) {
@@ -103,7 +103,7 @@ Observation follow_steps(const Bundle& bundle, const Reproducer& reproducer,
     }
   }
   seen.programs.push_back(host_in_words());
-  const std::vector<Step> steps = steps_of(reproducer);
+  const std::vector<SessionStep> steps = steps_of(reproducer);
   seen.outputs = outputs_of(gdb, steps, folder.path(), environment);
   if (seen.outputs.size() > steps.size() || !shows_bug(steps, seen.outputs))
     throw Error(seen.programs.front() + " does not give the wrong answer here");
@@ -113,8 +113,7 @@ Observation follow_steps(const Bundle& bundle, const Reproducer& reproducer,
 
 } // namespace
 
-Observation observe(const Bundle& bundle, const Reproducer& reproducer,
-                    const Workplace& workplace) {
+Sighting observe(const Bundle& bundle, const Reproducer& reproducer, const Workplace& workplace) {
   try {
     return follow_steps(bundle, reproducer, workplace);
   } catch (const Error& failure) {

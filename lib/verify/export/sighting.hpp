@@ -13,13 +13,13 @@ struct Workplace {
 };
 
 // What a gdb printed for the steps of a reproducer.
-struct Observation {
+struct Sighting {
   std::vector<std::string> programs; // The debugger, the compiler or runtime, and the host.
   std::vector<std::string> outputs;  // One for each step.
   std::string obstacle;              // If it is not empty, the bug was not seen, and this says why.
 };
 
 // Follows the steps of REPRODUCER, whose files are in BUNDLE, as the reader of a report would.
-Observation observe(const Bundle& bundle, const Reproducer& reproducer, const Workplace& workplace);
+Sighting observe(const Bundle& bundle, const Reproducer& reproducer, const Workplace& workplace);
 
 } // namespace cldbg::exported
