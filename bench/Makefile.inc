@@ -40,6 +40,14 @@ EXTRA_DIST += bench/record.sh bench/record-launch.sh
 bench-record bench-record-launch: all
 	@$(srcdir)/bench/$(@:bench-%=%).sh .
 
+BENCHMARKS += bench-search
+EXTRA_PROGRAMS += steps-host
+steps_host_SOURCES = testsuite/self/hosts/steps.c
+steps_host_LDADD = $(OPENCL_LIBS)
+EXTRA_DIST += bench/search.sh
+bench-search: all steps-host$(EXEEXT)
+	@$(srcdir)/bench/search.sh .
+
 BENCHMARKS += bench-replay
 EXTRA_DIST += bench/relax.cl bench/replay.sh
 bench-replay: all

@@ -1,7 +1,7 @@
 bin_PROGRAMS += cldbg
 cldbg_SOURCES = runner/cli/main.cpp runner/cli/commands.hpp
 cldbg_SOURCES += runner/cli/run.cpp runner/cli/watch.cpp runner/cli/watch.hpp
-cldbg_SOURCES += runner/cli/paths.cpp runner/cli/paths.hpp runner/cli/record.cpp
+cldbg_SOURCES += runner/cli/paths.cpp runner/cli/paths.hpp runner/cli/record.cpp runner/cli/program_search.cpp runner/cli/program_search.hpp
 cldbg_SOURCES += runner/cli/replay.cpp runner/cli/replay.hpp
 cldbg_SOURCES += runner/cli/debug_by_replay.cpp runner/cli/debug_by_replay.hpp runner/cli/capture.hpp
 cldbg_SOURCES += runner/cli/dump.cpp

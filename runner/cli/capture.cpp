@@ -63,6 +63,8 @@ bool report_omissions(const CaptureLog& log, const DeviceChoice& choice) {
     kinds.insert(kind);
     if (kind == "missed")
       ++missed[{subject, detail}];
+    if (kind == "mistake")
+      fmt::print(stderr, "cldbg: {}\n", detail);
   }
   for (const auto& [what, count] : missed)
     fmt::print(stderr, "cldbg: not captured: {}{}: {}\n", what.first,
@@ -71,7 +73,7 @@ bool report_omissions(const CaptureLog& log, const DeviceChoice& choice) {
     fmt::print(stderr,
                "cldbg: the OpenCL layer did not load. The program made no OpenCL call, or "
                "found no runtime, or chose a loader without layers after it had started.\n");
-  if (!kinds.contains("program"))
+  if (kinds.size() <= 1 || kinds == std::set<std::string>{"loaded", "mistake"})
     device_or_complaint(choice);
   return kinds.contains("loaded") && !kinds.contains("failed");
 }

@@ -13,7 +13,8 @@ namespace cldbg {
 Process capturing_process(const Words& program, const CaptureSettings& settings,
                           const DeviceChoice& choice, bool refuse_binaries);
 
-// Says on standard error what the layer did not save, and why. False if cldbg is at fault for that.
+// Says on standard error what the layer did not save, and why, and the host's mistakes. False
+// if cldbg is at fault for an omission.
 bool report_omissions(const CaptureLog& log, const DeviceChoice& choice);
 
 // The device that cldbg itself finds, or else nothing, with the reason on standard error. That is

@@ -2,13 +2,13 @@
 
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/support/error.hpp"
-#include "lib/debug/replay/places.hpp"
+#include "lib/observe/recording/breakpoints.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/request.hpp"
-#include "lib/observe/recording/stops.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 #include "runner/cli/capture.hpp"
+#include "runner/cli/program_search.hpp"
 #include "runner/cli/replay.hpp"
 #include "runner/cli/watch.hpp"
 
@@ -47,16 +47,28 @@ bool is_sure_to_stop(const recording::Recording& recording,
   return breakpoint.condition.empty() && std::ranges::any_of(recording.histories, reaches_it);
 }
 
+// The breakpoints, with conditions that hold only in the chosen work-item.
+Words stops_to_seek(const StopOptions& stops) {
+  Words sought;
+  for (const std::string& where : stops.breakpoints.empty() ? Words{""} : stops.breakpoints) {
+    const auto [place, own] = recording::split_condition(where);
+    std::string condition;
+    for (std::size_t at = 0; at < stops.work_item.size(); ++at)
+      condition += fmt::format("$global_id({}) == {} && ", at, stops.work_item[at]);
+    sought.push_back(fmt::format("{} if {}({})", place, condition, own.empty() ? "1" : own));
+  }
+  return sought;
+}
+
 class LaunchSearch {
 public:
   LaunchSearch(const StopOptions& stops, const DeviceChoice& device)
       : stops_(stops), device_(device), file_(folder_.path() / "recording") {}
 
-  const fs::path& folder() const { return folder_.path(); }
-  fs::path journal() const { return folder() / "journal"; }
+  fs::path journal() const { return folder_.path() / "journal"; }
 
   // Nothing if no launch of the file is the wanted one. Else it is replayed, unless it fails.
-  std::optional<int> replay_from(const RunOptions& run, bool is_captured) const {
+  std::optional<int> replay_from(const RunOptions& run) const {
     const std::vector<Launch> launches = launches_to_run(read_kernel_file(run.file), run.launch);
     for (std::size_t at = 0; at < launches.size(); ++at) {
       if (!has_work_item(stops_, launches[at]))
@@ -65,24 +77,20 @@ public:
       request.settings.output = file_;
       request.settings.work_item = stops_.work_item;
       request.settings.launch_number = at + 1;
-      if (const int status = record(request, is_captured); status != exit_ok)
+      if (const int status = record(request); status != exit_ok)
         return status;
       const recording::Recording first = recording::read_recording(file_);
       ReplayOptions options = {stops_, file_, stops_.work_item.empty()};
       options.breakpoints.clear();
       for (const std::string& where : stops_.breakpoints) {
-        const auto [place, condition] = recording::split_condition(where);
-        const std::vector<recording::Id> sites =
-            recording::Stops(first.program).at(replay::linespec_in(first, place));
-        if (!sites.empty())
+        const auto found = breakpoints_at(first.program, first.kernel, where);
+        if (!found.empty())
           options.breakpoints.push_back(where);
-        for (const recording::Id site : sites)
-          request.settings.search.breakpoints.push_back(
-              {first.program.sites[site].place.offset, condition});
+        std::ranges::copy(found, std::back_inserter(request.settings.search.breakpoints));
       }
       if (options.breakpoints.empty() && !stops_.breakpoints.empty())
         continue;
-      const int status = record_stops(request, is_captured, first);
+      const int status = record_stops(request, first);
       return status == exit_ok ? replay_in_gdb(options) : status;
     }
     return std::nullopt;
@@ -91,33 +99,26 @@ public:
 private:
   // Records again where the FIRST recording may lack the first stop, or the device must test a
   // condition. If no work-item of the launch stops, the first group is replayed all the same.
-  int record_stops(const recording::Request& request, bool is_captured,
-                   const recording::Recording& first) const {
+  int record_stops(const recording::Request& request, const recording::Recording& first) const {
     const std::vector<recording::Breakpoint>& breakpoints = request.settings.search.breakpoints;
     if (stops_.work_item.empty() && !breakpoints.empty() &&
         std::ranges::none_of(breakpoints,
                              [&](const auto& it) { return is_sure_to_stop(first, it); })) {
       recording::Request search = request;
       search.settings.search.kind = recording::Search::Kind::condition;
-      if (const int status = record(search, is_captured); status != exit_failed)
+      if (const int status = record(search); status != exit_failed)
         return status;
     }
     const bool has_condition =
         std::ranges::any_of(breakpoints, [](const auto& it) { return !it.condition.empty(); });
-    return has_condition ? record(request, is_captured) : exit_ok;
+    return has_condition ? record(request) : exit_ok;
   }
 
-  int record(const recording::Request& request, bool is_captured) const {
+  int record(const recording::Request& request) const {
     Process runner = recording::recording_process(request, device_.environment());
     runner.out = Stream::inherit;
     keep_streams_for_editor(stops_, runner);
-    const int status = watch_runner(runner, journal()).status;
-    if (status == exit_ok && is_captured) {
-      recording::Recording recording = recording::read_recording(file_);
-      replay::name_users_files(recording.program, request.file);
-      recording::write_recording(file_, recording);
-    }
-    return status;
+    return watch_runner(runner, journal()).status;
   }
 
   const InterruptGuard guard_;
@@ -127,13 +128,13 @@ private:
   const fs::path file_;
 };
 
-Error no_such_launch(const StopOptions& stops, const std::string& hint = "") {
+Error no_such_launch(const StopOptions& stops) {
   std::string wanted;
   for (const std::string& where : stops.breakpoints)
     wanted += (wanted.empty() ? " that reaches " : " or ") + where;
   if (!stops.work_item.empty())
     wanted += " with work-item " + format_sizes(stops.work_item);
-  return Error("there is no launch" + wanted + " to replay" + hint, exit_failed);
+  return Error("there is no launch" + wanted + " to replay", exit_failed);
 }
 
 } // namespace
@@ -152,7 +153,7 @@ int debug_kernel_by_replay(const StopOptions& stops, const RunOptions& run, bool
   if (is_saved_program(run.file))
     throw Error("a recording needs the source, and " + run.file + " is a binary or a dump");
   const LaunchSearch search(stops, device);
-  const std::optional<int> status = search.replay_from(run, false);
+  const std::optional<int> status = search.replay_from(run);
   if (!status)
     throw no_such_launch(stops);
   if (!stops.batch || !asks_for_results || *status > exit_failed)
@@ -167,33 +168,23 @@ int debug_kernel_by_replay(const StopOptions& stops, const RunOptions& run, bool
 
 int debug_program_by_replay(const StopOptions& stops, const Words& program, bool refuse_binaries,
                             const DeviceChoice& device) {
-  const LaunchSearch search(stops, device);
-  const CaptureSettings settings{.folder = search.folder() / "captured", .count = 1};
-  fs::create_directory(settings.folder);
-  const CaptureLog log(settings.folder);
-  log.create();
-  fmt::print(stderr, "cldbg: the program first runs to its end, and cldbg captures the first "
-                     "launch of each kernel.\n");
+  const InterruptGuard guard;
+  const TemporaryFolder folder;
+  const CaptureSettings settings = {.folder = folder.path(),
+                                    .max_bytes = UINT64_MAX,
+                                    .task = CaptureSettings::Task::search,
+                                    .search = {recording::Search::Kind::condition},
+                                    .stops = stops_to_seek(stops)};
+  fmt::print(stderr,
+             "cldbg: the program first runs to its end, and cldbg searches its launches.\n");
   Process guest = capturing_process(program, settings, device, refuse_binaries);
   keep_streams_for_editor(stops, guest);
-  const int programs_status = run_process(guest).shell_status();
-  const bool is_whole = report_omissions(log, device);
-
-  for (const auto& [kind, subject, detail] : log.entries()) {
-    if (kind != "launch")
-      continue;
-    const RunOptions run{.file = kernel_file_in(settings.folder / subject)};
-    if (is_saved_program(run.file))
-      continue;
-    const auto status = search.replay_from(run, true);
-    if (status)
-      return stops.batch && programs_status != exit_ok ? programs_status : *status;
-  }
-  if (!is_whole)
-    throw Error("no launch that could be captured has the stop");
-  throw no_such_launch(stops, stops.breakpoints.empty()
-                                  ? ""
-                                  : ". A capture merges included files, so try a function's name");
+  const FoundLaunch found = search_program(guest, settings, device);
+  fmt::print(stderr, "cldbg: this is {} of the program.\n", found.title);
+  const std::optional<int> status = LaunchSearch(stops, found.device).replay_from({found.file});
+  if (!status)
+    throw no_such_launch(stops);
+  return stops.batch && found.programs_status != exit_ok ? found.programs_status : *status;
 }
 
 } // namespace cldbg

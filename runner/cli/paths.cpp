@@ -30,6 +30,8 @@ KernelFile kernel_file_of(const RunOptions& run) {
 }
 
 std::vector<fs::path> inputs_of(const RunOptions& run) {
+  if (run.file.empty()) // The launch will come from a program.
+    return {};
   const KernelFile file = kernel_file_of(run);
   std::vector<fs::path> inputs = {file.path, file.source_path};
   for (const Launch& launch : launches_to_run(file, run.launch))

@@ -2,15 +2,19 @@
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/observe/layer/guest.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/listing.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
+#include "runner/cli/capture.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/paths.hpp"
+#include "runner/cli/program_search.hpp"
 #include "runner/cli/watch.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace cldbg {
 namespace {
@@ -21,6 +25,7 @@ constexpr const char* record_examples =
   cldbg record captured/launches/0001 --first nan -o nan.rec
   cldbg record captured/launches/0001 --if 'sum < 0 && row == 7' --print
   cldbg record captured/launches/0001 --wrote 'out[1001]' --print
+  cldbg record --first nan -o bad.rec -- ./app --size 512
   cldbg record blur.rec --work-item 2,4 --print)";
 
 void show(const recording::Recording& recording, const Sizes& work_item, bool lists_history) {
@@ -35,20 +40,44 @@ void show(const recording::Recording& recording, const Sizes& work_item, bool li
   recording::summarize(recording, print);
 }
 
+// Makes REQUEST one for the launch of PROGRAM's that it is about, which is saved below FOLDER.
+FoundLaunch find_launch(const Words& program, recording::Request& request, const fs::path& folder,
+                        const DeviceChoice& choice, bool refuse_binaries, Seconds timeout) {
+  CaptureSettings settings = {.folder = folder,
+                              .max_bytes = UINT64_MAX,
+                              .launch = std::exchange(request.settings.launch_number, 0),
+                              .task = CaptureSettings::Task::search,
+                              .search = request.settings.search};
+  if (const std::string kernel = std::exchange(request.launch.kernel, ""); !kernel.empty())
+    settings.kernels = {kernel};
+  if (!request.file.empty() || request.launch != Launch{})
+    throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
+  Process guest = capturing_process(program, settings, choice, refuse_binaries);
+  guest.timeout = timeout;
+  FoundLaunch found = search_program(guest, settings, choice);
+  request.file = found.file;
+  return found;
+}
+
 } // namespace
 
-int record_command(const Words& words) {
+int record_command(const Words& all_words) {
+  Words words = all_words;
+  const Words program = take_guest(words);
   recording::Request request;
   recording::Settings& settings = request.settings;
   DeviceChoice choice;
   Seconds timeout{0};
   bool lists_history = false;
   bool is_forced = false;
+  bool refuse_binaries = false;
   OptionParser parser("cldbg record", "Records each statement that a work-group runs, and each "
                                       "value that it writes, on any device.");
-  parser.forms({"KERNEL [-o FILE] [--print] [--work-item X[,Y[,Z]]] [OPTION]...",
-                "KERNEL [-o FILE] [--print] --first nan|inf | --if EXPR | --wrote 'NAME[I]'",
-                "RECORDING [--print] [--work-item X[,Y[,Z]]]"});
+  parser.forms(
+      {"KERNEL [-o FILE] [--print] [--work-item X[,Y[,Z]]] [OPTION]...",
+       "KERNEL [-o FILE] [--print] --first nan|inf | --if EXPR | --wrote 'NAME[I]'",
+       "[-o FILE] [--print] [SEARCH] [--launch N] [--kernel NAME] -- PROGRAM [ARGUMENT]...",
+       "RECORDING [--print] [--work-item X[,Y[,Z]]]"});
   parser.option("KERNEL", "FILE", request.file,
                 "The kernel's file, a captured launch, or a recording to print");
   parser.option("-o,--output", "FILE", settings.output, "Save the recording here");
@@ -58,22 +87,24 @@ int record_command(const Words& words) {
   add_launch_options(parser, request.launch);
   parser.flag("--debug", request.debug,
               "Run as under a debugger: unoptimised, one work-item at a time");
+  parser.flag("--refuse-binaries", refuse_binaries, refuse_binaries_help);
   add_device_options(parser, choice);
   add_timeout_option(parser, timeout);
   parser.examples(record_examples);
   if (!parser.parse(words))
     return exit_ok;
-  if (request.file.empty())
-    throw parser.misuse("name a kernel file");
+  if (request.file.empty() && program.empty())
+    throw parser.misuse("name a kernel file, or a program after \"--\"");
 
-  if (recording::is_recording(request.file)) {
+  if (program.empty() && recording::is_recording(request.file)) {
     if (!settings.output.empty() || request.launch != Launch{} ||
         settings.search.kind != recording::Search::Kind::by_id)
       throw Error(request.file + " is a recording already; it takes --print and --work-item");
     show(recording::read_recording(request.file), settings.work_item, lists_history);
     return exit_ok;
   }
-  request.file = kernel_input(request.file);
+  if (program.empty())
+    request.file = kernel_input(request.file);
   if (settings.output.empty() && !lists_history)
     throw Error("give -o FILE to save the recording, or --print to see it");
 
@@ -82,13 +113,22 @@ int record_command(const Words& words) {
   if (settings.output.empty())
     settings.output = folder.path() / "recording";
   check_outputs({request.file, request.launch}, settings.output, is_forced);
+  std::optional<FoundLaunch> found;
+  if (!program.empty()) {
+    found = find_launch(program, request, folder.path(), choice, refuse_binaries, timeout);
+    choice = found->device;
+  }
   request.journal = folder.path() / "journal";
   Process runner = recording::recording_process(request, choice.environment());
   runner.out = Stream::inherit;
   runner.timeout = timeout;
   if (const WatchedRun run = watch_runner(runner, request.journal); run.status != exit_ok)
     return run.status;
+  if (found)
+    fmt::print("This is {} of the program.\n", found->title);
   show(recording::read_recording(settings.output), {}, lists_history);
+  if (found && !found->is_sure)
+    throw Error("the launch that was wanted may be one of those that were not captured");
   return exit_ok;
 }
 

@@ -23,7 +23,6 @@ cldbg_runner_SOURCES = \
 	runner/device/recorder.cpp runner/device/recorder.hpp \
 	runner/device/runner.cpp runner/device/runner.hpp \
 	runner/device/show.cpp runner/device/show.hpp \
-	runner/device/sought_element.cpp runner/device/sought_element.hpp \
 	runner/device/step.cpp runner/device/step.hpp \
 	runner/device/workload.cpp runner/device/workload.hpp
 

@@ -6,11 +6,11 @@
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/log_reader.hpp"
 #include "lib/observe/recording/outputs.hpp"
+#include "lib/observe/recording/sought_element.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 #include "runner/device/instrumented_kernel.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/runner.hpp"
-#include "runner/device/sought_element.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -136,7 +136,8 @@ public:
 
   Recording record() {
     if (search_.kind == Search::Kind::write)
-      element_ = find_element(search_.text, kernel_, binding_);
+      element_ = recording::find_element(search_.text, signature_,
+                                         [this](std::size_t at) { return sought_memory(at); });
     journal_.enter("build");
     emit();
     journal_.enter("launch", signature_.name);
@@ -163,6 +164,15 @@ public:
   }
 
 private:
+  std::optional<recording::SoughtMemory> sought_memory(std::size_t parameter) const {
+    const Memory* memory = binding_.memory[parameter].get();
+    if (!memory)
+      return std::nullopt;
+    const ElementType type = memory->type_for(signature_.parameters[parameter]);
+    const Sizes shape = memory->is_image() ? memory->shape_for(type) : Sizes{};
+    return {{type, memory->bytes(), {shape.rbegin(), shape.rend()}}};
+  }
+
   void emit() {
     const recording::LogRequest request = {signature_.name, search_,
                                            static_cast<std::uint32_t>(element_.parameter)};
@@ -383,7 +393,7 @@ private:
   std::vector<Argument> arguments_;
   Binding binding_;
   std::vector<Watched> watched_;
-  SoughtElement element_;
+  recording::SoughtElement element_;
   recording::Finding finding_;
   std::string text_; // The instrumented program's.
   bool runs_group_apart_ = false;

@@ -3,7 +3,6 @@ libcldbg_a_SOURCES += \
 	lib/debug/replay/lines.cpp lib/debug/replay/lines.hpp \
 	lib/debug/replay/memory.cpp lib/debug/replay/memory.hpp \
 	lib/debug/replay/packets.cpp lib/debug/replay/packets.hpp \
-	lib/debug/replay/places.cpp lib/debug/replay/places.hpp \
 	lib/debug/replay/queries.cpp lib/debug/replay/queries.hpp \
 	lib/debug/replay/registers.cpp lib/debug/replay/registers.hpp \
 	lib/debug/replay/skeleton.cpp lib/debug/replay/skeleton.hpp \

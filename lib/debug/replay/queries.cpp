@@ -3,7 +3,7 @@
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/records.hpp"
 #include "lib/base/support/utf8.hpp"
-#include "lib/debug/replay/places.hpp"
+#include "lib/observe/recording/breakpoints.hpp"
 #include "lib/observe/recording/listing.hpp"
 #include "lib/observe/recording/value_text.hpp"
 #include "lib/opencl/launch/launch.hpp"
@@ -232,7 +232,8 @@ std::string states(Target& target, Address address, std::uint64_t size) {
 
 std::string locate(const Target& target, const std::string& place) {
   const Timeline& timeline = target.timeline;
-  const recording::Linespec linespec = linespec_in(timeline.recording(), place);
+  const recording::Linespec linespec =
+      linespec_in(timeline.recording().program, timeline.recording().kernel, place);
   for (Id file = 0; file < timeline.program().files.size(); ++file)
     if (linespec.names_file(timeline.program().files[file].name))
       return format_record({"file", timeline.skeleton().sources.names[file]});

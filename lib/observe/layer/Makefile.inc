@@ -8,7 +8,11 @@ nobase_dist_pkgdata_DATA += lib/observe/layer/caches-off.txt
 
 layer_sources = \
 	lib/observe/layer/binaries.cpp lib/observe/layer/binaries.hpp \
+	lib/observe/layer/calls.cpp lib/observe/layer/calls.hpp \
+	lib/observe/layer/command_order.cpp lib/observe/layer/command_order.hpp \
+	lib/observe/layer/commands.cpp lib/observe/layer/commands.hpp \
 	lib/observe/layer/extensions.hpp lib/observe/layer/image_queries.hpp \
+	lib/observe/layer/kernel_arguments.cpp lib/observe/layer/kernel_arguments.hpp \
 	lib/observe/layer/layer.cpp lib/observe/layer/layer.hpp lib/observe/layer/registry.hpp \
 	lib/base/support/own_fmt.cpp
 # With its own libstdc++, as a runtime may need a newer one than the system has.
@@ -25,7 +29,10 @@ cldbg_debug_layer_so_LDFLAGS = $(layer_flags)
 cldbg_debug_layer_so_LDADD = $(layer_libraries)
 
 tools_PROGRAMS += cldbg-capture-layer.so
-cldbg_capture_layer_so_SOURCES = $(layer_sources) lib/observe/layer/capture_kernels.cpp \
+cldbg_capture_layer_so_SOURCES = $(layer_sources) \
+	lib/observe/layer/instrumented_launch.cpp lib/observe/layer/instrumented_launch.hpp \
+	lib/observe/layer/launch_search.cpp \
+	lib/observe/layer/saved_launch.cpp lib/observe/layer/saved_launch.hpp \
 	lib/observe/layer/capture_launches.cpp lib/observe/layer/capture_layer.cpp lib/observe/layer/capture_layer.hpp \
 	lib/observe/layer/capture_programs.cpp \
 	lib/observe/layer/captured_argument.cpp lib/observe/layer/captured_argument.hpp \

@@ -1,14 +1,26 @@
 #include "lib/observe/layer/capture_layer.hpp"
 
-#include "lib/base/support/error.hpp"
+#include "lib/observe/layer/calls.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <fmt/core.h>
+#include <set>
 
 namespace cldbg::layer {
 namespace {
 
 CaptureSettings& given_settings = immortal<CaptureSettings>();
+
+// A search must not fill the disk with one line for each launch.
+void add_once(const CaptureLog::Entry& entry) {
+  static std::mutex mutex;
+  static auto& added = immortal<std::set<CaptureLog::Entry>>();
+  const std::lock_guard lock(mutex);
+  if (added.insert(entry).second)
+    CaptureLog(given_settings.folder).add(entry);
+}
 
 } // namespace
 
@@ -18,10 +30,12 @@ const CaptureSettings& capture_settings() {
 
 void miss(const std::string& subject, const std::exception& cause) {
   try {
-    const CaptureLog log(given_settings.folder);
-    log.add({"missed", subject, cause.what()});
+    if (given_settings.task == CaptureSettings::Task::save)
+      CaptureLog(given_settings.folder).add({"missed", subject, cause.what()});
+    else
+      add_once({"missed", subject, cause.what()});
     if (!dynamic_cast<const LeftOut*>(&cause))
-      log.add({"failed", subject, ""});
+      add_once({"failed", subject, ""});
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "cldbg: %s is not captured: %s\n", subject.c_str(), failure.what());
   }
@@ -33,31 +47,61 @@ void reserve(std::uint64_t bytes) {
                   " bytes");
 }
 
-fs::path new_folder(const std::string& kind) {
-  static std::mutex mutex;
-  static auto& last_number = immortal<std::map<std::string, unsigned>>();
-  const std::lock_guard lock(mutex);
-  fs::create_directories(given_settings.folder / kind);
-  for (;;) {
-    char number[16];
-    std::snprintf(number, sizeof number, "%04u", ++last_number[kind]);
-    if (fs::create_directory(given_settings.folder / kind / number))
-      return fs::path(kind) / number;
+void note_examined(const std::string& kernel) {
+  CaptureLog(given_settings.folder).add({"examined", kernel, ""});
+}
+
+void note_unfit(const std::string& kernel, const std::string& reason) {
+  add_once({"unfit", kernel, reason});
+}
+
+void note_device_of(cl_command_queue queue) {
+  auto* device = ask<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+  add_once(
+      {"device",
+       ask_text(next.clGetPlatformInfo, cldbg_device_platform(device, nullptr), CL_PLATFORM_NAME),
+       ask_text(next.clGetDeviceInfo, device, CL_DEVICE_NAME)});
+}
+
+void report_mistake(const Mistake& mistake) {
+  try {
+    if (is_new(mistake))
+      CaptureLog(given_settings.folder).add({"mistake", mistake.kind, mistake.description});
+  } catch (const std::exception&) {
+    std::fprintf(stderr, "cldbg: %s\n", mistake.description.c_str());
   }
 }
 
-void install(cl_icd_dispatch& table) {
+fs::path new_program_folder() {
+  static std::atomic<std::uint64_t> last_number;
+  fs::path folder;
+  do
+    folder = given_settings.folder / "programs" / fmt::format("{:04}", ++last_number);
+  while (!fs::create_directories(folder));
+  return folder;
+}
+
+// Each process counts its own launches.
+fs::path new_launch_folder(std::uint64_t number) {
+  const fs::path launches = given_settings.folder / "launches";
+  fs::path folder = launches / fmt::format("{:04}", number);
+  for (unsigned process = 2; !fs::create_directories(folder); ++process)
+    folder = launches / fmt::format("{:04}-{}", number, process);
+  return folder;
+}
+
+bool install(cl_icd_dispatch& table) {
   try {
     const char* text = std::getenv(CaptureSettings::variable);
     given_settings = CaptureSettings::decode(text ? text : "");
     CaptureLog(given_settings.folder).add({"loaded", "", ""});
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "cldbg: nothing is captured: %s\n", failure.what());
-    return;
+    return false;
   }
   install_capture_programs(table);
-  install_capture_kernels(table);
   install_capture_launches(table);
+  return true;
 }
 
 } // namespace cldbg::layer

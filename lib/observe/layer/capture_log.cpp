@@ -31,21 +31,32 @@ Descriptor open_locked(const fs::path& file, int flags) {
 } // namespace
 
 std::string CaptureSettings::encode() const {
-  std::string text;
-  for (const std::uint64_t number : {skip, count, max_bytes})
-    text += std::to_string(number) + " ";
-  for (const std::string& kernel : kernels)
-    text += kernel + " ";
-  return text + "\n" + folder.string();
+  std::vector<std::string> words = {folder, search.text, shell_join(kernels), shell_join(stops)};
+  for (const std::uint64_t number :
+       {skip, count, max_bytes, launch, static_cast<std::uint64_t>(task),
+        static_cast<std::uint64_t>(search.kind)})
+    words.push_back(std::to_string(number));
+  return shell_join(words);
 }
 
 CaptureSettings CaptureSettings::decode(std::string_view text) {
-  const std::size_t end = text.find('\n');
-  const std::vector<std::string_view> words = split(trim(text.substr(0, end)), ' ');
-  if (end == text.npos || words.size() < 3)
-    throw Error(std::string(variable) + " is not set: use 'cldbg capture'");
-  const auto number = [&words](std::size_t at) { return std::stoull(std::string(words[at])); };
-  return {text.substr(end + 1), {words.begin() + 3, words.end()}, number(0), number(1), number(2)};
+  const std::vector<std::string> words = split_words(text);
+  auto word = words.begin();
+  const auto take = [&] {
+    if (word == words.end())
+      throw Error(std::string(variable) + " is not set: use 'cldbg capture'");
+    return *word++;
+  };
+  CaptureSettings settings = {take()};
+  settings.search.text = take();
+  settings.kernels = split_words(take());
+  settings.stops = split_words(take());
+  for (std::uint64_t* number :
+       {&settings.skip, &settings.count, &settings.max_bytes, &settings.launch})
+    *number = std::stoull(take());
+  settings.task = static_cast<Task>(std::stoi(take()));
+  settings.search.kind = static_cast<recording::Search::Kind>(std::stoi(take()));
+  return settings;
 }
 
 void CaptureLog::create() const {
@@ -64,10 +75,16 @@ void CaptureLog::add(const Entry& entry) const {
 
 std::vector<CaptureLog::Entry> CaptureLog::entries() const {
   const std::string text = read_text(file_);
+  if (!text.starts_with(heading))
+    throw error_at(file_, 1, "this is no capture of version 1; a later cldbg may have made it");
   std::vector<Entry> found;
-  for (const std::string_view line : split(text, '\n'))
-    if (const auto fields = split(line, '\t'); fields.size() == 3)
+  for (const std::string_view line : split(text, '\n')) {
+    const auto fields = split(line, '\t');
+    if (fields.size() == 3 && fields[0] == "refused")
+      std::erase_if(found, [&](const Entry& it) { return it.subject == fields[1]; });
+    else if (fields.size() == 3)
       found.push_back({std::string(fields[0]), std::string(fields[1]), std::string(fields[2])});
+  }
   return found;
 }
 

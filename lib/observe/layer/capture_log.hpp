@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/support/files.hpp"
+#include "lib/observe/recording/search.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -18,6 +19,15 @@ struct CaptureSettings {
   std::uint64_t skip = 0;
   std::uint64_t count = UINT64_MAX;
   std::uint64_t max_bytes = std::uint64_t{1} << 30;
+  std::uint64_t launch = 0; // The number of the only launch that is wanted, or else 0.
+
+  // A search leaves one launch of each process, without its output, and does not log it.
+  enum class Task { save, search };
+  Task task = Task::save;
+  recording::Search search; // One by id matches every launch, and so leaves the last.
+  // "PLACE if CONDITION", in the place of the search's condition. No place means each kernel's
+  // start.
+  std::vector<std::string> stops;
 
   // The value of the variable that reaches every process of the program.
   static constexpr const char* variable = "CLDBG_CAPTURE";
@@ -29,17 +39,17 @@ struct CaptureSettings {
 class CaptureLog {
 public:
   struct Entry {
-    // "loaded", "program", "launch" or "missed". A "failed" follows each "missed" that is due to
-    // cldbg, and not to the user's limit or to the program.
-    std::string kind;
+    std::string kind; // docs/capture.md lists those that a capture has.
     std::string subject;
-    std::string detail; // For "missed" the cause, and otherwise the bytes that were saved.
+    std::string detail;
+    auto operator<=>(const Entry&) const = default;
   };
 
   explicit CaptureLog(const fs::path& folder) : file_(folder / "capture.log") {}
 
   void create() const;
   void add(const Entry& entry) const;
+  // Without the launches that the runtime refused. Throws Error for a log of a later version.
   std::vector<Entry> entries() const;
 
   // Counts BYTES against the limit for all processes, unless they would exceed it.

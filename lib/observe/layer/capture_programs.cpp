@@ -2,6 +2,7 @@
 
 #include "lib/base/support/error.hpp"
 #include "lib/observe/layer/binaries.hpp"
+#include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/capture_layer.hpp"
 #include "lib/opencl/source/compiler.hpp"
 
@@ -52,7 +53,9 @@ ReplaySource make_replay(cl_program handle, const Program& program, cl_device_id
                          const std::string& options) {
   if (!program.units.empty()) {
     auto* context = ask<cl_context>(next.clGetProgramInfo, handle, CL_PROGRAM_CONTEXT);
-    return replay_from_source(program.units, device_compiler(next, context, device));
+    return replay_from_source(
+        program.units, device_compiler(next, context, device),
+        capture_settings().task == CaptureSettings::Task::save ? Lines::own : Lines::users);
   }
   if (program.is_specialised)
     throw Error("its program has specialisation constants");
@@ -87,11 +90,11 @@ void save_program(cl_program handle, const Devices& devices, const std::string& 
   for (const auto& [name, content] : files)
     bytes += content.size();
   reserve(bytes);
-  const fs::path name = new_folder("programs");
-  const fs::path folder = capture_settings().folder / name;
+  const fs::path folder = new_program_folder();
   for (const auto& [file, content] : files)
     write_file(folder / file, content);
-  CaptureLog(capture_settings().folder).add({"program", name, std::to_string(bytes)});
+  CaptureLog(capture_settings().folder)
+      .add({"program", "programs" / folder.filename(), std::to_string(bytes)});
   if (!is_built)
     return;
   bytes = 0;
@@ -115,7 +118,8 @@ void note_build(cl_program handle, std::vector<Compilation> units, const Devices
     if (product == Product::executable)
       prepare_replay(handle, program, devices.front(), options);
     store(handle, std::move(program));
-    save_program(handle, devices, options, product != Product::nothing);
+    if (capture_settings().task == CaptureSettings::Task::save)
+      save_program(handle, devices, options, product != Product::nothing);
   } catch (const std::exception& failure) {
     miss("a program or its binaries", failure);
   }
@@ -216,6 +220,19 @@ std::shared_ptr<const ReplaySource> replay_source_of(cl_program handle) {
   if (program.has_launched && program.replay->info.has_writable_globals)
     throw Error("an earlier launch may have changed its program's __global variables");
   return program.replay;
+}
+
+std::vector<ParameterUse> parameter_uses(cl_kernel kernel) {
+  const std::string name = name_of(kernel);
+  cl_program handle = program_of(kernel);
+  const std::lock_guard lock(programs.mutex);
+  const auto& source = programs.by_handle[handle].replay;
+  std::vector<ParameterUse> uses;
+  if (const SourceFunction* signature = source ? source->info.find_function(name) : nullptr)
+    for (const SourceParameter& parameter : signature->parameters)
+      uses.push_back({parameter.name, may_write(parameter) ? ParameterUse::Access::may_write
+                                                           : ParameterUse::Access::reads});
+  return uses;
 }
 
 void note_launch_in(cl_program handle) {

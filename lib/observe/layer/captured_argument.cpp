@@ -11,15 +11,7 @@ namespace {
 
 using Kind = SourceType::Kind;
 
-template <typename Handle>
-Handle handle_in(const GivenArgument& given) {
-  return given.bytes && given.size == sizeof(void*) ? load<Handle>(given.bytes->data()) : nullptr;
-}
-
-void check(cl_int code, const std::string& action) {
-  if (code != CL_SUCCESS)
-    throw Error(action + ": " + (cldbg_error_name(code) ? cldbg_error_name(code) : "it failed"));
-}
+constexpr std::size_t image_origin[3] = {};
 
 // Without a prefix, the parameter's own type reads the file.
 std::string type_prefix(const SourceType& type, std::size_t bytes) {
@@ -57,12 +49,10 @@ CapturedArgument describe(const SourceParameter& parameter, const GivenArgument&
   if (given.size == 0)
     throw Error("'" + parameter.name + "' is a pointer to shared or device memory, or was not set");
   if (type.kind == Kind::sampler) {
-    argument.value = format_sampler(settings_of(handle_in<cl_sampler>(given)));
+    argument.value = format_sampler(settings_of(given.handle<cl_sampler>()));
   } else if (takes_memory(parameter)) {
-    argument.memory = handle_in<cl_mem>(given);
-    argument.may_change = type.kind == Kind::image
-                              ? parameter.access != "read_only"
-                              : !parameter.is_const && parameter.space != AddressSpace::constant;
+    argument.memory = given.handle<cl_mem>();
+    argument.may_change = may_write(parameter);
     if (!argument.memory) {
       argument.value = "null";
     } else if (type.kind == Kind::image) {
@@ -102,6 +92,12 @@ bool overlap(const CapturedArgument& first, const CapturedArgument& second) {
 
 } // namespace
 
+bool may_write(const SourceParameter& parameter) {
+  return parameter.type.kind == Kind::image
+             ? parameter.access != "read_only"
+             : !parameter.is_const && parameter.space != AddressSpace::constant;
+}
+
 std::vector<CapturedArgument> describe_arguments(const SourceFunction& kernel,
                                                  const std::vector<GivenArgument>& given) {
   std::vector<CapturedArgument> arguments;
@@ -110,12 +106,13 @@ std::vector<CapturedArgument> describe_arguments(const SourceFunction& kernel,
         describe(kernel.parameters[at], at < given.size() ? given[at] : GivenArgument{});
     if (argument.name.empty())
       argument.name = std::to_string(at);
+    argument.owner = at;
     for (CapturedArgument& earlier : arguments) {
       if (!argument.memory || !earlier.memory)
         continue;
       if (argument.memory == earlier.memory) {
         earlier.may_change |= argument.may_change;
-        argument = {argument.name, "same:" + earlier.name};
+        argument = {.name = argument.name, .value = "same:" + earlier.name, .owner = earlier.owner};
       } else if ((argument.may_change || earlier.may_change) && overlap(argument, earlier)) {
         throw Error("'" + earlier.name + "' and '" + argument.name + "' overlap");
       }
@@ -125,17 +122,55 @@ std::vector<CapturedArgument> describe_arguments(const SourceFunction& kernel,
   return arguments;
 }
 
+void check(cl_int code, const std::string& action) {
+  if (code != CL_SUCCESS)
+    throw Error(action + ": " + (cldbg_error_name(code) ? cldbg_error_name(code) : "it failed"));
+}
+
+void keep_order(cl_command_queue queue) {
+  if (is_out_of_order(queue))
+    check(next.clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr), "a barrier");
+}
+
+std::shared_ptr<_cl_mem> new_buffer(cl_context context, std::size_t size) {
+  cl_int code = CL_SUCCESS;
+  cl_mem buffer = next.clCreateBuffer(context, 0, size, nullptr, &code);
+  check(code, "a buffer of " + std::to_string(size) + " bytes");
+  return {buffer, next.clReleaseMemObject};
+}
+
+void copy_to_buffer(const CapturedArgument& argument, cl_mem buffer, cl_command_queue queue,
+                    cl_uint count, const cl_event* after) {
+  check(argument.image_region.empty()
+            ? next.clEnqueueCopyBuffer(queue, argument.memory, buffer, 0, 0, argument.size, count,
+                                       after, nullptr)
+            : next.clEnqueueCopyImageToBuffer(queue, argument.memory, buffer, image_origin,
+                                              argument.image_region.data(), 0, count, after,
+                                              nullptr),
+        "copying '" + argument.name + "'");
+  keep_order(queue);
+}
+
+void copy_from_buffer(const CapturedArgument& argument, cl_mem buffer, cl_command_queue queue) {
+  check(argument.image_region.empty()
+            ? next.clEnqueueCopyBuffer(queue, buffer, argument.memory, 0, 0, argument.size, 0,
+                                       nullptr, nullptr)
+            : next.clEnqueueCopyBufferToImage(queue, buffer, argument.memory, 0, image_origin,
+                                              argument.image_region.data(), 0, nullptr, nullptr),
+        "restoring '" + argument.name + "'");
+  keep_order(queue);
+}
+
 std::string read_memory(const CapturedArgument& argument, cl_command_queue queue, cl_uint count,
                         const cl_event* after) {
   const std::string action = "reading '" + argument.name + "'";
-  const std::size_t origin[3] = {};
   const std::size_t* region = argument.image_region.data();
   const bool is_image = !argument.image_region.empty();
   std::string bytes(argument.size, '\0');
   const auto flags = ask<cl_mem_flags>(next.clGetMemObjectInfo, argument.memory, CL_MEM_FLAGS);
   if (!(flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY))) {
-    check(is_image ? next.clEnqueueReadImage(queue, argument.memory, CL_TRUE, origin, region, 0, 0,
-                                             bytes.data(), count, after, nullptr)
+    check(is_image ? next.clEnqueueReadImage(queue, argument.memory, CL_TRUE, image_origin, region,
+                                             0, 0, bytes.data(), count, after, nullptr)
                    : next.clEnqueueReadBuffer(queue, argument.memory, CL_TRUE, 0, bytes.size(),
                                               bytes.data(), count, after, nullptr),
           action);
@@ -143,20 +178,11 @@ std::string read_memory(const CapturedArgument& argument, cl_command_queue queue
   }
 
   // The host may not read it, but the device may copy it.
-  cl_int code = CL_SUCCESS;
   auto* context = ask<cl_context>(next.clGetMemObjectInfo, argument.memory, CL_MEM_CONTEXT);
-  const std::shared_ptr<_cl_mem> copy(next.clCreateBuffer(context, 0, bytes.size(), nullptr, &code),
-                                      next.clReleaseMemObject);
-  check(code, action);
-  cl_event copied = nullptr;
-  check(is_image ? next.clEnqueueCopyImageToBuffer(queue, argument.memory, copy.get(), origin,
-                                                   region, 0, count, after, &copied)
-                 : next.clEnqueueCopyBuffer(queue, argument.memory, copy.get(), 0, 0, bytes.size(),
-                                            count, after, &copied),
-        action);
-  const std::shared_ptr<_cl_event> owner(copied, next.clReleaseEvent);
-  return read_memory({.name = argument.name, .memory = copy.get(), .size = bytes.size()}, queue, 1,
-                     &copied);
+  const std::shared_ptr<_cl_mem> copy = new_buffer(context, bytes.size());
+  copy_to_buffer(argument, copy.get(), queue, count, after);
+  return read_memory({.name = argument.name, .memory = copy.get(), .size = bytes.size()}, queue, 0,
+                     nullptr);
 }
 
 } // namespace cldbg::layer

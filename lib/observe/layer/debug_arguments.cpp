@@ -7,10 +7,11 @@
 //
 // A buffer's address comes from the markers, as a runtime may give the kernel a copy.
 
+#include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/debug_layer.hpp"
-#include "lib/observe/layer/extensions.hpp"
 #include "lib/observe/layer/guards.hpp"
 #include "lib/observe/layer/image_queries.hpp"
+#include "lib/observe/layer/kernel_arguments.hpp"
 
 #include <cstdint>
 #include <fmt/core.h>
@@ -22,70 +23,28 @@ extern "C" {
 namespace cldbg::layer {
 namespace {
 
-struct SetArgument {
-  std::size_t size = 0;
-  void* handle = nullptr; // Its value, if that is of the size of a handle.
-};
-using SetArguments = std::map<cl_uint, SetArgument>;
-
-// An entry outlives its kernel, but the next kernel with that handle must set every argument.
-struct AllArguments {
+// The runner declares each buffer's size, which leaves out its guards.
+struct DeclaredSizes {
   std::mutex mutex;
-  std::map<cl_kernel, SetArguments> by_kernel;
-  std::map<cl_mem, std::size_t> declared_sizes; // The runner declares each buffer's.
+  std::map<cl_mem, std::size_t> by_buffer;
 };
-AllArguments& all_arguments = immortal<AllArguments>();
-cl_icd_dispatch wrapped;
-
-cl_int note_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  const cl_int code = wrapped.clSetKernelArg(kernel, index, size, value);
-  if (code == CL_SUCCESS) {
-    const bool has_handle = value && size == sizeof(void*);
-    const std::lock_guard lock(all_arguments.mutex);
-    all_arguments.by_kernel[kernel][index] = {
-        size, has_handle ? load<void*>(static_cast<const char*>(value)) : nullptr};
-  }
-  return code;
-}
-
-// The buffer that was there before may be released by now.
-cl_int note_pointer(cl_int code, cl_kernel kernel, cl_uint index) {
-  const std::lock_guard lock(all_arguments.mutex);
-  all_arguments.by_kernel[kernel].erase(index);
-  return code;
-}
-
-cl_int note_shared_pointer(cl_kernel kernel, cl_uint index, const void* pointer) {
-  return note_pointer(wrapped.clSetKernelArgSVMPointer(kernel, index, pointer), kernel, index);
-}
-
-cl_kernel note_clone(cl_kernel kernel, cl_int* code) {
-  cl_kernel clone = wrapped.clCloneKernel(kernel, code);
-  const std::lock_guard lock(all_arguments.mutex);
-  all_arguments.by_kernel[clone] = all_arguments.by_kernel[kernel];
-  return clone;
-}
+DeclaredSizes& declared_sizes = immortal<DeclaredSizes>();
 
 void declare_size(cl_mem buffer, std::size_t bytes) {
-  const std::lock_guard lock(all_arguments.mutex);
-  all_arguments.declared_sizes[buffer] = bytes;
-}
-
-void* wrap_extension(const char* name, void* function) {
-  void* setter = function ? pointer_setter<note_pointer>(name) : nullptr;
-  return setter ? setter : function;
+  const std::lock_guard lock(declared_sizes.mutex);
+  declared_sizes.by_buffer[buffer] = bytes;
 }
 
 void* extension_function(cl_platform_id platform, const char* name) {
   if (name && std::string_view(name) == declare_size_name)
     return reinterpret_cast<void*>(DeclareSize{declare_size});
-  return wrap_extension(name, wrapped.clGetExtensionFunctionAddressForPlatform(platform, name));
+  return next.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
 std::size_t size_of_buffer(cl_mem buffer) {
-  const std::lock_guard lock(all_arguments.mutex);
-  if (all_arguments.declared_sizes.contains(buffer))
-    return all_arguments.declared_sizes.at(buffer);
+  const std::lock_guard lock(declared_sizes.mutex);
+  if (declared_sizes.by_buffer.contains(buffer))
+    return declared_sizes.by_buffer.at(buffer);
   return ask<std::size_t>(next.clGetMemObjectInfo, buffer, CL_MEM_SIZE);
 }
 
@@ -118,35 +77,32 @@ std::string describe_pixels(cl_command_queue queue, cl_mem image) {
 }
 
 // Empty for a plain value, and where the runtime does not say what the parameter is.
-std::string describe_set(cl_command_queue queue, cl_kernel kernel, cl_uint index, SetArgument set) {
+std::string describe_set(cl_command_queue queue, cl_kernel kernel, cl_uint index,
+                         const GivenArgument& set) {
   const auto space = ask<cl_kernel_arg_address_qualifier>(next.clGetKernelArgInfo, kernel, index,
                                                           CL_KERNEL_ARG_ADDRESS_QUALIFIER);
   const std::string type =
       ask_text(next.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
     return fmt::format("memory {}", set.size);
-  if (!set.handle)
+  if (!set.handle<void*>())
     return "";
   if (type == "sampler_t")
-    return "sampler " + format_sampler(settings_of(static_cast<cl_sampler>(set.handle)));
+    return "sampler " + format_sampler(settings_of(set.handle<cl_sampler>()));
   if (space != CL_KERNEL_ARG_ADDRESS_GLOBAL && space != CL_KERNEL_ARG_ADDRESS_CONSTANT)
     return "";
-  auto* memory = static_cast<cl_mem>(set.handle);
+  auto* memory = set.handle<cl_mem>();
   if (type.ends_with('*'))
     return fmt::format("memory {}", size_of_buffer(memory));
   return type.starts_with("image") ? describe_pixels(queue, memory) : "";
 }
 
-SetArguments arguments_of(cl_kernel kernel) {
-  const std::lock_guard lock(all_arguments.mutex);
-  return all_arguments.by_kernel[kernel];
-}
-
 } // namespace
 
 ShownArguments::ShownArguments(cl_command_queue queue, cl_kernel kernel) : text_(name_of(kernel)) {
-  for (const auto& [index, set] : arguments_of(kernel))
-    if (const std::string line = describe_set(queue, kernel, index, set); !line.empty())
+  const std::vector<GivenArgument> given = given_arguments(kernel).values;
+  for (cl_uint index = 0; index < given.size(); ++index)
+    if (const std::string line = describe_set(queue, kernel, index, given[index]); !line.empty())
       text_ += fmt::format("\n{} {}", index, line);
   cldbg_arguments = text_.c_str();
 }
@@ -155,14 +111,24 @@ ShownArguments::~ShownArguments() {
   cldbg_arguments = nullptr;
 }
 
+std::vector<ParameterUse> parameter_uses(cl_kernel kernel) {
+  std::vector<ParameterUse> uses(ask<cl_uint>(next.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
+  for (cl_uint at = 0; at < uses.size(); ++at) {
+    uses[at].name = ask_text(next.clGetKernelArgInfo, kernel, at, CL_KERNEL_ARG_NAME);
+    const auto qualifiers = ask<cl_kernel_arg_type_qualifier>(next.clGetKernelArgInfo, kernel, at,
+                                                              CL_KERNEL_ARG_TYPE_QUALIFIER);
+    const auto access = ask<cl_kernel_arg_access_qualifier>(next.clGetKernelArgInfo, kernel, at,
+                                                            CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    if (!uses[at].name.empty())
+      uses[at].access =
+          (qualifiers & CL_KERNEL_ARG_TYPE_CONST) || access == CL_KERNEL_ARG_ACCESS_READ_ONLY
+              ? ParameterUse::Access::reads
+              : ParameterUse::Access::may_write;
+  }
+  return uses;
+}
+
 void install_debug_arguments(cl_icd_dispatch& table) {
-  wrapped = table;
-  table.clSetKernelArg = note_argument;
-  table.clSetKernelArgSVMPointer = note_shared_pointer;
-  table.clCloneKernel = note_clone;
-  table.clGetExtensionFunctionAddress = [](const char* name) {
-    return wrap_extension(name, wrapped.clGetExtensionFunctionAddress(name));
-  };
   table.clGetExtensionFunctionAddressForPlatform = extension_function;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/observe/layer/debug_layer.hpp"
 
+#include "lib/observe/layer/calls.hpp"
 #include "lib/opencl/source/build_options.hpp"
 
 #include <algorithm>
@@ -84,7 +85,12 @@ std::string tell(const std::string& kind, const std::string& text) {
   return cldbg_reply;
 }
 
-void install(cl_icd_dispatch& table) {
+void report_mistake(const Mistake& mistake) {
+  if (is_new(mistake))
+    tell("note", mistake.description);
+}
+
+bool install(cl_icd_dispatch& table) {
   void* state = mmap(nullptr, state_bytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   const auto address = reinterpret_cast<std::uintptr_t>(state);
@@ -92,13 +98,14 @@ void install(cl_icd_dispatch& table) {
        std::to_string(address) + " " + std::to_string(state == MAP_FAILED ? 0 : state_bytes));
   // The program's children inherit the layer, but not the debugger.
   if (!cldbg_is_debugged)
-    return;
+    return false;
   run_work_items_in_order();
   enlarge_new_threads_stacks();
   install_debug_programs(table);
   install_debug_kernels(table);
   install_debug_arguments(table);
   table.clEnqueueNDRangeKernel = launch;
+  return true;
 }
 
 } // namespace cldbg::layer

@@ -30,6 +30,6 @@ private:
 
 void install_debug_programs(cl_icd_dispatch& table);
 void install_debug_kernels(cl_icd_dispatch& table);
-void install_debug_arguments(cl_icd_dispatch& table); // After the kernels, whose calls it wraps.
+void install_debug_arguments(cl_icd_dispatch& table);
 
 } // namespace cldbg::layer

@@ -1,6 +1,5 @@
 // Builds the copy with markers of each program, after the application's own build has succeeded.
 
-#include "lib/base/support/cache.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/binaries.hpp"
@@ -36,36 +35,6 @@ struct Program {
 
 Registry<cl_program, Program>& programs = immortal<Registry<cl_program, Program>>();
 KnownBinaries<CopySource>& known_binaries = immortal<KnownBinaries<CopySource>>();
-
-// A text keeps its name, so that the runtime's cache and gdb know a second build for the same.
-fs::path file_to_save(const std::string& text) {
-  static std::mutex mutex;
-  static auto& numbers = immortal<std::map<std::size_t, std::size_t>>();
-  const std::size_t digest = std::hash<std::string>{}(text);
-  const std::lock_guard lock(mutex);
-  const std::size_t number = numbers.try_emplace(digest, numbers.size() + 1).first->second;
-  return fs::path(std::to_string(digest)) / ("program-" + std::to_string(number) + ".cl");
-}
-
-NamedSource give_names(const std::string& source, const std::string& options) {
-  const std::string text = normalize_text(source);
-  const fs::path name = file_to_save(text);
-  try {
-    static const fs::path& folder = *new fs::path(cache_folder("sources"));
-    NamedSource named = name_source(text, options, candidate_files(), folder / name);
-    for (const auto& [file, content] : named.files_to_save) {
-      fs::create_directories(file.parent_path());
-      if (!fs::exists(file)) // gdb warns of a source that is newer than its code.
-        write_file(file, content);
-      tell("note", "source that matches no file of yours is saved as " + file.string());
-    }
-    return named;
-  } catch (const std::exception& failure) {
-    tell("note", "cannot save the source of " + name.filename().string() +
-                     " for gdb to list: " + failure.what());
-    return {text, {{1, name.filename(), 1}}};
-  }
-}
 
 bool gdb_can_stop_in(cl_device_id device) {
   return (ask<cl_device_type>(next.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) &&
@@ -146,14 +115,8 @@ Program build_copy(const BuildCall& call, Compilation compilation) {
   const std::string extra = compilation.options + " -w -cl-kernel-arg-info";
   const std::string options =
       own(cldbg_build_options(call.devices.front(), CLDBG_BUILD_DEBUG, extra.c_str(), nullptr));
-  const NamedSource named = give_names(compilation.text, compilation.options);
-  compilation.text = named.text;
-  compilation.origins = named.origins;
-  for (auto& [name, text] : compilation.headers) {
-    const NamedSource header = give_names(text, compilation.options);
-    text = header.text;
-    compilation.header_origins[name] = header.origins;
-  }
+  const NamedSource named =
+      give_names(compilation, [](const std::string& note) { tell("note", note); });
   try {
     return build_with_markers(call, compilation, options);
   } catch (const std::exception& failure) {

@@ -1,5 +1,7 @@
 #include "lib/observe/layer/layer.hpp"
 
+#include "lib/observe/layer/calls.hpp"
+#include "lib/observe/layer/kernel_arguments.hpp"
 #include "lib/observe/layer/registry.hpp"
 
 #include <CL/cl_layer.h>
@@ -102,6 +104,11 @@ cl_program program_of(cl_kernel kernel) {
   return ask<cl_program>(next.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
 }
 
+bool is_out_of_order(cl_command_queue queue) {
+  return ask<cl_command_queue_properties>(next.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) &
+         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
 std::string source_of(cl_program program) {
   // Applications often count a piece's final NUL in its length.
   std::vector<char> text = ask_list<char>(next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
@@ -189,9 +196,13 @@ extern "C" {
   table.clRetainEvent = retain_event;
   table.clReleaseEvent = release_event;
   table.clSetEventCallback = set_event_callback;
-  table.clEnqueueTask = enqueue_task;
   mend_list_of_layers();
-  install(table);
+  if (install(table)) {
+    watch_kernel_arguments(table);
+    watch_calls(table);
+  }
+  // It is counted and watched as the launch that it is.
+  table.clEnqueueTask = enqueue_task;
   *own_table = &table;
   return CL_SUCCESS;
 }

@@ -17,8 +17,8 @@ namespace cldbg::layer {
 // The calls of whatever lies below this layer.
 extern cl_icd_dispatch next;
 
-// Each layer defines this, to put its own calls into TABLE.
-void install(cl_icd_dispatch& table);
+// Each layer defines this, to put its own calls into TABLE. False if it has no work here.
+bool install(cl_icd_dispatch& table);
 
 // The text of a string from the host library, which it frees. Empty for NULL.
 std::string own(char* text);
@@ -50,6 +50,7 @@ std::string ask_text(Query query, Subject... subject) {
 
 std::string name_of(cl_kernel kernel);
 cl_program program_of(cl_kernel kernel);
+bool is_out_of_order(cl_command_queue queue);
 
 // Empty for a program that was not made from source.
 std::string source_of(cl_program program);

@@ -31,14 +31,14 @@ bool stands_alone(const Compilation& unit, const SourceView& view) {
 }
 
 // The source's own directives were written for other launches, and its #line for other files.
-std::string without_directives(const std::string& text) {
+std::string without_directives(const std::string& text, Lines lines) {
   std::set<std::size_t> directives;
   for (const Directive& directive : scan_directives(text))
     directives.insert(directive.line);
   std::string result;
   std::size_t number = 0;
   for (const std::string_view piece : split(text, '\n')) {
-    std::string line(trim(piece).starts_with("#line ") ? "" : piece);
+    std::string line(lines == Lines::own && trim(piece).starts_with("#line ") ? "" : piece);
     if (const auto mark = line.find("cldbg:"); directives.contains(++number) && mark != line.npos)
       line.insert(mark, "was ");
     result += line + "\n";
@@ -48,17 +48,26 @@ std::string without_directives(const std::string& text) {
 
 } // namespace
 
-ReplaySource replay_from_source(const std::vector<Compilation>& units, const Compiler& compiler) {
+ReplaySource replay_from_source(std::vector<Compilation> units, const Compiler& compiler,
+                                Lines lines) {
+  std::string whole = normalize_text(units.back().text);
+  if (lines == Lines::users)
+    for (Compilation& unit : units)
+      whole = with_line_directives(give_names(unit, [](const std::string&) {}), unit.options);
   const Compilation& unit = units.back();
   SourceView view = units.size() == 1 ? view_source(unit, compiler) : view_linked(units, compiler);
   ReplaySource source = {.build = {.options = compiler_options(unit.options)}, .info = view.info};
+  source.compilation.options = source.build.options;
   if (units.size() == 1 && stands_alone(unit, view)) {
-    view.text = normalize_text(unit.text);
+    source.compilation.options = unit.options;
+    view.text = view.index = whole;
     for (const BuildOption& option : read_build_options(unit.options))
       if (option.kind == BuildOption::Kind::define)
         source.build.defines.push_back(option.value);
   }
-  source.text = break_long_lines(without_directives(view.text));
+  source.text = lines == Lines::users ? without_directives(view.index, lines)
+                                      : break_long_lines(without_directives(view.text, lines));
+  source.compilation.text = source.text;
   return source;
 }
 

@@ -11,10 +11,16 @@ struct ReplaySource {
   std::string spirv; // In place of the text.
   BuildSettings build;
   SourceInfo info;
+  Compilation compilation; // The text with the options that build it.
 };
 
+// What a line of the text is called. The user's files may change or stay behind, so their names
+// serve only a launch that is used at once.
+enum class Lines { own, users };
+
 // From one compilation, or from several that were linked. Throws Error.
-ReplaySource replay_from_source(const std::vector<Compilation>& units, const Compiler& compiler);
+ReplaySource replay_from_source(std::vector<Compilation> units, const Compiler& compiler,
+                                Lines lines);
 
 // Throws Error.
 ReplaySource replay_from_spirv(const std::string& module, const std::string& options);

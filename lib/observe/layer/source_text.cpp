@@ -1,5 +1,6 @@
 #include "lib/observe/layer/source_text.hpp"
 
+#include "lib/base/support/cache.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/clc/scanner.hpp"
@@ -9,6 +10,7 @@
 #include <cstdlib>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <sstream>
@@ -186,6 +188,36 @@ std::vector<Origin> origins_of(std::string_view text, const std::vector<Match>& 
   return origins;
 }
 
+// A text keeps its name, so that the runtime's cache and gdb know a second build for the same.
+fs::path file_to_save(const std::string& text) {
+  static std::mutex mutex;
+  static auto& numbers = *new std::map<std::size_t, std::size_t>;
+  const std::size_t digest = std::hash<std::string>{}(text);
+  const std::lock_guard lock(mutex);
+  const std::size_t number = numbers.try_emplace(digest, numbers.size() + 1).first->second;
+  return fs::path(std::to_string(digest)) / ("program-" + std::to_string(number) + ".cl");
+}
+
+NamedSource name_and_save(const std::string& source, const std::string& options, const Note& note) {
+  const std::string text = normalize_text(source);
+  const fs::path name = file_to_save(text);
+  try {
+    static const fs::path& folder = *new fs::path(cache_folder("sources"));
+    NamedSource named = name_source(text, options, candidate_files(), folder / name);
+    for (const auto& [file, content] : named.files_to_save) {
+      fs::create_directories(file.parent_path());
+      if (!fs::exists(file)) // gdb warns of a source that is newer than its code.
+        write_file(file, content);
+      note("source that matches no file of yours is saved as " + file.string());
+    }
+    return named;
+  } catch (const std::exception& failure) {
+    note("cannot save the source of " + name.filename().string() +
+         " for gdb to list: " + failure.what());
+    return {text, {{1, name.filename(), 1}}};
+  }
+}
+
 } // namespace
 
 bool may_name_its_place(std::string_view text, std::string_view options) {
@@ -262,6 +294,18 @@ NamedSource name_source(const std::string& text, std::string_view options,
   named.origins.insert(named.origins.begin(), origins.begin(), origins.end());
   if (std::ranges::count(origins, copy.string(), &Origin::file) > 0)
     named.files_to_save[copy] = named.text;
+  return named;
+}
+
+NamedSource give_names(Compilation& compilation, const Note& note) {
+  NamedSource named = name_and_save(compilation.text, compilation.options, note);
+  compilation.text = named.text;
+  compilation.origins = named.origins;
+  for (auto& [name, text] : compilation.headers) {
+    const NamedSource header = name_and_save(text, compilation.options, note);
+    text = header.text;
+    compilation.header_origins[name] = header.origins;
+  }
   return named;
 }
 

@@ -30,6 +30,12 @@ struct NamedSource {
 NamedSource name_source(const std::string& text, std::string_view options,
                         const std::vector<fs::path>& candidates, const fs::path& copy);
 
+using Note = std::function<void(const std::string&)>;
+
+// Gives COMPILATION and its headers their origins among this process's candidates, and saves in a
+// cache the text that is in no file. NOTE hears of that. Returns the main text's.
+NamedSource give_names(Compilation& compilation, const Note& note);
+
 // The text with its origins as #line directives, unless those could change __LINE__.
 std::string with_line_directives(const NamedSource& named, std::string_view options);
 

@@ -1,5 +1,6 @@
 libcldbg_a_SOURCES += \
 	lib/observe/recording/archive.cpp lib/observe/recording/archive.hpp \
+	lib/observe/recording/breakpoints.cpp lib/observe/recording/breakpoints.hpp \
 	lib/observe/recording/check.cpp lib/observe/recording/check.hpp \
 	lib/observe/recording/choice.cpp lib/observe/recording/choice.hpp \
 	lib/observe/recording/comparison.cpp lib/observe/recording/comparison.hpp lib/observe/recording/comparison_text.cpp \
@@ -19,6 +20,7 @@ libcldbg_a_SOURCES += \
 	lib/observe/recording/search.hpp \
 	lib/observe/recording/shared_memory.cpp lib/observe/recording/shared_memory.hpp \
 	lib/observe/recording/stops.cpp lib/observe/recording/stops.hpp \
+	lib/observe/recording/sought_element.cpp lib/observe/recording/sought_element.hpp \
 	lib/observe/recording/value.cpp lib/observe/recording/value.hpp \
 	lib/observe/recording/value_difference.cpp lib/observe/recording/value_difference.hpp \
 	lib/observe/recording/value_text.cpp lib/observe/recording/value_text.hpp

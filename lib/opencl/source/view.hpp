@@ -57,7 +57,7 @@ struct SourceView {
   // the unchanged options, causes no warning, and does not build if a layout is not the runtime's.
   // Without an emitter it has no #line, and is for building without -D, -U and -I.
   std::string text;
-  std::string index; // The emitter's.
+  std::string index; // The emitter's. Without one, it is the text with its #line directives.
   // Without an emitter, the runtime has confirmed the layouts of the kernels' parameters.
   SourceInfo info;
   std::vector<std::string> included; // The headers that were read.

@@ -133,7 +133,8 @@ SourceView view_of_linked(const InspectRequest& request, const fs::path& scratch
   if (!info.errors.empty())
     throw Error("its linked sources do not make one file: " + info.errors[0]);
   info.user_names = std::move(view.info.user_names);
-  return {without_line_directives(joined.text), "", std::move(info), std::move(view.included)};
+  return {without_line_directives(joined.text), joined.text, std::move(info),
+          std::move(view.included)};
 }
 
 } // namespace cldbg

@@ -113,7 +113,7 @@ void ParsedSource::confirm_parameters() const {
 
 SourceView ParsedSource::plain_view() const {
   confirm_parameters();
-  return {without_line_directives(source_.text), "", info(), source_.included};
+  return {without_line_directives(source_.text), source_.text, info(), source_.included};
 }
 
 // For a variable "length" on PoCL, only the calls of the built-in function are still renamed:
