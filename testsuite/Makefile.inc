@@ -38,6 +38,11 @@ clean-local:
 CLEANFILES += cldbg.sum cldbg.log results.json junit.xml index.html suite
 
 # Not part of "make check": docs/validation.md.
+check-regressions: all
+	$(srcdir)/testsuite/check-regressions $(REGRESSIONS)
+.PHONY: check-regressions
+EXTRA_DIST += testsuite/check-regressions
+
 check-real-programs: all
 	$(srcdir)/testsuite/real-programs/check.py ./cldbg real-programs --piglit $(PIGLIT) \
 	  $(REAL_PROGRAMS_FLAGS)

@@ -50,6 +50,8 @@ static const cldbg_traits traits[profile_count] = {
      .cache_variable = "POCL_CACHE_DIR",
      .cache_switch = "POCL_KERNEL_CACHE",
      .specialisations_variable = "POCL_BINARY_SPECIALIZE_WG",
+     .bitcode_switch = "POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES",
+     .setting_prefixes = "POCL_",
      .wrapper_prefix = "_pocl_kernel_",
      .caveat =
          "in a group, PoCL shows each variable as an array [z][y][x] of all work-items' copies.",
@@ -59,6 +61,7 @@ static const cldbg_traits traits[profile_count] = {
          "PoCL VERSION loses variables, so that a name may mean a global of the C library, and "
          "after a barrier may show another work-item's values. PoCL 3.1 does neither."},
     {.profile = &profiles[intel],
+     .setting_prefixes = "CL_CONFIG_ DPCPP_CPU_",
      .caveat = "after a barrier, Intel's runtime shows another work-item's value for a variable "
                "that is not used again. PoCL 3.1 does not.",
      .mixes_lines_at_barriers = true,
@@ -67,6 +70,7 @@ static const cldbg_traits traits[profile_count] = {
     {.profile = &profiles[oclgrind],
      .libraries = "/usr/lib/oclgrind/liboclgrind-rt-icd.so:/usr/lib64/liboclgrind-rt-icd.so:"
                   "/usr/local/lib/liboclgrind-rt-icd.so",
+     .setting_prefixes = "OCLGRIND_",
      .unnamed_source = "input.cl",
      .fatal_error_mark = "OCLGRIND FATAL ERROR",
      .checks_bounds = true},

@@ -20,11 +20,14 @@ typedef struct cldbg_traits {
   const char* cache_variable;           /* It names the folder of the kernel cache. */
   const char* cache_switch;             /* A variable that turns that cache on if it is 1. */
   const char* specialisations_variable; /* It lists the group sizes that a binary gets code for. */
-  const char* wrapper_prefix; /* Of the functions that the runtime puts around a kernel. */
-  const char* unnamed_source; /* What messages call the source, if they ignore #line. */
   const char*
-      fatal_error_mark;       /* What it prints when it abandons a launch without an error code. */
-  bool checks_bounds;         /* Whether it reports a write past a buffer by itself. */
+      bitcode_switch; /* A variable that keeps each stage's bitcode in the cache if it is 1. */
+  const char* setting_prefixes; /* Of the variables that configure it, with ' ' between. */
+  const char* wrapper_prefix;   /* Of the functions that the runtime puts around a kernel. */
+  const char* unnamed_source;   /* What messages call the source, if they ignore #line. */
+  const char*
+      fatal_error_mark; /* What it prints when it abandons a launch without an error code. */
+  bool checks_bounds;   /* Whether it reports a write past a buffer by itself. */
   /* What a debugger shows wrongly in a kernel without markers. docs/debug.md has the evidence. */
   const char* caveat;
   /* The first major version that optimises in spite of -cl-opt-disable, or 0; and the caveat from

@@ -6,6 +6,8 @@
 #include "runner/cli/commands.hpp"
 #include "runner/cli/schedule.hpp"
 
+#include <algorithm>
+
 namespace cldbg {
 namespace {
 
@@ -16,6 +18,7 @@ struct AuditOptions {
   unsigned long long jobs = available_cores();
   unsigned long long generated = 0;
   unsigned long long seed = 1;
+  unsigned long long rounds = 1;
 };
 
 void add_audit_options(OptionParser& parser, AuditOptions& options) {
@@ -27,6 +30,12 @@ void add_audit_options(OptionParser& parser, AuditOptions& options) {
   parser.number("--generate", options.generated, 1, audit::max_generated_programs,
                 "Audit this many generated kernels, and shrink each new finding");
   parser.number("--seed", options.seed, 0, UINT32_MAX, "The first generated kernel (default: 1)");
+  parser.option("--baseline", "FILE", settings.baseline,
+                "Accept the findings in this file, and fail on anything worse");
+  parser.flag("--update-baseline", settings.updates_baseline,
+              "Write this run's findings to the file of --baseline");
+  parser.number("--repeat", options.rounds, 1, 10000,
+                "Audit each kernel this often, and name the checks whose verdict varies");
   parser.option("-o,--output", "DIR", options.output, "The result folder (default: cldbg-results)");
   parser.number("-j,--jobs", options.jobs, 1, 1024,
                 "Audit this many kernels at once (default: all cores)");
@@ -36,8 +45,13 @@ void add_audit_options(OptionParser& parser, AuditOptions& options) {
   parser.examples(
       "  cldbg audit\n"
       "  cldbg audit scale.cl --global 16 --local 4 --arg data=range:16\n"
+      "  cldbg audit --runtime build/ocl-vendors --baseline accepted.txt\n"
       "  cldbg audit --generate 100 --seed 7\n"
       "  cldbg audit captured --optimised --gdb gdb-18.1 --runtime pocl --runtime intel");
+}
+
+bool is_installed_runtime(const std::string& name) {
+  return std::ranges::count(installed_runtimes(), name, &Runtime::name) > 0;
 }
 
 // Sets HAS_RUN once the result folder holds this run.
@@ -51,9 +65,16 @@ int run_audits(const Words& words, AuditOptions& options, bool& has_run) {
   audit::Settings& settings = options.settings;
   if (options.generated > 0 && !settings.paths.empty())
     throw Error("--generate makes its own kernels, so it takes no file");
+  if (settings.updates_baseline && settings.baseline.empty())
+    throw Error("--update-baseline needs --baseline FILE");
+  // A runtime finds code in its cache by the source and its own version. Code from before a change
+  // of its settings, or from before a developer's rebuild, would pass for this run's.
+  options.matrix.cold = options.matrix.cold || !runtime_settings().empty() ||
+                        !std::ranges::all_of(options.matrix.runtimes, is_installed_runtime);
   settings.failures = known::read_failures(options.matrix.known_failures);
   settings.pairs = make_pairs(options.matrix, settings.failures);
   settings.parallel_jobs = options.jobs;
+  settings.rounds = options.rounds;
 
   const InterruptGuard guard;
   const ResultFolder folder = claim_output(options.output);

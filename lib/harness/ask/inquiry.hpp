@@ -90,7 +90,12 @@ struct KernelCode {
   std::filesystem::path file; // Empty if the debugger could not tell.
   std::string function;
   std::uint64_t address = 0;
+  std::filesystem::path origin;   // The file that was copied, if the runtime keeps one.
+  std::filesystem::path compiler; // The LLVM library that the program has loaded, if any.
 };
+
+// Each byte of the stack and of the free registers holds this as a watched group starts.
+constexpr unsigned char unwritten_byte = 0xa5;
 
 struct Replies {
   std::vector<Visit> visits;           // In the order in which they happened.

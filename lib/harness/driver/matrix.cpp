@@ -43,7 +43,7 @@ std::string runtime_label(const std::string& runtime) {
 
 // What every pair has in common.
 PairSetup common_setup(const Matrix& matrix) {
-  PairSetup setup{.pair = {.cpu = cpu_model()},
+  PairSetup setup{.pair = {.cpu = cpu_model(), .settings = runtime_settings()},
                   .settings = {.tuning = !matrix.no_tuning,
                                .reply_timeout = matrix.reply_timeout,
                                .job_timeout = Seconds(matrix.job_timeout),
@@ -164,7 +164,10 @@ std::string repeat_command(const PairSetup& setup, const Test& test) {
   static const std::string program = own_command();
   const fs::path nearby = test.file.lexically_proximate(fs::current_path());
   const bool is_plain = *nearby.begin() != ".." && !nearby.string().starts_with('-');
-  Words words = {program};
+  Words words = setup.pair.settings;
+  if (!words.empty())
+    words.insert(words.begin(), "env");
+  words.push_back(program);
   words.insert(words.end(), test.command.begin(), test.command.end());
   words.push_back(is_plain ? nearby : test.file);
   words.insert(words.end(), setup.words.begin(), setup.words.end());

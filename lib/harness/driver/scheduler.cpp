@@ -1,6 +1,7 @@
 #include "lib/harness/driver/scheduler.hpp"
 
 #include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
 #include "lib/harness/driver/progress.hpp"
 #include "lib/harness/results/merge.hpp"
@@ -64,6 +65,8 @@ public:
   Run run() && {
     try {
       run_tasks();
+      if (schedule_.conclude)
+        schedule_.conclude(run_);
     } catch (const std::exception& failure) {
       note_stop(failure.what());
     }
@@ -175,7 +178,9 @@ private:
     job.file = task.test->file;
     if (job.capability == "other")
       job.capability = printable(task.test->file.parent_path().filename().string());
-    job.repeat = printable(repeat_command(schedule_.pairs[task.pair], *task.test));
+    // A report is read elsewhere, and the command may hold relative paths.
+    job.repeat = printable(fmt::format("cd {} && {}", shell_quote(fs::current_path().string()),
+                                       repeat_command(schedule_.pairs[task.pair], *task.test)));
     add_stop_sources(job.log);
     if (job.green)
       disposable_.push_back(job_folder(task, 0));

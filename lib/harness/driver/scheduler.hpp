@@ -29,6 +29,8 @@ struct Schedule {
   std::vector<CauseNote> causes; // For Run::causes.
   StartJob start_job = start_test;
   bool shows_progress = true;
+  // Called once every job has finished, before the run is saved. It may be empty.
+  std::function<void(Run&)> conclude;
 };
 
 // Whether the pair's debugger can run the test. Scripts speak GDB's language.

@@ -8,6 +8,7 @@
 #include "lib/harness/results/causes.hpp"
 #include "lib/harness/results/folder.hpp"
 #include "lib/harness/results/transcript.hpp"
+#include "lib/harness/results/variables.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -136,8 +137,12 @@ private:
     Transcript transcript = read_transcript(job, read_log(job.log));
     if (job.log.bytes > allowance_)
       abridge(transcript, job, allowance_);
+    Json log = transcript_json(transcript);
+    for (const auto& [place, text] : transcript.source)
+      if (is_audit(job))
+        log["source"].push_back({place.first, place.second, text});
     if (!transcript.lines.empty())
-      transcripts_ += data_element(id, transcript_json(transcript));
+      transcripts_ += data_element(id, log);
     Json results = Json::array();
     for (const auto& result : job.results)
       results.push_back(result_json(&result));

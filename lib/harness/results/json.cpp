@@ -80,10 +80,13 @@ Json pair_head(const Pair& pair) {
                {"connection", pair.board == "gdbserver" ? pair.board : ""},
                {"shards", shards},
                {"counts", counts_json(count(pair))}};
+  if (!pair.settings.empty())
+    json["settings"] = pair.settings;
   if (std::ranges::any_of(pair.jobs, is_audit)) {
     const VariableCounts variables = count_variables(pair);
     for (std::size_t at = 0; at < truth_names.size(); ++at)
-      json["variables"][std::string(truth_names[at])] = variables[at];
+      if (variables[at] > 0 || static_cast<Truth>(at) != Truth::grouped)
+        json["variables"][std::string(truth_names[at])] = variables[at];
   }
   return json;
 }
@@ -184,6 +187,9 @@ Pair read_pair(const Json& json, const fs::path& folder) {
             .cpu = line_of(json.at("cpu"))};
   require(stays_inside(pair.name) && pair.name.find('/') == std::string::npos,
           "'" + pair.name + "' cannot be the name of a pair");
+  if (json.contains("settings"))
+    for (const auto& setting : array_at(json, "settings"))
+      pair.settings.push_back(line_of(setting));
   for (const auto& shard : array_at(json, "shards"))
     pair.shards.push_back(read_shard(shard));
   for (const auto& job : array_at(json, "jobs"))

@@ -72,7 +72,8 @@ void merge_run(Run& whole, Run part, const std::string& source) {
   for (auto& pair : part.pairs) {
     // "gdb" on two machines may be two versions, each with shards of its own.
     const auto same = std::ranges::find_if(whole.pairs, [&](const Pair& known) {
-      return is_named_after(known.name, pair.name) && !known.versions.conflicts_with(pair.versions);
+      return is_named_after(known.name, pair.name) &&
+             !known.versions.conflicts_with(pair.versions) && known.settings == pair.settings;
     });
     if (same != whole.pairs.end()) {
       merge_pair(*same, std::move(pair), source);

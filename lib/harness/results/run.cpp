@@ -1,6 +1,7 @@
 #include "lib/harness/results/run.hpp"
 
 #include "lib/base/support/error.hpp"
+#include "lib/base/support/utf8.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -36,6 +37,14 @@ bool is_cut_short(const Job& job) {
     return standing(result.verdict) == Standing::failed &&
            (result.is_breakage() || !reached_subject(result));
   });
+}
+
+// A title has no room for a value such as a command.
+std::string short_setting(const std::string& setting) {
+  constexpr std::size_t longest_value = 16;
+  const std::size_t value = setting.find('=') + 1;
+  return printable(setting.size() - value > longest_value ? setting.substr(0, value) + "..."
+                                                          : setting);
 }
 
 void add_missing_shards(const Pair& pair, std::vector<std::string>& reasons) {
@@ -158,7 +167,10 @@ std::vector<PairTitle> pair_titles(const Run& run) {
     const auto& [debugger, runtime, device] = pair.versions;
     const std::string through = pair.board.empty() ? "" : " + " + pair.board;
     titles.push_back({debugger.empty() ? pair.name : debugger + through, runtime});
-    ++uses[titles.back().debugger + runtime];
+    for (const std::string& setting : pair.settings)
+      if (!setting.starts_with("OCL_ICD_")) // The runtime's name tells what the loader chose.
+        titles.back().runtime += " " + short_setting(setting);
+    ++uses[titles.back().debugger + titles.back().runtime];
   }
   for (std::size_t at = 0; at < titles.size(); ++at)
     if (uses[titles[at].debugger + titles[at].runtime] > 1)

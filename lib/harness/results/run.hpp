@@ -88,6 +88,7 @@ struct Pair {
   Versions versions;
   std::string board; // Empty for the default.
   std::string cpu;
+  std::vector<std::string> settings; // The runtime's, from the environment, each as NAME=VALUE.
   std::vector<Shard> shards;
   std::vector<Job> jobs; // In order of name.
 };

@@ -179,6 +179,8 @@ private:
       versions.runtime = trim(fact);
     else if (consume(fact, "device "))
       versions.device = trim(fact);
+    else if (consume(fact, "setting "))
+      summary_.pair.settings.emplace_back(fact);
     else if (consume(fact, "incomplete: "))
       summary_.stopped.emplace_back(fact);
     else if (consume(fact, "partial: "))
@@ -241,6 +243,8 @@ std::string format_sum(const Run& run, const Pair& pair) {
        {std::pair{"debugger", debugger}, {"runtime", runtime}, {"device", device}})
     if (!value.empty())
       text += fmt::format("cldbg: {} {}\n", key, value);
+  for (const std::string& setting : pair.settings)
+    text += fmt::format("cldbg: setting {}\n", printable(split(setting, '\n').front()));
   if (!run.partial.empty())
     text += fmt::format("cldbg: partial: {}\n", run.partial);
   for (const auto& job : pair.jobs) {

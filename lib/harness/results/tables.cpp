@@ -16,6 +16,7 @@ namespace {
 using Row = std::vector<std::string>;
 using Table = std::vector<Row>; // The first row is the heading.
 
+constexpr const char* grouped_title = "In group's array";
 constexpr std::size_t title_columns = 2;
 constexpr std::size_t max_support_columns = 6;
 
@@ -59,8 +60,20 @@ std::string count_and_share(std::size_t count, std::size_t whole) {
   return whole == 0 ? "0" : fmt::format("{} ({})", count, format_share(count, whole));
 }
 
+// Only PoCL has arrays for the group, so their column is shown only where there are some.
+Table without_unused_groups(Table table, const Run& audits) {
+  if (std::ranges::any_of(audits.pairs, [](const Pair& pair) {
+        return count_variables(pair)[static_cast<int>(Truth::grouped)] > 0;
+      }))
+    return table;
+  const auto column = std::ranges::find(table[0], grouped_title) - table[0].begin();
+  for (Row& row : table)
+    row.erase(row.begin() + column);
+  return table;
+}
+
 Table variable_table(const Run& audits) {
-  Table table = {{"Debugger", "Runtime", "Right", "Wrong", "Missing", "Undecided"}};
+  Table table = {{"Debugger", "Runtime", "Right", grouped_title, "Wrong", "Missing", "Undecided"}};
   const auto titles = pair_titles(audits);
   for (std::size_t at = 0; at < titles.size(); ++at) {
     const VariableCounts counts = count_variables(audits.pairs[at]);
@@ -68,15 +81,27 @@ Table variable_table(const Run& audits) {
     for (const std::size_t count : counts)
       row.push_back(count_and_share(count, std::reduce(counts.begin(), counts.end())));
   }
-  return table;
+  return without_unused_groups(std::move(table), audits);
 }
 
 // With only its heading if the audits found nothing.
 Table finding_table(const Run& audits) {
-  Table table = {{"Cause", "Owner", "Wrong", "Missing", "Stops and backtraces"}};
+  Table table = {{"Cause", "Owner", grouped_title, "Wrong", "Missing", "Stops and backtraces"}};
   for (const auto& [cause, counts] : count_findings(audits))
-    table.push_back({cause.first, cause.second, std::to_string(counts.wrong),
-                     std::to_string(counts.missing), std::to_string(counts.lines)});
+    table.push_back({cause.first, cause.second, std::to_string(counts.grouped),
+                     std::to_string(counts.wrong), std::to_string(counts.missing),
+                     std::to_string(counts.lines)});
+  return without_unused_groups(std::move(table), audits);
+}
+
+// With only its heading if no stage is known.
+Table loss_table(const Run& audits) {
+  Table table = {{"Lost in", "Runtime", "Values", "Lines"}};
+  const auto titles = pair_titles(audits);
+  for (std::size_t at = 0; at < titles.size(); ++at)
+    for (const auto& [stage, counts] : count_losses(audits.pairs[at]))
+      table.push_back({stage, titles[at].runtime, std::to_string(counts.wrong + counts.missing),
+                       std::to_string(counts.lines)});
   return table;
 }
 
@@ -220,7 +245,7 @@ std::string format_difference(const Difference& difference, bool name_pair) {
 std::string format_run_summary(const Run& run) {
   const auto [audits, tests] = split_audits(run);
   std::string text;
-  for (const Table& causes : {finding_table(audits), cause_table(tests)})
+  for (const Table& causes : {finding_table(audits), loss_table(audits), cause_table(tests)})
     text += causes.size() > 1 ? as_text(causes) + "\n" : "";
   if (!audits.pairs.empty())
     text += as_text(variable_table(audits));
@@ -255,8 +280,8 @@ std::string format_support_table(const Run& run) {
   if (!audits.pairs.empty())
     text += "Variables, against what the device recorded:\n\n" +
             as_markdown(variable_table(audits), title_columns);
-  if (const Table findings = finding_table(audits); findings.size() > 1)
-    text += "\n" + as_markdown(findings, title_columns);
+  for (const Table& findings : {finding_table(audits), loss_table(audits)})
+    text += findings.size() > 1 ? "\n" + as_markdown(findings, title_columns) : "";
   if (!audits.pairs.empty() && !tests.pairs.empty())
     text += "\nExpressions and commands, against written expectations:\n\n";
   if (audits.pairs.empty() || !tests.pairs.empty())

@@ -84,6 +84,7 @@ public:
       for (auto line = first_line_around(stop.line); line <= stop.line + lines_around_stop; ++line)
         if (const auto text = source_.find({stop.file, line}); text != source_.end())
           stop.source[line] = text->second;
+    transcript_.source = std::move(source_);
     return std::move(transcript_);
   }
 
@@ -170,21 +171,26 @@ private:
   std::size_t budget_;
 };
 
-std::string source_lines(const std::string& file, const std::set<std::size_t>& numbers) {
-  std::string text, source;
-  try {
-    if (fs::path(file).is_absolute() && fs::is_regular_file(file))
-      source = read_text(file);
-  } catch (const std::exception&) { // The report then shows only the place.
-  }
+std::string quote_lines(const std::string& file, std::string_view source,
+                        const std::set<std::size_t>& numbers) {
+  std::string text;
   auto lines = split(source, '\n');
   if (lines.back().empty())
     lines.pop_back();
   for (const std::size_t number : numbers)
-    if (number <= lines.size())
+    if (number - 1 < lines.size())
       text += fmt::format("{}{}:{}\t{}\n", source_mark, file, number,
                           lines[number - 1].substr(0, max_source_line));
   return text;
+}
+
+std::string source_lines(const std::string& file, const std::set<std::size_t>& numbers) {
+  try {
+    if (fs::path(file).is_absolute() && fs::is_regular_file(file))
+      return quote_lines(file, read_text(file), numbers);
+  } catch (const std::exception&) { // The report then shows only the place.
+  }
+  return "";
 }
 
 } // namespace
@@ -230,6 +236,14 @@ void abridge(Transcript& transcript, const Job& job, std::size_t budget) {
     else
       excerpt = {.kind = Kind::cut, .stop = excerpt.stop};
   }
+}
+
+std::string format_source_lines(const std::string& file, std::string_view source, std::size_t first,
+                                std::size_t last) {
+  std::set<std::size_t> numbers;
+  for (std::size_t number = first; number <= last; ++number)
+    numbers.insert(number);
+  return quote_lines(file, source, numbers);
 }
 
 void add_stop_sources(LogSlice& log) {

@@ -34,12 +34,18 @@ struct Transcript {
   std::vector<std::string> lines; // Printable.
   std::vector<Excerpt> excerpts;  // One for each of the job's results.
   std::vector<StopSource> stops;
+  // All the source that the log holds, by file and line.
+  std::map<std::pair<std::string, std::size_t>, std::string> source;
 };
 
 Transcript read_transcript(const Job& job, std::string_view log);
 
 // Cuts its lines to about BUDGET bytes. The excerpts of failures are the last to go.
 void abridge(Transcript& transcript, const Job& job, std::size_t budget);
+
+// The lines of a log that keep the lines FIRST to LAST of FILE, whose text is SOURCE.
+std::string format_source_lines(const std::string& file, std::string_view source, std::size_t first,
+                                std::size_t last);
 
 // Appends to a job's own log the source around each "cldbg: stop FILE:LINE" in it. A report may be
 // made on another machine, or after an edit, so it never reads the source itself.

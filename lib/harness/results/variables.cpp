@@ -1,14 +1,45 @@
 #include "lib/harness/results/variables.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace cldbg {
+namespace {
+
+// KEY_OF gives nothing for a finding that is not to be counted.
+template <class Key, class KeyOf>
+std::map<Key, FindingCounts> count_by(std::span<const Pair> pairs, KeyOf key_of) {
+  std::map<Key, FindingCounts> findings;
+  for (const Pair& pair : pairs)
+    for (const Job& job : pair.jobs)
+      for (const Result& result : job.results) {
+        const std::string_view truth = result.detail("truth");
+        const std::optional<Key> key = key_of(result);
+        if (truth.empty() || !key)
+          continue;
+        FindingCounts& counts = findings[*key];
+        if (result.detail("variable").empty())
+          ++counts.lines;
+        else
+          ++(truth == "grouped" ? counts.grouped
+             : truth == "wrong" ? counts.wrong
+                                : counts.missing);
+      }
+  return findings;
+}
+
+} // namespace
+
+bool is_shown_rightly(const Result& result) {
+  return result.detail("truth") == "right" || result.detail("truth") == "grouped";
+}
 
 // A .sum file does not keep the capability.
 bool is_audit(const Job& job) {
   return job.capability == audit_capability ||
-         (!job.results.empty() && !job.results.front().detail("truth").empty());
+         (!job.results.empty() && (!job.results.front().detail("truth").empty() ||
+                                   !job.results.front().detail("floor").empty()));
 }
 
 VariableCounts count_variables(const Pair& pair) {
@@ -22,21 +53,21 @@ VariableCounts count_variables(const Pair& pair) {
 }
 
 std::map<std::pair<std::string, std::string>, FindingCounts> count_findings(const Run& run) {
-  std::map<std::pair<std::string, std::string>, FindingCounts> findings;
-  for (const Pair& pair : run.pairs)
-    for (const Job& job : pair.jobs)
-      for (const Result& result : job.results) {
-        const std::string kind(result.detail("finding"));
-        if (kind.empty())
-          continue;
-        const std::string cause = result.cause.empty() ? "no known cause: " + kind : result.cause;
-        FindingCounts& counts = findings[{cause, std::string(result.detail("owner"))}];
-        if (result.detail("variable").empty())
-          ++counts.lines;
-        else
-          ++(result.detail("truth") == "wrong" ? counts.wrong : counts.missing);
-      }
-  return findings;
+  using Key = std::pair<std::string, std::string>;
+  return count_by<Key>(run.pairs, [](const Result& result) -> std::optional<Key> {
+    const std::string kind(result.detail("finding"));
+    if (kind.empty())
+      return std::nullopt;
+    return Key(result.cause.empty() ? "no known cause: " + kind : result.cause,
+               result.detail("owner"));
+  });
+}
+
+std::map<std::string, FindingCounts> count_losses(const Pair& pair) {
+  return count_by<std::string>({&pair, 1}, [](const Result& result) {
+    const std::string stage(result.detail("lost"));
+    return stage.empty() ? std::nullopt : std::optional(stage);
+  });
 }
 
 std::pair<Run, Run> split_audits(const Run& run) {

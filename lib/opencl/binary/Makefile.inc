@@ -12,6 +12,10 @@ libcldbg_a_SOURCES += $(container_readers) \
 	lib/opencl/binary/loaded_object.cpp lib/opencl/binary/loaded_object.hpp \
 	lib/opencl/binary/object_file.cpp lib/opencl/binary/object_file.hpp lib/opencl/binary/spirv.hpp
 
+tools_PROGRAMS += cldbg-read-bitcode
+cldbg_read_bitcode_SOURCES = runner/read_bitcode.c
+cldbg_read_bitcode_LDADD = -ldl
+
 unit_tests_SOURCES += testsuite/self/unit/binary_test.cpp
 
 fuzz-binary: testsuite/self/fuzz/binary.cpp $(container_readers) lib/base/support/utf8.cpp \

@@ -46,11 +46,14 @@ std::string bytes_of(const Dwarf_Block& block) {
   return {reinterpret_cast<const char*>(block.data), block.length};
 }
 
+// None if there is no location at PC. Throws std::out_of_range if libdw cannot read it.
 Operations operations_at(Dwarf_Attribute* attribute, Dwarf_Addr pc) {
   Dwarf_Op* first = nullptr;
   std::size_t count = 0;
-  return dwarf_getlocation_addr(attribute, pc, &first, &count, 1) == 1 ? Operations(first, count)
-                                                                       : Operations();
+  const int found = attribute ? dwarf_getlocation_addr(attribute, pc, &first, &count, 1) : 0;
+  if (found < 0)
+    throw std::out_of_range(dwarf_errmsg(-1));
+  return found == 1 ? Operations(first, count) : Operations();
 }
 
 // libdw gives an operand that an operation lacks as 0, so a 0 is left out.
@@ -264,13 +267,12 @@ Storage storage_of(Dwfl_Module* module, Dwarf_Die* variable, std::size_t size, D
   Dwarf_Attribute attribute;
   if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
     return storage_in_attribute(&attribute, size);
-  const Operations operations =
-      operations_at(dwarf_attr_integrate(variable, DW_AT_location, &attribute), pc);
-  if (operations.empty())
-    return {};
+  Operations operations;
   Storage storage;
   try {
-    storage = ExpressionReader(module, &attribute, function, pc).read(operations, size);
+    operations = operations_at(dwarf_attr_integrate(variable, DW_AT_location, &attribute), pc);
+    if (!operations.empty())
+      storage = ExpressionReader(module, &attribute, function, pc).read(operations, size);
   } catch (const std::out_of_range&) {
     storage.kind = Storage::Kind::not_understood;
   }

@@ -1,6 +1,7 @@
 #include "lib/opencl/binary/listing.hpp"
 
 #include "lib/base/process/process.hpp"
+#include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/binary/byte_reader.hpp"
 #include "lib/opencl/launch/kernel_file.hpp"
@@ -49,15 +50,25 @@ std::vector<fs::path> installed_copies(const std::string& name) {
   return copies;
 }
 
+using Commands = std::vector<std::vector<std::string>>;
+
+Commands commands_of(const std::string& name) {
+  Commands commands;
+  for (const fs::path& program : installed_copies(name))
+    commands.push_back({program, "-o", "-"});
+  return commands;
+}
+
 // A reader cannot tell beforehand whether it is new enough for a file, so each one is tried.
-std::string run_first_that_fits(const std::string& name, const fs::path& file) {
+std::string run_first_that_fits(const std::string& name, const Commands& readers,
+                                const fs::path& file) {
   std::string first_complaint;
-  for (const fs::path& program : installed_copies(name)) {
-    ProcessResult result = run_on_file({program, "-o", "-"}, file);
+  for (const auto& words : readers) {
+    ProcessResult result = run_on_file(words, file);
     if (result.ok())
       return std::move(result.out);
     if (first_complaint.empty())
-      first_complaint = complaint(program, result);
+      first_complaint = complaint(words.front(), result);
   }
   throw Error(first_complaint.empty()
                   ? name + " is not installed"
@@ -132,12 +143,20 @@ std::string disassemble_elf(const fs::path& object, QuotedSources& source) {
   return text;
 }
 
-std::string disassemble_bitcode(const fs::path& file) {
-  return run_first_that_fits("llvm-dis", file);
+std::string disassemble_bitcode(const fs::path& file, const fs::path& library) {
+  const fs::path reader = tools_folder() / "cldbg-read-bitcode";
+  if (!library.empty())
+    return run_first_that_fits("LLVM", {{reader, library}}, file);
+  Commands readers = commands_of("llvm-dis");
+  for (const fs::path& toolchain : toolchain_folders())
+    for (const fs::path& own : sorted_entries(toolchain / "lib"))
+      if (own.filename().string().starts_with("libLLVM-"))
+        readers.push_back({reader, own});
+  return run_first_that_fits("llvm-dis", readers, file);
 }
 
 std::string disassemble_spirv(const fs::path& file) {
-  return run_first_that_fits("spirv-dis", file);
+  return run_first_that_fits("spirv-dis", commands_of("spirv-dis"), file);
 }
 
 std::string annotate_ptx(std::string_view text, const PtxModule& module, QuotedSources& source) {

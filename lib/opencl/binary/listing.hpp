@@ -25,7 +25,8 @@ private:
 
 // These three throw Error if no installed program can do it, and say what would.
 std::string disassemble_elf(const fs::path& object, QuotedSources& source);
-std::string disassemble_bitcode(const fs::path& file);
+// LIBRARY is the LLVM that wrote the file, if that is known.
+std::string disassemble_bitcode(const fs::path& file, const fs::path& library = {});
 std::string disassemble_spirv(const fs::path& file);
 
 std::string annotate_ptx(std::string_view text, const PtxModule& module, QuotedSources& source);

@@ -39,12 +39,12 @@ Entries scopes_at(Dwfl_Module* module, Dwarf_Addr pc) {
   }
 }
 
+// PoCL may describe a parameter once more, as a variable. GDB then shows the variable.
 std::optional<Dwarf_Die> variable_in(Dwarf_Die scope, std::string_view name) {
-  for (Dwarf_Die entry : children_of(scope)) {
-    const int tag = dwarf_tag(&entry);
-    if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) && entry_name(entry) == name)
-      return entry;
-  }
+  for (const int tag : {DW_TAG_variable, DW_TAG_formal_parameter})
+    for (Dwarf_Die entry : children_of(scope))
+      if (dwarf_tag(&entry) == tag && entry_name(entry) == name)
+        return entry;
   return std::nullopt;
 }
 

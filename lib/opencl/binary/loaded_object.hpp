@@ -37,7 +37,7 @@ struct Storage {
     pieces,
     at_entry,       // It is made from a register as that was when the function began.
     invalid,        // It reads a number that is larger than an address.
-    not_understood, // It uses an operation or a register that cldbg does not follow.
+    not_understood, // libdw cannot read it, or cldbg does not follow an operation or a register.
   };
   Kind kind = Kind::none;
   std::vector<StoragePiece> pieces;

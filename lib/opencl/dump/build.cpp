@@ -8,6 +8,8 @@
 #include "lib/opencl/dump/specialisation.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 
+#include <algorithm>
+
 namespace cldbg {
 namespace {
 
@@ -22,6 +24,7 @@ class BuilderRun {
 public:
   BuilderRun(const DumpRequest& request, Environment environment, std::vector<std::string> words) {
     environment.merge(kernel_cache_environment(cache()));
+    environment.merge(bitcode_environment()); // The binary then holds that bitcode too.
     std::vector<std::string> unset;
     for (const cldbg_traits& traits : runtime_traits()) {
       if (traits.cache_switch)
@@ -55,7 +58,8 @@ public:
     std::vector<std::string> words;
     std::error_code no_cache;
     for (const fs::path& file : fs::recursive_directory_iterator(cache(), no_cache))
-      if (is_object(file) && !specialisation_of(file).group_size.empty())
+      if (is_object(file) && !specialisation_of(file).group_size.empty() &&
+          std::ranges::count(words, file.parent_path().filename().string()) == 0)
         words.insert(words.end(), {"--specialise", file.parent_path().filename()});
     return words;
   }

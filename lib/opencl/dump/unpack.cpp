@@ -62,7 +62,8 @@ public:
     std::sort(container_.members.begin(), container_.members.end(),
               [](const Member& one, const Member& other) { return one.path < other.path; });
     for (const Member& member : container_.members)
-      add_member(member);
+      if (!is_linked(member))
+        add_member(member);
     for (KernelFacts& kernel : device_.kernels)
       if (kernel.arguments)
         for (KernelArgument& argument : *kernel.arguments)
@@ -106,6 +107,13 @@ private:
       if (function.is_kernel && (in_binary || !from_runtime_))
         add_kernel({function.name, declared_arguments(function)});
     }
+  }
+
+  // With its bitcode, PoCL keeps the KERNEL.so.o that it has linked into KERNEL.so.
+  bool is_linked(const Member& member) const {
+    return std::ranges::any_of(container_.members, [&](const Member& other) {
+      return other.path.ends_with(".so") && other.path + ".o" == member.path;
+    });
   }
 
   void add_member(const Member& member) {

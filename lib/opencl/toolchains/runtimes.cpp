@@ -104,6 +104,32 @@ std::map<std::string, std::string> kernel_cache_environment(const fs::path& fold
   return variables;
 }
 
+std::map<std::string, std::string> bitcode_environment() {
+  std::map<std::string, std::string> variables;
+  for (const cldbg_traits& traits : runtime_traits())
+    if (traits.bitcode_switch)
+      variables[traits.bitcode_switch] = "1";
+  return variables;
+}
+
+std::vector<std::string> runtime_settings() {
+  const auto is_setting = [](std::string_view variable, const cldbg_traits& traits) {
+    const auto starts_it = [&](std::string_view prefix) { return variable.starts_with(prefix); };
+    return traits.setting_prefixes &&
+           std::ranges::any_of(split(traits.setting_prefixes, ' '), starts_it) &&
+           !(traits.cache_variable && starts_it(traits.cache_variable + std::string("="))) &&
+           std::ranges::count(split(traits.profile->serial_environment, ' '), variable) == 0;
+  };
+  std::vector<std::string> settings;
+  for (char** entry = environ; *entry != nullptr; ++entry)
+    if (const std::string_view variable = *entry;
+        variable.starts_with("OCL_ICD_") ||
+        std::ranges::any_of(runtime_traits(), std::bind_front(is_setting, variable)))
+      settings.emplace_back(variable);
+  std::ranges::sort(settings);
+  return settings;
+}
+
 fs::path lasting_kernel_cache() {
   for (const cldbg_traits& traits : runtime_traits()) {
     const char* chosen = traits.cache_variable ? std::getenv(traits.cache_variable) : nullptr;

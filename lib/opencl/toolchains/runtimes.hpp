@@ -34,6 +34,13 @@ std::span<const cldbg_traits> runtime_traits();
 // The variables that make any runtime keep its kernel cache in FOLDER.
 std::map<std::string, std::string> kernel_cache_environment(const std::filesystem::path& folder);
 
+// The variables that make any runtime keep the bitcode of its compiler's stages in that cache.
+std::map<std::string, std::string> bitcode_environment();
+
+// The user's variables that configure a runtime or the loader, each as NAME=VALUE, in order. Those
+// that cldbg sets by itself are left out.
+std::vector<std::string> runtime_settings();
+
 // The kernel cache that outlasts a run: the one that the user has set, or else cldbg's own. It
 // tells versions and devices apart, so all can share it. Empty if the user's cannot be written.
 std::filesystem::path lasting_kernel_cache();

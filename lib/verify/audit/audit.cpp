@@ -5,6 +5,7 @@
 #include "lib/base/support/utf8.hpp"
 #include "lib/harness/driver/selection.hpp"
 #include "lib/harness/results/causes.hpp"
+#include "lib/harness/results/sum.hpp"
 #include "lib/host/cldbg_host.h"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/request.hpp"
@@ -12,6 +13,8 @@
 #include "lib/opencl/launch/groups.hpp"
 #include "lib/opencl/launch/kernel_file.hpp"
 #include "lib/opencl/launch/run_options.hpp"
+#include "lib/opencl/toolchains/toolchains.hpp"
+#include "lib/verify/audit/floors.hpp"
 #include "lib/verify/audit/kernel_audit.hpp"
 
 #include <algorithm>
@@ -22,6 +25,10 @@ namespace cldbg::audit {
 namespace {
 
 constexpr std::uint64_t recording_size_limit = 64 << 20;
+
+fs::path ordinary_folder() {
+  return fs::canonical(data_folder() / "kernels/ordinary");
+}
 
 // The first launch of one kernel of a file.
 struct AuditedLaunch {
@@ -63,15 +70,24 @@ Result recording_failure(const ProcessResult& process, const Journal& journal) {
 
 class Auditor {
 public:
-  explicit Auditor(const Settings& settings)
-      : settings_(settings), signatures_(settings.failures) {}
+  explicit Auditor(const Settings& settings) : settings_(settings), signatures_(settings.failures) {
+    if (!settings.baseline.empty() && settings.pairs.size() > 1)
+      throw Error("--baseline holds one debugger on one runtime; give each pair a run of its own");
+    if (!settings.baseline.empty())
+      baseline_.emplace(settings.baseline, settings.updates_baseline);
+    for (const std::string& note : signatures_.unusable_lines())
+      if (!settings.quiet)
+        fmt::print(stderr, "{}\n", printable(note));
+  }
 
   std::vector<Test> choose_tests() {
-    const std::vector<std::string> own = {data_folder() / "kernels/ordinary"};
+    const std::vector<std::string> own = {ordinary_folder()};
     std::vector<std::string> command = launch_words(settings_.launch);
     command.insert(command.begin(), "audit");
     if (settings_.optimised)
       command.emplace_back("--optimised");
+    if (baseline_ && !settings_.updates_baseline)
+      command.insert(command.end(), {"--baseline", settings_.baseline});
     std::vector<Test> tests;
     for (const auto& [name, file] : find_files(settings_.paths.empty() ? own : settings_.paths,
                                                has_launch, "no .cl file with a launch")) {
@@ -114,7 +130,7 @@ public:
       Recording recording = recording::read_recording(shared.file);
       std::make_shared<KernelAudit>(KernelAudit::Setup{test.name, inquiry_for(test, settings),
                                                        settings_.optimised, settings, folder,
-                                                       signatures_, pool, on_outcome},
+                                                       signatures_, baseline_, pool, on_outcome},
                                     std::move(recording))
           ->start();
     };
@@ -124,7 +140,43 @@ public:
       go_on();
   }
 
+  // A baseline is stricter than the floors, and says what its user accepts.
+  void conclude(Run& run) const {
+    for (Pair& pair : run.pairs) {
+      if (baseline_) {
+        say(baseline_->describe_gains(pair));
+        say(settings_.updates_baseline ? baseline_->update(pair) : "");
+      } else if (!settings_.optimised && settings_.launch == Launch{}) {
+        add_floors(pair);
+      }
+    }
+  }
+
 private:
+  void say(const std::string& text) const {
+    if (!settings_.quiet)
+      std::fputs(text.c_str(), stdout);
+  }
+
+  // Only if the pair has audited all the ordinary kernels to their ends.
+  void add_floors(Pair& pair) const {
+    Pair ordinary{.versions = pair.versions};
+    const fs::path folder = ordinary_folder();
+    std::ranges::copy_if(pair.jobs, std::back_inserter(ordinary.jobs), [&](const Job& job) {
+      return job.file.parent_path() == folder &&
+             std::ranges::none_of(job.results, &Result::is_breakage);
+    });
+    if (std::ssize(ordinary.jobs) !=
+        std::ranges::count(sorted_entries(folder), ".cl",
+                           [](auto& file) { return file.extension(); }))
+      return;
+    Job job = check_floors(ordinary);
+    for (const Result& result : job.results)
+      if (result.verdict == Verdict::fail)
+        say(format_result(job, result));
+    pair.jobs.insert(std::ranges::upper_bound(pair.jobs, job.name, {}, &Job::name), std::move(job));
+  }
+
   struct SharedRecording {
     fs::path file;
     std::optional<Result> failure;
@@ -174,6 +226,7 @@ private:
 
   const Settings& settings_;
   Signatures signatures_;
+  std::optional<Baseline> baseline_;
   TemporaryFolder scratch_;
   std::map<std::string, AuditedLaunch> launches_; // By the name of the test.
   // The command line's launch with the size of the groups, for each file on each device.
@@ -188,10 +241,14 @@ Run run_audit(const Settings& settings, const ResultFolder& folder) {
   Schedule schedule{.tests = auditor.choose_tests(),
                     .pairs = settings.pairs,
                     .parallel_jobs = settings.parallel_jobs,
+                    .rounds = settings.rounds,
                     .verbose = settings.verbose,
                     .causes = users_causes(settings.failures),
                     .start_job = std::bind_front(&Auditor::start_job, &auditor),
-                    .shows_progress = !settings.quiet};
+                    .shows_progress = !settings.quiet,
+                    .conclude = std::bind_front(&Auditor::conclude, &auditor)};
+  if (!settings.baseline.empty())
+    schedule.causes.push_back(Baseline::cause());
   // So that the recorded groups run in the debugger's order. It changes the size that a runtime
   // chooses for them, so it comes after the tests have asked for that.
   cldbg_serialize_work_items();

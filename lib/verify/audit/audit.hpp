@@ -14,7 +14,10 @@ struct Settings {
   bool optimised = false;
   std::vector<PairSetup> pairs;
   known::Failures failures;
+  std::string baseline; // Its file, if there is one.
+  bool updates_baseline = false;
   std::size_t parallel_jobs = 1;
+  std::size_t rounds = 1;
   bool verbose = false;
   bool quiet = false; // It prints nothing.
 };

@@ -39,21 +39,24 @@ struct Check {
   Truth truth = Truth::undecided;
   Fault fault = Fault::never_occurred; // If it is wrong or missing.
   std::vector<Fault> other_faults;     // Which would explain the shown value too.
-  // The two runs may rightly differ here, so the value is wrong only if the evidence proves it.
-  bool needs_proof = false;
+  // Why the two runs may rightly differ here, so that the value is wrong only if the evidence
+  // proves it. Empty if they may not.
+  std::string_view doubt;
 
   const ask::Visit* visit = nullptr; // The one that decided it.
   std::vector<Moment> moments;       // Which that visit may have been; the likeliest first.
   bool is_ordered = false;           // Whether the order of the hits says so.
   std::string recorded, shown;
+  bool varies = false; // The debugger showed another value when memory lay elsewhere.
 
   std::optional<known::Owner> owner;
   std::string evidence;
-  bool is_renamed = false;     // The DWARF has it under the name that a runtime's macro gave it.
+  bool is_renamed = false;     // A runtime's macro has given it another name.
   std::size_t declared_on = 0; // The line of the variable that has its name in the DWARF.
   Storage location;            // As the DWARF gives it.
+  std::string lost;            // The stage of the compiler that lost it, if that is known.
 
-  bool is_finding() const { return truth == Truth::wrong || truth == Truth::missing; }
+  bool is_finding() const { return truth != Truth::right && truth != Truth::undecided; }
 };
 
 } // namespace cldbg::audit

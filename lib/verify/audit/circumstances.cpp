@@ -4,6 +4,8 @@
 #include "lib/observe/recording/layout.hpp"
 #include "lib/opencl/clc/type.hpp"
 #include "lib/verify/audit/hit_order.hpp"
+#include "lib/verify/audit/place_checks.hpp"
+#include "lib/verify/audit/stages.hpp"
 #include "lib/verify/audit/variable_checks.hpp"
 
 #include <algorithm>
@@ -63,6 +65,25 @@ bool is_declared_later(const Accounts& accounts, const Check& check) {
 bool is_on_jump(const Accounts& accounts, const Check& check) {
   const std::string_view word = first_word(accounts.recording.program, accounts.site(check.line));
   return word == "break" || word == "continue" || word == "goto";
+}
+
+bool is_on_branch(const Accounts& accounts, const Check& check) {
+  const std::string_view word = first_word(accounts.recording.program, accounts.site(check.line));
+  return word == "for" || word == "while" || word == "if" || word == "switch";
+}
+
+bool is_once_for_group(const Accounts& accounts, const Check& check) {
+  return !is_copied(accounts, check.line) &&
+         accounts.replies.breakpoints[check.line].hits * accounts.recording.histories.size() ==
+             count_runs(accounts.lines[check.line]);
+}
+
+// On x86-64, an array of more than 16 bytes starts at a multiple of 16.
+bool is_padded_element(const Accounts& accounts, const Check& check) {
+  if (!is_shown_as_array(accounts, check) || check.moments[0].work_item == 0)
+    return false;
+  const SourceType& type = accounts.type_of(check.variable);
+  return type.kind == SourceType::Kind::array && type.size > 16 && type.size % 16 != 0;
 }
 
 // An "if" or a "switch" whose first condition names nothing but types, as in a cast.
@@ -151,6 +172,8 @@ bool is_one_copy(const Accounts& accounts, const Check& check) {
   if (check.visit == nullptr || !is_in_space<AddressSpace::private_memory>(accounts, check))
     return false;
   const ShownValue shown = accounts.read(answer_of(accounts, check), check.variable);
+  if (!shown.has_scalars())
+    return false;
   const HitOrders orders(accounts.recording);
   std::vector<Moment> writes = writes_to(accounts.recording, check.variable);
   const Line& line = accounts.lines[check.line];
@@ -192,6 +215,11 @@ Circumstance find_circumstance(std::string_view word) {
       {"vector", is_vector},
       {"barrier", is_on_barrier},
       {"jump", is_on_jump},
+      {"branch", is_on_branch},
+      {"once-for-group", is_once_for_group},
+      {"padded-element", is_padded_element},
+      {"after-front-end",
+       [](const Accounts&, const Check& check) { return check.lost != stage_names.front(); }},
       {"heading", is_on_heading},
       {"declared-later", is_declared_later},
       {"constant-condition", has_constant_condition},
@@ -211,6 +239,13 @@ Circumstance find_circumstance(std::string_view word) {
       {"value-as-address", is_value_as_address},
       {"fixed-value", is_fixed_value},
       {"computed", is_computed},
+      {"address-space",
+       [](const Accounts&, const Check& check) {
+         return check.location.operations.find("DW_OP_xderef") != std::string::npos;
+       }},
+      {"copied", [](const Accounts& accounts,
+                    const Check& check) { return is_copied(accounts, check.line); }},
+      {"unwritten", shows_unwritten},
       {"one-copy", is_one_copy}};
   const auto found = circumstances.find(word);
   return found != circumstances.end() ? found->second : nullptr;

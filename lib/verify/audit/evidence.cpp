@@ -2,6 +2,7 @@
 
 #include "lib/observe/recording/value_text.hpp"
 #include "lib/verify/audit/place_checks.hpp"
+#include "lib/verify/audit/variable_checks.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -15,7 +16,7 @@ using PieceKind = StoragePiece::Kind;
 void blame(Check& check, known::Owner owner, std::string evidence) {
   check.owner = owner;
   check.evidence = std::move(evidence);
-  check.needs_proof = false;
+  check.doubt = {};
 }
 
 bool is_same_layout(const SourceType& described, const SourceType& source) {
@@ -94,28 +95,37 @@ bool has_pointers(const ShownValue& value) {
 
 } // namespace
 
-// One proof for each variable of a line is enough, but a visit that needs it proves nothing.
+// A variable of a line gets one verdict from all its visits, so one finding of each truth is
+// examined. A finding in doubt may end as undecided, and so cannot stand in for one that is not.
 EvidenceSearch::EvidenceSearch(const Accounts& accounts, std::vector<Check>& checks)
     : accounts_(accounts) {
   std::set<std::tuple<std::size_t, Id, Truth, bool>> examined;
   for (Check& check : checks)
     if (check.subject == Check::Subject::variable && check.is_finding() && check.visit != nullptr &&
-        examined.emplace(check.line, check.variable, check.truth, check.needs_proof).second)
-      examine(check);
+        examined.emplace(check.line, check.variable, check.truth, check.doubt.empty()).second)
+      look_into(check);
+}
+
+// A wrong value whose owner is settled is asked for again all the same, to see whether it varies.
+void EvidenceSearch::look_into(Check& check) {
+  examine(check);
+  if (check.owner && check.truth == Truth::wrong &&
+      answer_of(accounts_, check).kind == ask::Answer::Kind::value)
+    ask_again(check);
 }
 
 void EvidenceSearch::examine(Check& check) {
   const recording::Region& region = accounts_.recording.program.regions[check.variable];
-  const auto find = [&](const std::string& name) {
-    return accounts_.object.find_variable(check.visit->frames[0].pc,
-                                          frame_of_line(accounts_, *check.visit), name);
-  };
   const auto blame_runtime = [&](Fault if_wrong, std::string evidence) {
     if (check.truth == Truth::wrong && check.fault != if_wrong) {
       check.fault = if_wrong;
       check.other_faults.clear();
     }
     blame(check, known::Owner::runtime, std::move(evidence));
+  };
+  const auto find = [&](const std::string& name) {
+    return accounts_.object.find_variable(check.visit->frames[0].pc,
+                                          frame_of_line(accounts_, *check.visit), name);
   };
   const auto described = find(region.name);
   check.is_renamed = !described && find(std::string(renaming_prefix) + region.name);
@@ -132,13 +142,22 @@ void EvidenceSearch::examine(Check& check) {
         Fault::other_variable,
         fmt::format("At this address, the DWARF gives the name to the variable of line {}.",
                     described->line));
+  if (answer_of(accounts_, check).text.find("Unhandled dwarf expression opcode") !=
+      std::string::npos)
+    return blame(check, known::Owner::debugger,
+                 "The debugger does not know an operation of its location.");
   if (described->storage.kind == Storage::Kind::none)
     return blame_runtime(check.fault, "The DWARF gives it no location at this address.");
-  if (!is_same_layout(described->layout, accounts_.type_of(check.variable)))
-    return blame_runtime(has_shape_of_group(described->layout, accounts_.recording.group_size)
-                             ? Fault::group_array
-                             : Fault::other_type,
-                         fmt::format("The DWARF gives it the type {}.", described->type_name));
+  if (!is_same_layout(described->layout, accounts_.type_of(check.variable))) {
+    const std::string evidence = "The DWARF gives it the type " + described->type_name;
+    if (!has_shape_of_group(described->layout, accounts_.recording.group_size))
+      return blame_runtime(Fault::other_type, evidence + ".");
+    if (check.truth != Truth::wrong)
+      return blame_runtime(check.fault, evidence + ".");
+    if (check.doubt.empty())
+      blame_runtime(check.fault, evidence + ", and the work-item's element has another value.");
+    return;
+  }
   if (described->storage.kind == Storage::Kind::at_entry && check.truth == Truth::missing)
     return blame_runtime(
         check.fault, "Its location in the DWARF is a register that has since been overwritten.");
@@ -148,7 +167,7 @@ void EvidenceSearch::examine(Check& check) {
         "Its location is no valid DWARF: DW_OP_deref_size reads more than an address has.");
   if (described->storage.kind != Storage::Kind::pieces)
     check.evidence = "cldbg cannot follow its location in the DWARF.";
-  else if (!check.needs_proof || check.fault != Fault::other_type)
+  else if (check.doubt.empty() || check.fault != Fault::other_type)
     ask_again(check);
 }
 
@@ -163,6 +182,8 @@ void EvidenceSearch::ask_again(Check& check) {
   open_.push_back({&check, entry->second, stop.questions.size()});
   stop.questions.push_back(
       {value_kind(program, check.variable), program.regions[check.variable].name});
+  if (check.owner)
+    return;
   for (const StoragePiece& piece : check.location.pieces)
     if (is_in_machine(piece))
       stop.questions.push_back({ask::Question::Kind::command, command_to_fetch(piece)});
@@ -182,6 +203,9 @@ void EvidenceSearch::settle(const OpenCheck& open, const ask::Visit& visit) cons
   Check& check = *open.check;
   const SourceType& type = accounts_.type_of(check.variable);
   const ask::Answer* answer = &visit.answers[open.first_question];
+  check.varies = check.truth == Truth::wrong && answer->text != answer_of(accounts_, check).text;
+  if (check.owner)
+    return;
   const recording::Value bytes = assemble(check.location, answer + 1, type.size);
   const ShownValue located = shown_from_bytes(bytes, type);
   const ShownValue shown = answer->kind == ask::Answer::Kind::value
@@ -213,7 +237,7 @@ void EvidenceSearch::settle(const OpenCheck& open, const ask::Visit& visit) cons
   if (is_misread_pointer || (is_located_right && !is_shown_right && located != shown))
     blame(check, known::Owner::debugger,
           "Its location in the DWARF leads to " + located_text + ".");
-  else if (check.needs_proof)
+  else if (!check.doubt.empty())
     return;
   else if (is_located_right)
     check.evidence = "In a second run, the debugger showed it rightly.";

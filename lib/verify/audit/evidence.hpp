@@ -23,6 +23,7 @@ private:
     std::size_t first_question; // For its value. One follows for each piece in the machine.
   };
 
+  void look_into(Check& check);
   void examine(Check& check);
   void ask_again(Check& check);
   void settle(const OpenCheck& open, const ask::Visit& visit) const;

@@ -22,13 +22,17 @@ enum class Fault {
   optimised_out,
   unreadable,
   no_stop,
+  missed_stops,
 };
 
 // In the order of Fault.
-constexpr std::array<std::string_view, 14> fault_names = {
+constexpr std::array<std::string_view, 15> fault_names = {
     "stale",          "premature",     "other-work-item", "group-array", "unrelated-global",
     "other-variable", "other-type",    "never-occurred",  "false-stop",  "wrong-backtrace",
-    "no-symbol",      "optimised-out", "unreadable",      "no-stop"};
+    "no-symbol",      "optimised-out", "unreadable",      "no-stop",     "missed-stops"};
+
+// The finding about a whole kernel, of which no variable is shown rightly.
+constexpr std::string_view none_right = "none-right";
 
 inline std::string_view fault_name(Fault fault) {
   return fault_names.at(static_cast<int>(fault));

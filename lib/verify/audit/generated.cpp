@@ -64,6 +64,8 @@ public:
     settings_.paths = {file_};
     settings_.pairs = {pair};
     settings_.quiet = true;
+    settings_.baseline.clear();
+    settings_.rounds = 1;
   }
 
   std::optional<Finding> finding_in(const std::string& source) const {

@@ -5,6 +5,16 @@
 #include <set>
 
 namespace cldbg::audit {
+namespace {
+
+std::map<Id, Places> places_by_site(const Line& line) {
+  std::map<Id, Places> by_site;
+  for (std::size_t at = 0; at < line.moments.size(); ++at)
+    by_site[line.moments[at].site].push_back(at);
+  return by_site;
+}
+
+} // namespace
 
 // The choices are no loop, each loop alone, and all loops.
 HitOrders::HitOrders(const Recording& recording) {
@@ -38,26 +48,45 @@ std::size_t HitOrders::turn_of(const Moment& moment, std::size_t schedule) const
   return moment.barriers + (std::ranges::lower_bound(starts, moment.position) - starts.begin());
 }
 
-std::vector<std::vector<std::size_t>>
-HitOrders::orders(const Line& line, std::size_t hit_count,
-                  const std::vector<std::size_t>& hits) const {
-  std::map<Id, std::vector<std::size_t>> by_site;
-  for (std::size_t at = 0; at < line.moments.size(); ++at)
-    by_site[line.moments[at].site].push_back(at);
-  std::set<std::vector<std::size_t>> found;
-  for (const auto& [site, places] : by_site) {
-    if (places.size() != hit_count || hits.empty() || hits.back() > hit_count)
-      continue;
-    for (std::size_t schedule = 0; schedule < schedules(); ++schedule) {
-      std::vector<std::pair<std::size_t, std::size_t>> turns;
-      turns.reserve(places.size());
-      for (const std::size_t at : places)
-        turns.emplace_back(turn_of(line.moments[at], schedule), at);
-      std::ranges::sort(turns);
-      std::vector<std::size_t> order(hits.size());
-      std::ranges::transform(hits, order.begin(), [&](auto hit) { return turns[hit - 1].second; });
-      found.insert(std::move(order));
-    }
+// The breakpoint is hit once at each of PLACES.
+void HitOrders::add_orders(const Line& line, std::span<const std::size_t> places,
+                           const Places& hits, std::set<Places>& found) const {
+  if (hits.empty() || hits.back() > places.size())
+    return;
+  for (std::size_t schedule = 0; schedule < schedules(); ++schedule) {
+    std::vector<std::pair<std::size_t, std::size_t>> turns;
+    turns.reserve(places.size());
+    for (const std::size_t at : places)
+      turns.emplace_back(turn_of(line.moments[at], schedule), at);
+    std::ranges::sort(turns);
+    Places order(hits.size());
+    std::ranges::transform(hits, order.begin(), [&](auto hit) { return turns[hit - 1].second; });
+    found.insert(std::move(order));
+  }
+}
+
+std::vector<Places> HitOrders::orders(const Line& line, std::size_t hit_count,
+                                      const Places& hits) const {
+  std::set<Places> found;
+  for (const auto& [site, places] : places_by_site(line))
+    if (places.size() == hit_count)
+      add_orders(line, places, hits, found);
+  return {found.begin(), found.end()};
+}
+
+std::vector<Places> HitOrders::partial_orders(const Line& line, std::size_t hit_count,
+                                              const Places& hits) const {
+  std::set<Places> found;
+  for (const auto& entry : places_by_site(line)) {
+    const Places& places = entry.second;
+    const auto is_between_work_items = [&](std::size_t at) {
+      return at == 0 || at == places.size() ||
+             line.moments[places[at - 1]].work_item != line.moments[places[at]].work_item;
+    };
+    for (std::size_t first = 0; hit_count < places.size() && first + hit_count <= places.size();
+         ++first)
+      if (is_between_work_items(first) && is_between_work_items(first + hit_count))
+        add_orders(line, std::span(places).subspan(first, hit_count), hits, found);
   }
   return {found.begin(), found.end()};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/harness/driver/scheduler.hpp"
+#include "lib/verify/audit/baseline.hpp"
 #include "lib/verify/audit/evidence.hpp"
 #include "lib/verify/audit/signatures.hpp"
 
@@ -19,6 +20,7 @@ public:
     JobSettings settings;
     std::filesystem::path folder;
     const Signatures& signatures;
+    const std::optional<Baseline>& baseline;
     ProcessPool& pool;
     OnOutcome on_outcome;
   };

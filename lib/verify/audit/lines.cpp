@@ -216,18 +216,4 @@ bool is_cut_short(const Recording& recording) {
                              [](const auto& history) { return history.events_left_out > 0; });
 }
 
-// What an atomic returns depends on the order of the work-items, and a barrier spreads it.
-bool may_differ_at(const Recording& recording, const Moment& moment) {
-  if (!recording.output_changes.empty() || is_cut_short(recording))
-    return true;
-  const std::size_t phases =
-      std::min<std::size_t>(moment.barriers + 1, recording.shared_changes.size());
-  for (std::size_t phase = 0; phase < phases; ++phase)
-    for (const auto& [work_item, event] : recording.shared_changes[phase])
-      if (recording.histories[work_item].events[event].is_result_used &&
-          (phase < moment.barriers || (work_item == moment.work_item && event < moment.position)))
-        return true;
-  return false;
-}
-
 } // namespace cldbg::audit

@@ -57,7 +57,7 @@ std::string_view first_word(const recording::Program& program, const recording::
 // Whether the recording lacks events, so that the debugger may stop at a moment that is not in it.
 bool is_cut_short(const Recording& recording);
 
-// Whether the two runs may rightly have other values, or take another path, from MOMENT on.
-bool may_differ_at(const Recording& recording, const Moment& moment);
+// Runtimes rename each built-in function with a macro, and so a user's name that equals one.
+constexpr std::string_view renaming_prefix = "_cl_";
 
 } // namespace cldbg::audit

@@ -12,7 +12,6 @@ namespace {
 
 using recording::ByteState;
 using recording::Pointer;
-using Places = std::vector<std::size_t>;
 
 // A larger variable is compared with every moment of its line only within this many bytes in all.
 constexpr std::uint64_t small_variable = 128;
@@ -115,7 +114,8 @@ Agreement VisitTable::judge(const MatchedVisit& match, std::size_t variable) con
 
 struct LineTables {
   std::vector<VisitTable> visits;
-  std::vector<Places> orders; // Each has a moment for each visit.
+  std::vector<Places> orders;         // Each has a moment for each visit.
+  std::vector<Places> partial_orders; // Other readings of the same count of hits.
   std::set<std::size_t> ordered_moments;
 };
 
@@ -163,14 +163,19 @@ Places with_rest_of_line(const Line& line, const Places& likely) {
   return places;
 }
 
-std::vector<MatchedVisit> match_line(const Line& line, LineTables& tables) {
+MatchedLine match_line(const Line& line, LineTables& tables) {
   const auto misfit = [&](const Places& order) {
     std::size_t total = 0;
     for (std::size_t at = 0; at < order.size(); ++at)
       total += tables.visits[at].disagreements(order[at]);
     return total;
   };
+  const std::vector<Places> whole_orders = tables.orders;
+  std::ranges::copy_if(tables.partial_orders, std::back_inserter(tables.orders),
+                       [&](const Places& order) { return misfit(order) == 0; });
   keep_cheapest(tables.orders, misfit);
+  const bool skips_work_items =
+      !tables.orders.empty() && std::ranges::count(whole_orders, tables.orders[0]) == 0;
   const bool is_ordered =
       !tables.orders.empty() &&
       (misfit(tables.orders[0]) == 0 ||
@@ -191,7 +196,7 @@ std::vector<MatchedVisit> match_line(const Line& line, LineTables& tables) {
       match.agreements.push_back(table.judge(match, variable));
     matches.push_back(std::move(match));
   }
-  return matches;
+  return {std::move(matches), skips_work_items};
 }
 
 class Matcher {
@@ -201,13 +206,13 @@ public:
         is_shared_memory_cheap_(is_shared_memory_cheap(accounts.recording)),
         tables_(accounts.lines.size()) {}
 
-  std::vector<std::vector<MatchedVisit>> match() && {
+  std::vector<MatchedLine> match() && {
     for (const ask::Visit& visit : accounts_.replies.visits)
       add_visit(visit);
     if (!accounts_.is_optimised && !accounts_.replies.failure)
       add_orders();
     fill_tables();
-    std::vector<std::vector<MatchedVisit>> matches;
+    std::vector<MatchedLine> matches;
     matches.reserve(tables_.size());
     for (std::size_t line = 0; line < tables_.size(); ++line)
       matches.push_back(match_line(accounts_.lines[line], tables_[line]));
@@ -233,25 +238,32 @@ private:
     if (answer.kind == ask::Answer::Kind::unasked || answer.kind == ask::Answer::Kind::lost)
       return {};
     if (answer.kind == ask::Answer::Kind::value)
-      if (ShownValue value = accounts_.read(answer, variable.region);
-          value.form == ShownValue::Form::scalars)
+      if (ShownValue value = accounts_.read(answer, variable.region); value.has_scalars())
         return value;
     const SourceType& type = accounts_.type_of(variable.region);
     return shown_from_bytes(recording::Value::filled(type.size, ByteState::unwritten), type);
   }
 
+  // A loop's line may have as many hits in a few work-items as it would have in all. That reading
+  // needs another line whose count shows that the runtime does pass work-items over.
   void add_orders() {
     const HitOrders hit_orders(accounts_.recording);
+    bool may_skip_work_items = false;
+    for (std::size_t line = 0; line < tables_.size(); ++line)
+      may_skip_work_items = may_skip_work_items || has_too_few_hits(accounts_, line);
     for (std::size_t line = 0; line < tables_.size(); ++line) {
       LineTables& tables = tables_[line];
       Places hits;
       for (const VisitTable& table : tables.visits)
         hits.push_back(table.visit->hit);
+      const std::size_t count = accounts_.replies.breakpoints[line].hits;
       if (accounts_.lines[line].counts_hits)
-        tables.orders = hit_orders.orders(accounts_.lines[line],
-                                          accounts_.replies.breakpoints[line].hits, hits);
-      for (const Places& order : tables.orders)
-        tables.ordered_moments.insert(order.begin(), order.end());
+        tables.orders = hit_orders.orders(accounts_.lines[line], count, hits);
+      if (!tables.orders.empty() && may_skip_work_items)
+        tables.partial_orders = hit_orders.partial_orders(accounts_.lines[line], count, hits);
+      for (const auto* orders : {&tables.orders, &tables.partial_orders})
+        for (const Places& order : *orders)
+          tables.ordered_moments.insert(order.begin(), order.end());
     }
   }
 
@@ -285,12 +297,13 @@ private:
       return;
     const recording::Value recorded = playback.read(variable.region);
     for (VisitTable& table : tables_[line_number].visits) {
-      if (table.values[place].form != ShownValue::Form::scalars)
+      if (!table.values[place].has_scalars())
         continue;
       Agreement& cell = table.cells[moment * line.variables.size() + place];
       cell = compare_shown(table.values[place], recorded, playback, variable.region,
                            accounts_.addresses);
-      if (cell == Agreement::unsure && variable.target_question && may_read_shared)
+      if (cell == Agreement::unsure && variable.target_question && may_read_shared &&
+          table.values[place].form == ShownValue::Form::scalars)
         cell = compare_target(table.visit->answers[*variable.target_question],
                               pointer_of(playback, variable.region, recorded), playback, written_);
     }
@@ -303,6 +316,15 @@ private:
 };
 
 } // namespace
+
+std::size_t count_runs(const Line& line) {
+  return std::ranges::count(line.moments, line.site, &Moment::site);
+}
+
+bool has_too_few_hits(const Accounts& accounts, std::size_t line) {
+  const std::size_t hits = accounts.replies.breakpoints[line].hits;
+  return accounts.lines[line].counts_hits && hits > 0 && hits < count_runs(accounts.lines[line]);
+}
 
 // A parameter that leads to other bytes than the buffer's has no vote.
 Addresses find_addresses(const Accounts& accounts) {
@@ -340,7 +362,7 @@ Addresses find_addresses(const Accounts& accounts) {
   return addresses;
 }
 
-std::vector<std::vector<MatchedVisit>> match_visits(const Accounts& accounts) {
+std::vector<MatchedLine> match_visits(const Accounts& accounts) {
   return Matcher(accounts).match();
 }
 

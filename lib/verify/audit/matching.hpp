@@ -14,10 +14,19 @@ struct MatchedVisit {
   std::vector<Agreement> agreements;
 };
 
+struct MatchedLine {
+  std::vector<MatchedVisit> visits;
+  bool skips_work_items = false; // The values fit best if only some work-items came to the stop.
+};
+
+// How often the line's first statement runs in the group.
+std::size_t count_runs(const Line& line);
+// Whether its breakpoint was hit, but less often than that.
+bool has_too_few_hits(const Accounts& accounts, std::size_t line);
+
 // Where the buffers lay, as most visits show the kernel's parameters.
 Addresses find_addresses(const Accounts& accounts);
 
-// For each line, its visits.
-std::vector<std::vector<MatchedVisit>> match_visits(const Accounts& accounts);
+std::vector<MatchedLine> match_visits(const Accounts& accounts);
 
 } // namespace cldbg::audit

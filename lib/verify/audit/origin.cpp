@@ -91,8 +91,10 @@ void find_origins(const Accounts& accounts, std::vector<Check>& checks) {
     found.check->other_faults = found.faults();
     if (!found.check->other_faults.empty())
       found.check->fault = found.check->other_faults.front();
-    if (found.within_line)
+    if (found.within_line) {
       found.check->truth = Truth::undecided;
+      found.check->doubt = "It takes this value while the line runs.";
+    }
   }
 }
 

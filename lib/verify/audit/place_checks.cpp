@@ -1,6 +1,7 @@
 #include "lib/verify/audit/place_checks.hpp"
 
 #include "lib/host/traits.h"
+#include "lib/verify/audit/doubt.hpp"
 #include "lib/verify/audit/variable_checks.hpp"
 
 #include <algorithm>
@@ -50,9 +51,26 @@ void explain_false_stop(const Accounts& accounts, Check& check) {
                        : "The line table does not give this line the stop's address.";
 }
 
-bool may_take_another_path(const Recording& recording) {
-  return may_differ_at(recording,
-                       {.barriers = static_cast<std::uint32_t>(recording.shared_changes.size())});
+// A breakpoint lies on the line's first statement, or on code that runs at least as often.
+void check_hit_count(const Accounts& accounts, const MatchedLine& match, Check& check) {
+  const Line& line = accounts.lines[check.line];
+  const std::size_t hits = accounts.replies.breakpoints[check.line].hits;
+  const std::size_t runs = count_runs(line);
+  if (accounts.replies.failure || may_take_another_path(accounts.recording) ||
+      !(has_too_few_hits(accounts, check.line) || match.skips_work_items))
+    return;
+  std::set<std::uint32_t> work_items;
+  for (const Moment& moment : line.moments)
+    work_items.insert(moment.work_item);
+  check.truth = Truth::missing;
+  check.fault = Fault::missed_stops;
+  check.recorded = fmt::format("it runs {} times, in {} work-item{}", runs, work_items.size(),
+                               work_items.size() == 1 ? "" : "s");
+  check.shown = fmt::format("{} stop{}{}", hits, hits == 1 ? "" : "s",
+                            hits >= runs ? ", in only some of the work-items" : "");
+  check.owner = Owner::runtime;
+  check.evidence = "The code at which the line table first starts this line runs less often than "
+                   "the line does.";
 }
 
 // "_Z4lerpff" and Clang's name for a kernel's body give the name in the source.
@@ -163,7 +181,7 @@ void judge_backtrace(const Accounts& accounts, const std::set<RecordedStack>& st
 
 } // namespace
 
-std::vector<Check> check_stops(const Accounts& accounts) {
+std::vector<Check> check_stops(const Accounts& accounts, const std::vector<MatchedLine>& matches) {
   std::vector<Check> checks;
   for (std::size_t line = 0; line < accounts.lines.size(); ++line) {
     const auto& moments = accounts.lines[line].moments;
@@ -182,6 +200,8 @@ std::vector<Check> check_stops(const Accounts& accounts) {
       check.truth = Truth::right;
     else if (check.visit != nullptr && !may_take_another_path(accounts.recording))
       explain_false_stop(accounts, check);
+    if (check.truth == Truth::right && check.visit != nullptr)
+      check_hit_count(accounts, matches[line], check);
   }
   return checks;
 }
@@ -206,6 +226,11 @@ std::vector<Check> check_backtraces(const Accounts& accounts) {
         judge_backtrace(accounts, recorded, visit, check);
   }
   return checks;
+}
+
+bool is_copied(const Accounts& accounts, std::size_t line) {
+  const std::size_t used = accounts.replies.breakpoints[line].addresses.size();
+  return used > 0 && line_addresses(accounts, line).size() > used;
 }
 
 std::size_t frame_of_line(const Accounts& accounts, const ask::Visit& visit) {

@@ -2,12 +2,13 @@
 
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/opencl/clc/tolerance.hpp"
 #include "lib/opencl/clc/type.hpp"
 #include "lib/opencl/clc/value_node.hpp"
+#include "lib/verify/audit/doubt.hpp"
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 namespace cldbg::audit {
 namespace {
@@ -113,14 +114,11 @@ private:
   bool fits_ = true;
 };
 
-// Null if NODE has not the shape of the group. Its rows may be strings that lack their last NUL.
-const ValueNode* first_of_group(const ValueNode& node, Sizes group) {
+SourceType group_array_of(SourceType type, Sizes group) {
   group.resize(3, 1);
-  if (node.items.size() != group[2] || node.items[0].items.size() != group[1])
-    return nullptr;
-  const ValueNode& row = node.items[0].items[0];
-  const bool fits = row.items.size() == group[0] || row.items.size() + 1 == group[0];
-  return fits && !row.items.empty() ? row.items.data() : nullptr;
+  for (const std::size_t count : group)
+    type = {.kind = TypeKind::array, .size = count * type.size, .count = count, .parts = {type}};
+  return type;
 }
 
 Agreement compare_pointers(std::uint64_t shown, const recording::Pointer& recorded,
@@ -143,31 +141,26 @@ Agreement compare_pointers(std::uint64_t shown, const recording::Pointer& record
              : std::min(inside, compare_with(before, program.regions[before].size));
 }
 
-// An integer that was made from a pointer differs from run to run.
-bool may_be_address(std::uint64_t number) {
-  return number >= std::uint64_t{1} << 46 && number < std::uint64_t{1} << 48;
-}
-
-Agreement compare_numbers(const ShownScalar& shown, const char* recorded) {
-  constexpr Number rounding = 1e-3;
-  const std::uint64_t bits = load_bits(shown.scalar, recorded);
-  if (bits == shown.bits)
+Agreement compare_numbers(const ShownScalar& shown, const char* recorded, std::uint64_t allowance) {
+  char seen[sizeof shown.bits];
+  store(seen, shown.bits);
+  if (scalars_match(shown.scalar, recorded, seen, {}))
     return Agreement::same;
-  if (!is_floating(shown.scalar))
-    return may_be_address(bits) && may_be_address(shown.bits) ? Agreement::near
-                                                              : Agreement::differs;
-  char bytes[sizeof shown.bits];
-  store(bytes, shown.bits);
-  const Number seen = load_number(shown.scalar, bytes);
-  const Number wanted = load_number(shown.scalar, recorded);
-  if (std::isnan(seen) && std::isnan(wanted))
-    return Agreement::same;
-  return std::isfinite(wanted) && std::abs(seen - wanted) <= rounding * std::abs(wanted)
+  return is_floating(shown.scalar) && allowance > 0 &&
+                 scalars_match(shown.scalar, recorded, seen, {.ulp = allowance})
              ? Agreement::near
              : Agreement::differs;
 }
 
 } // namespace
+
+std::span<const ShownScalar> ShownValue::scalars_of(std::size_t work_item,
+                                                    std::size_t work_items) const {
+  if (form != Form::group_array)
+    return scalars;
+  const std::size_t each = scalars.size() / work_items;
+  return std::span(scalars).subspan(work_item * each, each);
+}
 
 ShownValue read_shown(std::string_view text, const SourceType& type, const Sizes& group,
                       const Enumerators& enumerators) {
@@ -176,9 +169,11 @@ ShownValue read_shown(std::string_view text, const SourceType& type, const Sizes
     return {Form::not_understood};
   if (auto scalars = ValueReader(enumerators).read(*node, type))
     return {Form::scalars, std::move(*scalars)};
-  if (const ValueNode* first = first_of_group(*node, group))
-    return {Form::group_array,
-            ValueReader(enumerators).read(*first, type).value_or(std::vector<ShownScalar>())};
+  if (auto scalars = ValueReader(enumerators).read(*node, group_array_of(type, group))) {
+    for (ShownScalar& scalar : *scalars)
+      scalar.offset %= type.size;
+    return {Form::group_array, std::move(*scalars)};
+  }
   return {Form::other_type};
 }
 
@@ -209,18 +204,23 @@ Agreement compare_shown(const ShownValue& shown, const recording::Value& recorde
                         const Playback& playback, Id variable, const Addresses& addresses) {
   const recording::Program& program = playback.recording().program;
   const SourceType& type = program.types[program.regions[variable].type];
+  const std::uint64_t allowance = rounding_allowance(playback.recording());
   const auto compare_scalar = [&](const ShownScalar& scalar) {
     if (recorded.state_of(scalar.offset, size_of(scalar.scalar)) != ByteState::defined)
       return Agreement::undefined;
     if (scalar.state != ScalarState::number)
       return scalar.state == ScalarState::not_understood ? Agreement::unsure : Agreement::missing;
-    if (scalar.is_pointer)
-      return compare_pointers(scalar.bits, playback.pointer_in(type, recorded, scalar.offset),
-                              program, addresses);
-    return compare_numbers(scalar, &recorded.bytes[scalar.offset]);
+    // An integer that holds an address differs from run to run, just as a pointer does.
+    if (size_of(scalar.scalar) == recording::pointer_size && !is_floating(scalar.scalar))
+      if (const auto pointer = playback.pointer_in(type, recorded, scalar.offset);
+          scalar.is_pointer || pointer.kind == recording::Pointer::Kind::into_region)
+        return compare_pointers(scalar.bits, pointer, program, addresses);
+    return compare_numbers(scalar, &recorded.bytes[scalar.offset], allowance);
   };
+  const auto& histories = playback.recording().histories;
+  const auto scalars = shown.scalars_of(&playback.history() - histories.data(), histories.size());
   Agreement worst = Agreement::undefined;
-  for (auto at = shown.scalars.begin(); at != shown.scalars.end() && worst != Agreement::differs;)
+  for (auto at = scalars.begin(); at != scalars.end() && worst != Agreement::differs;)
     worst = std::max(worst, compare_scalar(*at++));
   return worst;
 }

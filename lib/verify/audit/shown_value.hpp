@@ -5,6 +5,7 @@
 #include "lib/verify/audit/lines.hpp"
 
 #include <map>
+#include <span>
 
 namespace cldbg::audit {
 
@@ -30,7 +31,12 @@ struct ShownValue {
     not_understood,
   };
   Form form = Form::not_understood;
-  std::vector<ShownScalar> scalars; // Of a group's array, those of its first element.
+  // A group's array has those of each element in turn, with offsets within the element.
+  std::vector<ShownScalar> scalars;
+
+  bool has_scalars() const { return form == Form::scalars || form == Form::group_array; }
+  // Those that stand for the variable in one of the group's work-items.
+  std::span<const ShownScalar> scalars_of(std::size_t work_item, std::size_t work_items) const;
   bool operator==(const ShownValue&) const = default;
 };
 
@@ -50,7 +56,7 @@ enum class Agreement : std::uint8_t {
   same,
   unsure,
   missing,
-  near, // It differs as rounding, or as another address for the same memory, might.
+  near, // It differs by no more than recording has rounded the outputs otherwise.
   differs,
 };
 
@@ -61,7 +67,7 @@ inline bool disagrees(Agreement agreement) {
 // Where regions lie in the debugger's run, as far as that is known.
 using Addresses = std::map<Id, std::uint64_t>;
 
-// SHOWN must have the form "scalars". RECORDED is what the playback has for the variable.
+// SHOWN must have scalars. RECORDED is what the playback has for the variable.
 Agreement compare_shown(const ShownValue& shown, const recording::Value& recorded,
                         const Playback& playback, Id variable, const Addresses& addresses);
 

@@ -46,4 +46,19 @@ std::string Signatures::cause_of(const Accounts& accounts, const Check& check,
   return "";
 }
 
+std::vector<std::string> Signatures::unusable_lines() const {
+  std::vector<std::string> notes;
+  const auto note = [&, own = known::own_file()](const known::Place& place, const char* command) {
+    if (place.file != own)
+      notes.push_back(fmt::format("{}: only 'cldbg {}' uses this line; an audit accepts a single "
+                                  "finding through --baseline",
+                                  place.text(), command));
+  };
+  for (const known::Entry& entry : failures_.entries)
+    note(entry.place(), "test");
+  for (const known::Rule& rule : failures_.rules)
+    note(rule.place, "crosscheck");
+  return notes;
+}
+
 } // namespace cldbg::audit

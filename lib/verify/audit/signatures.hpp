@@ -14,6 +14,9 @@ public:
   std::string cause_of(const Accounts& accounts, const Check& check,
                        const known::Subject& subject) const;
 
+  // A note on each line of the user's files that no audit uses.
+  std::vector<std::string> unusable_lines() const;
+
 private:
   using Choices = std::vector<std::string>;
 

@@ -1,7 +1,7 @@
 #include "lib/verify/audit/variable_checks.hpp"
 
 #include "lib/observe/recording/value_text.hpp"
-#include "lib/verify/audit/matching.hpp"
+#include "lib/verify/audit/doubt.hpp"
 #include "lib/verify/audit/origin.hpp"
 
 #include <algorithm>
@@ -26,12 +26,12 @@ void judge_refusal(const Accounts& accounts, Check& check) {
     return set_fault(check, Truth::missing, Fault::no_symbol);
   if (answer.kind == AnswerKind::error || answer.text.find("<error") != std::string::npos)
     return set_fault(check, Truth::missing, Fault::unreadable);
-  const auto form = accounts.read(answer, check.variable).form;
-  if (answer.kind == AnswerKind::optimised_out || form == ShownValue::Form::scalars)
+  const ShownValue value = accounts.read(answer, check.variable);
+  if (answer.kind == AnswerKind::optimised_out || value.has_scalars())
     return set_fault(check, Truth::missing, Fault::optimised_out);
-  check.needs_proof = form == ShownValue::Form::not_understood;
-  set_fault(check, Truth::wrong,
-            form == ShownValue::Form::group_array ? Fault::group_array : Fault::other_type);
+  if (value.form == ShownValue::Form::not_understood)
+    check.doubt = "cldbg cannot read the debugger's answer.";
+  set_fault(check, Truth::wrong, Fault::other_type);
 }
 
 Check check_at_visit(const Accounts& accounts, Check check, const MatchedVisit& match,
@@ -42,12 +42,17 @@ Check check_at_visit(const Accounts& accounts, Check check, const MatchedVisit& 
   check.moments = {line.moments[match.likely.front()]};
   if (agreement == Agreement::same)
     check.truth = Truth::right;
+  // The array is a finding by itself, also where its element cannot be judged.
+  if ((agreement == Agreement::same || agreement == Agreement::unsure) &&
+      is_shown_as_array(accounts, check))
+    set_fault(check, Truth::grouped, Fault::group_array);
   if (agreement == Agreement::missing)
     judge_refusal(accounts, check);
   if (disagrees(agreement)) {
     set_fault(check, Truth::wrong, Fault::never_occurred);
-    check.needs_proof =
-        agreement == Agreement::near || may_differ_at(accounts.recording, check.moments[0]);
+    check.doubt = agreement == Agreement::near
+                      ? "Recording has rounded the outputs otherwise, by about as much."
+                      : doubt_at(accounts.recording, check.moments[0]);
   }
   for (std::size_t at = 0; check.is_finding() && at < match.possible.size(); ++at)
     check.moments.push_back(line.moments[match.possible[at]]);
@@ -66,6 +71,13 @@ std::vector<Check> check_variable(const Accounts& accounts, std::size_t line, st
     if (accounts.lines[line].variables[place].value_question)
       checks.push_back(check_at_visit(accounts, blank, match, match.agreements[place]));
   return checks.empty() ? std::vector{blank} : checks;
+}
+
+// Rounding may touch any floating value that the kernel computes.
+bool is_beyond_doubt(const Accounts& accounts, const Check& check) {
+  return !check.doubt.empty() && check.fault == Fault::never_occurred &&
+         check.doubt == doubt_at(accounts.recording, check.moments[0]) &&
+         is_fixed_by_launch(accounts.recording, check.variable);
 }
 
 std::string shown_text(const Accounts& accounts, const Check& check) {
@@ -93,14 +105,17 @@ void add_texts(const Accounts& accounts, std::vector<Check>& checks) {
 
 } // namespace
 
-std::vector<Check> check_variables(const Accounts& accounts) {
-  const auto matches = match_visits(accounts);
+std::vector<Check> check_variables(const Accounts& accounts,
+                                   const std::vector<MatchedLine>& matches) {
   std::vector<Check> checks;
   for (std::size_t line = 0; line < accounts.lines.size(); ++line)
     for (std::size_t place = 0; place < accounts.lines[line].variables.size(); ++place)
-      std::ranges::move(check_variable(accounts, line, place, matches[line]),
+      std::ranges::move(check_variable(accounts, line, place, matches[line].visits),
                         std::back_inserter(checks));
   find_origins(accounts, checks);
+  for (Check& check : checks)
+    if (is_beyond_doubt(accounts, check))
+      check.doubt = {};
   add_texts(accounts, checks);
   return checks;
 }
@@ -111,11 +126,30 @@ const ask::Answer& answer_of(const Accounts& accounts, const Check& check) {
   return check.visit->answers.at(variable->value_question.value_or(SIZE_MAX));
 }
 
+bool is_shown_as_array(const Accounts& accounts, const Check& check) {
+  return check.subject == Check::Subject::variable && check.visit != nullptr &&
+         answer_of(accounts, check).kind == AnswerKind::value &&
+         accounts.read(answer_of(accounts, check), check.variable).form ==
+             ShownValue::Form::group_array;
+}
+
+bool shows_unwritten(const Accounts& accounts, const Check& check) {
+  if (check.subject != Check::Subject::variable || check.truth != Truth::wrong)
+    return false;
+  constexpr std::uint64_t pattern = UINT64_MAX / 0xff * ask::unwritten_byte;
+  const ShownValue value = accounts.read(answer_of(accounts, check), check.variable);
+  return std::ranges::any_of(
+      value.scalars_of(check.moments[0].work_item, accounts.recording.histories.size()),
+      [](const ShownScalar& scalar) {
+        return scalar.bits == pattern >> (64 - 8 * size_of(scalar.scalar));
+      });
+}
+
 bool takes_no_stop(const Accounts& accounts, std::size_t line) {
   const recording::Site& site = accounts.site(line);
   if (accounts.replies.failure || accounts.lines[line].moments.empty() ||
       std::ranges::count(accounts.replies.visits, line, &ask::Visit::stop) > 0 ||
-      may_differ_at(accounts.recording, accounts.lines[line].moments.front()))
+      !doubt_at(accounts.recording, accounts.lines[line].moments.front()).empty())
     return false;
   const std::string& file = accounts.recording.program.files[site.place.file].name;
   for (std::size_t number = site.place.line + 1; number <= site.last_line; ++number)

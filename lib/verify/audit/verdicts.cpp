@@ -2,7 +2,8 @@
 
 #include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
-#include "lib/harness/results/sum.hpp"
+#include "lib/observe/recording/layout.hpp"
+#include "lib/verify/audit/stages.hpp"
 #include "lib/verify/audit/variable_checks.hpp"
 
 #include <algorithm>
@@ -17,13 +18,14 @@ constexpr std::size_t longest_transcript = 2000;
 // Of the checks of one variable, the first of the lowest rank stands for all. Among equal findings,
 // that is the one which has the evidence.
 int rank_of(const Check& check) {
-  constexpr Truth order[] = {Truth::wrong, Truth::missing, Truth::right, Truth::undecided};
+  constexpr Truth order[] = {Truth::wrong, Truth::missing, Truth::grouped, Truth::right,
+                             Truth::undecided};
   return static_cast<int>(std::ranges::find(order, check.truth) - order);
 }
 
 void keep_deciding_checks(const Accounts& accounts, std::vector<Check>& checks) {
   for (Check& check : checks)
-    if (check.needs_proof)
+    if (!check.doubt.empty())
       check.truth = Truth::undecided;
   const auto place_of = [&](const Check& check) {
     const recording::Place& place = accounts.site(check.line).place;
@@ -46,6 +48,7 @@ void share_line_evidence(std::vector<Check>& checks) {
       check.owner = stop->owner;
       check.evidence = stop->evidence;
       check.shown = stop->shown;
+      check.lost = stop->lost;
     }
   }
 }
@@ -82,9 +85,17 @@ std::string describe_visit(const Accounts& accounts, const Check& check) {
 Verdict verdict_of(const Check& check, const std::string& cause) {
   if (!check.is_finding())
     return check.truth == Truth::right ? Verdict::pass : Verdict::unsupported;
-  if (check.owner == known::Owner::runtime && (check.truth == Truth::missing || !cause.empty()))
-    return Verdict::xfail;
-  return cause.empty() ? Verdict::fail : Verdict::kfail;
+  if (cause.empty())
+    return Verdict::fail;
+  return check.owner == known::Owner::runtime ? Verdict::xfail : Verdict::kfail;
+}
+
+std::string_view class_of(const SourceType& type) {
+  if (type.kind == SourceType::Kind::pointer)
+    return "pointer";
+  if (const auto scalar = recording::scalar_of(type))
+    return is_floating(*scalar) ? "floating" : "integer";
+  return "aggregate";
 }
 
 Result result_of(const Accounts& accounts, const Check& check, const std::string& cause) {
@@ -95,49 +106,72 @@ Result result_of(const Accounts& accounts, const Check& check, const std::string
   };
   add("truth", truth_names.at(static_cast<int>(check.truth)));
   add("at", fmt::format("{}:{}", file_of(accounts, check), accounts.site(check.line).place.line));
-  if (check.subject == Check::Subject::variable)
+  if (check.subject == Check::Subject::variable) {
     add("variable", accounts.recording.program.regions[check.variable].name);
+    add("holds", class_of(accounts.type_of(check.variable)));
+  }
   add("recorded", check.recorded);
   add("shown", check.shown);
   add("visit", describe_visit(accounts, check));
   if (check.is_finding()) {
     add("finding", fault_name(check.fault));
     add("owner", check.owner ? owner_name(*check.owner) : "unknown");
-    add("evidence", check.evidence);
+    add("evidence",
+        check.evidence +
+            (shows_unwritten(accounts, check) ? " The kernel has not written there." : ""));
     add("location", check.location.operations);
+    add("lost", check.lost);
+    add("varies", check.varies ? "with the addresses of the run" : "");
+  } else if (check.truth == Truth::undecided) {
+    add("evidence", check.doubt);
   }
   return result;
 }
 
 } // namespace
 
-std::string add_verdicts(const Accounts& accounts, std::vector<Check> checks,
-                         const Signatures& signatures, const known::Subject& subject, Job& job) {
+std::vector<std::string> add_verdicts(const Accounts& accounts, std::vector<Check> checks,
+                                      const Signatures& signatures, const known::Subject& subject,
+                                      Job& job) {
   keep_deciding_checks(accounts, checks);
+  name_stages(accounts, checks);
   share_line_evidence(checks);
-  std::string log;
+  std::vector<std::string> transcripts;
   for (const Check& check : checks) {
     const Result& result = job.results.emplace_back(result_of(
         accounts, check, check.is_finding() ? signatures.cause_of(accounts, check, subject) : ""));
+    std::string& text = transcripts.emplace_back();
     if (check.subject == Check::Subject::stop)
-      log += fmt::format("cldbg: stop {}\n", result.detail("at"));
+      text = fmt::format("cldbg: stop {}\n", result.detail("at"));
     if (check.subject == Check::Subject::variable && check.visit != nullptr)
-      log +=
-          "(gdb) " +
-          std::string(trim(answer_of(accounts, check).transcript).substr(0, longest_transcript)) +
-          "\n";
+      text += fmt::format(
+          "(gdb) {}\n", trim(answer_of(accounts, check).transcript).substr(0, longest_transcript));
     else
-      log += "cldbg: " + (check.shown.empty() ? "no stop could be compared" : check.shown) + "\n";
-    log += format_result(job, {result.verdict, result.name, result.cause});
+      text += "cldbg: " + (check.shown.empty() ? "no stop could be compared" : check.shown) + "\n";
   }
-  return log;
+  return transcripts;
+}
+
+Result check_any_right(const Job& job) {
+  const auto right = std::ranges::count_if(job.results, [](const Result& one) {
+    return !one.detail("variable").empty() && is_shown_rightly(one);
+  });
+  Result result{right > 0 ? Verdict::pass : Verdict::fail,
+                "some value is right",
+                "",
+                {{"seen", fmt::format("{} right", right)}}};
+  if (right == 0) {
+    result.details.emplace_back("finding", none_right);
+    result.details.emplace_back("cause", "the debugger shows no variable of this kernel rightly");
+  }
+  return result;
 }
 
 std::vector<Finding> findings_of(const Job& job) {
   std::vector<Finding> findings;
   for (const Result& result : job.results) {
     const auto detail = [&](const char* key) { return std::string(result.detail(key)); };
-    if (const std::string at = detail("at"); !detail("finding").empty())
+    if (const std::string at = detail("at"); !at.empty() && !detail("finding").empty())
       findings.push_back({detail("finding"), detail("owner"), result.cause, detail("variable"),
                           std::strtoull(at.c_str() + (at.rfind(':') + 1), nullptr, 10),
                           result.verdict == Verdict::fail});

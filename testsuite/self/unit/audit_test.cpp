@@ -1,5 +1,7 @@
 #include "lib/harness/results/tables.hpp"
 #include "lib/harness/results/variables.hpp"
+#include "lib/verify/audit/bitcode.hpp"
+#include "lib/verify/audit/floors.hpp"
 #include "lib/verify/audit/hit_order.hpp"
 #include "lib/verify/audit/shown_value.hpp"
 
@@ -57,6 +59,26 @@ TEST(ShownValue, TellsTheGroupsArrayFromOtherShapes) {
   EXPECT_EQ(form(std::string(100000, '{')), Form::not_understood);
 }
 
+// How SHOWN agrees with a float that is 1000, after recording has changed the outputs so.
+Agreement agreement_with_thousand(std::string_view shown,
+                                  std::vector<recording::OutputChange> changes) {
+  Recording run{.output_changes = std::move(changes)};
+  run.program.types = {scalar_named("float", 4)};
+  run.program.regions = {{.size = 4}};
+  run.histories.resize(1);
+  auto recorded = recording::Value::filled(4, recording::ByteState::defined);
+  store(recorded.bytes.data(), 1000.0F);
+  return compare_shown(read_shown(shown, run.program.types[0], {1}, {}), recorded, Playback(run, 0),
+                       0, {});
+}
+
+TEST(ShownValue, MayDifferOnlyByTheRoundingThatWasSeen) {
+  EXPECT_EQ(agreement_with_thousand("1000", {}), Agreement::same);
+  EXPECT_EQ(agreement_with_thousand("1000.00006", {}), Agreement::differs);
+  EXPECT_EQ(agreement_with_thousand("1000.00006", {{.largest_ulp = 1}}), Agreement::near);
+  EXPECT_EQ(agreement_with_thousand("1000.5", {{.largest_ulp = 1}}), Agreement::differs);
+}
+
 // Two work-items, each of which runs the body of a loop as often as ROUNDS says.
 Recording loop_recording(const std::vector<int>& rounds) {
   using recording::Site;
@@ -88,6 +110,57 @@ TEST(HitOrders, OnlyALoopThatAllRepeatAlikeMayRunInStep) {
   EXPECT_EQ(orders_of({2, 2}, 3), Orders());
 }
 
+TEST(Bitcode, FollowsAVariableAlongThePathsToALine) {
+  const Bitcode module(R"(define void @k(i32 %n) {
+  #dbg_value(i32 %n, !3, !DIExpression(), !6)
+  call void @llvm.dbg.value(metadata i32 7, metadata !4, metadata !DIExpression()), !dbg !6
+  br i1 %c, label %then, label %end, !dbg !6
+then:                    ; preds = %0
+  #dbg_value(i32 poison, !3, !DIExpression(), !6)
+  #dbg_value(i32 1, !4, !DIExpression(), !8)
+  br label %end, !dbg !7
+end:                     ; preds = %then, %0
+  ret void, !dbg !9
+}
+!1 = !DIFile(filename: "/a/\C3\A9.cl", directory: "")
+!2 = distinct !DISubprogram(name: "k", scope: !1, file: !1, line: 1)
+!3 = !DILocalVariable(name: "n", arg: 1, scope: !2, file: !1, line: 1)
+!4 = !DILocalVariable(name: "m", scope: !2, file: !1, line: 1)
+!6 = !DILocation(line: 2, column: 3, scope: !2)
+!7 = !DILocation(line: 3, column: 3, scope: !2)
+!8 = !DILocation(line: 4, column: 3, scope: !2)
+!9 = !DILocation(line: 5, column: 3, scope: !2))");
+  const auto location = [&](const char* name, std::size_t line) {
+    return module.location_at({"é.cl", line}, name, {"é.cl", 1});
+  };
+  EXPECT_EQ(location("n", 2), Bitcode::Location::in_code);
+  EXPECT_EQ(location("n", 3), Bitcode::Location::none);
+  EXPECT_EQ(location("m", 3), Bitcode::Location::constant);
+  EXPECT_EQ(location("m", 5), Bitcode::Location::none);
+  EXPECT_TRUE(module.has_code({"é.cl", 3}));
+  EXPECT_FALSE(module.has_code({"é.cl", 4}));
+}
+
+// The check of all values, where RUNTIME shows RIGHT of 1000 and PoCL's passes lose the others.
+Result share_of_values(const std::string& runtime, std::size_t right) {
+  std::vector<Result> results(right, {.details = {{"variable", "x"}, {"truth", "right"}}});
+  results.resize(1000, {.details = {{"variable", "x"}, {"lost", "PoCL's passes"}}});
+  return check_floors({.versions = {.runtime = runtime}, .jobs = {{.results = results}}})
+      .results[0];
+}
+
+// The shares are those of docs/support.md.
+TEST(Floors, FailOnTheLossOfATenth) {
+  for (const auto& [runtime, right] : std::map<std::string, std::size_t>{
+           {"pocl 3.1", 911}, {"pocl 6.0", 445}, {"pocl 7.1", 365}, {"intel 2026.1", 975}}) {
+    EXPECT_EQ(share_of_values(runtime, right * 97 / 100).verdict, Verdict::pass) << runtime;
+    const Result worse = share_of_values(runtime, right * 9 / 10);
+    EXPECT_EQ(worse.verdict, Verdict::fail) << runtime;
+    EXPECT_TRUE(worse.detail("lost").starts_with("PoCL's passes")) << runtime;
+  }
+  EXPECT_EQ(share_of_values("unknown 1", 0).verdict, Verdict::unsupported);
+}
+
 TEST(AuditFigures, StandApartFromThoseOfExpressions) {
   const auto variable = [](Verdict verdict, const std::string& truth) {
     return Result{verdict, truth, "", {{"truth", truth}, {"variable", "x"}}};
@@ -99,7 +172,7 @@ TEST(AuditFigures, StandApartFromThoseOfExpressions) {
                    variable(Verdict::xfail, "missing")}};
   const Job test{"b.exp", "types", {{Verdict::pass, "print 1"}}};
   const cldbg::Run run{.pairs = {{.name = "p", .jobs = {audit, test}}}};
-  EXPECT_EQ(count_variables(run.pairs[0]), (VariableCounts{1, 0, 1, 0}));
+  EXPECT_EQ(count_variables(run.pairs[0]), (VariableCounts{1, 0, 0, 1, 0}));
   const std::string table = format_support_table(run);
   EXPECT_LT(table.find("| 1 (50.0%) | 0 (0.0%) | 1 (50.0%) | 0 (0.0%) |"),
             table.find("Really pass"));

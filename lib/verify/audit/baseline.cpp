@@ -1,0 +1,187 @@
+#include "lib/verify/audit/baseline.hpp"
+
+#include "lib/base/support/error.hpp"
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/records.hpp"
+#include "lib/base/support/text.hpp"
+#include "lib/base/support/utf8.hpp"
+#include "lib/verify/audit/finding.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fmt/core.h>
+#include <set>
+
+namespace cldbg::audit {
+namespace {
+
+constexpr std::string_view baseline_format = "cldbg-baseline ";
+constexpr std::string_view baseline_heading = "cldbg-baseline 1";
+constexpr std::string_view undecided_word = "undecided";
+constexpr std::string_view nothing_shown = "-";
+constexpr std::string_view varying_value = "<varies>";
+
+// From worst to best.
+enum class Grade { wrong, no_stop, missing, undecided, grouped, right };
+
+std::optional<Grade> grade_of(std::string_view finding) {
+  if (finding == undecided_word)
+    return Grade::undecided;
+  if (finding == none_right)
+    return Grade::missing;
+  const auto name = std::ranges::find(fault_names, finding);
+  if (name == fault_names.end())
+    return std::nullopt;
+  const auto fault = static_cast<Fault>(name - fault_names.begin());
+  if (fault == Fault::group_array)
+    return Grade::grouped;
+  if (fault == Fault::no_stop)
+    return Grade::no_stop;
+  return fault >= Fault::no_symbol ? Grade::missing : Grade::wrong;
+}
+
+// An address differs from machine to machine.
+std::string without_addresses(std::string text) {
+  for (std::size_t at = 0; (at = text.find("0x", at)) != text.npos;) {
+    at += 2;
+    text.replace(at, text.find_first_not_of("0123456789abcdef", at) - at, "...");
+  }
+  return text;
+}
+
+void check_heading(const std::string& file, std::string_view line) {
+  if (!line.starts_with(baseline_format))
+    throw error_at(file, 1, fmt::format("a baseline starts with '{}'", baseline_heading));
+  if (trim(line) != baseline_heading)
+    throw error_at(file, 1,
+                   fmt::format("it has version {}, and this cldbg reads version 1",
+                               printable(line.substr(baseline_format.size()))));
+}
+
+bool came_to_end(const Job& job) {
+  return std::ranges::none_of(job.results, &Result::is_breakage);
+}
+
+} // namespace
+
+Baseline::Baseline(fs::path file, bool is_updated)
+    : file_(std::move(file)), is_updated_(is_updated) {
+  if (!fs::exists(file_) && !is_updated)
+    throw Error(file_.string() + ": there is no such baseline; --update-baseline writes one");
+  if (!fs::is_directory(fs::absolute(file_).parent_path()))
+    throw Error(file_.string() + ": its folder does not exist");
+  const std::string text = fs::exists(file_) ? read_text(file_) : "";
+  if (text.empty() && is_updated)
+    return;
+  const auto lines = split(text, '\n');
+  check_heading(file_, lines.front());
+  for (std::size_t at = 1; at < lines.size(); ++at) {
+    if (trim(lines[at]).empty())
+      continue;
+    const auto refusal = [&](const std::string& cause) { return error_at(file_, at + 1, cause); };
+    const std::vector<std::string> fields = parse_record(lines[at]);
+    if (fields.size() != 4)
+      throw refusal("expected a kernel, a check, a finding and the shown value, with tabs between");
+    if (!grade_of(fields[2]))
+      throw refusal(fmt::format("'{}' is no kind of finding", printable(fields[2])));
+    if (!kernels_[fields[0]].emplace(fields[1], Entry{fields[2], fields[3]}).second)
+      throw refusal("an earlier line has this check too");
+  }
+}
+
+CauseNote Baseline::cause() {
+  return {.id = "baseline", .explanation = "No known cause fits it, and the baseline accepts it."};
+}
+
+// Nothing for a check that is right, or is no finding at all.
+std::optional<Baseline::Entry> Baseline::entry_of(const Result& result) {
+  const std::string finding(result.detail("truth") == undecided_word ? undecided_word
+                                                                     : result.detail("finding"));
+  if (finding.empty())
+    return std::nullopt;
+  const std::string_view shown = result.detail("shown");
+  if (grade_of(finding) >= Grade::undecided || shown.empty())
+    return Entry{finding, std::string(nothing_shown)};
+  return Entry{finding, result.detail("varies").empty() ? without_addresses(std::string(shown))
+                                                        : std::string(varying_value)};
+}
+
+const Baseline::Entry* Baseline::find(const Job& job, const Result& result) const {
+  const auto kernel = kernels_.find(job.name);
+  if (kernel == kernels_.end())
+    return nullptr;
+  const auto entry = kernel->second.find(result.name);
+  return entry != kernel->second.end() ? &entry->second : nullptr;
+}
+
+void Baseline::judge(Job& job) const {
+  for (Result& result : job.results) {
+    const std::optional<Entry> now = entry_of(result);
+    const Entry* accepted = find(job, result);
+    const Grade is = now ? *grade_of(now->finding) : Grade::right;
+    const Grade was = accepted != nullptr ? *grade_of(accepted->finding) : Grade::right;
+    const std::string earlier =
+        accepted != nullptr ? accepted->finding + ": " + accepted->shown : "right";
+    bool is_better = is > was, is_worse = is < was;
+    if (now && accepted != nullptr && is == was && *now != *accepted) {
+      // The shown text of missed stops starts with their number.
+      is_better = now->finding == fault_name(Fault::missed_stops) &&
+                  std::atoll(now->shown.c_str()) > std::atoll(accepted->shown.c_str());
+      is_worse = !is_better && now->shown != varying_value && accepted->shown != varying_value;
+    }
+    if (is_better)
+      result.details.emplace_back("better", printable(earlier));
+    if (is_worse && !is_updated_) {
+      result.verdict = Verdict::fail;
+      result.details.emplace_back("baseline", printable(earlier));
+    } else if (now && result.verdict == Verdict::fail) {
+      result.verdict = result.detail("owner") == "debugger" ? Verdict::kfail : Verdict::xfail;
+      result.cause = cause().id;
+    }
+  }
+}
+
+std::string Baseline::describe_gains(const Pair& pair) const {
+  std::string text;
+  for (const Job& job : pair.jobs) {
+    const auto kernel = kernels_.find(job.name);
+    if (kernel == kernels_.end() || !came_to_end(job))
+      continue;
+    Entries unchecked = kernel->second;
+    for (const Result& result : job.results) {
+      unchecked.erase(result.name);
+      const std::optional<Entry> now = entry_of(result);
+      if (const auto earlier = result.detail("better"); !earlier.empty())
+        text += fmt::format("Better than the baseline: {}: {}, and it was {}\n",
+                            full_name(job, result), now ? now->finding : "right", earlier);
+    }
+    for (const auto& [check, entry] : unchecked)
+      text += printable(
+          fmt::format("In the baseline, but no longer checked: {}: {}\n", job.name, check));
+  }
+  return text;
+}
+
+std::string Baseline::update(const Pair& pair) const {
+  std::map<std::string, Entries> kernels = kernels_;
+  for (const Job& job : pair.jobs) {
+    if (!came_to_end(job))
+      continue;
+    Entries& entries = kernels[job.name] = {};
+    for (const Result& result : job.results)
+      if (const std::optional<Entry> entry = entry_of(result))
+        entries.emplace(result.name, *entry);
+  }
+  std::set<std::string> lines;
+  for (const auto& [kernel, entries] : kernels)
+    for (const auto& [check, entry] : entries)
+      lines.insert(format_record({kernel, check, entry.finding, entry.shown}));
+  std::string text = std::string(baseline_heading) + "\n";
+  for (const std::string& line : lines)
+    text += line;
+  write_file(file_, text);
+  return fmt::format("{} now lists {} finding{}.\n", file_.string(), lines.size(),
+                     lines.size() == 1 ? "" : "s");
+}
+
+} // namespace cldbg::audit

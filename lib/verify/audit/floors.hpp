@@ -1,0 +1,13 @@
+// Some causes, such as pocl/lost-variables, would fit any further loss too. So the ordinary kernels
+// are also held to the shares that each known runtime was measured to give.
+#pragma once
+
+#include "lib/harness/results/run.hpp"
+
+namespace cldbg::audit {
+
+// PAIR holds the unoptimised audits of all the ordinary kernels. The job has a check for each
+// share.
+Job check_floors(const Pair& pair);
+
+} // namespace cldbg::audit

@@ -1,0 +1,91 @@
+#include "lib/verify/audit/stages.hpp"
+
+#include "lib/base/process/interrupt.hpp"
+#include "lib/opencl/binary/listing.hpp"
+#include "lib/verify/audit/bitcode.hpp"
+#include "lib/verify/audit/place_checks.hpp"
+
+#include <algorithm>
+
+namespace cldbg::audit {
+namespace {
+
+SourceLine source_line(const Accounts& accounts, const recording::Place& place) {
+  return {fs::path(accounts.recording.program.files[place.file].name).filename(), place.line};
+}
+
+bool is_false_constant(const Check& check) {
+  return check.truth == Truth::wrong && check.location.pieces.size() == 1 &&
+         check.location.pieces[0].kind != StoragePiece::Kind::memory &&
+         check.location.operations.find("reg") == std::string::npos;
+}
+
+// A wrong value is a loss only if the name has lost its variable, or a constant has replaced it.
+// The bitcode does not show which stage misplaced any other.
+bool is_loss(const Check& check) {
+  return check.owner == known::Owner::runtime && check.fault != Fault::missed_stops &&
+         (check.truth == Truth::missing || is_false_constant(check) ||
+          (check.truth == Truth::wrong && check.fault == Fault::unrelated_global));
+}
+
+bool survives_in(const Bitcode& bitcode, const Accounts& accounts, const Check& check) {
+  const SourceLine line = source_line(accounts, accounts.site(check.line).place);
+  if (check.fault == Fault::no_stop)
+    return bitcode.has_code(line);
+  const recording::Region& variable = accounts.recording.program.regions[check.variable];
+  const Bitcode::Location location =
+      bitcode.location_at(line, variable.name, source_line(accounts, variable.place));
+  return location == Bitcode::Location::in_code ||
+         (location == Bitcode::Location::constant && !is_false_constant(check));
+}
+
+// The DWARF does not show this if a later stage has lost the variable under its new name too.
+bool is_renamed_in(const Bitcode& bitcode, const Accounts& accounts, const Check& check) {
+  if (check.fault == Fault::no_stop)
+    return false;
+  const recording::Region& variable = accounts.recording.program.regions[check.variable];
+  return bitcode.location_at(source_line(accounts, accounts.site(check.line).place),
+                             std::string(renaming_prefix) + variable.name,
+                             source_line(accounts, variable.place)) != Bitcode::Location::none;
+}
+
+// Where the line has code that the group never reaches, a pass has copied the line.
+std::string_view stage_of(const Bitcode& before, const Bitcode& after, const Accounts& accounts,
+                          const Check& check) {
+  if (!survives_in(before, accounts, check))
+    return stage_names[0];
+  if (!survives_in(after, accounts, check) ||
+      (check.fault == Fault::no_stop && is_copied(accounts, check.line)))
+    return stage_names[1];
+  return stage_names[2];
+}
+
+} // namespace
+
+void name_stages(const Accounts& accounts, std::vector<Check>& checks) {
+  if (!accounts.replies.versions.runtime.starts_with("pocl") ||
+      std::ranges::none_of(checks, is_loss))
+    return;
+  // The object is PROGRAM/KERNEL/SIZE/KERNEL.so in the kernel cache.
+  const ask::KernelCode& code = accounts.replies.code;
+  const fs::path folder = code.origin.parent_path();
+  std::optional<Bitcode> before, after;
+  std::string obstacle;
+  try {
+    if (!fs::exists(folder / "parallel.bc"))
+      throw Error("the kernel cache has no bitcode; try --cold");
+    before.emplace(disassemble_bitcode(folder / "../../program.bc", code.compiler));
+    after.emplace(disassemble_bitcode(folder / "parallel.bc", code.compiler));
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& error) {
+    obstacle = std::string("unknown: ") + error.what();
+  }
+  for (Check& check : checks)
+    if (is_loss(check)) {
+      check.lost = after ? stage_of(*before, *after, accounts, check) : obstacle;
+      check.is_renamed = check.is_renamed || (after && is_renamed_in(*before, accounts, check));
+    }
+}
+
+} // namespace cldbg::audit

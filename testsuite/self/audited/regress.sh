@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Plants a regression in the bitcode that PoCL 7 hands to POCL_BITCODE_FINALIZER. PoCL reads the
+# text that this leaves as it would read bitcode.
+# Usage: regress.sh READER LIBLLVM REGRESSION FILE, or regress.sh --list
+set -euo pipefail
+
+declare -A edits=(
+  [no-locations]='/^ *#dbg_/d'
+  [integers]='s/(#dbg_value\(i32) [^,]+/\1 poison/'
+  [floats]='s/(#dbg_value\(float) [^,]+/\1 poison/'
+  [pointers]='s/(#dbg_value\(ptr) [^,]+/\1 poison/'
+  [vectors]='s/(#dbg_value\(<[^>]+>) %[^,]+/\1 poison/; /#dbg_declare/d'
+  [a-fifth]='/#dbg_value\(.*, ![0-9]*[05], !DIExpression/d'
+  [zeros]='s/(#dbg_value\(i(32|64)) %[^,]+/\1 0/'
+  [odd-lines]='s/(!DILocation\(line:) [0-9]*[13579],/\1 0,/'
+  [store-lines]='/^ *(store|br) /s/, !dbg ![0-9]+//'
+  [parameter-names]='s/(!DILocalVariable\(name: "[^"]+)(", arg:)/\1.addr\2/'
+  # This one misplaces values, and so has no stage. --list leaves it out.
+  [unwritten-slots]='s/^ *#dbg_declare\(ptr (%[^,]+)(.*)/\1.other = alloca i64\ncall void asm sideeffect "", "r"(ptr \1.other)\n#dbg_declare(ptr \1.other\2/'
+)
+
+if [[ $1 == --list ]]; then
+  printf '%s\n' "${!edits[@]}" | grep -v unwritten-slots | sort
+  exit
+fi
+text=$("$1" "$2" "$4")
+sed -E "${edits[$3]}" <<<"$text" >"$4"
