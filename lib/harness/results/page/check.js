@@ -50,11 +50,12 @@ function marked(lines, first, end) {
   return [text(0, first), element("mark", {}, text(first, end)), text(end)];
 }
 
-function stopView({ file, line, source }) {
+// An audit has checks of lines on which the debugger never stopped.
+function stopView({ file, line, source }, job) {
   const width = String(source.at(-1)?.[0]).length;
   const lines = source.map(([at, text]) => `${at === line ? "▶" : " "} ${String(at).padStart(width)}  ${text}`);
   const stop = source.findIndex(([at]) => at === line);
-  return [heading("Where it had stopped"), element("p", { class: "path" }, ...breakable(`${file}:${line}`)),
+  return [heading(isAudit(job) ? "Its line" : "Where it had stopped"), element("p", { class: "path" }, ...breakable(`${file}:${line}`)),
     stop >= 0 && block("source", ...marked(lines, stop, stop + 1))];
 }
 
@@ -94,7 +95,7 @@ function transcriptView({ job, index }) {
   return {
     parts: [heading("Question and answer"), remark && quiet(remark),
       first < end && block("excerpt", lines.slice(first, end).join("\n")),
-      ...stop === null ? [] : stopView(stops[stop])],
+      ...stop === null ? [] : stopView(stops[stop], job)],
     actions: [toggle, element("a", { href: log }, job.log)],
     whole,
   };
@@ -108,6 +109,7 @@ function openedView({ id, before, after }) {
     quiet(after ? `${after.verdict}: ${MEANINGS[after.verdict]}` : "Only the earlier run has this check."),
     after && !after.involvesDebugger && quiet("It involved no debugger, so it is in no share."),
     after && detailsView(after),
+    placeholdersView([before, after].filter(Boolean)),
     ...before?.details.length ? [heading(`In the earlier run: ${before.verdict}`), detailsView(before)] : [],
     note && noteView(note),
     ...parts,
@@ -124,7 +126,7 @@ function resultRow(item, badges) {
   row.addEventListener("toggle", () => {
     if (row.open) row.fill();
     if (!row.isConnected || row.open === (view().check === item.id)) return;
-    history.replaceState(null, "", address({ check: row.open && item.id }));
+    rewrite({ check: row.open && item.id });
   });
   return row;
 }

@@ -73,8 +73,7 @@ class Check {
   // Older results name the command only where a check has failed.
   get repeat() {
     const fromDetails = (fields) => new Check(this.pair, this.job, fields).detail("repeat");
-    this.job.repeat ||= this.job.results?.map(fromDetails).find(Boolean);
-    return this.detail("repeat") || this.job.repeat;
+    return this.job.repeat ||= this.job.results?.map(fromDetails).find(Boolean) ?? this.detail("repeat");
   }
 
   get cause() {
@@ -183,3 +182,12 @@ const addressOf = (fields) => "#" + new URLSearchParams(Object.entries(fields).f
 
 // The present view with CHANGES, and with no opened check unless they name one.
 const address = (changes) => addressOf({ ...view(), check: "", ...changes });
+
+// The view that the page shows.
+let drawnView = {};
+
+// Puts into the address what the reader has changed in place, with no new step for Back.
+function rewrite(changes) {
+  history.replaceState(null, "", address(changes));
+  drawnView = view();
+}

@@ -28,6 +28,9 @@ function drawResults(parent, items, makeRow) {
   drawRows(parent, items, makeRow, CHECKS_AT_ONCE, Math.max(0, items.findIndex(({ id }) => id === check)));
 }
 
+// "76", or "4 of 76".
+const partOf = (some, all) => (some.length < all.length ? `${number(some.length)} of ` : "") + number(all.length);
+
 function showHeading(id) {
   byId(id).focus({ preventScroll: true });
   byId(id).scrollIntoView();
@@ -75,7 +78,7 @@ function causeRow({ check, size }, isWhole) {
   const { note, cause } = check;
   const firstSentence = note?.explanation.match(/^(`[^`]*`|[^])*?(\.(?=\s)|$)/)[0];
   return element("div", { class: "cause" },
-    element("p", {}, badge(check), " ", element("a", { href: address({ cause }) }, cause), " ",
+    element("p", {}, badge(check), " ", element("a", { href: address({ cause, line: "" }) }, cause), " ",
       element("span", { class: "place" }, `${number(size)} ${size === 1 ? "check" : "checks"}`), " ",
       note && !isWhole && element("span", { class: "owner" }, noteTitle(note))),
     note && (isWhole ? noteView(note) : quiet(...prose(firstSentence))));
@@ -96,14 +99,14 @@ function drawCauses(selected) {
 }
 
 function drawSelection(found) {
-  const { pair, capability, cause, verdict, search } = view();
+  const { pair, capability, cause, verdict, truth, search } = view();
   const selected = checks.filter((check) =>
     (!pair || check.pair.name === pair) && (!capability || check.job.capability === capability) &&
     (!verdict || check.verdict === verdict || (verdict === "other" && check.verdict !== "PASS")) &&
-    (!cause || check.cause === cause) && found.matches(check));
+    (!cause || check.cause === cause) && (!truth || isVariableWith(truth)(check)) && found.matches(check));
   const chosen = data.pairs.find(({ name }) => name === pair);
   byId("selection-title").textContent =
-    [capability ?? "All checks", chosen && pairTitle(chosen), cause].filter(Boolean).join(" · ");
+    [capability ?? (truth ? `Variables: ${TRUTHS.get(truth)?.title ?? truth}` : "All checks"), chosen && pairTitle(chosen), cause].filter(Boolean).join(" · ");
   if (byId("search").value !== (search ?? "")) byId("search").value = search ?? "";
   byId("verdict").value = verdict ?? "";
   for (const link of byId("grid").querySelectorAll("a")) {
@@ -111,12 +114,15 @@ function drawSelection(found) {
     link.ariaCurrent = current ? "true" : null;
   }
   const tally = tallyOf(selected);
-  byId("found").textContent = tally.words ? [tally.words, found.reading].filter(Boolean).join(" ") : "No check matches.";
+  const part = selected.length < checks.length && `${partOf(selected, checks)} checks:`;
+  byId("found").textContent = tally.words ? [part, tally.words, found.reading].filter(Boolean).join(" ") : "No check matches.";
   drawCauses(selected);
   drawResults(byId("checks"), selected, checkRow);
 }
 
 // The comparison
+
+const differencesOf = (title) => differences.filter((difference) => difference.title === title);
 
 function incompleteness({ partial, gaps }) {
   const isUntold = partial && !gaps.some((gap) => gap.endsWith(partial));
@@ -132,7 +138,7 @@ function drawEarlierRun({ name, earlier, untested }) {
     ...incompleteness(earlier)),
     ...untested.map((pair) => element("p", { class: "failed" }, `Neither run passed a check with ${pair}.`)));
   byId("changes").append(...data.comparison.titles.map((title) => {
-    const ofKind = differences.filter((difference) => difference.title === title);
+    const ofKind = differencesOf(title);
     return element("a", { class: lookOfChange(title, ofKind).style, "data-change": title }, `${title}: ${number(ofKind.length)}`);
   }), `unchanged: ${number(data.comparison.unchanged)}`);
 }
@@ -149,11 +155,25 @@ function drawDifferences(found) {
   const wanted = view().change;
   for (const link of byId("changes").querySelectorAll("a")) {
     const current = link.dataset.change === wanted;
-    link.href = address({ change: !current && link.dataset.change });
+    link.href = address({ change: !current && link.dataset.change, line: "" });
     link.ariaCurrent = current ? "true" : null;
   }
-  drawResults(byId("differences"),
-    differences.filter(({ title, latest }) => (!wanted || title === wanted) && found.matches(latest)), differenceRow);
+  const kinds = data.comparison.titles.filter((title) => (!wanted || title === wanted) && differencesOf(title).length > 0);
+  byId("differences").replaceChildren(...kinds.flatMap((title) => {
+    const matching = differencesOf(title).filter(({ latest }) => found.matches(latest));
+    const list = element("div", {});
+    drawResults(list, matching, differenceRow);
+    return [heading(`${title[0].toUpperCase()}${title.slice(1)}: ${partOf(matching, differencesOf(title))}`), list];
+  }));
+}
+
+// What "cldbg compare" would fail for, such as "76 regressions, 1 vanished check".
+function worsening() {
+  const [regressions, vanished, , added] = (data.comparison?.titles ?? []).map(differencesOf);
+  const failing = added?.filter(({ after }) => after.standing === FAILED);
+  return [[regressions, "regression"], [vanished, "vanished check"], [failing, "new failure"]]
+    .filter(([found]) => found?.length > 0)
+    .map(([found, noun]) => `${number(found.length)} ${noun}${found.length === 1 ? "" : "s"}`).join(", ");
 }
 
 // The page
@@ -165,9 +185,11 @@ function outcome() {
 }
 
 function drawHeader() {
-  const standing = data.status === 0 ? PASSED : FAILED;
+  const worse = worsening();
+  const standing = data.status === 0 && !worse ? PASSED : FAILED;
+  const verdict = [worse && `Worse than the earlier run: ${worse}.`, worse && data.status === 0 ? "This run" : outcome()];
   byId("status").className = standing.style;
-  byId("status").textContent = `${standing.sign} ${outcome()}: ${tallyOfPairs(data.pairs).words || "no results"}`;
+  byId("status").textContent = `${standing.sign} ${verdict.filter(Boolean).join(" ")}: ${tallyOfPairs(data.pairs).words || "no results"}`;
   byId("gaps").append(...incompleteness(data));
   const devices = new Set(data.pairs.map((pair) => pair.device));
   byId("about").textContent = [data.started, `cldbg ${data.version}`, ...devices].filter(Boolean).join(" · ");
@@ -183,8 +205,6 @@ function drawVerdicts() {
     element("dd", {}, MEANINGS[verdict])]));
 }
 
-let drawnView = {};
-
 function draw() {
   drawnView = view();
   const found = searchFor(drawnView.search);
@@ -194,7 +214,7 @@ function draw() {
 
 // For a control, which keeps the focus.
 function change(changes) {
-  history.replaceState(null, "", address(changes));
+  rewrite(changes);
   draw();
 }
 
@@ -206,6 +226,10 @@ function showCheck(id) {
   }
   row.fill();
   row.open = true;
+  showRow(row);
+}
+
+function showRow(row) {
   row.querySelector("summary").focus({ preventScroll: true });
   row.scrollIntoView();
 }
@@ -214,10 +238,13 @@ function showCheck(id) {
 function follow() {
   const before = drawnView;
   draw();
+  const line = audits.length > 0 && drawChosenAudit();
   const differs = (key) => drawnView[key] !== before[key];
   if (drawnView.check) showCheck(drawnView.check);
-  else if (["pair", "capability", "cause", "verdict", "search"].some(differs)) showHeading("selection-title");
+  else if (line && (differs("line") || differs("kernel") || before.check)) showRow(line);
+  else if (["pair", "capability", "cause", "verdict", "truth", "search"].some(differs)) showHeading("selection-title");
   else if (data.comparison && differs("change")) showHeading("comparison-title");
+  else if (audits.length > 0 && differs("kernel")) showHeading("audit-title");
 }
 
 byId("verdict").addEventListener("change", (event) => change({ verdict: event.target.value }));
