@@ -49,6 +49,10 @@ std::string without_addresses(std::string text) {
   return text;
 }
 
+unsigned long long leading_number(const std::string& text) {
+  return std::strtoull(text.c_str(), nullptr, 10);
+}
+
 void check_heading(const std::string& file, std::string_view line) {
   if (!line.starts_with(baseline_format))
     throw error_at(file, 1, fmt::format("a baseline starts with '{}'", baseline_heading));
@@ -126,7 +130,7 @@ void Baseline::judge(Job& job) const {
     if (now && accepted != nullptr && is == was && *now != *accepted) {
       // The shown text of missed stops starts with their number.
       is_better = now->finding == fault_name(Fault::missed_stops) &&
-                  std::atoll(now->shown.c_str()) > std::atoll(accepted->shown.c_str());
+                  leading_number(now->shown) > leading_number(accepted->shown);
       is_worse = !is_better && now->shown != varying_value && accepted->shown != varying_value;
     }
     if (is_better)

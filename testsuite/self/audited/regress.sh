@@ -13,7 +13,7 @@ declare -A edits=(
   [a-fifth]='/#dbg_value\(.*, ![0-9]*[05], !DIExpression/d'
   [zeros]='s/(#dbg_value\(i(32|64)) %[^,]+/\1 0/'
   [odd-lines]='s/(!DILocation\(line:) [0-9]*[13579],/\1 0,/'
-  [store-lines]='/^ *(store|br) /s/, !dbg ![0-9]+//'
+  [plain-lines]='/^ *(store|br) | = (load|f?add|f?sub|f?mul|[if]cmp) /s/, !dbg ![0-9]+//'
   [parameter-names]='s/(!DILocalVariable\(name: "[^"]+)(", arg:)/\1.addr\2/'
   # This one misplaces values, and so has no stage. --list leaves it out.
   [unwritten-slots]='s/^ *#dbg_declare\(ptr (%[^,]+)(.*)/\1.other = alloca i64\ncall void asm sideeffect "", "r"(ptr \1.other)\n#dbg_declare(ptr \1.other\2/'
