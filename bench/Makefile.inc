@@ -48,6 +48,11 @@ EXTRA_DIST += bench/search.sh
 bench-search: all steps-host$(EXEEXT)
 	@$(srcdir)/bench/search.sh .
 
+BENCHMARKS += bench-check
+EXTRA_DIST += bench/check.sh bench/product.cl bench/stencil.cl
+bench-check: all
+	@$(srcdir)/bench/check.sh .
+
 BENCHMARKS += bench-replay
 EXTRA_DIST += bench/relax.cl bench/replay.sh
 bench-replay: all

@@ -1,7 +1,7 @@
 // cldbg-inspect FOLDER reads FOLDER/request and writes FOLDER/result
 // (lib/opencl/source/exchange.hpp).
 #include "lib/base/support/error.hpp"
-#include "lib/observe/instrument/checked.hpp"
+#include "lib/observe/instrument/checks/emitter.hpp"
 #include "lib/observe/instrument/markers.hpp"
 #include "lib/observe/instrument/older_index.hpp"
 #include "lib/observe/instrument/recorder.hpp"
@@ -41,7 +41,7 @@ const std::map<std::string, Emit> emitters = {
     {"markers", [](const auto& source, const auto&) { return instrument::emit_markers(source); }},
     {"check",
      [](const auto& source, const auto& extra) {
-       return instrument::emit_checked(source.unit(), extra == "uninitialised");
+       return instrument::emit_checks(source.unit(), checks::decoded<checks::PlanRequest>(extra));
      }},
     {"conditions", instrument::emit_markers_with_conditions},
     {"older-index", complete_index},

@@ -27,14 +27,6 @@ constexpr const char* run_examples =
   cldbg run reduce.cl --global 256 --local 64 --arg data=range:256 --check
   cldbg run with-launch-lines-or-a-piglit-header.cl)";
 
-// A check runs under Oclgrind. The device that the user has chosen gives the size of the groups,
-// and serves the commands that a finding suggests.
-DeviceChoice real_device(const DeviceChoice& choice) {
-  if (!choice.runtime.empty())
-    find_runtime(choice.runtime);
-  return choice.runtime.find("oclgrind") == std::string::npos ? choice : DeviceChoice();
-}
-
 Words debug_words(const std::string& file, const DeviceChoice& choice) {
   Words words = {"cldbg", "debug", file.starts_with('-') ? "./" + file : file};
   std::ranges::copy(choice.words(), std::back_inserter(words));
@@ -45,7 +37,7 @@ int check_launches(const checks::Request& request, const Words& debug) {
   if (is_saved_program(request.run.file))
     throw Error("--check needs the source, and " + request.run.file + " is a binary or a dump");
   const checks::Report report = checks::run_checks(request);
-  if (request.is_quiet)
+  if (request.run.quiet)
     fmt::print("{}\n", checks::report_json(report, debug, request.run.file));
   else
     fmt::print("{}{}", report.out, checks::report_text(report, debug));
@@ -73,9 +65,10 @@ int run_command(const Words& words) {
   add_timeout_option(parser, timeout);
   parser.flag("--json", json, "Print one JSON document in place of the text");
   parser.flag("--check", is_checked,
-              "Run under Oclgrind, and fail on an invalid access, a race,\n"
-              "an uninitialised value or a divergent barrier");
-  parser.flag("--no-uninitialised", skips_uninitialised, "With --check: leave that one check out");
+              "Fail on an invalid access, a race, an uninitialised value,\n"
+              "a divergent barrier or an endless loop");
+  parser.flag("--no-uninitialised", skips_uninitialised,
+              "With --check: the same as --allow uninitialised");
   parser.examples(run_examples);
   if (!parser.parse(words))
     return exit_ok;
@@ -83,20 +76,23 @@ int run_command(const Words& words) {
     throw parser.misuse("name a kernel file");
   if (skips_uninitialised && !is_checked)
     throw Error("--no-uninitialised needs --check");
+  if (!options.launch.allowed.empty() && !is_checked)
+    throw Error("--allow needs --check");
+  if (skips_uninitialised)
+    options.launch.allowed.emplace_back(checks::names_of(checks::Kind::uninitialised).key);
+  options.quiet = json;
   const std::string named_file = options.file;
   options.file = kernel_input(options.file);
   check_outputs(options, "", is_forced);
 
   const InterruptGuard guard;
   if (is_checked) {
-    choice = real_device(choice);
     options.launch = with_groups_of_run(options, launches_of(options), choice.environment());
-    return check_launches({options, timeout, json, !skips_uninitialised},
+    return check_launches({options, timeout, choice.environment()},
                           debug_words(named_file, choice));
   }
   const TemporaryFolder folder;
   options.journal = folder.path() / "journal";
-  options.quiet = json;
   Process runner{.words = runner_command(options),
                  .environment = choice.environment(),
                  .input = std::nullopt,

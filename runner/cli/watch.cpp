@@ -31,9 +31,11 @@ Failure abrupt_end(const Journal& journal, const ProcessResult& result) {
     cause = "the runtime aborted while compiling or running " + kernel + ": it ";
   else
     cause = stage == "build" ? "the compiler aborted: it " : "the runtime crashed on starting: it ";
-  const char* hint = stage == "launch" && is_fault
-                         ? "'cldbg debug' with the same launch stops where it crashes."
-                         : "";
+  std::string hint;
+  if (stage == "launch" && is_fault)
+    hint = "'cldbg debug' with the same launch stops where it crashes.\n";
+  if (stage == "launch" && (is_fault || result.timed_out()))
+    hint += "'cldbg run --check' with the same launch names an invalid access or an endless loop.";
   Failure failure = {stage, cause + result.describe(), hint, exit_cannot_run};
   if (const std::string overflow = stack_overflow_in(journal, result); !overflow.empty())
     failure.cause += ", because " + overflow;

@@ -1,30 +1,44 @@
 // The runner's part of "cldbg run --check": lib/observe/check has the rest.
 #pragma once
 
+#include "lib/base/process/process.hpp"
+#include "lib/observe/check/findings.hpp"
 #include "runner/device/step.hpp"
 #include "runner/device/workload.hpp"
 
 namespace cldbg {
 
+struct CheckSettings {
+  std::string folder;  // It gets a file for each launch, named 0, 1 and so on.
+  Seconds patience{0}; // A launch may take this long before its loops count as endless.
+};
+
 class Checking {
 public:
   // GIVEN is what the command line says of the launches.
   Checking(const Workload& workload, const Launch& given, StagedJournal& journal,
-           bool checks_uninitialised)
-      : workload_(workload), given_(given), journal_(journal),
-        checks_uninitialised_(checks_uninitialised) {}
+           CheckSettings settings)
+      : workload_(workload), given_(given), journal_(journal), settings_(std::move(settings)) {}
 
-  // Puts the code for Oclgrind in the place of PROGRAM's own. Throws Error.
-  void adapt(Program& program);
-  // Readies the launch of STEP, whose kernel is from PROGRAM, and tells the log of it.
-  void begin(Step& step, std::size_t number, const Program& program) const;
+  // In the place of run_step. STEP's kernel is from PROGRAM, and NUMBER counts the steps from 0.
+  void run(const RunOptions& options, Step& step, std::size_t number, const Program& program,
+           KeptMemory& kept);
 
 private:
+  struct EmittedChecks {
+    std::string text;
+    checks::Plan plan;
+    std::map<std::string, Shared<cl_program>> builds; // By their definitions.
+  };
+
+  EmittedChecks& emitted_for(const Step& step, const Program& program);
+
   const Workload& workload_;
   const Launch& given_;
   StagedJournal& journal_;
-  bool checks_uninitialised_;
-  std::map<cl_program, std::string> layouts_;
+  CheckSettings settings_;
+  std::map<std::pair<cl_program, std::string>, EmittedChecks> emitted_; // By their requests.
+  std::size_t launches_ = 0;
 };
 
 } // namespace cldbg

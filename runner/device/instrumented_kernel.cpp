@@ -7,11 +7,10 @@
 
 namespace cldbg {
 
-InstrumentedKernel::InstrumentedKernel(const Device& device, const Program& program, Kernel plain,
-                                       const std::string& text, std::vector<Argument> arguments,
+InstrumentedKernel::InstrumentedKernel(const Device& device, const Shared<cl_program>& built,
+                                       Kernel plain, std::vector<Argument> arguments,
                                        const Binding& binding)
     : device_(device), kernel_(std::move(plain)) {
-  const Shared<cl_program> built = build_emitted(device, program, text);
   cl_int code = CL_SUCCESS;
   cl_kernel handle = clCreateKernel(built.get(), kernel_.signature.name.c_str(), &code);
   check(code, "clCreateKernel");
@@ -34,15 +33,19 @@ void InstrumentedKernel::run(const Range& range, std::size_t bytes,
   const Values untouched = {builtin_element("uchar"), bytes, [](auto, auto, char*) {}};
   const Memory memory(device_, {untouched}, {});
   memory.write(prepare);
-  cl_mem handle = memory.handle();
-  check(clSetKernelArg(kernel_.handle.get(), binding_.memory.size(), sizeof(cl_mem), &handle),
-        "passing the log: clSetKernelArg");
-  try {
-    run_kernel(device_, kernel_, range);
-  } catch (const Error& failure) {
-    throw Error(std::string("the kernel runs, but not with cldbg's code in it: ") + failure.what());
-  }
+  run(range, memory.handle());
   memory.read(use);
+}
+
+double InstrumentedKernel::run(const Range& range, cl_mem last_argument) const {
+  check(
+      clSetKernelArg(kernel_.handle.get(), binding_.memory.size(), sizeof(cl_mem), &last_argument),
+      "passing cldbg's buffer: clSetKernelArg");
+  try {
+    return run_kernel(device_, kernel_, range);
+  } catch (const Error& failure) {
+    throw Error(std::string("the kernel fails with cldbg's code in it: ") + failure.what());
+  }
 }
 
 } // namespace cldbg

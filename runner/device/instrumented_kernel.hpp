@@ -4,12 +4,14 @@
 
 namespace cldbg {
 
-// A build of the recorder's text, with the arguments and the memory of the plain kernel.
+// A build of an emitter's text, with the arguments and the memory of the plain kernel.
 class InstrumentedKernel {
 public:
-  InstrumentedKernel(const Device& device, const Program& program, Kernel plain,
-                     const std::string& text, std::vector<Argument> arguments,
-                     const Binding& binding);
+  InstrumentedKernel(const Device& device, const Shared<cl_program>& built, Kernel plain,
+                     std::vector<Argument> arguments, const Binding& binding);
+
+  // Returns the device's time in milliseconds.
+  double run(const Range& range, cl_mem last_argument) const;
 
   // Its last argument is a buffer of BYTES, which PREPARE fills before the launch and USE reads
   // after it.

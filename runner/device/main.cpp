@@ -1,7 +1,6 @@
 // The general runner. cldbg's commands watch over it; a debugger starts it directly.
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/output.hpp"
-#include "lib/observe/check/passes.hpp"
 #include "lib/opencl/dump/specialisation.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
@@ -19,7 +18,7 @@ namespace cldbg {
 namespace {
 
 struct RunnerOptions : RunOptions {
-  std::string check;
+  CheckSettings check;
   bool lists_devices = false;
   bool describes_device = false;
   BuildRequest build;
@@ -51,7 +50,14 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
              colon == text.npos ? "" : text.substr(colon + 1)});
       },
       "With --record: note where this breakpoint stops. With --if '', search for such a stop");
-  parser.option("--check", "WHICH", options.check, "Ready the launches for Oclgrind's checks");
+  parser.option("--check", "DIR", options.check.folder,
+                "Check the launches, and leave the findings here");
+  parser.option(
+      "--patience", "SECONDS",
+      [&](const std::string& text) {
+        options.check.patience = Seconds(parse_distance(text, "--patience"));
+      },
+      "With --check: cut a launch's loops off after this long");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   return parser.parse(words);
 }
@@ -97,12 +103,10 @@ void note_faults_in(const JournalWriter& journal) {
 
 std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal) {
   try {
-    Workload workload(options, journal);
-    if (!options.check.empty()) // The check reads every message itself, even those before a crash.
-      workload.device.fatal_error_mark = nullptr;
+    const Workload workload(options, journal);
     if (!options.journal.empty())
       note_faults_in(journal);
-    Checking checking(workload, options.launch, journal, options.check == checks::all_checks);
+    Checking checking(workload, options.launch, journal, options.check);
     std::optional<Failure> failure;
     if (!options.record.output.empty())
       record_launch(workload, options, journal, options.record);
@@ -112,7 +116,7 @@ std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal
       save_build(workload, options, journal, options.build);
     else
       failure = run_launches(workload, options, journal, options.quiet,
-                             options.check.empty() ? nullptr : &checking);
+                             options.check.folder.empty() ? nullptr : &checking);
     require_output_written();
     return failure;
   } catch (const std::exception& thrown) {

@@ -185,8 +185,8 @@ private:
     if (runs_group_apart_)
       macros += "#define __cldbg_some_groups\n";
     journal_.enter("build");
-    InstrumentedKernel built(device_, ready_.program, kernel_, macros + text_, arguments_,
-                             binding_);
+    InstrumentedKernel built(device_, build_emitted(device_, ready_.program, macros + text_),
+                             kernel_, arguments_, binding_);
     journal_.enter("launch", signature_.name + ", with the recorder,");
     return built;
   }

@@ -62,9 +62,7 @@ private:
     for (const auto& [built_with, program] : programs_)
       if (built_with == settings)
         return program;
-    Program program = workload_.make_program(settings, {.debug = options_.debug || checking_});
-    if (checking_)
-      checking_->adapt(program);
+    Program program = workload_.make_program(settings, {.debug = options_.debug});
     if (program.log.find("warning") != std::string::npos && !options_.debug)
       fmt::print(stderr, "{}\n", program.log);
     return programs_.emplace_back(settings, std::move(program)).second;
@@ -110,8 +108,9 @@ private:
       return;
     attempt(step, [&] {
       if (checking_)
-        checking_->begin(step, &step - steps_.data(), program_for(step.launch));
-      run_step(device_, options_, step, kept_);
+        checking_->run(options_, step, &step - steps_.data(), program_for(step.launch), kept_);
+      else
+        run_step(device_, options_, step, kept_);
     });
   }
 

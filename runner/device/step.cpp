@@ -99,17 +99,15 @@ std::string contents_of(const Memory& memory) {
 }
 
 // Each repetition starts from the same contents, so the result is that of one launch.
-std::vector<double> run_repeatedly(const Device& device, const Kernel& kernel, const Range& range,
-                                   const Binding& binding, std::size_t repetitions) {
-  std::map<const Memory*, std::string> inputs;
-  for (std::size_t at = 0; repetitions > 1 && at < binding.memory.size(); ++at)
-    if (binding.memory[at] && !kernel.signature.parameters[at].is_const)
-      inputs[binding.memory[at].get()] = contents_of(*binding.memory[at]);
-  std::vector<double> milliseconds = {run_kernel(device, kernel, range)};
+std::vector<double> run_repeatedly(const Launcher& launcher, const BoundLaunch& launch,
+                                   std::size_t repetitions) {
+  if (repetitions == 1)
+    return {launcher(launch)};
+  const SavedInputs inputs(launch);
+  std::vector<double> milliseconds = {launcher(launch)};
   while (milliseconds.size() < repetitions) {
-    for (const auto& input : inputs)
-      input.first->write([&](char* place) { std::ranges::copy(input.second, place); });
-    milliseconds.push_back(run_kernel(device, kernel, range));
+    inputs.restore();
+    milliseconds.push_back(launcher(launch));
   }
   return milliseconds;
 }
@@ -163,13 +161,26 @@ void share_out_command_line(const RunOptions& options, std::vector<Step>& steps)
       step->saves.push_back(save);
 }
 
-void run_step(const Device& device, const RunOptions& options, Step& step, KeptMemory& kept) {
+SavedInputs::SavedInputs(const BoundLaunch& launch) {
+  for (std::size_t at = 0; at < launch.binding.memory.size(); ++at)
+    if (const Memory* memory = launch.binding.memory[at].get();
+        memory && !launch.kernel.signature.parameters[at].is_const)
+      contents_[memory] = contents_of(*memory);
+}
+
+void SavedInputs::restore() const {
+  for (const auto& saved : contents_)
+    saved.first->write([&](char* place) { std::ranges::copy(saved.second, place); });
+}
+
+void run_step(const Device& device, const RunOptions& options, Step& step, KeptMemory& kept,
+              Launcher launcher) {
   const Kernel& kernel = *step.kernel;
   const SourceFunction& signature = kernel.signature;
   Outcome& outcome = step.outcome;
   const Range range = settle_range(device, kernel, step.launch, options.debug);
-  const Binding binding = bind_arguments(
-      device, kernel, read_arguments(device, kernel, step.launch, range, kept, options.file), kept);
+  const auto arguments = read_arguments(device, kernel, step.launch, range, kept, options.file);
+  const Binding binding = bind_arguments(device, kernel, arguments, kept);
 
   const auto checked = find_each(
       signature, binding, expectations_in_force(signature, step.launch.expectations), "--expect");
@@ -189,7 +200,10 @@ void run_step(const Device& device, const RunOptions& options, Step& step, KeptM
     outcome.local = group_size_of(device, kernel, range);
     return;
   }
-  outcome.milliseconds = run_repeatedly(device, kernel, range, binding, options.repeat);
+  if (!launcher)
+    launcher = [&](const BoundLaunch&) { return run_kernel(device, kernel, range); };
+  outcome.milliseconds =
+      run_repeatedly(launcher, {kernel, range, arguments, binding}, options.repeat);
 
   for (std::size_t at = 0; at < checked.size(); ++at)
     checked[at].memory->read([&](std::string_view bytes) {

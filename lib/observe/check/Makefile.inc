@@ -1,7 +1,10 @@
 libcldbg_a_SOURCES += \
+	lib/observe/check/device_state.hpp \
+	lib/observe/check/encoding.cpp \
 	lib/observe/check/findings.cpp lib/observe/check/findings.hpp \
-	lib/observe/check/log.cpp lib/observe/check/log.hpp \
+	lib/observe/check/kinds.cpp lib/observe/check/kinds.hpp \
+	lib/observe/check/launch_check.cpp lib/observe/check/launch_check.hpp \
 	lib/observe/check/output.cpp lib/observe/check/output.hpp \
 	lib/observe/check/passes.cpp lib/observe/check/passes.hpp \
-	lib/observe/check/bitcode.cpp lib/observe/check/bitcode.hpp
+	lib/observe/check/plan.hpp
 unit_tests_SOURCES += testsuite/self/unit/check_test.cpp

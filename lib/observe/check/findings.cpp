@@ -1,234 +1,237 @@
 #include "lib/observe/check/findings.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <fmt/core.h>
+#include <map>
 #include <set>
 
 namespace cldbg::checks {
 namespace {
 
-constexpr std::string_view own_file = "<cldbg>";
-
-bool has(const Message& message, std::string_view words) {
-  return message.title.find(words) != std::string::npos;
+Fault fault_of(const Entry& entry) {
+  return static_cast<Fault>(entry.fault & 0xff);
 }
 
-bool stores(const Party& party) {
-  return party.instruction.starts_with("store ");
+const char* name_of(AddressSpace space) {
+  constexpr const char* names[] = {"__private", "__global", "__constant", "__local"};
+  return names[static_cast<int>(space)];
 }
 
-// For a struct's copy, the title names the memory that is read.
-bool writes_to_local(const Message& message) {
-  const std::string& instruction = message.parties[0].instruction;
-  if (instruction.find("@llvm.memcpy.") != std::string::npos)
-    return instruction.find("@llvm.memcpy.p3") != std::string::npos;
-  return has(message, " to local ");
-}
-
-// Oclgrind follows a value through __local memory, and reports it again where it is used.
-bool is_harmless(const Message& message) {
-  return (has(message, "value written") && writes_to_local(message)) ||
-         (kind_of(message) == Kind::uninitialised && message.parties[0].place.file == own_file);
-}
-
-bool writes(const Message& message) {
-  return stores(message.parties[0]) || message.title.starts_with("Invalid write");
-}
-
-// The word after LABEL in the title.
-std::string word_after(const Message& message, std::string_view label) {
-  const std::size_t start = message.title.find(label) + label.size();
-  return message.title.substr(start, message.title.find(' ', start) - start);
-}
-
-std::uint64_t address_in(const Message& message) {
-  return std::stoull(word_after(message, "address "), nullptr, 16);
-}
-
-// An address is a buffer's number, and below it an offset that may have run below zero.
-std::int64_t offset_in(const Message& message) {
-  const int number_bits = has(message, " private ") ? 32 : 16;
-  return static_cast<std::int64_t>(address_in(message) << number_bits) >> number_bits;
-}
-
-std::string description_of(const Message& message) {
-  const char* verb = writes(message) ? "writes" : "reads";
-  if (has(message, " of size ") && address_in(message) == 0)
-    return fmt::format("{} through a null pointer", verb);
-  if (has(message, " of size "))
-    return fmt::format("{} out of bounds: {} bytes at offset {} in __{} memory", verb,
-                       word_after(message, "size "), offset_in(message),
-                       word_after(message, " at "));
-  if (has(message, "static array size"))
-    return fmt::format("{} out of bounds: index {} of an array of {}", verb,
-                       std::stol(word_after(message, "Index (")),
-                       std::stol(word_after(message, "size (")));
-  if (has(message, "aligned"))
-    return "uses a pointer that is not aligned to its type";
-  if (has(message, "data race"))
-    return fmt::format("has a {} race in __{} memory",
-                       has(message, "Read-write") ? "read-write" : "write-write",
-                       word_after(message, " at "));
-  if (has(message, "value written"))
-    return "writes an uninitialised value to __global memory";
-  if (has(message, "Uninitialized address") || has(message, "uninitialized index"))
-    return "uses an uninitialised address or index";
-  if (has(message, "Controlflow"))
-    return "uses an uninitialised value in a condition, or passes it to a built-in function";
-  if (has(message, "(barrier)"))
-    return "reaches a barrier that not all of its group reach alike";
-  if (has(message, "(async copy)"))
-    return "starts an asynchronous copy that not all of its group start alike";
-  return "makes Oclgrind report: " + message.title;
-}
-
-Id in_three(const Sizes& sizes, std::size_t otherwise) {
-  Id id = {otherwise, otherwise, otherwise};
-  std::ranges::copy(sizes, id.begin());
-  return id;
-}
-
-// For a race, Oclgrind keeps only one number for an id, and forgets the offset in taking it apart.
-Id true_id_in_race(const Id& printed, const LoggedLaunch& launch) {
-  const Id size = in_three(launch.global, 1), offset = in_three(launch.offset, 0);
-  const auto number = [&](const Id& id) { return id[0] + size[0] * (id[1] + size[1] * id[2]); };
-  const std::size_t at = number(printed) - number(offset);
-  return {offset[0] + at % size[0], offset[1] + at / size[0] % size[1],
-          offset[2] + at / (size[0] * size[1])};
-}
-
-Id first_of_group(const Id& work_item, const LoggedLaunch& launch) {
-  const Id size = in_three(launch.local, 1), offset = in_three(launch.offset, 0);
-  Id first = work_item;
-  for (std::size_t at = 0; at < first.size(); ++at)
-    first[at] -= (first[at] - offset[at]) % size[at];
-  return first;
-}
-
-// With true ids, and with the one that the finding is about first.
-std::vector<Party> parties_of(const Message& message, const LoggedLaunch& launch) {
-  std::vector<Party> parties = message.parties;
-  for (Party& party : parties) {
-    if (party.work_item && kind_of(message) == Kind::race)
-      party.work_item = true_id_in_race(*party.work_item, launch);
-    if (party.place.file == own_file)
-      party.place = {};
-  }
-  if (parties.size() < 2)
-    return parties;
-  // Work-items run in order, so the "previous" ones start with the group's first.
-  if (has(message, "(barrier)") && parties[0].work_item)
-    parties[1].work_item = first_of_group(*parties[0].work_item, launch);
-  const bool prefers_second =
-      kind_of(message) == Kind::divergence || (stores(parties[0]) && !stores(parties[1]));
-  if (parties[0].place.line == 0 ||
-      (prefers_second && parties[1].place.line != 0 && parties[1].work_item))
-    std::swap(parties[0], parties[1]);
-  return parties;
-}
-
-// PoCL leads a whole group the way of one work-item, and so may never get to the barrier.
-SourceLine fork_before(const SourceLine& barrier, const LoggedLaunch& launch) {
-  std::vector<Fork> forks = launch.layout.forks;
-  std::erase_if(forks, [&](const Fork& it) { return it.kernel != launch.kernel; });
-  const auto holds_barrier = [&](const Fork& it) {
-    return it.start.file == barrier.file && it.start.line <= barrier.line &&
-           barrier.line <= it.last_line;
-  };
-  const bool is_in_kernel = std::ranges::any_of(forks, holds_barrier);
-  for (const Fork& fork : forks)
-    if (!is_in_kernel || fork.has_return || holds_barrier(fork))
-      return fork.start;
-  return barrier;
-}
-
-Finding finding_of(const Message& message, const std::vector<Party>& parties,
-                   const LoggedLaunch& launch) {
-  const auto culprit_of = [&](const Party& party) {
-    Culprit culprit = {party.place};
-    if (party.work_item)
-      culprit.work_item.assign(party.work_item->begin(),
-                               party.work_item->begin() + launch.global.size());
-    return culprit;
-  };
-  Finding finding = {.kind = kind_of(message),
-                     .description = description_of(message),
-                     .culprit = culprit_of(parties[0]),
-                     .stop = parties[0].place,
-                     .kernel = launch.kernel,
-                     .launch = launch.number,
-                     .launch_words = launch.words};
-  if (parties.size() > 1)
-    finding.other = culprit_of(parties[1]);
-  const auto& continued = launch.layout.continued_lines;
-  if (has(message, "(barrier)"))
-    finding.stop = fork_before(finding.stop, launch);
-  else if (const auto start = continued.find(finding.stop); start != continued.end())
-    finding.stop = start->second;
-  return finding;
-}
-
-class Collector {
+class EntryReader {
 public:
-  void add(const LoggedLaunch& launch) {
-    diverged_.clear();
-    troubled_.clear();
-    // Oclgrind reports a race only after the reads of uninitialised values that it has caused.
-    for (const bool takes_values : {false, true})
-      for (const Message& message : launch.messages)
-        if ((kind_of(message) == Kind::uninitialised) == takes_values && !is_harmless(message))
-          add(message, launch);
+  EntryReader(const Header& header, const LaunchCheck& check, const Allowances& allowed)
+      : header_(header), check_(check), plan_(check.plan()), allowed_(allowed) {
+    results_.gaps = check.gaps();
+    entries_.assign(header.log,
+                    header.log + std::min<std::size_t>(header.entries, std::size(header.log)));
+    std::ranges::sort(entries_, {}, [](const Entry& entry) {
+      const std::uint64_t other = fault_of(entry) == Fault::race ? entry.second : 0;
+      return std::tuple(std::max(entry.who, other), entry.site, entry.other_site);
+    });
   }
 
-  Findings findings;
+  Results read() {
+    read_device_gaps();
+    // A missing barrier or a write that was not made also leaves values unwritten.
+    for (const bool takes_values : {false, true})
+      for (const Entry& entry : entries_)
+        if ((site_of(entry).kind == Kind::uninitialised) == takes_values)
+          read(entry);
+    std::erase_if(results_.gaps, [&](const Gap& gap) { return allowed_.allows_all(gap.kind); });
+    for (const KindNames& names : all_kinds)
+      if (allowed_.allows_all(names.kind))
+        results_.gaps.push_back({names.kind, "they are allowed", true});
+    return results_;
+  }
 
 private:
-  void add(const Message& message, const LoggedLaunch& launch) {
-    const Kind kind = kind_of(message);
-    const std::vector<Party> parties = parties_of(message, launch);
-    const std::optional<Id> work_item = parties[0].work_item;
-    const auto group = work_item ? std::optional(first_of_group(*work_item, launch)) : std::nullopt;
-    if (kind == Kind::uninitialised && (troubled_.contains(group) || troubled_.contains({}))) {
-      findings.has_doubtful_values = true;
-      return;
-    }
-    // Once its barriers are out of step, a group's further races and divergences follow from that.
-    const bool has_diverged = group ? diverged_.contains(group) : !diverged_.empty();
-    if ((kind == Kind::race || kind == Kind::divergence) && has_diverged)
-      return;
-    if (kind == Kind::divergence)
-      diverged_.insert(group);
-    if (kind != Kind::uninitialised)
-      troubled_.insert(group);
-    std::set<SourceLine> places;
-    for (const Party& party : parties)
-      places.insert(party.place);
-    if (seen_.emplace(kind, kind == Kind::invalid_access && writes(message), places).second)
-      findings.list.push_back(finding_of(message, parties, launch));
+  const Site& site_of(const Entry& entry) const { return plan_.sites.at(entry.site); }
+
+  void add_gap_to_all(const std::string& reason, std::optional<Kind> except = {}) {
+    for (const KindNames& names : all_kinds)
+      if (names.kind != except)
+        results_.gaps.push_back({names.kind, reason});
   }
 
-  std::set<std::tuple<Kind, bool, std::set<SourceLine>>> seen_;
-  std::set<std::optional<Id>> diverged_, troubled_; // Groups, by their first work-items.
+  void read_device_gaps() {
+    std::vector<Gap>& gaps = results_.gaps;
+    if (header_.gaps & gap_full_log)
+      add_gap_to_all("there are thousands of findings");
+    if (header_.gaps & gap_clock)
+      gaps.push_back({Kind::race, "a work-item passes more barriers than can be counted"});
+    if (header_.gaps & gap_sub_groups)
+      gaps.push_back({Kind::race, "the sub-groups are not runs of consecutive work-items"});
+    if (header_.gaps & gap_unlisted_root)
+      for (const Kind kind : {Kind::invalid_access, Kind::race})
+        gaps.push_back({kind, "a pointer at program scope leads to an object of unknown size"});
+  }
+
+  void read(const Entry& entry) {
+    const Site& site = site_of(entry);
+    Finding finding = {.kind = site.kind,
+                       .description = site.deed,
+                       .writes = site.role == Site::Role::write,
+                       .culprit = {site.place, check_.work_item(entry.who)},
+                       .stop = site.statement};
+    switch (fault_of(entry)) {
+    case Fault::plain:
+      break;
+    case Fault::race:
+    case Fault::undecided_race:
+      if (header_.gaps & (gap_clock | gap_sub_groups))
+        return;
+      describe_race(entry, finding);
+      break;
+    case Fault::fork:
+      return read_fork(entry);
+    case Fault::came:
+      if (!describe_divergence(entry, finding))
+        return;
+      break;
+    case Fault::led:
+      return;
+    case Fault::cut:
+      finding.description = fmt::format("has not left this loop after {} turns", entry.first);
+      add_gap_to_all("a loop was cut off", Kind::endless_loop);
+      results_.is_spoilt = true;
+      break;
+    default:
+      describe_access(entry, finding);
+    }
+    add(entry, finding);
+  }
+
+  void add(const Entry& entry, const Finding& finding) {
+    const Kind kind = finding.kind;
+    if (allowed_.allows(kind, finding.culprit.place) ||
+        (finding.other && allowed_.allows(kind, finding.other->place)))
+      return;
+    if (fault_of(entry) == Fault::undecided_race)
+      return results_.gaps.push_back(
+          {kind, fmt::format("atomics that acquire may order the accesses at lines {} and {}",
+                             finding.culprit.place.line, finding.other.value().place.line)});
+    const std::uint64_t group = check_.group_of(entry.who);
+    if (kind == Kind::uninitialised && troubled_groups_.contains(group))
+      return results_.gaps.push_back({kind, "groups with another finding are left out"});
+    const bool leaves_values =
+        kind == Kind::race || (kind == Kind::invalid_access && finding.writes);
+    if (leaves_values)
+      troubled_groups_.insert(group);
+    if (std::ranges::none_of(results_.findings,
+                             [&](const Finding& it) { return is_same_fault(it, finding); }))
+      results_.findings.push_back(finding);
+  }
+
+  // "tile[3]", or the object's name if it has no elements.
+  std::string name_element(std::size_t name, std::int64_t offset, Finding& finding) const {
+    const ObjectName& object = plan_.names.at(name);
+    const auto size = static_cast<std::int64_t>(object.element_size);
+    finding.object = object.text;
+    if (size == 0)
+      return object.text;
+    finding.index = offset / size - (offset % size < 0);
+    return fmt::format("{}[{}]", object.text, *finding.index);
+  }
+
+  void describe_access(const Entry& entry, Finding& finding) const {
+    const char* verb = finding.writes ? "writes" : "reads";
+    const auto offset = static_cast<std::int64_t>(entry.first);
+    std::string& text = finding.description;
+    if (fault_of(entry) == Fault::pixel) {
+      finding.object = site_of(entry).deed;
+      finding.index = offset;
+      text = fmt::format("{} outside an image: coordinate {} is {}, where {} has {} pixels", verb,
+                         "xyz"[entry.object], offset, finding.object, entry.second);
+    } else if (fault_of(entry) == Fault::stray) {
+      text = fmt::format("{} through a pointer that leads to no variable or buffer", verb);
+    } else if (fault_of(entry) == Fault::dead) {
+      finding.object = plan_.names.at(entry.object).text;
+      text = fmt::format("{} {} after the end of its scope", verb, finding.object);
+    } else if (entry.object == 0 || entry.second == 0) {
+      finding.object = plan_.names.at(entry.object).text;
+      text = fmt::format("{} through a null pointer", verb);
+    } else if (fault_of(entry) == Fault::misaligned) {
+      name_element(entry.object, offset, finding);
+      text = fmt::format("uses a pointer that is not aligned to its type, at offset {} of {}",
+                         offset, finding.object);
+    } else {
+      const std::size_t size = plan_.names.at(entry.object).element_size;
+      const std::string element = name_element(entry.object, offset, finding);
+      const std::size_t count = entry.second / std::max<std::size_t>(size, 1);
+      text = fmt::format("{} out of bounds: {} bytes at offset {} in {} memory ({}{} has {} {}{})",
+                         verb, site_of(entry).bytes, offset,
+                         name_of(static_cast<AddressSpace>(entry.fault >> 8)),
+                         size > 0 ? element + ", where " : "", finding.object, count,
+                         size > 0 ? "element" : "byte", count == 1 ? "" : "s");
+    }
+  }
+
+  // The reader is the culprit; of two writers, the higher one.
+  void describe_race(const Entry& entry, Finding& finding) const {
+    const Site& other = plan_.sites.at(entry.other_site);
+    const bool both_write = finding.writes && other.role == Site::Role::write;
+    finding.other = {other.place, check_.work_item(entry.second)};
+    if (both_write ? entry.second > entry.who : finding.writes) {
+      std::swap(finding.culprit, *finding.other);
+      finding.stop = other.statement;
+    }
+    const auto [name, space, offset] = check_.location_of(entry.first);
+    finding.kind = Kind::race;
+    finding.writes = false;
+    finding.description =
+        fmt::format("has a {} race in {} memory, on {}", both_write ? "write-write" : "read-write",
+                    name_of(space), name_element(name, static_cast<std::int64_t>(offset), finding));
+  }
+
+  const Entry* first_entry(Fault fault, std::uint64_t site, std::uint64_t other_site) const {
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& it) {
+      return fault_of(it) == fault && (site == 0 || it.site == site) && it.other_site == other_site;
+    });
+    return found == entries_.end() ? nullptr : &*found;
+  }
+
+  // A debugger stops at the fork, as a runtime may never bring the culprit to the barrier.
+  bool describe_divergence(const Entry& entry, Finding& finding) const {
+    const Site& fork = plan_.sites.at(entry.other_site);
+    const Entry* led = first_entry(Fault::led, entry.other_site, entry.site);
+    if (!led)
+      return false;
+    finding.other = {fork.role == Site::Role::fork_to_end ? SourceLine() : fork.place,
+                     check_.work_item(led->who)};
+    finding.stop = fork.statement;
+    return true;
+  }
+
+  void read_fork(const Entry& entry) {
+    results_.is_spoilt = true;
+    if (first_entry(Fault::came, 0, entry.site))
+      return add_gap_to_all("a group was stopped at a divergent barrier", Kind::divergence);
+    add_gap_to_all(fmt::format("a group parts at line {}, before a barrier that it then need not "
+                               "reach; allow divergence at that barrier",
+                               site_of(entry).place.line));
+  }
+
+  const Header& header_;
+  const LaunchCheck& check_;
+  const Plan& plan_;
+  const Allowances& allowed_;
+  std::vector<Entry> entries_; // The lowest work-items first.
+  std::set<std::uint64_t> troubled_groups_;
+  Results results_;
 };
 
 } // namespace
 
-Kind kind_of(const Message& message) {
-  if (has(message, "ninitialized"))
-    return Kind::uninitialised;
-  if (has(message, "data race"))
-    return Kind::race;
-  if (has(message, "divergence") || has(message, "wait"))
-    return Kind::divergence;
-  return Kind::invalid_access;
+Results results_of(const Header& header, const LaunchCheck& check, const Allowances& allowed) {
+  return EntryReader(header, check, allowed).read();
 }
 
-Findings findings_in(const Log& log) {
-  Collector collector;
-  for (const LoggedLaunch& launch : log.launches)
-    collector.add(launch);
-  return collector.findings;
+bool is_same_fault(const Finding& one, const Finding& other) {
+  const auto places_of = [](const Finding& it) {
+    return std::set{it.culprit.place,
+                    it.kind == Kind::race ? it.other.value().place : SourceLine()};
+  };
+  return one.kind == other.kind && one.writes == other.writes && places_of(one) == places_of(other);
 }
 
 } // namespace cldbg::checks

@@ -1,15 +1,9 @@
-// Oclgrind's messages as faults of the kernel, each once.
+// What the device has logged, as faults of the kernel, each once.
 #pragma once
 
-#include "lib/observe/check/log.hpp"
+#include "lib/observe/check/launch_check.hpp"
 
 namespace cldbg::checks {
-
-enum class Kind { invalid_access, race, uninitialised, divergence };
-constexpr Kind all_kinds[] = {Kind::invalid_access, Kind::race, Kind::uninitialised,
-                              Kind::divergence};
-
-Kind kind_of(const Message& message);
 
 struct Culprit {
   SourceLine place;
@@ -19,20 +13,33 @@ struct Culprit {
 struct Finding {
   Kind kind = Kind::invalid_access;
   std::string description; // What the culprit does: "reads out of bounds: ...".
+  bool writes = false;
   Culprit culprit;
   std::optional<Culprit> other; // Of a race or a divergence. Without a place, it ends the kernel.
   SourceLine stop;              // The statement at which a debugger can stop in the culprit.
+  std::string object;           // The variable or buffer, if it is about one.
+  std::optional<std::int64_t> index;
+};
+
+struct Results {
+  std::vector<Finding> findings;
+  std::vector<Gap> gaps;
+  // Whether work-items were stopped or led astray, so that the buffers' contents mean nothing.
+  bool is_spoilt = false;
+};
+
+// What ALLOWED accepts is left out.
+Results results_of(const Header& header, const LaunchCheck& check, const Allowances& allowed);
+
+// Whether they are of one kind, and at the same line or pair of lines.
+bool is_same_fault(const Finding& one, const Finding& other);
+
+// What the runner tells "cldbg run" of each launch.
+struct CheckedLaunch {
   std::string kernel;
-  std::size_t launch = 0; // As LoggedLaunch::number.
-  std::vector<std::string> launch_words;
+  std::size_t number = 0;         // Its place among the file's launches, from 0.
+  std::vector<std::string> words; // The options that bring "cldbg debug" to this launch.
+  Results results;
 };
-
-struct Findings {
-  std::vector<Finding> list;
-  // Whether reports of uninitialised values were left out, as another finding may explain them.
-  bool has_doubtful_values = false;
-};
-
-Findings findings_in(const Log& log);
 
 } // namespace cldbg::checks

@@ -14,16 +14,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Words = std::vector<std::string>;
 
-struct KindNames {
-  const char* key;
-  const char* title;
-};
-const std::map<Kind, KindNames> kind_names = {
-    {Kind::invalid_access, {"invalid-access", "invalid accesses"}},
-    {Kind::race, {"race", "races"}},
-    {Kind::uninitialised, {"uninitialised", "uninitialised values"}},
-    {Kind::divergence, {"divergence", "divergent barriers"}}};
-
 // From the current folder, if it lies within that.
 std::string short_name(const std::string& file) {
   const fs::path relative = fs::path(file).lexically_relative(fs::current_path());
@@ -54,7 +44,7 @@ std::string breakpoint_at(const SourceLine& place) {
   return needs_quotes ? fmt::format("\"{}\":{}", name, place.line) : place_text(place);
 }
 
-std::string debug_command(const Finding& finding, Words words) {
+std::string debug_command(const LaunchFinding& finding, Words words) {
   words.insert(words.end(), finding.launch_words.begin(), finding.launch_words.end());
   words.insert(words.end(),
                {"--break", finding.stop.line ? breakpoint_at(finding.stop) : finding.kernel});
@@ -75,15 +65,17 @@ std::string with_source(const SourceLine& place, const std::string& sentence) {
   return place_text(place) + ": " + sentence + (source.empty() ? "" : "\n    " + source) + "\n";
 }
 
-std::string finding_text(const Finding& finding, const Report& report, const Words& debug_words) {
+std::string finding_text(const LaunchFinding& finding, const Report& report,
+                         const Words& debug_words) {
   std::string text =
-      with_source(finding.culprit.place, who(finding.culprit) + " " + finding.description);
+      with_source(finding.culprit.place, (is_warning(finding.kind) ? "warning: " : "") +
+                                             who(finding.culprit) + " " + finding.description);
   if (const auto& other = finding.other; other && finding.kind == Kind::race)
     text += "  " + with_source(other->place, "the other access is by " + who(*other));
   else if (other && other->place.line == 0)
     text += "  " + who(*other) + " ends without it\n";
   else if (other)
-    text += "  " + with_source(other->place, who(*other) + " is here instead");
+    text += "  " + with_source(other->place, who(*other) + " goes another way here");
   if (report.launch_count > 1)
     text += fmt::format("  in launch {}, of {}\n", finding.launch + 1, finding.kernel);
   return text + "  " + debug_command(finding, debug_words) + "\n";
@@ -103,12 +95,14 @@ Json json_of(const Culprit& culprit) {
 
 Json verdicts_of(const Report& report) {
   Json verdicts;
-  for (const auto& [kind, names] : kind_names) {
+  for (const auto& [kind, key, title] : all_kinds) {
+    if (is_warning(kind))
+      continue;
     const auto gap = report.gaps.find(kind);
     const bool has_gap = gap != report.gaps.end();
     const char* without_findings = has_gap ? "not checked" : "pass";
-    verdicts[names.key] = {{"verdict", count_of(kind, report) > 0 ? "fail" : without_findings},
-                           {"reason", has_gap ? gap->second : ""}};
+    verdicts[key] = {{"verdict", count_of(kind, report) > 0 ? "fail" : without_findings},
+                     {"reason", has_gap ? gap->second.reason : ""}};
   }
   return verdicts;
 }
@@ -119,19 +113,21 @@ std::string report_text(const Report& report, const Words& debug_words) {
   const std::optional<Failure>& failure = report.journal.failure;
   const bool has_other_trouble =
       failure && failure->stage != check_stage && failure->stage != "result";
-  if (report.launch_count == 0 || has_other_trouble)
+  if (has_other_trouble)
     return "";
   std::string text;
-  for (const Finding& finding : report.findings)
+  for (const LaunchFinding& finding : report.findings)
     text += "\n" + finding_text(finding, report, debug_words);
   text += "\n";
-  for (const auto& [kind, names] : kind_names) {
+  for (const auto& [kind, key, title] : all_kinds) {
     const std::size_t count = count_of(kind, report);
+    if (is_warning(kind) && count == 0)
+      continue;
     std::string verdict = count > 0 ? std::to_string(count) : "none";
     if (const auto gap = report.gaps.find(kind); gap != report.gaps.end())
-      verdict =
-          fmt::format("{} ({})", count > 0 ? verdict + " or more" : "not checked", gap->second);
-    text += fmt::format("{}: {}\n", names.title, verdict);
+      verdict = fmt::format("{} ({})", count > 0 ? verdict + " or more" : "not checked",
+                            gap->second.reason);
+    text += fmt::format("{}: {}\n", title, verdict);
   }
   return text;
 }
@@ -139,20 +135,25 @@ std::string report_text(const Report& report, const Words& debug_words) {
 std::string report_json(const Report& report, const Words& debug_words, const std::string& file) {
   Json document = Json::parse(run_report_json(file, report.journal, report.out));
   Json& launches = document["launches"];
-  Json findings = Json::array();
-  for (const Finding& finding : report.findings) {
-    Json& entry = findings.emplace_back(Json{{"kind", kind_names.at(finding.kind).key},
-                                             {"description", finding.description},
-                                             {"kernel", finding.kernel},
-                                             {"launch", finding.launch}});
+  Json findings = Json::array(), warnings = Json::array();
+  for (const LaunchFinding& finding : report.findings) {
+    Json& entry = (is_warning(finding.kind) ? warnings : findings)
+                      .emplace_back(Json{{"kind", names_of(finding.kind).key},
+                                         {"description", finding.description},
+                                         {"kernel", finding.kernel},
+                                         {"launch", finding.launch}});
     entry.update(json_of(finding.culprit));
     entry["other"] = finding.other ? json_of(*finding.other) : Json();
+    entry["object"] = finding.object.empty() ? Json() : Json(finding.object);
+    entry["index"] = finding.index ? Json(*finding.index) : Json();
     entry["command"] = debug_command(finding, debug_words);
-    if (finding.launch < launches.size() && launches[finding.launch]["verdict"] == "pass")
+    if (!is_warning(finding.kind) && finding.launch < launches.size() &&
+        launches[finding.launch]["verdict"] == "pass")
       launches[finding.launch].update(
           {{"verdict", "fail"}, {"reason", who(finding.culprit) + " " + finding.description}});
   }
-  document["check"] = {{"verdicts", verdicts_of(report)}, {"findings", findings}};
+  document["check"] = {
+      {"verdicts", verdicts_of(report)}, {"findings", findings}, {"warnings", warnings}};
   return document.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

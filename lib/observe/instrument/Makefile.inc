@@ -1,6 +1,5 @@
 libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/barriers.cpp lib/observe/instrument/barriers.hpp \
-	lib/observe/instrument/checked.cpp lib/observe/instrument/checked.hpp \
 	lib/observe/instrument/conditions.cpp lib/observe/instrument/conditions.hpp \
 	lib/observe/instrument/effects.cpp lib/observe/instrument/effects.hpp \
 	lib/observe/instrument/emitted.hpp \
@@ -23,12 +22,37 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/recorder.cpp lib/observe/instrument/recorder.hpp \
 	lib/observe/instrument/search_checks.hpp lib/observe/instrument/write_checks.cpp \
 	lib/observe/instrument/syntax.cpp lib/observe/instrument/syntax.hpp
-nobase_dist_pkgdata_DATA += lib/observe/instrument/checked.cl lib/observe/instrument/recorder.cl lib/observe/instrument/unlogged.cl
+nobase_dist_pkgdata_DATA += lib/observe/instrument/recorder.cl lib/observe/instrument/unlogged.cl
 inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
 
 inspect_tests_SOURCES += testsuite/self/unit/conditions_test.cpp \
 	testsuite/self/unit/index_test.cpp \
 	testsuite/self/unit/instrument_test.cpp
+
+# The emitter of checks.
+libcldbg_clang_a_SOURCES += \
+	lib/observe/instrument/checks/builtins.cpp lib/observe/instrument/checks/builtins.hpp \
+	lib/observe/instrument/checks/calls.cpp \
+	lib/observe/instrument/checks/collectives.cpp lib/observe/instrument/checks/collectives.hpp \
+	lib/observe/instrument/checks/control.cpp \
+	lib/observe/instrument/checks/emitter.cpp lib/observe/instrument/checks/emitter.hpp \
+	lib/observe/instrument/checks/expressions.cpp lib/observe/instrument/checks/expressions.hpp \
+	lib/observe/instrument/checks/memory.cpp lib/observe/instrument/checks/memory.hpp \
+	lib/observe/instrument/checks/memory_builtins.cpp \
+	lib/observe/instrument/checks/operators.cpp \
+	lib/observe/instrument/checks/program.cpp lib/observe/instrument/checks/program.hpp \
+	lib/observe/instrument/checks/statements.cpp lib/observe/instrument/checks/statements.hpp \
+	lib/observe/instrument/checks/targets.cpp \
+	lib/observe/instrument/checks/values.cpp lib/observe/instrument/checks/values.hpp \
+	lib/observe/instrument/checks/variables.cpp
+nobase_dist_pkgdata_DATA += \
+	lib/observe/instrument/checks/accesses.cl \
+	lib/observe/instrument/checks/arithmetic.cl \
+	lib/observe/instrument/checks/cells.cl \
+	lib/observe/instrument/checks/findings.cl \
+	lib/observe/instrument/checks/groups.cl \
+	lib/observe/instrument/checks/races.cl \
+	lib/observe/instrument/checks/stamps.cl
 
 tools_PROGRAMS += cldbg-inspect
 cldbg_inspect_SOURCES = runner/inspect.cpp

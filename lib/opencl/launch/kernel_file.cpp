@@ -48,6 +48,7 @@ void lay_over(Launch& launch, Launch over) {
   }
   if (over.tolerance != Tolerance{})
     launch.tolerance = over.tolerance;
+  append(launch.allowed, over.allowed);
 }
 
 } // namespace

@@ -98,6 +98,8 @@ void add_launch_options(OptionParser& parser, Launch& launch) {
       "--tolerance", "X",
       [&](const std::string& text) { tolerance.absolute = parse_distance(text, "--tolerance"); },
       "Accept results this far away");
+  parser.option("--allow", "KIND[:FILE:LINE]", launch.allowed,
+                "With --check: accept one kind of finding, everywhere or at one line");
 }
 
 std::vector<std::string> compiler_words(const BuildSettings& build) {
@@ -139,6 +141,8 @@ std::vector<std::string> launch_words(const Launch& launch) {
     add("--ulp", std::to_string(*launch.tolerance.ulp));
   if (launch.tolerance.absolute)
     add("--tolerance", fmt::format("{}", *launch.tolerance.absolute));
+  for (const auto& allowed : launch.allowed)
+    add("--allow", allowed);
   return words;
 }
 

@@ -50,6 +50,7 @@ struct Launch {
   std::vector<Assignment> arguments; // The command line's come after a file's, and override them.
   std::vector<Assignment> expectations;
   Tolerance tolerance;
+  std::vector<std::string> allowed; // The findings that a check accepts.
 
   // A command line may give each of a file's launches a size of its own, in the place of "local".
   // An empty one leaves that launch as it is.

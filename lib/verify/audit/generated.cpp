@@ -47,11 +47,7 @@ std::map<Symptom, fs::path> shortest_programs(const Pair& pair) {
   return shortest;
 }
 
-bool has_oclgrind() {
-  return std::ranges::count(installed_runtimes(), "oclgrind", &Runtime::name) > 0;
-}
-
-bool oclgrind_accepts(const fs::path& file, const JobSettings& settings) {
+bool passes_checks(const fs::path& file, const JobSettings& settings) {
   return !checks::run_checks({.run = {.file = file}, .timeout = settings.job_timeout})
               .journal.failure;
 }
@@ -74,7 +70,7 @@ public:
     throw_if_interrupted();
     const auto& jobs = run.pairs.front().jobs;
     const auto finding = jobs.empty() ? std::nullopt : new_finding(jobs.front(), symptom_);
-    if (finding && oclgrind_accepts(file_, settings_.pairs.front().settings))
+    if (finding && passes_checks(file_, settings_.pairs.front().settings))
       return finding;
     return std::nullopt;
   }
@@ -91,7 +87,8 @@ void shrink_into(const fs::path& file, std::uint64_t seed, const Retrial& retria
   const generate::Program whole = generate::generate_program(seed);
   std::optional<Finding> finding = retrial.finding_in(source_of(whole));
   if (!finding)
-    return fmt::print("It does not come again, or Oclgrind does not accept the program.\n");
+    return fmt::print(
+        "It does not come again, or 'cldbg run --check' does not pass the program.\n");
   const std::string source = source_of(generate::shrink(whole, [&](const std::string& smaller) {
     const auto kept = retrial.finding_in(smaller);
     if (kept)
@@ -127,9 +124,6 @@ void shrink_new_findings(const Settings& settings, const Run& run, const Generat
                          const ResultFolder& folder) {
   for (std::size_t at = 0; at < run.pairs.size(); ++at)
     for (const auto& [symptom, program] : shortest_programs(run.pairs[at])) {
-      if (!has_oclgrind())
-        return fmt::print("\nThe findings are not shrunk: that needs Oclgrind, to tell whether a "
-                          "smaller kernel is still sound.\n");
       const std::string& pair = run.pairs[at].name;
       fmt::print("\nShrinking {} (owner: {}) in {}, on {}\n", symptom.first, symptom.second,
                  program.filename().string(), pair);

@@ -1,8 +1,7 @@
-// From Oclgrind's log to findings. testsuite/self/run-check.exp has the real Oclgrind.
-#include "lib/observe/check/bitcode.hpp"
+// The host's side of a check. testsuite/self/run-check*.exp have real devices.
+#include "lib/base/support/error.hpp"
 #include "lib/observe/check/findings.hpp"
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace cldbg::checks {
@@ -11,75 +10,55 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::string logged_message(const char* title, int work_item, int line,
-                           const char* instruction = "store i32 %1, i32 addrspace(1)* %2") {
-  return fmt::format("\n{}\n\tKernel: k\n\tEntity: Global({},0,0) Local(0,0,0) Group(0,0,0)\n"
-                     "\t  {}\n\tAt line {} (column 3) of /a: b/k.cl:\n\t  excerpt\n\t\n",
-                     title, work_item, instruction, line);
+const Plan two_buffers = {.sites = {{}},
+                          .names = {{}, {"a", 4}, {"b", 1}},
+                          .parameters = {{.name = 1, .shift = 2, .needs_cells = true},
+                                         {.name = 2, .shift = 0, .needs_cells = false}},
+                          .has_cells = true};
+
+LaunchShape shape_with(std::vector<ArgumentShape> arguments, std::size_t most_bytes = 1 << 30) {
+  return {{6, 4}, {3, 2}, {10, 20}, std::move(arguments), most_bytes};
 }
 
-std::string logged_launch(const std::string& messages) {
-  return announcement_of({.kernel = "k", .global = {8}, .local = {4}},
-                         R"({"clang": "", "continued_lines": [], "forks": [],
-                             "misjudged_builtin": ""})") +
-         "\n" + messages;
+TEST(Allowances, NameAKindOrOneLineOfAFile) {
+  const Allowances allowed({"overflow", "race:b:c/k.cl:7"});
+  EXPECT_TRUE(allowed.allows_all(Kind::overflow));
+  EXPECT_FALSE(allowed.allows_all(Kind::race));
+  EXPECT_TRUE(allowed.allows(Kind::race, {"/a/b:c/k.cl", 7}));
+  EXPECT_FALSE(allowed.allows(Kind::race, {"/a/b:c/k.cl", 8}));
+  EXPECT_FALSE(allowed.allows(Kind::race, {"/ab:c/k.cl", 7}));
+  for (const char* word : {"", "race:", "race::7", "race:k.cl:0", "race:k.cl:x"})
+    EXPECT_THROW(Allowances({word}), Error) << word;
 }
 
-std::vector<std::string> findings_of(const std::string& messages) {
-  std::vector<std::string> found;
-  for (const Finding& it : findings_in(read_log(logged_launch(messages))).list)
-    found.push_back(fmt::format("{}:{}: {} {}", it.culprit.place.file, it.culprit.place.line,
-                                format_sizes(it.culprit.work_item), it.description));
-  return found;
+TEST(LaunchCheck, GivesGlobalIdsWithTheirOffset) {
+  const LaunchCheck state(two_buffers, shape_with({{}, {}}));
+  const std::uint64_t last_group = std::uint64_t{3} << 11;
+  ASSERT_EQ(state.group_of(last_group), 3);
+  EXPECT_THAT(state.work_item(last_group + 4), ElementsAre(14, 23));
 }
 
-constexpr const char* write_before_start =
-    "Invalid write of size 4 at global memory address 0x1fffffffffffc";
-constexpr const char* undefined_to_local =
-    "Uninitialized value written to local memory address 0x1000000000000";
-constexpr const char* undefined_branch = "Controlflow depends on uninitialized value";
-
-TEST(CheckFindings, ComeOnceForALine) {
-  EXPECT_THAT(
-      findings_of(logged_message(write_before_start, 1, 5) +
-                  logged_message(write_before_start, 2, 5)),
-      ElementsAre("/a: b/k.cl:5: 1 writes out of bounds: 4 bytes at offset -4 in __global memory"));
+TEST(LaunchCheck, GivesOneBufferOneSetOfCellsOfTheSmallerSize) {
+  const int first = 0, second = 0;
+  const std::size_t start = first_global_cell(2) * 8, cell = words_in_cell * 8;
+  EXPECT_EQ(LaunchCheck(two_buffers, shape_with({{400, &first}, {400, &second}})).bytes(),
+            start + 100 * cell);
+  EXPECT_EQ(LaunchCheck(two_buffers, shape_with({{400, &first}, {400, &first}})).bytes(),
+            start + 400 * cell);
 }
 
-TEST(CheckFindings, LeaveOutValuesThatAnotherFaultOfTheGroupMayExplain) {
-  EXPECT_THAT(findings_of(logged_message(undefined_branch, 0, 6) +
-                          logged_message(write_before_start, 1, 5) +
-                          logged_message(undefined_branch, 4, 7)),
-              ElementsAre(HasSubstr(":5: 1 writes out"), HasSubstr(":7: 4 uses an uninitialised")));
+TEST(LaunchCheck, SaysThatRacesAreNotCheckedIfTheCellsDoNotFit) {
+  const LaunchCheck state(two_buffers, shape_with({{1 << 20}, {}}, 1 << 20));
+  ASSERT_EQ(state.gaps().size(), 1);
+  EXPECT_EQ(state.gaps()[0].kind, Kind::race);
+  EXPECT_THAT(state.gaps()[0].reason, HasSubstr("the device's largest has 1048576"));
 }
 
-TEST(CheckFindings, GoByTheDestinationOfACopy) {
-  EXPECT_THAT(
-      findings_of(logged_message(undefined_to_local, 0, 5) +
-                  logged_message(undefined_to_local, 0, 6, "call void @llvm.memcpy.p3i8.p3i8.i64") +
-                  logged_message(undefined_to_local, 0, 7, "call void @llvm.memcpy.p1i8.p3i8.i64")),
-      ElementsAre(HasSubstr(":7: 0 writes an uninitialised value to __global")));
-}
-
-TEST(CheckFindings, KeepAMessageThatIsNotKnown) {
-  EXPECT_THAT(findings_of(logged_message("Something new", 3, 5)),
-              ElementsAre(HasSubstr("3 makes Oclgrind report: Something new")));
-}
-
-TEST(CheckLog, CanEndAnywhere) {
-  const std::string text = logged_launch(logged_message(write_before_start, 1, 5));
-  for (std::size_t size = 0; size < text.size(); ++size)
-    EXPECT_LE(findings_in(read_log(text.substr(0, size))).list.size(), 1U);
-}
-
-TEST(CheckShuffles, BecomeSingleLanesOnlyIfOclgrindMisreadsThem) {
-  const std::string start = "  %5 = shufflevector <2 x float> %3, <2 x float> %4, <2 x i32> ";
-  EXPECT_EQ(adapted_assembly(start + "<i32 1, i32 2>"), start + "<i32 1, i32 2>");
-  EXPECT_EQ(adapted_assembly(start + "<i32 undef, i32 2>, !dbg !9"),
-            "  %cldbg.1.1.lane = extractelement <2 x float> %4, i32 0, !dbg !9\n"
-            "  %cldbg.1.1 = insertelement <2 x float> zeroinitializer, float %cldbg.1.1.lane, "
-            "i32 1, !dbg !9\n"
-            "  %5 = bitcast <2 x float> %cldbg.1.1 to <2 x float>, !dbg !9");
+TEST(Results, AFullLogLeavesEveryKindUnchecked) {
+  const auto header = std::make_unique<Header>();
+  header->gaps = gap_full_log;
+  const LaunchCheck state(two_buffers, shape_with({{}, {}}));
+  EXPECT_EQ(results_of(*header, state, Allowances({})).gaps.size(), std::size(all_kinds));
 }
 
 } // namespace

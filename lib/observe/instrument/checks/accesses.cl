@@ -1,0 +1,145 @@
+/* Whether an access is valid, and which bytes of private memory have been written.
+
+   A pointer goes with its object and its offset in the object's root, so no address is compared.
+   Only a pointer that was kept in memory or made of an integer has lost them. For such pointers,
+   each root is listed with its address, and an access looks for the root that holds it. */
+
+/* As in AddressSpace; the last stands for the space of a pointer that has lost its object. */
+enum { __cldbg_private, __cldbg_global, __cldbg_constant, __cldbg_local, __cldbg_lost };
+
+__cldbg_inlined __cldbg_object __cldbg_make(long size, ulong shadow, uint space, uint shift,
+                                            uint root, uint name) {
+  const __cldbg_object object = {0, size, shadow, space, shift, root, name};
+  return object;
+}
+#define __cldbg_null_object __cldbg_make(0, 0, __cldbg_private, 0, 0, 0)
+#define __cldbg_lost_object __cldbg_make(0, 0, __cldbg_lost, 0, 0, 0)
+
+/* A member or a row that lies outside its object keeps that object, which is then the one named. */
+__cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long size, uint name) {
+  if (at >= object.begin && at <= object.end - size)
+    object.begin = at, object.end = at + size, object.name = name;
+  return object;
+}
+
+#define __cldbg_in_space(fault, space) ((fault) | (space) << 8)
+
+#define __cldbg_has_index(index, count, size, space, name, site) \
+  ((ulong)(index) < (count) || \
+   __cldbg_refuse(site, __cldbg_in_space(__cldbg_fault_outside, space), name, \
+                  (ulong)(index) * (size), (count) * (size)))
+
+#define __cldbg_is_inside(object, at, size) ((at) >= object.begin && (at) <= object.end - (size))
+#define __cldbg_fits(object, at, size, alignment, site) \
+  ((__cldbg_is_inside(object, at, size) && ((at) & (alignment - 1)) == 0) || \
+   __cldbg_refuse(site, \
+                  __cldbg_in_space(object.space == __cldbg_lost ? __cldbg_fault_stray \
+                                   : __cldbg_is_inside(object, at, size) \
+                                       ? __cldbg_fault_misaligned \
+                                       : __cldbg_fault_outside, \
+                                   object.space), \
+                  object.name, (at)-object.begin, object.end - object.begin))
+
+#define __cldbg_has_pixel(coordinate, size, dimension, site) \
+  ((uint)(coordinate) < (uint)(size) || \
+   __cldbg_refuse(site, __cldbg_fault_pixel, dimension, (long)(coordinate), size))
+
+/* From the first byte of an asynchronous copy to its end. No buffer is as large as the limit. */
+__cldbg_inlined long __cldbg_reach(ulong count, ulong stride, ulong size) {
+  const ulong limit = 1ul << 48;
+  return count > limit || (stride && count - 1 > limit / stride)
+             ? limit
+             : ((count - 1) * stride + 1) * size;
+}
+
+#define __cldbg_lives(object, site) \
+  (!object.root || __cldbg_memory->is_alive[object.root] || \
+   __cldbg_refuse(site, __cldbg_fault_dead, object.name, 0, 0))
+
+__cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar value) {
+  for (ulong at = 0; at < size; ++at)
+    bytes[at] = value;
+}
+
+#define __cldbg_clear(variable) __cldbg_set_bytes((__private uchar*)&variable, sizeof variable, 0)
+
+#ifdef __cldbg_loses_pointers
+
+/* On a GPU, a generic pointer has other bits than the pointer that it was made of. */
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
+#define __cldbg_address(pointer) (ulong)(size_t)(const volatile void*)(pointer)
+#define __cldbg_may_reach(space, other) \
+  ((space) == (other) || ((space) == __cldbg_private && (other) != __cldbg_constant))
+#else
+#define __cldbg_address(pointer) (ulong)(size_t)(pointer)
+#define __cldbg_may_reach(space, other) ((space) == (other))
+#endif
+#define __cldbg_constant_address(pointer) (ulong)(size_t)(pointer)
+
+#define __cldbg_forget_roots(memory) __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0)
+
+__cldbg_called uint __cldbg_root_at(__cldbg_memory_t memory, ulong address, uint space) {
+  uint found = 0;
+  for (uint root = 1; root < __cldbg_root_count; ++root)
+    if (memory->is_alive[root] && __cldbg_may_reach(space, memory->roots[root].space) &&
+        address - memory->addresses[root] < (ulong)memory->roots[root].end)
+      found = root;
+  return found;
+}
+
+__cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
+                                    __private __cldbg_object* object, __private long* at,
+                                    ulong address, uint space) {
+  if (object->space != __cldbg_lost)
+    return;
+  const uint root = __cldbg_root_at(memory, address, space);
+  if (root) {
+    *object = memory->roots[root];
+    *at = address - memory->addresses[root];
+  }
+#ifdef __cldbg_has_unlisted_roots
+  else if (address >= 4096 && space != __cldbg_local) {
+    __cldbg_note_gap(me->state, __cldbg_gap_unlisted_root);
+    *object = __cldbg_make(LONG_MAX, 0, space, 0, 0, 0);
+    *at = 0;
+  }
+#endif
+}
+
+#else
+#define __cldbg_forget_roots(memory) (void)0
+#endif
+
+/* A value's unwritten lanes are the bits of a mask. That of a scalar has all its bits alike, so
+   that it also serves for a vector that is made of the scalar. */
+#define __cldbg_lane(mask, lane) (0u - ((mask) >> (lane)&1))
+#define __cldbg_any(mask) ((mask) ? ~0u : 0u)
+
+__cldbg_called uint __cldbg_read_marks(const __private uchar* marks, uint lanes, uint lane_size) {
+  uint mask = 0;
+  for (uint at = 0; at < lanes * lane_size; ++at)
+    mask |= (uint)marks[at] << at / lane_size;
+  return lanes == 1 ? 0u - mask : mask;
+}
+
+__cldbg_called void __cldbg_write_marks(__private uchar* marks, uint lanes, uint lane_size,
+                                        uint mask) {
+  for (uint at = 0; at < lanes * lane_size; ++at)
+    marks[at] = mask >> at / lane_size & 1;
+}
+
+__cldbg_called void __cldbg_copy_marks(__private uchar* to, const __private uchar* from,
+                                       ulong size) {
+  for (ulong at = 0; at < size; ++at)
+    to[at] = from[at];
+}
+
+/* DATA has a '1' for each byte of a struct that is no padding. */
+__cldbg_called uint __cldbg_lacks_data(const __private uchar* marks, __constant char* data) {
+  uint lacks = 0;
+  for (ulong at = 0; data[at]; ++at)
+    lacks |= marks[at] && data[at] == '1';
+  return lacks;
+}
+
+#define __cldbg_marks(at) (__cldbg_memory->marks + (at))

@@ -1,0 +1,123 @@
+/* What an access does to cells. This file is included twice, as a cell can lie in either of two
+   address spaces: __cldbg_space is the space, and __cldbg_own gives a function its name there. */
+
+#ifdef __cldbg_has_cells
+#define __cldbg_cell_t volatile __cldbg_space __cldbg_cell*
+
+/* On a GPU many work-items read one element at once, and an atomic from each would take most of the
+   time. So they first hold an election with plain writes to other_read. Whoever then finds
+   another's vote there is done, once it has put its own stamp back with a flag. The last voter
+   finds its own vote or a flagged stamp, so at least one goes on to the atomic, and the cell gets
+   two readers. */
+__cldbg_inlined bool __cldbg_own(loses_election)(__cldbg_cell_t cell, ulong mine) {
+  cell->other_read = mine;
+  const ulong found = cell->other_read;
+  if (found == mine || found & __cldbg_second_reader)
+    return false;
+  cell->other_read = mine | __cldbg_second_reader;
+  return true;
+}
+
+__cldbg_inlined void __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access access) {
+  const ulong mine = __cldbg_stamp_of(access, access.site);
+  ulong first = cell->read;
+  uint distance = __cldbg_apart(first, access.stamp, access);
+  if (!distance && first != mine) {
+#ifdef __cldbg_has_plain_clocks
+    const bool is_old = access.how & __cldbg_in_local && (first ^ mine) >> __cldbg_clock_shift;
+    if (is_old && __cldbg_own(loses_election)(cell, mine))
+      return;
+#endif
+    first = atom_cmpxchg(&cell->read, first, mine);
+    distance = __cldbg_apart(first, access.stamp, access);
+  }
+  if (distance && distance > __cldbg_apart(cell->other_read, first, access))
+    cell->other_read = mine | __cldbg_second_reader;
+}
+
+/* This and the next return the access that races with this one, or 0. */
+__cldbg_inlined ulong __cldbg_own(read_cell)(__cldbg_cell_t cell, __cldbg_access access) {
+  __cldbg_own(add_reader)(cell, access);
+  const ulong write = cell->write;
+  if (__cldbg_conflicts(write, access))
+    return __cldbg_with_site(write, cell->other_write, access);
+  const ulong other = write & __cldbg_atomic ? cell->other_write : 0;
+  return __cldbg_conflicts(other, access) ? other : 0;
+}
+
+__cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_access access,
+                                              uint digest, uint flags) {
+  const ulong with_site = __cldbg_stamp_of(access, access.site) | flags;
+  const bool is_atomic = access.how & __cldbg_atomic;
+  const ulong other = is_atomic ? cell->other_write : atom_xchg(&cell->other_write, with_site);
+  const ulong last =
+      atom_xchg(&cell->write, is_atomic ? with_site : __cldbg_stamp_of(access, digest) | flags);
+  const bool is_same_value = !((last | access.how) & __cldbg_atomic) && __cldbg_tag(last) == digest;
+  if (!is_same_value && __cldbg_conflicts(last, access))
+    return __cldbg_with_site(last, other, access);
+  if (last & __cldbg_atomic && __cldbg_conflicts(other, access))
+    return other;
+  if (is_atomic &&
+      __cldbg_apart(last, access.stamp, access) > __cldbg_apart(other, access.stamp, access))
+    cell->other_write = last;
+  const ulong read = cell->read, other_read = cell->other_read;
+  /* A plain write that an atomic one displaces still races with others' atomics, as a read does. */
+  if (is_atomic && last && !(last & __cldbg_atomic) && !__cldbg_apart(read, last, access))
+    cell->read = __cldbg_with_site(last, other, access);
+  if (__cldbg_conflicts(read, access))
+    return read;
+  return __cldbg_conflicts(other_read, access) ? other_read : 0;
+}
+
+__cldbg_inlined bool __cldbg_own(is_unwritten)(__cldbg_cell_t cell, __cldbg_access access) {
+  if (!(access.how & __cldbg_in_local))
+    return false;
+  const ulong write = cell->write;
+  return !write || write & __cldbg_unwritten;
+}
+
+/* These take SIZE bytes in lanes of 1 << LANE_SHIFT, and return the mask of those that were
+   unwritten. For a struct, MARKS has a mark for each byte in place of a mask. */
+__cldbg_called uint __cldbg_own(read_cells)(__cldbg_state_t state, __cldbg_cell_t cell, ulong word,
+                                            uint shift, uint size, uint lane_shift,
+                                            __private uchar* marks, __cldbg_access access) {
+  uint mask = 0;
+  for (uint at = 0; at < size; at += 1 << shift, ++cell) {
+#ifdef __cldbg_checks_races
+    const ulong other = state ? __cldbg_own(read_cell)(cell, access) : 0;
+    if (other)
+      __cldbg_report_race(state, word + 4 * (at >> shift), access, other);
+#endif
+    const uint is_unwritten = state && __cldbg_own(is_unwritten)(cell, access);
+    mask |= is_unwritten << (at >> lane_shift);
+    for (uint byte = 0; marks && byte < 1 << shift; ++byte)
+      marks[at + byte] = is_unwritten;
+  }
+  return mask;
+}
+
+/* Writes without a VALUE count as writes of different values. */
+__cldbg_called uint __cldbg_own(write_cells)(__cldbg_state_t state, __cldbg_cell_t cell, ulong word,
+                                             uint shift, uint size, uint lane_shift,
+                                             const __private uchar* marks, uint unwritten,
+                                             const __private uchar* value, __cldbg_access access) {
+  uint mask = 0;
+  for (uint at = 0; state && at < size; at += 1 << shift, ++cell) {
+    uint digest =
+        value ? 0 : access.stamp >> __cldbg_item_shift ^ access.stamp >> __cldbg_group_shift << 10;
+    for (uint byte = 0; value && byte < 1 << shift; ++byte)
+      digest = digest * 263 + value[at + byte];
+    uint is_unwritten = marks ? marks[at] : unwritten >> (at >> lane_shift) & 1;
+    if (access.how & __cldbg_updates && __cldbg_own(is_unwritten)(cell, access))
+      mask = is_unwritten = 1;
+    const ulong other = __cldbg_own(write_cell)(cell, access, digest & 0xffff,
+                                                is_unwritten ? __cldbg_unwritten : 0);
+#ifdef __cldbg_checks_races
+    if (other)
+      __cldbg_report_race(state, word + 4 * (at >> shift), access, other);
+#endif
+  }
+  return mask;
+}
+
+#endif

@@ -1,0 +1,161 @@
+// Conditions, loops and jumps. groups.cl explains the votes.
+#include "lib/observe/instrument/checks/statements.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace cldbg::instrument::checker {
+namespace {
+
+bool is_target_of(const Statement& statement, CXCursorKind jump) {
+  if (jump == CXCursor_ReturnStmt)
+    return !statement.parent;
+  return statement.is_loop() ||
+         (jump == CXCursor_BreakStmt && statement.kind == Statement::Kind::switch_cases);
+}
+
+} // namespace
+
+std::size_t CheckedFunction::fork_site(const Statement& statement, SiteRole role) {
+  const checks::SourceLine place = {statement.file, statement.first_line};
+  return program_.site(
+      {.kind = FaultKind::divergence, .role = role, .place = place, .statement = place});
+}
+
+// A loop with barriers can be cut off only by a vote. One with votes must be, as a group that has
+// been led astray might never leave it.
+void CheckedFunction::begin_loop(OpenStatement& loop) {
+  const Statement& statement = *loop.statement;
+  if (collectives_.in(statement.span) == Together::no &&
+      (statement.reaches_barrier ||
+       program_.allowed.allows(FaultKind::endless_loop, program_.statement)))
+    return;
+  const std::string start = new_variable("ulong", "0"), seen = new_variable("uint", "0");
+  *loop.before += fmt::format("{} = {} = __cldbg_me->turns; ", seen, start);
+  loop.loop_check = fmt::format("__cldbg_turn({}, {}, {})", start, seen,
+                                program_.allowed.allows(FaultKind::endless_loop, program_.statement)
+                                    ? 0
+                                    : program_.site(FaultKind::endless_loop, statement.cursor, ""));
+}
+
+std::string CheckedFunction::loop_condition(OpenStatement& loop, std::string holds) {
+  loop.has_condition = true;
+  if (!loop.loop_check.empty())
+    holds = "(" + holds + " && " + loop.loop_check + ")";
+  const Statement& statement = *loop.statement;
+  const Together voters = collectives_.in(statement.span);
+  if (voters == Together::no)
+    return holds;
+  loop.after += leave_scope(statement.span.end) + "; ";
+  return vote(program_, voters, holds, true, fork_site(statement, SiteRole::fork),
+              statement.span.end);
+}
+
+std::string CheckedFunction::condition(const Expression& expression) {
+  OpenStatement& open = open_.back();
+  const Statement& statement = expression.statement;
+  const CXCursor cursor = expression.cursor;
+  const bool is_constant = expressions_.is_constant(cursor);
+  if (is_constant && (!statement.is_loop() || unit_.text(expression.span) == "0")) {
+    open.has_condition = true;
+    return expressions_.as_written(cursor);
+  }
+  if (statement.is_loop())
+    return code_.take_steps(loop_condition(open, expressions_.condition(cursor)));
+
+  const unsigned end = statement.span.end;
+  const Together voters = collectives_.in({expression.span.end, end});
+  if (voters != Together::no)
+    open.after += leave_scope(end) + "; ";
+  if (statement.kind == Statement::Kind::if_else) {
+    const std::string holds = expressions_.condition(cursor);
+    const bool is_in_first = collectives_.in(children_of(statement.cursor).at(1)) == voters;
+    return code_.take_steps(voters == Together::no
+                                ? holds
+                                : vote(program_, voters, holds, is_in_first,
+                                       fork_site(statement, SiteRole::fork), end));
+  }
+  const Value chosen = expressions_.value(cursor);
+  expressions_.memory.require_written(chosen, {}, cursor,
+                                      "uses an uninitialised value in a condition");
+  if (voters == Together::no)
+    return code_.take_steps(chosen.text);
+  return code_.take_steps(
+      "(" + layout_of_value(cursor).name + ")" +
+      agreement(program_, voters, chosen.text, fork_site(statement, SiteRole::fork), end));
+}
+
+void CheckedFunction::check_goto(OpenStatement& jump) {
+  const Statement& statement = *jump.statement;
+  const unsigned own = statement.span.begin;
+  const unsigned label =
+      span_of(clang_getCursorReferenced(children_of(statement.cursor).at(0))).begin;
+  bool skips_barrier =
+      collectives_.in({std::min(own, label), std::max(own, label)}) != Together::no;
+  for (const Statement* outer = statement.parent; outer; outer = outer->parent)
+    skips_barrier |= outer->is_loop() && (label < outer->span.begin || label >= outer->span.end) &&
+                     collectives_.in(outer->span) != Together::no;
+  if (skips_barrier)
+    program_.add_gap(FaultKind::divergence,
+                     fmt::format("the goto at line {} leads past a barrier", statement.first_line));
+  else if (label < own && !program_.allowed.allows(FaultKind::endless_loop, program_.statement)) {
+    *jump.before += fmt::format("if (__cldbg_turn(0, {}, {})) {{ ", new_variable("uint", "0"),
+                                program_.site(FaultKind::endless_loop, statement.cursor, ""));
+    jump.after += "} ";
+  }
+}
+
+// Work-items may disagree about the conditions around a jump that skips a barrier, as long as none
+// of them jumps. So the jump is put off until they are together again, and they vote on it there:
+//
+//   if (a) { if (b) return; }    becomes    if (a) { if (b) { jumps = 1; goto after; } }
+//                                           after: if (vote(jumps)) return;
+void CheckedFunction::put_off_jump(OpenStatement& jump) {
+  const Statement& statement = *jump.statement;
+  const CXCursorKind kind = statement.cursor.kind;
+  Together voters = Together::no;
+  std::size_t target = open_.size() - 1;
+  do {
+    const Statement& outer = *open_[--target].statement;
+    if (outer.kind == Statement::Kind::block)
+      voters = std::max(voters,
+                        collectives_.in({open_[target + 1].statement->span.end, outer.span.end}));
+    else if (outer.is_loop() && kind != CXCursor_ContinueStmt)
+      voters = std::max(voters, collectives_.in(outer.span));
+  } while (!is_target_of(*open_[target].statement, kind));
+  std::size_t holder = target + 1;
+  while (holder < open_.size() && collectives_.in(open_[holder].statement->span) >= voters)
+    ++holder;
+  if (holder + 1 >= open_.size())
+    return;
+
+  const Token& keyword = unit_.tokens(statement.span).front();
+  const bool has_result =
+      kind == CXCursor_ReturnStmt &&
+      clang_getCanonicalType(clang_getCursorResultType(function_.cursor)).kind != CXType_Void;
+  has_result_variable_ |= has_result;
+  OpenStatement& open = open_[holder];
+  std::string& flag = open.put_off[std::string(keyword.text)];
+  const std::string label = fmt::format("__cldbg_after_{}", open.statement->span.end);
+  if (flag.empty()) {
+    flag = new_variable("int", "0");
+    const unsigned scope = open_[target].statement->span.end;
+    const bool ends_kernel = kind == CXCursor_ReturnStmt && is_launched_;
+    if (open.put_off.size() == 1)
+      open.after = label + ":; " + open.after;
+    open.after += fmt::format(
+        "if ({}) {{ {} = 0; {}; {}{}; }} ",
+        vote(program_, voters, flag, false,
+             fork_site(*open.statement, ends_kernel ? SiteRole::fork_to_end : SiteRole::fork),
+             scope),
+        flag, kind == CXCursor_ReturnStmt ? leaving() : "", keyword.text,
+        has_result ? " __cldbg_result" : "");
+    if (kind != CXCursor_ReturnStmt)
+      open_[target].after += leave_scope(scope) + "; ";
+  }
+  jump.is_put_off = true;
+  edit({keyword.offset, keyword.end()}, has_result ? "__cldbg_result =" : "");
+  jump.after += fmt::format("{} = 1; goto {}; ", flag, label);
+}
+
+} // namespace cldbg::instrument::checker

@@ -1,0 +1,436 @@
+#include "lib/observe/instrument/checks/memory.hpp"
+
+#include "lib/opencl/source/inspect/types.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <fmt/core.h>
+
+namespace cldbg::instrument::checker {
+namespace {
+
+using Form = Shadow::Form;
+
+// Puts a '1' for each byte that is no padding. Of a union, any member may be the one in use, so
+// only its first byte counts.
+void mark_data(const SourceType& type, std::size_t offset, std::string& data) {
+  if (type.kind == SourceType::Kind::structure)
+    for (const SourceType& member : type.parts)
+      mark_data(member, offset + member.member_offset, data);
+  else if (type.kind == SourceType::Kind::array)
+    for (std::size_t at = 0; at < type.count; ++at)
+      mark_data(type.parts[0], offset + at * type.parts[0].size, data);
+  else if (type.kind == SourceType::Kind::union_type)
+    std::fill_n(&data[offset], std::min<std::size_t>(type.size, 1), '1');
+  else
+    std::fill_n(&data[offset], lanes_in(type) * lane_type(type).size, '1');
+}
+
+// "12, 2" for a float3: its bytes without padding, and the shift of one lane's.
+std::string size_and_lanes(const SourceType& type) {
+  if (is_aggregate(type))
+    return fmt::format("{}, 31", type.size);
+  return fmt::format("{}, {}", lanes_in(type) * lane_type(type).size,
+                     std::countr_zero(lane_type(type).size));
+}
+
+std::string marks_of(const Target& target) {
+  return fmt::format("__cldbg_marks({} + {})", target.start, target.at);
+}
+
+std::string address_text(const std::string& pointer, AddressSpace space) {
+  return fmt::format("__cldbg_{}address({})", space == AddressSpace::constant ? "constant_" : "",
+                     pointer);
+}
+
+bool may_be_unwritten(const Target& target) {
+  return target.space == AddressSpace::private_memory || target.space == AddressSpace::local;
+}
+
+} // namespace
+
+SourceType accessed_type(const Target& target) {
+  if (target.lanes.empty())
+    return target.type;
+  const SourceType& lane = target.type.parts[0];
+  const std::size_t count = target.lanes.size();
+  if (count == 1)
+    return lane;
+  return {.kind = SourceType::Kind::vector,
+          .name = lane.name + std::to_string(count),
+          .size = count * lane.size,
+          .count = count,
+          .parts = {lane}};
+}
+
+Target MemoryCode::variable(CXCursor declaration, CXCursor use) {
+  const Shadow& shadow = program_.shadow_of(declaration);
+  Target target = {.form = shadow.form,
+                   .text = name_of(declaration),
+                   .type = shadow.type,
+                   .cursor = use,
+                   .space = shadow.space,
+                   .start = shadow.start,
+                   .shift = shadow.shift,
+                   .variable = declaration};
+  if (shadow.form == Form::variables && program_.follows_values())
+    target.shadows.unwritten = shadow.unwritten();
+  if (shadow.form == Form::variables && shadow.type.kind == SourceType::Kind::pointer) {
+    target.shadows.object = shadow.object();
+    target.shadows.at = shadow.at();
+  }
+  return target;
+}
+
+Target MemoryCode::pointed_to(const Value& pointer, CXCursor cursor, const std::string& offset) {
+  require_written(pointer, {}, cursor, "uses an uninitialised address or index");
+  const Pointee pointee = pointee_of(cursor).value();
+  const SourceType type = layout_of(pointee.type, cursor);
+  const std::string spelling = take(clang_getTypeSpelling(clang_getCanonicalType(pointee.type)));
+  const bool is_pointer =
+      clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Pointer;
+  const std::string object = code_.hold("__cldbg_object", pointer.object);
+  return {.form = Form::memory,
+          .text = fmt::format("(*({} + {}))", pointer.text, offset),
+          .type = type,
+          .cursor = cursor,
+          .space = pointee.space,
+          .may_be_generic = pointee.space == AddressSpace::private_memory &&
+                            (!is_pointer || spelling.find("__generic") != spelling.npos),
+          .at = fmt::format("(long)({} + (ulong){} * {})", pointer.at, offset, type.size),
+          .start = object + ".shadow",
+          .shift = object + ".shift",
+          .object = object,
+          .alignment = std::max<std::size_t>(type.alignment, 1)};
+}
+
+// A runtime may move a variable at a barrier unless a pointer leads to it. So its address is listed
+// whenever such a pointer is made.
+void MemoryCode::list_root(std::size_t root, const std::string& pointer, AddressSpace space,
+                           const std::string& object) {
+  if (space == AddressSpace::private_memory || program_.lists_roots)
+    code_.step(fmt::format("__cldbg_memory->is_alive[{}] = 1", root));
+  if (program_.lists_roots)
+    code_.step(fmt::format("__cldbg_memory->addresses[{0}] = {1}, __cldbg_memory->roots[{0}] = {2}",
+                           root, address_text(pointer, space), object));
+}
+
+Value MemoryCode::new_root(const std::string& pointer, AddressSpace space, const std::string& size,
+                           const std::string& start, const std::string& shift, std::size_t name) {
+  const std::string object = fmt::format("__cldbg_make({}, {}, {}, {}, 0, {})", size, start,
+                                         static_cast<int>(space), shift, name);
+  if (program_.lists_roots)
+    list_root(program_.add_root(), pointer, space, object);
+  return {.text = pointer, .object = object};
+}
+
+Value MemoryCode::address_of(const Target& target, const std::string& text) {
+  Value pointer = {.text = text, .object = target.object, .at = target.at};
+  if (target.form != Form::memory)
+    return {.text = text};
+  if (target.object.empty() && clang_Cursor_isNull(target.variable)) // A struct that a call gave.
+    return new_root(text, target.space, std::to_string(target.type.size),
+                    target.start == "0" ? "0" : target.start + " + " + target.at, "0",
+                    program_.name("a temporary", target.type));
+  if (target.object.empty()) {
+    Shadow& shadow = program_.shadow_of(target.variable);
+    const std::string name = name_of(target.variable);
+    if (shadow.root == 0)
+      shadow.root = program_.add_root();
+    pointer.object = fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", shadow.type.size,
+                                 shadow.start, static_cast<int>(shadow.space), shadow.shift,
+                                 shadow.space == AddressSpace::private_memory ? shadow.root : 0,
+                                 program_.name(name, shadow.type));
+    list_root(shadow.root, "&" + name, shadow.space, pointer.object);
+  }
+  if (const auto& part = target.part) {
+    if (!part->is_array)
+      pointer.whole_object = pointer.object;
+    pointer.object = fmt::format("__cldbg_part({}, {}, {}, {})", pointer.object, part->at,
+                                 part->size, part->name);
+  }
+  return pointer;
+}
+
+std::size_t MemoryCode::site_of(const Target& target, SiteRole role) {
+  return program_.site({.role = role,
+                        .bytes = accessed_type(target).size,
+                        .place = program_.line_of(target.cursor)});
+}
+
+// A compiler loads and stores a whole vector for some of its lanes, so all of it must fit.
+std::string MemoryCode::guard(Target& target, SiteRole role, const std::string& size) {
+  if ((target.indexes.empty() && target.object.empty()) || target.type.name == "event_t")
+    return "";
+  const std::size_t site = site_of(target, role);
+  std::string valid;
+  for (const Target::Index& index : target.indexes)
+    valid += fmt::format("__cldbg_has_index({}, {}, {}, {}, {}, {}) && ", index.text, index.count,
+                         index.element_size, static_cast<int>(target.space), index.name, site);
+  if (target.object.empty())
+    return code_.hold("int", valid + "1");
+  target.at = code_.hold("long", target.at);
+  if (program_.lists_roots)
+    code_.step(fmt::format("__cldbg_regain(__cldbg_me, __cldbg_memory, &{}, &{}, {}, {})",
+                           target.object, target.at, address_text("&" + target.text, target.space),
+                           static_cast<int>(target.space)));
+  valid +=
+      fmt::format("__cldbg_fits({}, {}, {}, {}, {})", target.object, target.at,
+                  size.empty() ? std::to_string(target.type.size) : size, target.alignment, site);
+  if (target.space == AddressSpace::private_memory)
+    valid += fmt::format(" && __cldbg_lives({}, {})", target.object, site);
+  return code_.hold("int", valid);
+}
+
+void MemoryCode::when(const std::string& valid, const std::function<void()>& make) {
+  if (valid.empty())
+    return make();
+  code_.step(valid + " ? " + code_.apart(make) + " : (void)0");
+}
+
+void MemoryCode::by_space(const Target& target, const std::function<void()>& in_private,
+                          const std::function<void()>& in_shared) {
+  const bool is_private = target.space == AddressSpace::private_memory;
+  if (target.start == "0" || target.space == AddressSpace::constant)
+    return;
+  const std::string has_shadow = target.start + (target.may_be_generic ? " && " : "");
+  const auto space_is = [&](const char* relation) {
+    return target.may_be_generic
+               ? fmt::format("{}.space {} __cldbg_private", target.object, relation)
+               : "";
+  };
+  if (is_private && program_.follows_values())
+    when(target.object.empty() ? "" : has_shadow + space_is("=="), in_private);
+  if (target.may_be_generic ? program_.uses_cells(AddressSpace::local)
+                            : !is_private && program_.uses_cells(target.space))
+    when(has_shadow + space_is("!="), in_shared);
+}
+
+std::vector<Target> MemoryCode::each_lane(const Target& target) const {
+  std::vector<Target> lanes;
+  for (const std::string& lane : target.lanes) {
+    Target& one = lanes.emplace_back(target);
+    one.lanes.clear();
+    one.type = target.type.parts[0];
+    one.at = fmt::format("({} + {} * {})", target.at, lane, one.type.size);
+  }
+  return lanes;
+}
+
+std::string MemoryCode::cells_of(const Target& target) const {
+  return fmt::format("__cldbg_cells({}, {}, {}), {}", target.start, target.shift, target.at,
+                     size_and_lanes(target.type));
+}
+
+std::string MemoryCode::access_of(const Target& target, SiteRole role, const std::string& how) {
+  return fmt::format("__cldbg_access_by(__cldbg_me, {}, {}, {})",
+                     target.may_be_generic ? target.object + ".space"
+                                           : std::to_string(static_cast<int>(target.space)),
+                     how, site_of(target, role));
+}
+
+std::string MemoryCode::note_read(const Target& target, const std::string& how) {
+  if (!target.lanes.empty()) {
+    std::string mask;
+    std::size_t at = 0;
+    for (const Target& lane : each_lane(target))
+      if (const std::string own = note_read(lane, how); !own.empty())
+        mask =
+            target.lanes.size() == 1 ? own : either(mask, fmt::format("({} & {})", own, 1 << at++));
+    return mask;
+  }
+  const bool has_mask = program_.follows_values() && may_be_unwritten(target);
+  const std::string mask = has_mask ? code_.hold("uint", "0") : "";
+  const std::size_t lanes = lanes_in(target.type);
+  by_space(
+      target,
+      [&] {
+        code_.step(fmt::format("{} = __cldbg_read_marks({}, {}, {})", mask, marks_of(target), lanes,
+                               lane_type(target.type).size));
+      },
+      [&] {
+        const std::string call = fmt::format("__cldbg_read_cells({}, 0, {})", cells_of(target),
+                                             access_of(target, SiteRole::read, how));
+        code_.step(has_mask ? mask + (lanes == 1 ? " = 0u - " : " = ") + call : call);
+      });
+  return mask;
+}
+
+std::string MemoryCode::note_write(const Target& target, const Value& value,
+                                   const std::string& bytes, const std::string& how) {
+  if (!target.lanes.empty()) {
+    std::size_t at = 0;
+    for (const Target& lane : each_lane(target)) {
+      note_write(lane, {.unwritten = selected_mask(value.unwritten, {std::to_string(at)})},
+                 fmt::format("{} + {}", bytes, at * lane.type.size));
+      ++at;
+    }
+    return "";
+  }
+  require_written_in_global(target, value);
+  const bool has_mask =
+      how != plain_access && program_.follows_values() && may_be_unwritten(target);
+  const std::string mask = has_mask ? code_.hold("uint", "0") : "";
+  by_space(
+      target,
+      [&] {
+        if (is_aggregate(target.type))
+          return copy_marks(target.start + " + " + target.at, value, target.type.size);
+        code_.step(fmt::format("__cldbg_write_marks({}, {}, {}, {})", marks_of(target),
+                               lanes_in(target.type), lane_type(target.type).size,
+                               or_zero(value.unwritten)));
+      },
+      [&] {
+        code_.step(fmt::format(
+            "{}__cldbg_write_cells({}, {}, {}, {}, {})", has_mask ? mask + " = 0u - " : "",
+            cells_of(target), value.marks.empty() ? "0" : "__cldbg_marks(" + value.marks + ")",
+            or_zero(value.unwritten), bytes.empty() ? "0" : "(const __private uchar*)&" + bytes,
+            access_of(target, SiteRole::write, how)));
+      });
+  return mask;
+}
+
+void MemoryCode::copy_marks(const std::string& to, const Value& from, std::size_t size) {
+  if (from.marks.empty())
+    return code_.step(fmt::format("__cldbg_set_bytes(__cldbg_marks({}), {}, 0)", to, size));
+  code_.step(fmt::format("__cldbg_copy_marks(__cldbg_marks({}), __cldbg_marks({}), {})", to,
+                         from.marks, size));
+}
+
+void MemoryCode::require_written(const Value& value, const SourceType& type, CXCursor cursor,
+                                 const std::string& deed) {
+  std::string lacks = lanes_of(value.unwritten, type);
+  if (!value.marks.empty()) {
+    std::string data(type.size, '0');
+    mark_data(type, 0, data);
+    lacks = fmt::format("__cldbg_lacks_data(__cldbg_marks({}), \"{}\")", value.marks, data);
+  }
+  if (!lacks.empty())
+    code_.step(fmt::format("__cldbg_find_if({}, {})", lacks,
+                           program_.site(FaultKind::uninitialised, cursor, deed)));
+}
+
+void MemoryCode::require_written_in_global(const Target& target, const Value& value) {
+  if ((target.space != AddressSpace::global && !target.may_be_generic) ||
+      (value.unwritten.empty() && value.marks.empty()))
+    return;
+  when(target.may_be_generic ? target.object + ".space == __cldbg_global" : "", [&] {
+    require_written(value, target.type, target.cursor,
+                    "writes an uninitialised value to __global memory");
+  });
+}
+
+// Returns its marks, which are copied, as the original's may change before they are used.
+std::string MemoryCode::read_aggregate(const Target& target) {
+  const bool has_marks = program_.follows_values() && may_be_unwritten(target);
+  const std::string marks = has_marks ? code_.temporary_marks(target.type.size) : "";
+  by_space(
+      target,
+      [&] { copy_marks(marks, {.marks = target.start + " + " + target.at}, target.type.size); },
+      [&] {
+        code_.step(fmt::format("__cldbg_read_cells({}, {}, {})", cells_of(target),
+                               has_marks ? "__cldbg_marks(" + marks + ")" : "0",
+                               access_of(target, SiteRole::read, plain_access)));
+      });
+  return marks;
+}
+
+Value MemoryCode::load_aggregate(const Target& target, const std::string& valid) {
+  if (valid.empty() && target.space == AddressSpace::private_memory)
+    return {.text = target.text,
+            .marks = target.start == "0" ? "" : target.start + " + " + target.at};
+  Value value = {code_.struct_temporary(target.type, target.cursor)};
+  const std::string read = code_.apart([&] {
+    value.marks = read_aggregate(target);
+    code_.step(value.text + " = " + target.text);
+  });
+  if (!value.marks.empty())
+    copy_marks(value.marks, {}, target.type.size);
+  code_.step(valid.empty()
+                 ? read
+                 : fmt::format("{} ? {} : __cldbg_set_bytes((__private uchar*)&{}, {}, 0)", valid,
+                               read, value.text, target.type.size));
+  return value;
+}
+
+Value MemoryCode::load(const Target& target, const std::string& valid) {
+  const std::string text = target.text + target.selector;
+  const SourceType type = accessed_type(target);
+  if (target.form == Form::none || type.kind == SourceType::Kind::other)
+    return {text};
+  if (is_aggregate(type))
+    return load_aggregate(target, valid);
+  Value value = target.shadows;
+  value.text = text;
+  value.unwritten = selected_mask(value.unwritten, target.lanes);
+  if (target.form == Form::variables && valid.empty())
+    return value;
+
+  const bool is_pointer = type.kind == SourceType::Kind::pointer;
+  const std::string held_type = is_pointer ? untyped_pointer(type.target_space) : type.name;
+  const std::string held = code_.hold(held_type, "0");
+  const bool has_mask = program_.follows_values() && may_be_unwritten(target);
+  const std::string mask = has_mask ? code_.hold("uint", "0") : "";
+  when(valid, [&] {
+    const std::string unwritten = target.form == Form::memory ? note_read(target) : value.unwritten;
+    if (has_mask)
+      code_.step(mask + " = " + or_zero(unwritten));
+    code_.step(held + " = " + (is_pointer ? "(" + held_type + ")" : "") + text);
+  });
+  if (!is_pointer)
+    return {held, mask};
+  program_.loses_pointers = true;
+  return {.text = fmt::format("(({}){})", pointer_type_of(target.cursor, program_), held),
+          .unwritten = mask,
+          .object = "__cldbg_lost_object"};
+}
+
+void MemoryCode::note_value(const Target& variable, const Value& value) {
+  const Value& own = variable.shadows;
+  if (variable.form == Form::memory)
+    note_write(variable, value, "");
+  if (!own.unwritten.empty())
+    code_.step(own.unwritten + " = " + or_zero(value.unwritten));
+  if (variable.form == Form::variables && variable.type.kind == SourceType::Kind::pointer)
+    code_.step(fmt::format("{} = {}, {} = {}", own.object, value.object, own.at, value.at));
+}
+
+// The value comes last, as it does not depend on the shadows, while they may depend on it.
+Value MemoryCode::store_in_variables(const Target& target, const std::string& valid,
+                                     const Value& value) {
+  const Value& own = target.shadows;
+  when(valid, [&] {
+    std::string mask = target.lanes.empty() ? or_zero(value.unwritten) : own.unwritten;
+    for (std::size_t at = 0; at < target.lanes.size(); ++at)
+      mask = fmt::format("(({0} & ~(1u << {1})) | ({2} >> {3} & 1) << {1})", mask, target.lanes[at],
+                         or_zero(value.unwritten), at);
+    note_value(target, {.unwritten = mask, .object = value.object, .at = value.at});
+    code_.step(target.text + target.selector + " = " + value.text);
+  });
+  return valid.empty() ? load(target, "") : Value{value.text};
+}
+
+Value MemoryCode::store(const Target& target, const std::string& valid, const Value& value) {
+  const SourceType type = accessed_type(target);
+  if (target.form == Form::none || type.kind == SourceType::Kind::other) {
+    code_.step(target.text + " = " + value.text);
+    return {target.text};
+  }
+  if (target.form == Form::variables)
+    return store_in_variables(target, valid, value);
+  Value stored = value;
+  std::string bytes = value.text;
+  if (type.kind == SourceType::Kind::pointer) {
+    const std::string untyped = untyped_pointer(type.target_space);
+    bytes = code_.hold(untyped, "(" + untyped + ")" + value.text);
+  } else if (!is_aggregate(type)) {
+    bytes = stored.text = code_.hold(type.name, value.text);
+  }
+  when(valid, [&] {
+    note_write(target, stored, bytes);
+    code_.step(target.text + target.selector + " = " + stored.text);
+  });
+  return stored;
+}
+
+} // namespace cldbg::instrument::checker

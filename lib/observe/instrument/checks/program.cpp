@@ -1,0 +1,301 @@
+#include "lib/observe/instrument/checks/program.hpp"
+
+#include "lib/base/support/files.hpp"
+#include "lib/base/support/layout.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <fmt/core.h>
+#include <utility>
+
+namespace cldbg::instrument::checker {
+namespace {
+
+using TypeKind = SourceType::Kind;
+
+constexpr std::size_t most_sites = 0xffff; // A stamp's tag holds one.
+
+// Every access to a part of the type starts and ends at a multiple of 1 << this.
+unsigned shift_for(const SourceType& type) {
+  if (type.kind == TypeKind::other)
+    return 0;
+  unsigned shift = std::countr_zero(type.size | type.member_offset | 8);
+  for (const SourceType& part : type.parts)
+    shift = std::min(shift, shift_for(part));
+  return shift;
+}
+
+bool holds(const SourceType& type, TypeKind kind) {
+  return type.kind == kind ||
+         std::ranges::any_of(type.parts, [&](const SourceType& it) { return holds(it, kind); });
+}
+
+bool is_data(const SourceType& type) {
+  if (type.kind == TypeKind::array)
+    return is_data(type.parts[0]);
+  return type.kind != TypeKind::other && type.kind != TypeKind::image &&
+         type.kind != TypeKind::sampler;
+}
+
+bool is_const(CXType type) {
+  return clang_isConstQualifiedType(clang_getCanonicalType(type));
+}
+
+} // namespace
+
+bool is_aggregate(const SourceType& type) {
+  return type.kind == TypeKind::structure || type.kind == TypeKind::union_type ||
+         type.kind == TypeKind::array;
+}
+
+const SourceType& lane_type(const SourceType& type) {
+  return type.kind == TypeKind::vector ? type.parts[0] : type;
+}
+
+std::size_t lanes_in(const SourceType& type) {
+  return type.kind == TypeKind::vector ? type.count : 1;
+}
+
+CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::PlanRequest& request,
+                               const std::vector<CXCursor>& functions, bool with_roots)
+    : unit(of_unit), allowed(request.allowed), has_wide_atomics(request.has_wide_atomics),
+      lists_roots(with_roots), plan{.sites = {{}}, .names = {{}}} {
+  for (const CXCursor function : functions)
+    for_each_descendant(function, [this](CXCursor it) {
+      if (it.kind != CXCursor_UnaryOperator || operator_of(unit, it) != "&")
+        return;
+      if (const CXCursor operand = without_transparent(operands_of(it).at(0));
+          operand.kind == CXCursor_DeclRefExpr)
+        pointed_to_.insert(clang_getCursorDefinition(operand));
+    });
+  if (lists_roots)
+    turn_on("loses_pointers");
+  if (checks(FaultKind::race))
+    turn_on("checks_races");
+}
+
+bool CheckedProgram::uses_cells(AddressSpace space) {
+  const bool follows_local = space == AddressSpace::local && follows_values();
+  if (!checks(FaultKind::race) && !follows_local)
+    return false;
+  if (!has_wide_atomics) {
+    const std::string reason = "the device lacks cl_khr_int64_base_atomics";
+    add_gap(FaultKind::race, reason);
+    if (follows_local)
+      add_gap(FaultKind::uninitialised, reason);
+    return false;
+  }
+  turn_on("has_cells");
+  return plan.has_cells = true;
+}
+
+checks::SourceLine CheckedProgram::line_of(CXCursor cursor) const {
+  const Place place = unit.place_at(span_of(cursor).begin);
+  return {place.file, place.line};
+}
+
+Error CheckedProgram::refusal(CXCursor cursor, const std::string& what) const {
+  const checks::SourceLine place = line_of(cursor);
+  return error_at(place.file, place.line, "cannot check " + what);
+}
+
+std::size_t CheckedProgram::site(checks::Site site) {
+  if (site.statement.line == 0)
+    site.statement = statement;
+  const auto [known, is_new] = sites_.emplace(site, plan.sites.size());
+  if (is_new)
+    plan.sites.push_back(site);
+  if (known->second > most_sites)
+    throw error_at(site.place.file, site.place.line,
+                   fmt::format("cannot check more than {} places in one kernel", most_sites));
+  return known->second;
+}
+
+std::size_t CheckedProgram::site(FaultKind kind, CXCursor cursor, const std::string& deed) {
+  return site({.kind = kind, .deed = deed, .place = line_of(cursor)});
+}
+
+// TYPE is that of the object; a buffer is given as an array.
+std::size_t CheckedProgram::name(std::string text, const SourceType& type) {
+  const bool has_elements = type.kind == TypeKind::array || type.kind == TypeKind::vector;
+  std::erase(text, '\n');
+  const checks::ObjectName name = {std::move(text), has_elements ? type.parts[0].size : 0};
+  const auto [known, is_new] = names_.emplace(name, plan.names.size());
+  if (is_new)
+    plan.names.push_back(name);
+  return known->second;
+}
+
+void CheckedProgram::add_gap(FaultKind kind, const std::string& reason) {
+  if (std::ranges::count(plan.gaps, kind, &checks::Gap::kind) == 0)
+    plan.gaps.push_back({kind, reason});
+}
+
+Shadow& CheckedProgram::shadow_of(CXCursor declaration) {
+  const auto known = shadows_.find(declaration);
+  if (known != shadows_.end())
+    return known->second;
+  return shadows_.emplace(declaration, make_shadow(declaration)).first->second;
+}
+
+Shadow CheckedProgram::make_shadow(CXCursor declaration) {
+  Shadow shadow = {.type = variable_layout(declaration), .number = shadows_.size()};
+  if (declaration.kind != CXCursor_ParmDecl)
+    shadow.space = space_of(clang_getCursorType(declaration));
+  if (!is_data(shadow.type))
+    return shadow;
+  const bool is_private = shadow.space == AddressSpace::private_memory;
+  const bool is_number = !is_aggregate(shadow.type) && shadow.type.kind != TypeKind::pointer;
+  shadow.is_constant = is_number && shadow.space == AddressSpace::constant;
+  shadow.form = is_private && !is_aggregate(shadow.type) && !pointed_to_.contains(declaration)
+                    ? Shadow::Form::variables
+                    : Shadow::Form::memory;
+  if (is_private) {
+    if (shadow.form == Shadow::Form::memory && follows_values())
+      shadow.start = std::to_string(add_marks(shadow.type.size));
+    return shadow;
+  }
+  if (shadow.space != AddressSpace::local && holds(shadow.type, TypeKind::pointer))
+    turn_on("has_unlisted_roots");
+  if (shadow.space == AddressSpace::constant)
+    return shadow;
+  plan.is_repeatable &= shadow.space == AddressSpace::local;
+  shadow.start = fmt::format("__cldbg_cells_{}", plan.variables.size());
+  shadow.shift = fmt::format("__cldbg_shift_{}", plan.variables.size());
+  plan.variables.push_back({name(name_of(declaration), shadow.type), shadow.space, shadow.type.size,
+                            shift_for(shadow.type), true});
+  return shadow;
+}
+
+std::size_t CheckedProgram::add_marks(std::size_t bytes) {
+  return std::exchange(marks_, marks_ + bytes);
+}
+
+const std::string& CheckedProgram::result_marks(CXCursor function, std::size_t bytes) {
+  std::string& marks = result_marks_[function];
+  if (marks.empty())
+    marks = std::to_string(add_marks(bytes));
+  return marks;
+}
+
+void CheckedProgram::note_cast(const std::optional<Pointee>& from, const Pointee& to,
+                               CXCursor cast) {
+  casts_const_away_ |=
+      !is_const(to.type) && to.space != AddressSpace::local && (!from || is_const(from->type));
+  const unsigned shift = shift_for(layout_of(to.type, cast));
+  if (from && shift >= shift_for(layout_of(from->type, cast)))
+    return;
+  const std::string spelling = take(clang_getTypeSpelling(clang_getCanonicalType(to.type)));
+  for (const AddressSpace space : {AddressSpace::global, AddressSpace::local})
+    if (space == to.space || spelling.find("__generic") != spelling.npos) {
+      unsigned& least = cast_shifts_.emplace(space, shift).first->second;
+      least = std::min(least, shift);
+    }
+}
+
+void CheckedProgram::add_parameter(CXCursor parameter) {
+  SourceParameter described;
+  read_parameter_type(parameter, described);
+  if (described.access == "read_only")
+    plan.read_images.push_back(plan.parameters.size());
+  checks::Shadowed& memory = plan.parameters.emplace_back();
+  memory.space = AddressSpace::private_memory;
+  if (const auto target = pointee_of(parameter)) {
+    const SourceType element = layout_of(target->type, parameter);
+    memory = {.name = name(name_of(parameter), {.kind = TypeKind::array, .parts = {element}}),
+              .space = target->space,
+              .shift = shift_for(element),
+              .needs_cells = !described.is_const};
+  }
+}
+
+void CheckedProgram::finish_plan() {
+  for (auto* list : {&plan.variables, &plan.parameters})
+    for (checks::Shadowed& memory : *list) {
+      if (const auto cast = cast_shifts_.find(memory.space); cast != cast_shifts_.end())
+        memory.shift = std::min(memory.shift, cast->second);
+      const bool may_race = memory.space == AddressSpace::global && checks(FaultKind::race) &&
+                            (memory.needs_cells || casts_const_away_);
+      memory.needs_cells = plan.has_cells && (may_race || memory.space == AddressSpace::local);
+    }
+}
+
+std::string CheckedProgram::text_before() const {
+  std::string text = fmt::format("#define __cldbg_mark_count {}\n#define __cldbg_root_count {}\n"
+                                 "#define __cldbg_most_passed {}\n",
+                                 marks_, roots_ + 1, most_passed_);
+  for (const std::string& name : switches_)
+    text += "#define __cldbg_" + name + "\n";
+  const auto file = [](const char* name) {
+    return read_text(data_folder() / "lib/observe/instrument/checks" / name);
+  };
+  text += file("findings.cl") + file("accesses.cl") + file("arithmetic.cl") + file("stamps.cl");
+  for (const char* space : {"global", "local"})
+    text +=
+        fmt::format("#define __cldbg_space __{0}\n#define __cldbg_own(name) __cldbg_{0}_##name\n"
+                    "{1}#undef __cldbg_space\n#undef __cldbg_own\n",
+                    space, file("cells.cl"));
+  text += file("races.cl") + file("groups.cl");
+  for (const std::string& instance : instances_)
+    text += instance + "\n";
+  return text;
+}
+
+void FunctionCode::step(const std::string& text) {
+  if (!text.empty())
+    steps_ += text + ", ";
+}
+
+std::string FunctionCode::apart(const std::function<void()>& make) {
+  std::string outer = std::exchange(steps_, "");
+  make();
+  const std::string inner = take_steps();
+  steps_ = std::move(outer);
+  return inner;
+}
+
+// The inner parentheses keep a cast to a vector before them from taking the list as its lanes.
+std::string FunctionCode::take_steps(const std::string& value) {
+  if (steps_.empty() && !value.empty())
+    return value;
+  return "((" + std::exchange(steps_, "") + (value.empty() ? "(void)0" : value) + "))";
+}
+
+const std::string& FunctionCode::from_pool(const std::string& key,
+                                           const std::function<std::string()>& make) {
+  std::vector<std::string>& pool = pools_[key];
+  const std::size_t at = in_use_[key]++;
+  if (at == pool.size())
+    pool.push_back(make());
+  return pool[at];
+}
+
+std::string FunctionCode::temporary(const std::string& type) {
+  return from_pool(type, [&] {
+    std::string name = fmt::format("__cldbg_t{}", count_++);
+    declarations += type + " " + name + "; ";
+    return name;
+  });
+}
+
+std::string FunctionCode::hold(const std::string& type, const std::string& value) {
+  std::string name = temporary(type);
+  step(name + " = " + value);
+  return name;
+}
+
+std::string FunctionCode::struct_temporary(const SourceType& type, CXCursor where) {
+  if (type.name.find('(') != type.name.npos)
+    throw program_.refusal(where, "a copy of this struct; give its type a name");
+  std::string name = fmt::format("__cldbg_t{}", count_++);
+  struct_declarations += type.name + " " + name + "; ";
+  return name;
+}
+
+std::string FunctionCode::temporary_marks(std::size_t bytes) {
+  return from_pool(std::to_string(bytes),
+                   [&] { return std::to_string(program_.add_marks(bytes)); });
+}
+
+} // namespace cldbg::instrument::checker

@@ -1,0 +1,31 @@
+// cldbg: launch --global 16 --local 16 --arg in=range:16 --arg out=zeros:16 --arg count=zeros:1 \
+//   --arg halves=zeros:16 --build-options=-cl-std=CL2.0
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+
+int at(const int *anywhere, int index) {
+  return anywhere[index]; //! invalid-access 0 own null
+}
+
+__kernel void newer(__global const int *in, __global int *out, __global atomic_int *count,
+                    __global half *halves) {
+  __local int tile[16];
+  int id = get_global_id(0), own = id, first;
+  int sum = work_group_reduce_min(in[id + 1]); //! invalid-access 15 in 16
+  if (id == 0)
+    first = 1;
+  sum += work_group_broadcast(first, 0) + at(in, id) + at(&own, 1);
+  atomic_fetch_add(count, 1);
+  atomic_fetch_add_explicit(count + 1, 1, memory_order_relaxed); //! invalid-access 0 count 1
+  halves[id + 1] = (half)id * (half)2; //! invalid-access 15 halves 16
+
+  tile[id] = id;
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+  sum += at(tile, id ^ 1) + sub_group_reduce_add(id);
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+  if (id == 1)
+    tile[1] = 0;
+  if (id == 0)
+    sum += tile[1]; //! race 0 tile 1
+  out[id] = sum;
+}
