@@ -8,7 +8,9 @@
 #include "lib/opencl/binary/formats.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/data_files.hpp"
+#include "lib/opencl/toolchains/toolchains.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <set>
 
@@ -29,12 +31,22 @@ KernelFile kernel_file_of(const RunOptions& run) {
                                     : read_kernel_file(run.file);
 }
 
+std::vector<std::string> headers_of(const std::string& file, const BuildSettings& build) {
+  try {
+    return view_without_runtime(read_kernel_file(file), build).included;
+  } catch (const Error&) {
+    return {}; // It is a binary, or its build will say what is wrong.
+  }
+}
+
 std::vector<fs::path> inputs_of(const RunOptions& run) {
   if (run.file.empty()) // The launch will come from a program.
     return {};
   const KernelFile file = kernel_file_of(run);
   std::vector<fs::path> inputs = {file.path, file.source_path};
-  for (const Launch& launch : launches_to_run(file, run.launch))
+  const std::vector<Launch> launches = launches_to_run(file, run.launch);
+  std::ranges::copy(headers_of(run.file, launches[0].build), std::back_inserter(inputs));
+  for (const Launch& launch : launches)
     for (const auto* assignments : {&launch.arguments, &launch.expectations})
       for (const Assignment& each : *assignments)
         if (const auto at = each.value.find('@'); at != std::string::npos)
@@ -64,8 +76,11 @@ std::string kernel_input(const std::string& path) {
   };
   if (recording::is_recording(path))
     refuse("a recording", "  cldbg replay {0}\n  cldbg record {0} --print");
-  if (fs::is_directory(fs::path(path) / "launches"))
-    refuse("a whole capture", "  cldbg run {0}/launches/0001\n  cldbg debug {0}/launches/0001");
+  if (const auto launches = sorted_entries(fs::path(path) / "launches"); !launches.empty())
+    refuse("a whole capture",
+           fmt::format("  cldbg run {{0}}/launches/{0}\n  cldbg debug {{0}}/launches/{0}",
+                       launches[0].filename().string())
+               .c_str());
   if (fs::exists(fs::path(path) / "results.json"))
     refuse("a result folder", "  cldbg report {0}\n  cldbg compare {0} NEW");
   if (!fs::is_directory(path) && is_host_program(path))

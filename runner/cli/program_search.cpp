@@ -55,13 +55,12 @@ FoundLaunch search_program(const Process& guest, const CaptureSettings& settings
   const CaptureLog log(settings.folder);
   log.create();
   const ProcessResult result = run_process(guest);
-  const bool has_ended = result.ending == ProcessResult::Ending::exited;
-  if (!has_ended)
+  if (!result.ok())
     fmt::print(stderr, "cldbg: {} {}\n", guest.words[0], result.describe());
   const bool is_whole = report_omissions(log, choice);
   const std::optional<fs::path> folder = saved_launch(settings);
   if (!folder)
-    throw no_match(log, settings, is_whole && has_ended);
+    throw no_match(log, settings, is_whole && result.ok());
 
   FoundLaunch found = {.file = kernel_input(*folder),
                        .device = choice,

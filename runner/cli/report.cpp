@@ -37,6 +37,9 @@ bool parse(const Words& words, ReportOptions& options) {
     throw parser.misuse("report needs a result folder");
   if (!options.against.empty() && options.output.empty())
     throw Error("--against needs -o; 'cldbg compare' prints the changes");
+  if (!options.against.empty() && is_run_in(options.against, options.output))
+    throw Error("-o: '" + options.output +
+                "' is the run that --against names; name another folder");
   return true;
 }
 

@@ -10,7 +10,6 @@ cldbg_runner_SOURCES = \
 	runner/device/builder.cpp runner/device/builder.hpp \
 	runner/device/checking.cpp runner/device/checking.hpp \
 	runner/device/device.cpp runner/device/device.hpp \
-	runner/device/fatal_errors.cpp runner/device/fatal_errors.hpp \
 	runner/device/instrumented_kernel.cpp runner/device/instrumented_kernel.hpp \
 	runner/device/kernel.cpp runner/device/kernel.hpp \
 	runner/device/load.cpp runner/device/load.hpp \

@@ -1,7 +1,7 @@
 #include "runner/device/range.hpp"
 
 #include "lib/opencl/launch/numbers.hpp"
-#include "runner/device/fatal_errors.hpp"
+#include "lib/opencl/toolchains/fatal_errors.hpp"
 #include "runner/device/memory.hpp"
 
 #include <CL/cl_ext.h>

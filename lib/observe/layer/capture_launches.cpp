@@ -1,8 +1,10 @@
 // Saves or searches each launch that is wanted, or names it as missed.
 
+#include "lib/host/traits.h"
 #include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/extensions.hpp"
 #include "lib/observe/layer/saved_launch.hpp"
+#include "lib/opencl/toolchains/fatal_errors.hpp"
 
 #include <algorithm>
 
@@ -65,9 +67,19 @@ cl_int make_wanted_launch(const LaunchCall& call) {
   if (!becomes_safe_to_wait(call.queue))
     throw Error("waiting for it might never end: a user event or an event callback is pending");
   const std::lock_guard one_at_a_time(launching);
+  auto* device = ask<cl_device_id>(next.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE);
+  const char* mark = cldbg_profile_traits(cldbg_device_profile(device))->fatal_error_mark;
+  FatalErrorWatch fatal_errors(mark);
+  cl_int code = CL_SUCCESS;
   if (capture_settings().task == CaptureSettings::Task::save)
-    return capture_launch(call);
-  return !search_is_over() && search_launch(call) ? CL_SUCCESS : call.enqueue();
+    code = capture_launch(call);
+  else if (search_is_over() || !search_launch(call))
+    code = call.enqueue();
+  if (mark)
+    next.clFinish(call.queue);
+  if (const std::string cause = fatal_errors.finish(); !cause.empty())
+    miss("the output of " + name_of(call.kernel), Error("the runtime gave up: " + cause));
+  return code;
 }
 
 cl_int launch(const LaunchCall& call) {

@@ -65,8 +65,14 @@ bool may_be_one_number(std::string_view left, std::string_view right, bool is_fl
 // commas are separators by braces, or by one such comma that cannot stand inside a number.
 struct BareCommas {
   bool are_separators = false;
+  // 10,200,300 is a row of numbers, but nobody writes a row as 2,000,000.
+  bool are_chained = false, precede_zeros = false;
   std::size_t first_line = 0;
   std::string first_pair; // "1,5"
+
+  bool are_ambiguous() const {
+    return first_line > 0 && !are_separators && (!are_chained || precede_zeros);
+  }
 };
 
 class ListReader {
@@ -128,8 +134,10 @@ private:
 
   void note_bare_comma(std::string_view left, std::string_view right, bool follows_another,
                        std::size_t line) {
-    commas_.are_separators = commas_.are_separators || follows_another || !group_starts_.empty() ||
+    commas_.are_separators = commas_.are_separators || !group_starts_.empty() ||
                              !may_be_one_number(left, right, is_floating(type_.leaves[0].scalar));
+    commas_.are_chained = commas_.are_chained || follows_another;
+    commas_.precede_zeros = commas_.precede_zeros || (right.size() == 3 && right[0] == '0');
     if (commas_.first_line == 0) {
       commas_.first_line = line;
       commas_.first_pair = excerpt(fmt::format("{},{}", left, right));
@@ -207,7 +215,7 @@ std::string parse_number_list(std::string_view text, const ElementType& type,
       line = incomplete;
       throw Error("the last field is empty; give its number, or remove the separator before it");
     }
-    if (const BareCommas& commas = reader.commas(); commas.first_line && !commas.are_separators) {
+    if (const BareCommas& commas = reader.commas(); commas.are_ambiguous()) {
       line = commas.first_line;
       throw Error(fmt::format("'{}' is ambiguous: the comma may be a decimal comma or a thousands "
                               "separator, or part two numbers. Write one number as 1234.5, and two "

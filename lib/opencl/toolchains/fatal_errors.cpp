@@ -1,4 +1,4 @@
-#include "runner/device/fatal_errors.hpp"
+#include "lib/opencl/toolchains/fatal_errors.hpp"
 
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
