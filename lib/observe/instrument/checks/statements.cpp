@@ -29,7 +29,7 @@ CheckedFunction::CheckedFunction(CheckedProgram& program, const Collectives& col
 }
 
 std::string& CheckedFunction::edit(Span span, std::string text) {
-  return edits_.emplace_back(span, std::move(text)).text;
+  return edits_.emplace_back(Edit{span, std::move(text)}).text;
 }
 
 std::string& CheckedFunction::insert(unsigned offset, std::string text) {
@@ -86,8 +86,8 @@ std::string CheckedFunction::finish(Rewriter& rewriter) {
 
 void CheckedFunction::enter_statement(const Statement& statement, const Scope&) {
   program_.statement = {statement.file, statement.first_line};
-  OpenStatement& open =
-      open_.emplace_back(&statement, &insert(statement.span.begin), "", variables_.size());
+  OpenStatement& open = open_.emplace_back(
+      OpenStatement{&statement, &insert(statement.span.begin), "", variables_.size()});
   const CXCursorKind kind = statement.cursor.kind;
   if (kind == CXCursor_GCCAsmStmt)
     throw program_.refusal(statement.cursor, "inline assembler");
