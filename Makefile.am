@@ -48,6 +48,8 @@ include lib/opencl/dump/Makefile.inc
 include lib/observe/recording/Makefile.inc
 include lib/observe/instrument/Makefile.inc
 include lib/observe/check/Makefile.inc
+include lib/debug/skeleton/Makefile.inc
+include lib/debug/shadow/Makefile.inc
 include lib/observe/layer/Makefile.inc
 include lib/debug/replay/Makefile.inc
 include lib/debug/gdb/Makefile.inc

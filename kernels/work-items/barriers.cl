@@ -16,6 +16,7 @@ __kernel void rotate_twice(__global int* out) {
   int value = get_global_id(0);
   const float4 unused_later = (float4)(value, 1, 2, 3);
   for (int turn = 0; turn < 2; ++turn) {
+    // cldbg: label call
     value = from_right(tile, value); // cldbg: break work-item 6
     // cldbg: print value => 6
     // cldbg: print turn => 0
@@ -28,7 +29,8 @@ __kernel void rotate_twice(__global int* out) {
     // cldbg: print $global_id(0) => 6
     // cldbg: print me => 2
     // cldbg: print tile[(me + 1) % 4] => 7
-    // cldbg: finish => turned
+    // cldbg: finish => call
+    // cldbg: next => turned
     // cldbg: print value => 7
     // cldbg: print unused_later => {6, 1, 2, 3}
     barrier(CLK_LOCAL_MEM_FENCE); // cldbg: label turned
@@ -41,5 +43,5 @@ __kernel void rotate_twice(__global int* out) {
   // cldbg: print value => 6
   // cldbg: print tile => {6, 7, 4, 5}
   // cldbg: print unused_later.x => 4
-  // cldbg: gdb work-item group value => 7 line 38 5
+  // cldbg: gdb work-item group value => 7 line 40 5
 }

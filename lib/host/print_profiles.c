@@ -21,8 +21,6 @@ int main(void) {
     print_fact(traits, "caveat", traits->caveat);
     print_fact(traits, "optimising_caveat", traits->optimising_caveat);
     printf("%s optimises_from %d\n", traits->profile->name, traits->optimises_from);
-    printf("%s mixes_lines_at_barriers %d\n", traits->profile->name,
-           traits->mixes_lines_at_barriers);
   }
   return fclose(stdout) != 0;
 }

@@ -64,7 +64,6 @@ static const cldbg_traits traits[profile_count] = {
      .setting_prefixes = "CL_CONFIG_ DPCPP_CPU_",
      .caveat = "after a barrier, Intel's runtime shows another work-item's value for a variable "
                "that is not used again. PoCL 3.1 does not.",
-     .mixes_lines_at_barriers = true,
      .ignores_line_escapes = true},
     {.profile = &profiles[nvidia]},
     {.profile = &profiles[oclgrind],

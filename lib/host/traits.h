@@ -34,8 +34,6 @@ typedef struct cldbg_traits {
      there on, in which VERSION stands for the version. */
   int optimises_from;
   const char* optimising_caveat;
-  /* Whether some code after a barrier is given the line of an earlier statement. */
-  bool mixes_lines_at_barriers;
   bool ignores_line_escapes; /* Whether it leaves the escapes of a #line in the file's name. */
   /* The first major version whose unoptimised kernels may need missing_symbols.c, or 0. */
   int lacks_symbols_from;

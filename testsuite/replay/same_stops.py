@@ -26,12 +26,7 @@ def ask(command: str) -> str:
 
 def stops(is_live: bool) -> Iterator[dict[str, Any]]:
     """A replay cannot run past the kernel's end, and a live session cannot stay there."""
-    if is_live:
-        from cldbg_gdb import _sessions
-
-        seen: list[Any] = []
-        _sessions[0].stop_listeners.append(lambda stop, _: seen.append(stop))
-    else:
+    if not is_live:
         from cldbg_gdb.replay import stub
 
     events: list[Any] = []
@@ -39,7 +34,7 @@ def stops(is_live: bool) -> Iterator[dict[str, Any]]:
     visits: dict[int, int] = {}
     ask("run")
     while gdb.selected_thread() and (is_live or not stub.ask("halt").has("finished")):
-        hit = seen[-1].arrival.breakpoints if is_live else events[-1].breakpoints
+        hit = events[-1].breakpoints
         frames = re.findall(
             r"^#\d+ +(?:0x\w+ in )?(\S+) .*\.cl:\d+$", ask("backtrace"), re.MULTILINE
         )

@@ -4,15 +4,13 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/cli/__init__.py \
 	lib/debug/gdb/cldbg_gdb/cli/batch.py \
 	lib/debug/gdb/cldbg_gdb/cli/buffers.py \
-	lib/debug/gdb/cldbg_gdb/cli/builtins.py \
+	lib/debug/gdb/cldbg_gdb/cli/command.py \
 	lib/debug/gdb/cldbg_gdb/cli/commands.py \
 	lib/debug/gdb/cldbg_gdb/cli/data_commands.py \
-	lib/debug/gdb/cldbg_gdb/cli/displays.py \
 	lib/debug/gdb/cldbg_gdb/cli/frames.py \
 	lib/debug/gdb/cldbg_gdb/cli/printing.py \
 	lib/debug/gdb/cldbg_gdb/cli/reports.py \
 	lib/debug/gdb/cldbg_gdb/cli/startup.py \
-	lib/debug/gdb/cldbg_gdb/cli/stop_commands.py \
 	lib/debug/gdb/cldbg_gdb/cli/views.py \
 	lib/debug/gdb/cldbg_gdb/core/__init__.py \
 	lib/debug/gdb/cldbg_gdb/core/arguments.py \
@@ -25,44 +23,41 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/core/evaluator.py \
 	lib/debug/gdb/cldbg_gdb/core/events.py \
 	lib/debug/gdb/cldbg_gdb/core/expressions.py \
+	lib/debug/gdb/cldbg_gdb/core/functions.py \
 	lib/debug/gdb/cldbg_gdb/core/group.py \
+	lib/debug/gdb/cldbg_gdb/core/holds.py \
 	lib/debug/gdb/cldbg_gdb/core/internal.py \
 	lib/debug/gdb/cldbg_gdb/core/libraries.py \
 	lib/debug/gdb/cldbg_gdb/core/live_scope.py \
 	lib/debug/gdb/cldbg_gdb/core/live_view.py \
 	lib/debug/gdb/cldbg_gdb/core/locations.py \
 	lib/debug/gdb/cldbg_gdb/core/objects.py \
+	lib/debug/gdb/cldbg_gdb/core/process.py \
 	lib/debug/gdb/cldbg_gdb/core/programs.py \
 	lib/debug/gdb/cldbg_gdb/core/requests.py \
 	lib/debug/gdb/cldbg_gdb/core/runtime.py \
+	lib/debug/gdb/cldbg_gdb/core/saving.py \
 	lib/debug/gdb/cldbg_gdb/core/scope.py \
 	lib/debug/gdb/cldbg_gdb/core/session.py \
 	lib/debug/gdb/cldbg_gdb/core/settings.py \
 	lib/debug/gdb/cldbg_gdb/core/state.py \
 	lib/debug/gdb/cldbg_gdb/core/summary.py \
+	lib/debug/gdb/cldbg_gdb/core/templates.py \
 	lib/debug/gdb/cldbg_gdb/core/types.py \
 	lib/debug/gdb/cldbg_gdb/core/variables.py \
 	lib/debug/gdb/cldbg_gdb/core/view.py \
 	lib/debug/gdb/cldbg_gdb/core/watches.py \
 	lib/debug/gdb/cldbg_gdb/core/work_items.py \
-	lib/debug/gdb/cldbg_gdb/editors/__init__.py \
-	lib/debug/gdb/cldbg_gdb/editors/dap.py \
-	lib/debug/gdb/cldbg_gdb/editors/dap_stops.py \
-	lib/debug/gdb/cldbg_gdb/editors/mi.py \
-	lib/debug/gdb/cldbg_gdb/editors/mi_stops.py \
-	lib/debug/gdb/cldbg_gdb/editors/mi_streams.py \
+	lib/debug/gdb/cldbg_gdb/dap.py \
 	lib/debug/gdb/cldbg_gdb/replay/__init__.py \
 	lib/debug/gdb/cldbg_gdb/replay/dap.py \
-	lib/debug/gdb/cldbg_gdb/replay/frames.py \
-	lib/debug/gdb/cldbg_gdb/replay/mi.py \
 	lib/debug/gdb/cldbg_gdb/replay/recording.py \
 	lib/debug/gdb/cldbg_gdb/replay/startup.py \
 	lib/debug/gdb/cldbg_gdb/replay/stop_commands.py \
 	lib/debug/gdb/cldbg_gdb/replay/stops.py \
 	lib/debug/gdb/cldbg_gdb/replay/stub.py \
 	lib/debug/gdb/cldbg_gdb/replay/unavailable.py \
-	lib/debug/gdb/cldbg_gdb/replay/view.py \
-	lib/debug/gdb/markers.cl
+	lib/debug/gdb/cldbg_gdb/replay/view.py
 
 tools_DATA += cldbg-gdb.py
 cldbg-gdb.py: lib/debug/gdb/cldbg-gdb.py.in Makefile
@@ -74,7 +69,7 @@ CLEANFILES += cldbg-gdb.py
 # With its own libstdc++, as gdb may come with another one.
 tools_PROGRAMS += cldbg-evaluator.so
 cldbg_evaluator_so_SOURCES = lib/debug/gdb/evaluator.cpp lib/debug/gdb/locations.cpp \
-	lib/debug/gdb/summary.cpp lib/base/support/own_fmt.cpp
+	lib/debug/gdb/saving.cpp lib/debug/gdb/summary.cpp lib/base/support/own_fmt.cpp
 cldbg_evaluator_so_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs \
 	-Wl,--version-script=$(top_srcdir)/lib/debug/gdb/evaluator.map
 cldbg_evaluator_so_LDADD = libcldbg.a

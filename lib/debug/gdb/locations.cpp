@@ -1,7 +1,6 @@
 // The part of cldbg-evaluator.so through which core/locations.py reaches recording::Stops. Each
 // answer is a record of lib/base/support/records.hpp, and lasts until the next call.
 #include "lib/base/support/records.hpp"
-#include "lib/observe/recording/archive.hpp"
 #include "lib/observe/recording/stops.hpp"
 
 namespace {
@@ -30,18 +29,6 @@ extern "C" const char* cldbg_read_linespec(const char* text) {
 
 extern "C" const char* cldbg_names_file(const char* file, const char* path) {
   return answer({Linespec{file}.names_file(path) ? "yes" : "no"});
-}
-
-// STOPS is the entry of that name in the markers' index.
-extern "C" const char* cldbg_stops_at(const char* stops, unsigned size, const char* file,
-                                      const char* function, unsigned line) {
-  Index index;
-  Decoder decoder(std::string_view(stops, size));
-  decoder(index.files, index.functions, index.sites);
-  std::vector<std::string> sites;
-  for (const Id site : Stops(index).at({file, function, line}))
-    sites.push_back(std::to_string(site));
-  return answer(sites);
 }
 
 #pragma GCC visibility pop

@@ -1,5 +1,6 @@
 #include "lib/debug/replay/memory.hpp"
 
+#include "lib/debug/skeleton/elf.hpp"
 #include "lib/observe/recording/layout.hpp"
 #include "lib/opencl/clc/scalar.hpp"
 
@@ -185,8 +186,9 @@ Value Memory::read(Moment moment, Address address, std::size_t size, Padding pad
   const Skeleton& skeleton = timeline_.skeleton();
   if (const Id id = region_at(address); id != none)
     return read_region(moment, id, address - skeleton.regions[id], size, padding);
-  if (const Address offset = address - skeleton.code_start; offset < skeleton.code.size()) {
-    const std::string code = skeleton.code.substr(offset, size);
+  if (const Address offset = address - cldbg::skeleton::code_address;
+      offset < skeleton.written.code.size()) {
+    const std::string code = skeleton.written.code.substr(offset, size);
     return {code, std::vector(code.size(), ByteState::defined)};
   }
   if (const auto* result = timeline_.result(moment);

@@ -1,6 +1,6 @@
 #include "lib/debug/replay/registers.hpp"
 
-#include "lib/observe/recording/layout.hpp"
+#include "lib/debug/skeleton/results.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -12,27 +12,6 @@ constexpr std::size_t word = 8;
 // Offsets in gdb's list.
 constexpr std::size_t rax = 0, rdx = 3 * word, rbp = 6 * word, rsp = 7 * word, rip = 16 * word;
 constexpr std::size_t xmm0 = 276, xmm1 = xmm0 + 2 * word, all_registers = xmm1 + 2 * word;
-
-// How the System V ABI returns a value of at most two words, as gdb understands it.
-struct Passing {
-  bool starts_with_integer = false;
-  bool is_misaligned = false;
-
-  void add(const SourceType& type, std::size_t offset) {
-    if (recording::has_elements(type)) {
-      for (std::size_t at = 0; at < type.count && type.parts[0].size > 0; ++at)
-        add(type.parts[0], offset + at * type.parts[0].size);
-      return;
-    }
-    for (const SourceType& member : type.parts)
-      add(member, offset + member.member_offset);
-    if (!type.parts.empty() || type.size == 0)
-      return;
-    const auto scalar = recording::scalar_of(type);
-    starts_with_integer |= offset < word && !(scalar && is_floating(*scalar));
-    is_misaligned |= offset % type.size != 0;
-  }
-};
 
 void put(Value& registers, std::size_t offset, const Value& value) {
   std::ranges::copy(value.bytes, &registers.bytes[offset]);
@@ -46,10 +25,9 @@ void put(Value& registers, std::size_t offset, Address address) {
 }
 
 void put_result(Value& registers, const SourceType& type, const Value& result) {
-  Passing passing;
-  if (type.size <= 2 * word)
-    passing.add(type, 0);
-  if (type.size > 2 * word || passing.is_misaligned)
+  const skeleton::Passing passing = skeleton::passing_of(type);
+  const bool starts_with_integer = passing == skeleton::Passing::integer_first;
+  if (passing == skeleton::Passing::in_memory)
     return put(registers, rax, result_address);
   Value both = Value::filled(2 * word, ByteState::defined);
   put(both, 0, result);
@@ -61,13 +39,9 @@ void put_result(Value& registers, const SourceType& type, const Value& result) {
     }
   };
   // The second word goes to the next free register of its class, whichever that is.
-  put_word(passing.starts_with_integer ? rax : xmm0, 0,
-           passing.starts_with_integer ? word : 2 * word);
-  put_word(passing.starts_with_integer ? rdx : rax, 1, word);
-  put_word(passing.starts_with_integer ? xmm0 : xmm1, 1, 2 * word);
-  // A debugger may also know that one register holds a whole vector.
-  if (!passing.starts_with_integer && both.state_of(0, 2 * word) == ByteState::defined)
-    put(registers, xmm0, both);
+  put_word(starts_with_integer ? rax : xmm0, 0, starts_with_integer ? word : 2 * word);
+  put_word(starts_with_integer ? rdx : rax, 1, word);
+  put_word(starts_with_integer ? xmm0 : xmm1, 1, 2 * word);
 }
 
 } // namespace

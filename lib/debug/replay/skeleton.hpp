@@ -1,13 +1,15 @@
-// A compiled skeleton (see skeleton_source.hpp), and where everything lies in it. OpenCL C has no
-// recursion, so each function's frame and each variable has one address for the whole replay.
+// A recording's skeleton, and where everything lies in it. OpenCL C has no recursion, so each
+// function's frame and each variable has one address for the whole replay.
 #pragma once
 
-#include "lib/debug/replay/lines.hpp"
 #include "lib/debug/replay/sources.hpp"
+#include "lib/debug/skeleton/skeleton.hpp"
 
 namespace cldbg::replay {
 
-using Address = std::uint64_t;
+using recording::Id;
+using recording::none;
+using skeleton::Address;
 
 // A function's result lies here, unless registers hold it. The stack is below.
 constexpr Address result_address = 0x7000'1000;
@@ -19,20 +21,13 @@ struct Skeleton {
     // Some call returns unwritten bytes, which gdb would read from a register as zeros.
     bool hides_result = false;
   };
-  struct Pieces {
-    Address first = 0;
-    Address second = 0; // Zero if the line has none.
-  };
 
   std::filesystem::path file;
   SavedSources sources;
-  LineTable table;
-  std::vector<Pieces> pieces; // For each line.
+  skeleton::Skeleton written;
   std::vector<Function> functions;
   std::vector<Address> regions;
   Function launcher;
-  Address code_start = 0;
-  std::string code; // gdb reads it to find the end of a prologue.
 };
 
 // Writes the skeleton and the sources into FOLDER. The recording's chosen work-item must have an

@@ -29,8 +29,7 @@ private:
   // A function that has been entered.
   struct Call {
     Id footprint;
-    Address piece; // The one that it stands in.
-    Id line = none;
+    skeleton::Position position;
     Id site = none;
   };
 
@@ -38,7 +37,8 @@ private:
     if (event.kind == Kind::enter) {
       const Address entry = skeleton_.functions[program_.sites[event.id].function].entry;
       const Id call = track_.footprints.empty() ? none : track_.footprints.size() - 1;
-      calls_.push_back({.footprint = call, .piece = entry, .site = event.id});
+      calls_.push_back(
+          {.footprint = call, .position = skeleton::Position(entry), .site = event.id});
       return add_footprint(0, at + 1);
     }
     // A function's variables last until its closing brace, and a phase until its barrier.
@@ -62,22 +62,12 @@ private:
   Address go_to(Id site) {
     Call& call = calls_.back();
     call.site = site;
-    const Id line = skeleton_.table.line_of_site[site];
-    if (line == none)
-      return within_line;
-    const bool is_first = skeleton_.table.lines[line].first_site == site;
-    if (std::exchange(call.line, line) == line && !is_first)
-      return within_line;
-    const Skeleton::Pieces& pieces = skeleton_.pieces[line];
-    const bool is_stop = is_first && skeleton_.table.lines[line].is_stop;
-    const bool takes_second = !is_stop && pieces.second != 0;
-    call.piece = takes_second ? pieces.second : pieces.first;
-    return is_stop || takes_second ? 0 : within_line;
+    return call.position.go_to(skeleton_.written, site);
   }
 
   void add_footprint(Address offset, std::uint32_t events) {
     const Call& call = calls_.back();
-    track_.footprints.push_back({static_cast<std::uint32_t>(call.piece),
+    track_.footprints.push_back({static_cast<std::uint32_t>(call.position.piece()),
                                  static_cast<std::uint32_t>(offset), events, call.site,
                                  call.footprint});
   }

@@ -6,8 +6,8 @@
 
 namespace cldbg::replay {
 
-// Within a piece of code. gdb ends a step at the start of a line, and passes over its middle.
-constexpr Address within_line = 1, after_call = 2;
+using skeleton::after_call;
+using skeleton::within_line;
 
 // One such place, as the skeleton has it.
 struct Footprint {

@@ -3,8 +3,8 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/conditions.cpp lib/observe/instrument/conditions.hpp \
 	lib/observe/instrument/effects.cpp lib/observe/instrument/effects.hpp \
 	lib/observe/instrument/emitted.hpp \
-	lib/observe/instrument/file_scope.cpp lib/observe/instrument/file_scope.hpp \
 	lib/observe/instrument/indexer.cpp lib/observe/instrument/indexer.hpp \
+	lib/observe/instrument/own_copies.cpp lib/observe/instrument/own_copies.hpp \
 	lib/observe/instrument/markers.cpp lib/observe/instrument/markers.hpp \
 	lib/observe/instrument/older_index.cpp lib/observe/instrument/older_index.hpp \
 	lib/observe/instrument/outline.hpp \

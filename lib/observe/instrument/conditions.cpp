@@ -110,6 +110,13 @@ std::string with_tests(const TranslationUnit& unit, const std::vector<Condition>
   return rewriter.result();
 }
 
+bool is_floating_value(CXCursor expression) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(expression));
+  if (type.kind == CXType_ExtVector)
+    type = clang_getCanonicalType(clang_getElementType(type));
+  return type.kind == CXType_Half || type.kind == CXType_Float || type.kind == CXType_Double;
+}
+
 void find_effects(const TranslationUnit& unit, std::vector<CheckedCondition>& results) {
   const Effects effects(unit);
   for (const auto& [function, body] : function_bodies(unit)) {
@@ -125,6 +132,7 @@ void find_effects(const TranslationUnit& unit, std::vector<CheckedCondition>& re
       const CXCursor expression = children_of(test).at(0);
       const unsigned start = span_of(test).begin + test_start.size() - truth_start.size();
       for_each_descendant(test, [&](CXCursor part) {
+        result.has_floats |= own_callee(part) || is_floating_value(part);
         if (own_callee(part))
           result.calls.push_back({name_of(part), span_of(part).end - 1 - start,
                                   clang_Cursor_getNumArguments(part) > 0});

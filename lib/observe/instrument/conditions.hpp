@@ -25,6 +25,7 @@ struct CheckedCondition {
     bool has_arguments;
   };
   std::vector<Call> calls; // Those of the program's functions.
+  bool has_floats = false; // Itself, or possibly in those functions.
   unsigned known_from = 0; // The last of Anchor::known_from among its names.
 
   // At a "return" above the declaration of one of its variables, it does not hold.

@@ -5,11 +5,12 @@
 
 namespace cldbg::instrument {
 
-// The program with the calls of lib/debug/gdb/markers.cl, but without their definitions. The index
-// is one line of JSON for lib/debug/gdb/cldbg_gdb/programs.py.
+// The program with the calls of lib/debug/shadow/markers.cl, but without their definitions. The
+// index is one line of JSON for the extension's core/programs.py.
 Emitted add_marker_calls(const TranslationUnit& unit);
 
-// The same with all that it needs to build.
+// The same with all that it needs to build, but for shadow::Program::prefix. After that line, the
+// index has the bytes for shadow::load_program.
 Emitted emit_markers(const ParsedSource& source);
 
 // The same again, with the conditions that lib/debug/gdb/cldbg_gdb/core/conditions.py has asked

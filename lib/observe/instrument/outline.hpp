@@ -33,8 +33,6 @@ struct Variable {
   CXCursor cursor;
   // Its layout. An array parameter is the pointer that it decays to.
   SourceType type;
-  // Its type as it can be written at file scope; empty if it cannot.
-  std::string type_name;
   AddressSpace space = AddressSpace::private_memory;
   Span scope;              // From its name on.
   unsigned first_line = 0; // Of its declaration.

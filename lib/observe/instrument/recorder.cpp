@@ -3,6 +3,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/observe/instrument/own_copies.hpp"
 #include "lib/observe/instrument/recorded_expressions.hpp"
 #include "lib/observe/instrument/rewriter.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
@@ -184,6 +185,7 @@ private:
 
   void enter_function(const Function& function) override {
     function_ = &function;
+    copy_changed_parameters(unit_, function, rewriter_);
     if (!function.is_kernel && has_unaliased_pointer(function.cursor))
       rewriter_.insert(span_of(function.cursor).begin, "__attribute__((noinline)) ");
     parameter_calls_.clear();

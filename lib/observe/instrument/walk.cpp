@@ -2,7 +2,6 @@
 
 #include "lib/observe/instrument/barriers.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
-#include "lib/opencl/source/inspect/type_names.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
@@ -445,7 +444,6 @@ private:
                  .name = name_of(cursor),
                  .cursor = cursor,
                  .type = variable_layout(cursor),
-                 .type_name = is_data ? file_scope_type_name(cursor) : "",
                  .space = is_parameter ? AddressSpace::private_memory
                                        : space_of(clang_getCursorType(cursor)),
                  .scope = {name, block.end},

@@ -92,6 +92,10 @@ cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info wha
 
 } // namespace
 
+bool has_markers(cl_kernel kernel) {
+  return original_of(kernel) != kernel;
+}
+
 void install_debug_kernels(cl_icd_dispatch& table) {
   table.clCreateKernel = create_kernel;
   table.clCreateKernelsInProgram = create_kernels;

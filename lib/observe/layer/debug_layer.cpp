@@ -4,11 +4,11 @@
 #include "lib/opencl/source/build_options.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <csignal>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <optional>
 #include <pthread.h>
-#include <sys/mman.h>
 
 extern "C" {
 // A word that says what kind of message it is, a newline, and the rest.
@@ -26,13 +26,23 @@ extern "C" {
 namespace cldbg::layer {
 namespace {
 
-// Room for __cldbg_state of lib/debug/gdb/markers.cl. Only the pages that are used cost memory.
-constexpr std::size_t state_bytes = std::size_t{1024 + 8} << 20;
+// A runtime may handle a signal for its kernels, as PoCL does when an integer is divided by zero.
+void tell_of_first_launch() {
+  struct sigaction action = {};
+  Dl_info place = {};
+  const bool is_handled = sigaction(SIGFPE, nullptr, &action) == 0 &&
+                          dladdr(reinterpret_cast<void*>(action.sa_sigaction), &place) != 0 &&
+                          std::string_view(place.dli_fname).find("/libpocl") != std::string::npos;
+  tell("launch", is_handled ? "SIGFPE" : "");
+}
 
 // The markers know one current work-item, so two launches must not run at once.
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
               const size_t* global, const size_t* local, cl_uint count, const cl_event* after,
               cl_event* event) {
+  static std::once_flag first;
+  if (has_markers(kernel))
+    std::call_once(first, tell_of_first_launch);
   static std::recursive_mutex one_at_a_time;
   std::unique_lock lock(one_at_a_time, std::defer_lock);
   std::optional<ShownArguments> arguments; // Only then is it certain which launch runs.
@@ -91,11 +101,7 @@ void report_mistake(const Mistake& mistake) {
 }
 
 bool install(cl_icd_dispatch& table) {
-  void* state = mmap(nullptr, state_bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  const auto address = reinterpret_cast<std::uintptr_t>(state);
-  tell("loaded",
-       std::to_string(address) + " " + std::to_string(state == MAP_FAILED ? 0 : state_bytes));
+  tell("loaded", "");
   // The program's children inherit the layer, but not the debugger.
   if (!cldbg_is_debugged)
     return false;

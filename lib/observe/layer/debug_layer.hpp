@@ -16,6 +16,9 @@ std::shared_ptr<_cl_program> copy_of(cl_program program);
 // Keeps the copy while the result exists: a kernel's program outlives the application's release.
 std::shared_ptr<void> keep_copy_of(cl_program program);
 
+// Whether it is a copy's kernel.
+bool has_markers(cl_kernel kernel);
+
 // While it exists, the debugger can read what memory KERNEL's arguments are.
 class ShownArguments {
 public:

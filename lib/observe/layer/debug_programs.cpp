@@ -2,6 +2,7 @@
 
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/debug/shadow/shadow.hpp"
 #include "lib/observe/layer/binaries.hpp"
 #include "lib/observe/layer/debug_layer.hpp"
 #include "lib/observe/layer/registry.hpp"
@@ -87,25 +88,32 @@ struct BuildCall {
   }
 };
 
+void announce_landing(const char* reason, shadow::Address address) {
+  tell("landing", std::string(reason) + " " + std::to_string(address));
+}
+
 Program build_with_markers(const BuildCall& call, const Compilation& compilation,
                            const std::string& options) {
   const Compiler compiler = device_compiler(next, call.context(), call.devices.front());
   const SourceView marked = view_source(compilation, compiler, {"markers"});
-  // Before the build, in which Intel's runtime already loads the code.
-  const std::string conditions = tell("program", marked.index);
+  const std::size_t line_end = marked.index.find('\n');
+  const shadow::Program& loaded = shadow::load_program(marked.index.substr(line_end + 1));
+  shadow::start_shadow(loaded, announce_landing);
+  const std::string description = loaded.description() + "\n" + marked.index.substr(0, line_end);
+  const std::string conditions = tell("program", shadow::describe_state() + "\n" + description);
   try {
     if (!conditions.empty()) {
       const SourceView tested = view_source(compilation, compiler, {"conditions", conditions});
       tell("conditions", tested.index);
-      return call.build({tested.text, options});
+      return call.build({loaded.prefix() + tested.text, options});
     }
   } catch (const Error& failure) {
     tell("conditions", conditions + "\n" + failure.what());
   }
   try {
-    return call.build({marked.text, options});
+    return call.build({loaded.prefix() + marked.text, options});
   } catch (const Error& failure) {
-    tell("withdrawn", marked.index);
+    tell("withdrawn", description);
     throw Error(std::string("it does not build with them: ") + failure.what());
   }
 }

@@ -55,8 +55,10 @@ private:
   Syntax parse(std::string_view text) const {
     const MacroLookup macros =
         with_standard_macros([this](const std::string& name) { return debuggee_.macro(name); });
-    return parse_syntax(expand_macros(tokenize(text), macros),
-                        [this](const std::string& name) { return debuggee_.has_typedef(name); });
+    return parse_syntax(
+        expand_macros(tokenize(text), macros),
+        [this](const std::string& name) { return debuggee_.has_typedef(name); },
+        [this](const std::string& type) { return model_of(type).is_vector(); });
   }
 
   // Unless it RUNS, only the result's type has a meaning.
@@ -369,7 +371,9 @@ private:
     return apply_builtin(builtin, arguments);
   }
 
-  static Value converted_by(const std::string& function, const Value& operand) {
+  // No function takes a bool, so that is promoted.
+  static Value converted_by(const std::string& function, const Value& given) {
+    const Value operand = given.type.is_bool() ? convert(given, int_type) : given;
     const Conversion conversion = find_conversion(function);
     return apply_conversion(function,
                             conversion.saturates ? operand : narrowed(operand, conversion.type));

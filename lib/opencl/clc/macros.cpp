@@ -14,42 +14,6 @@ namespace {
 
 constexpr std::size_t max_expansion_steps = 50 * max_tokens;
 
-const std::map<std::string, std::string, std::less<>>& standard_macros() {
-  static const auto table = [] {
-    // clang-format off
-    std::map<std::string, std::string, std::less<>> macros = {
-        {"NULL", "((void*)0)"}, {"CHAR_BIT", "8"},
-        {"CHAR_MAX", "127"}, {"CHAR_MIN", "(-128)"}, {"UCHAR_MAX", "255"},
-        {"SCHAR_MAX", "127"}, {"SCHAR_MIN", "(-128)"},
-        {"SHRT_MAX", "32767"}, {"SHRT_MIN", "(-32768)"}, {"USHRT_MAX", "65535"},
-        {"INT_MAX", "0x7fffffff"}, {"INT_MIN", "(-INT_MAX - 1)"}, {"UINT_MAX", "0xffffffff"},
-        {"LONG_MAX", "0x7fffffffffffffffL"}, {"LONG_MIN", "(-LONG_MAX - 1)"},
-        {"ULONG_MAX", "0xffffffffffffffffUL"},
-        {"INFINITY", "as_float(0x7f800000)"}, {"NAN", "as_float(0x7fffffff)"},
-        {"HUGE_VALF", "INFINITY"}, {"HUGE_VAL", "((double)INFINITY)"}, {"MAXFLOAT", "FLT_MAX"},
-        {"FLT_MAX", "0x1.fffffep127f"}, {"FLT_MIN", "0x1p-126f"}, {"FLT_EPSILON", "0x1p-23f"},
-        {"FLT_DIG", "6"}, {"FLT_MANT_DIG", "24"}, {"FLT_RADIX", "2"},
-        {"FLT_MAX_EXP", "128"}, {"FLT_MIN_EXP", "(-125)"},
-        {"DBL_MAX", "0x1.fffffffffffffp1023"}, {"DBL_MIN", "0x1p-1022"},
-        {"DBL_EPSILON", "0x1p-52"}, {"DBL_DIG", "15"}, {"DBL_MANT_DIG", "53"},
-        {"DBL_MAX_EXP", "1024"}, {"DBL_MIN_EXP", "(-1021)"},
-        {"HALF_MAX", "0x1.ffcp15h"}, {"HALF_MIN", "0x1p-14h"}, {"HALF_EPSILON", "0x1p-10h"}};
-    const std::pair<std::string, std::string> constants[] = {
-        {"M_E", "2.718281828459045235"}, {"M_LOG2E", "1.442695040888963407"},
-        {"M_LOG10E", "0.4342944819032518277"}, {"M_LN2", "0.6931471805599453094"},
-        {"M_LN10", "2.302585092994045684"}, {"M_PI", "3.141592653589793238"},
-        {"M_PI_2", "1.570796326794896619"}, {"M_PI_4", "0.7853981633974483096"},
-        {"M_1_PI", "0.3183098861837906715"}, {"M_2_PI", "0.6366197723675813431"},
-        {"M_2_SQRTPI", "1.128379167095512574"}, {"M_SQRT2", "1.414213562373095049"},
-        {"M_SQRT1_2", "0.7071067811865475244"}};
-    // clang-format on
-    for (const auto& [name, digits] : constants)
-      macros.insert({{name, digits}, {name + "_F", digits + "f"}, {name + "_H", digits + "h"}});
-    return macros;
-  }();
-  return table;
-}
-
 struct Macro {
   std::string name;
   bool takes_arguments = false;
@@ -209,6 +173,47 @@ private:
 };
 
 } // namespace
+
+const std::map<std::string, std::string, std::less<>>& standard_macros() {
+  static const auto table = [] {
+    // clang-format off
+    std::map<std::string, std::string, std::less<>> macros = {
+        {"NULL", "((void*)0)"}, {"CHAR_BIT", "8"},
+        {"CHAR_MAX", "127"}, {"CHAR_MIN", "(-128)"}, {"UCHAR_MAX", "255"},
+        {"SCHAR_MAX", "127"}, {"SCHAR_MIN", "(-128)"},
+        {"SHRT_MAX", "32767"}, {"SHRT_MIN", "(-32768)"}, {"USHRT_MAX", "65535"},
+        {"INT_MAX", "0x7fffffff"}, {"INT_MIN", "(-INT_MAX - 1)"}, {"UINT_MAX", "0xffffffff"},
+        {"LONG_MAX", "0x7fffffffffffffffL"}, {"LONG_MIN", "(-LONG_MAX - 1)"},
+        {"ULONG_MAX", "0xffffffffffffffffUL"},
+        {"INFINITY", "as_float(0x7f800000)"}, {"NAN", "as_float(0x7fffffff)"},
+        {"HUGE_VALF", "INFINITY"}, {"HUGE_VAL", "((double)INFINITY)"}, {"MAXFLOAT", "FLT_MAX"},
+        {"FLT_MAX", "0x1.fffffep127f"}, {"FLT_MIN", "0x1p-126f"}, {"FLT_EPSILON", "0x1p-23f"},
+        {"FLT_DIG", "6"}, {"FLT_MANT_DIG", "24"}, {"FLT_RADIX", "2"},
+        {"FLT_MAX_10_EXP", "38"}, {"FLT_MIN_10_EXP", "(-37)"},
+        {"DBL_MAX_10_EXP", "308"}, {"DBL_MIN_10_EXP", "(-307)"}, {"DBL_RADIX", "2"},
+        {"HALF_MAX_10_EXP", "4"}, {"HALF_MIN_10_EXP", "(-4)"}, {"HALF_RADIX", "2"},
+        {"HALF_MAX_EXP", "16"}, {"HALF_MIN_EXP", "(-13)"},
+        {"HALF_DIG", "3"}, {"HALF_MANT_DIG", "11"},
+        {"FLT_MAX_EXP", "128"}, {"FLT_MIN_EXP", "(-125)"},
+        {"DBL_MAX", "0x1.fffffffffffffp1023"}, {"DBL_MIN", "0x1p-1022"},
+        {"DBL_EPSILON", "0x1p-52"}, {"DBL_DIG", "15"}, {"DBL_MANT_DIG", "53"},
+        {"DBL_MAX_EXP", "1024"}, {"DBL_MIN_EXP", "(-1021)"},
+        {"HALF_MAX", "0x1.ffcp15h"}, {"HALF_MIN", "0x1p-14h"}, {"HALF_EPSILON", "0x1p-10h"}};
+    const std::pair<std::string, std::string> constants[] = {
+        {"M_E", "2.718281828459045235"}, {"M_LOG2E", "1.442695040888963407"},
+        {"M_LOG10E", "0.4342944819032518277"}, {"M_LN2", "0.6931471805599453094"},
+        {"M_LN10", "2.302585092994045684"}, {"M_PI", "3.141592653589793238"},
+        {"M_PI_2", "1.570796326794896619"}, {"M_PI_4", "0.7853981633974483096"},
+        {"M_1_PI", "0.3183098861837906715"}, {"M_2_PI", "0.6366197723675813431"},
+        {"M_2_SQRTPI", "1.128379167095512574"}, {"M_SQRT2", "1.414213562373095049"},
+        {"M_SQRT1_2", "0.7071067811865475244"}};
+    // clang-format on
+    for (const auto& [name, digits] : constants)
+      macros.insert({{name, digits}, {name + "_F", digits + "f"}, {name + "_H", digits + "h"}});
+    return macros;
+  }();
+  return table;
+}
 
 MacroLookup with_standard_macros(MacroLookup lookup) {
   return [own = std::move(lookup)](const std::string& name) {

@@ -4,6 +4,7 @@
 #include "lib/opencl/clc/tokens.hpp"
 
 #include <functional>
+#include <map>
 #include <optional>
 
 namespace cldbg::clc {
@@ -13,8 +14,13 @@ using MacroLookup = std::function<std::optional<std::string>(const std::string&)
 
 // A lookup has this name if the program's literals without a suffix are float, and not double.
 constexpr const char* single_precision_macro = "__cldbg_single_precision_constant";
+// And this one if the build's options let the device take a subnormal operand for zero.
+constexpr const char* flushing_macro = "__cldbg_flushes_subnormals";
 
-// LOOKUP, followed by the macros whose value the specification fixes: FLT_MAX, M_PI_F, NULL.
+// The bodies of the macros whose value the specification fixes: FLT_MAX, M_PI_F, NULL.
+const std::map<std::string, std::string, std::less<>>& standard_macros();
+
+// LOOKUP, followed by those.
 MacroLookup with_standard_macros(MacroLookup lookup);
 
 // Throws Invalid, also where the expansion passes the limits of length and nesting.

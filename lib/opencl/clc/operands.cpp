@@ -1,13 +1,24 @@
 #include "lib/opencl/clc/operands.hpp"
 
 #include "lib/opencl/clc/lanes.hpp"
+#include "lib/opencl/clc/macros.hpp"
 #include "lib/opencl/clc/operators.hpp"
 
+#include <cmath>
 #include <fmt/core.h>
 #include <set>
 
 namespace cldbg::clc {
 namespace {
+
+bool has_subnormal(const Value& value) {
+  const int least_exponent = value.type.element_size() == 8   ? -1022
+                             : value.type.element_size() == 4 ? -126
+                                                              : -14;
+  return value.type.is_float() && std::ranges::any_of(value.lanes, [&](const Lane& lane) {
+           return lane.real != 0 && std::abs(lane.real) < std::ldexp(1.0, least_exponent);
+         });
+}
 
 using Kind = Handle::Kind;
 
@@ -46,7 +57,11 @@ Value Operands::number(const Operand& operand) const {
     throw Invalid("the operation takes a number or a vector");
   if (!runs)
     return convert(integer_value(int_type, 1), operand.type());
-  return operand.handle ? load_value(operand.type(), bytes(operand).data()) : operand.value;
+  const Value value =
+      operand.handle ? load_value(operand.type(), bytes(operand).data()) : operand.value;
+  if (has_subnormal(value) && debuggee_.macro(flushing_macro))
+    throw Undefined("with the build's options, a device may flush a subnormal operand to zero");
+  return value;
 }
 
 Integer Operands::index(const Operand& operand) const {

@@ -32,8 +32,8 @@ bool is_quoted_name(std::string_view token) {
 
 class Grammar {
 public:
-  Grammar(const Tokens& tokens, const std::function<bool(const std::string&)>& is_typedef)
-      : tokens_(tokens), is_typedef_(is_typedef) {}
+  Grammar(const Tokens& tokens, const NameTest& is_typedef, const NameTest& is_vector_type)
+      : tokens_(tokens), is_typedef_(is_typedef), is_vector_type_(is_vector_type) {}
 
   Syntax whole() {
     Syntax result = binary(comma_precedence);
@@ -172,22 +172,11 @@ private:
     return at_type_in("(") ? cast() : postfix(primary());
   }
 
-  // Whether a list in parentheses comes next, which has a comma of its own.
-  bool at_several_parts() const {
-    int depth = 0;
-    for (std::size_t ahead = 0; !peek(ahead).empty(); ++ahead) {
-      depth += (peek(ahead) == "(") - (peek(ahead) == ")");
-      if (depth == 0 || (depth == 1 && peek(ahead) == ","))
-        return depth == 1;
-    }
-    return false;
-  }
-
   // Only the meaning of a typedef tells whether "(T)(a, b)" is a literal, or a cast of "a, b".
   Syntax cast() {
     const std::string name = type_until(")");
     const auto type = find_type(name);
-    const bool is_literal = type ? type->is_vector() : at_several_parts();
+    const bool is_literal = type ? type->is_vector() : is_vector_type_ && is_vector_type_(name);
     if (!is_literal || at_type_in("(") || !accept("("))
       return syntax_of(Form::cast, name, nested(unary_precedence));
     if (peek() == ")")
@@ -235,7 +224,7 @@ private:
   }
 
   const Tokens& tokens_;
-  const std::function<bool(const std::string&)>& is_typedef_;
+  const NameTest &is_typedef_, &is_vector_type_;
   std::size_t at_ = 0;
   int nesting_ = 0;
 };
@@ -248,11 +237,11 @@ bool is_qualifier(std::string_view word) {
   return std::ranges::count(qualifiers, word.substr(word.starts_with("__") ? 2 : 0)) > 0;
 }
 
-Syntax parse_syntax(const Tokens& tokens,
-                    const std::function<bool(const std::string&)>& is_typedef) {
+Syntax parse_syntax(const Tokens& tokens, const NameTest& is_typedef,
+                    const NameTest& is_vector_type) {
   if (tokens.size() > max_tokens)
     throw Error(fmt::format("it has more than {} tokens", max_tokens));
-  return Grammar(tokens, is_typedef).whole();
+  return Grammar(tokens, is_typedef, is_vector_type).whole();
 }
 
 } // namespace cldbg::clc

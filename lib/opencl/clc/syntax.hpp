@@ -38,9 +38,11 @@ constexpr int max_nesting = 200;
 // Whether the word can only qualify a type: "const", "__global".
 bool is_qualifier(std::string_view word);
 
+using NameTest = std::function<bool(const std::string&)>;
+
 // IS_TYPEDEF tells which of the program's names are types. Throws Invalid for bad syntax, and Error
 // past the limits of length and nesting.
-Syntax parse_syntax(const Tokens& tokens,
-                    const std::function<bool(const std::string&)>& is_typedef);
+Syntax parse_syntax(const Tokens& tokens, const NameTest& is_typedef,
+                    const NameTest& is_vector_type = nullptr);
 
 } // namespace cldbg::clc

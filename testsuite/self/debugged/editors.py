@@ -5,6 +5,7 @@ For each check it prints a line: "check", the name, a glob pattern and the answe
 
 import re
 import sys
+from os.path import relpath
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -36,15 +37,20 @@ def mi_values(gdb):
         ("a namesake of the C library's", "-data-evaluate-expression gamma", 'done,value="50"'),
         ("__local memory", "-data-evaluate-expression tile[3]", 'done,value="70"'),
         ("bytes", "-data-evaluate-expression bytes", 'done,value="{65, 66, 67, 70}"'),
-        ("no value yet", "-data-evaluate-expression wide", "error,*not declared at this point*"),
-        ("past the end", "-data-evaluate-expression out[8]", "error,*past the end*"),
-        ("locals", "-stack-list-locals 1", '*{name="id",value="5"},*{name="gamma",value="50"}*'),
+        ("no value yet", "-data-evaluate-expression wide", "error,*No symbol*"),
+        (
+            "past the end",
+            r'-data-evaluate-expression "$opencl(\"out[8]\")"',
+            "error,*past the end*",
+        ),
+        ("locals", "-stack-list-locals 1", '*{name="gamma",value="50"},*{name="id",value="5"}*'),
         ("variables", "-stack-list-variables 2", '*{name="count",arg="1",type="int",value="6"}*'),
         ("arguments", "-stack-list-arguments 1 0 0", '*{name="count",value="6"}?}?'),
         ("frames", "-stack-list-frames 0 0", '*level="0",addr="0x*",func="blend",*'),
         ("memory", "-data-read-memory-bytes &id 4", '*contents="05000000"*'),
         ("an object", "-var-create total * total", 'done,*value="0",type="float"*'),
         ("a floating object", "-var-create gamma @ gamma", 'done,*value="50",type="float"*'),
+        ("one that will be out of scope", "-var-create lane @ lane", 'done,*value="1",*'),
         ("an array", "-var-create tile * tile", 'done,name="tile",numchild="4"*'),
         ("its children", "-var-list-children 1 tile", '*"40"*"50"*"60"*"70"*'),
         ("an assignment", '-var-assign gamma "gamma + lane"', 'done,value="51"'),
@@ -58,10 +64,14 @@ def mi_values(gdb):
 def mi_session(words, is_async):
     with mi_client.Client([*words, "--interpreter", "mi"], on_terminal=is_async) as gdb:
         gdb.send(f"-gdb-set mi-async {'on' if is_async else 'off'}")
+        gdb.send(f"-gdb-set non-stop {'on' if is_async else 'off'}")  # As Emacs does.
         gdb.send("-enable-pretty-printing")
         gdb.request(f'-break-insert -f -c "{CONDITION}" stops.cl:{LINES["wait"]}')
         hit = ',reason="breakpoint-hit",disp="keep",bkptno="1",'
-        check("a breakpoint", gdb.run("-exec-run"), hit + frame("blend", "wait"))
+        stop = gdb.run("-exec-run")
+        check("a breakpoint", stop, hit + frame("blend", "wait"))
+        thread = stop.partition('thread-id="')[2].partition('"')[0]
+        gdb.request(f"-thread-select {thread}")
         stepped = ',reason="end-stepping-range",'
         check("next, at a barrier", gdb.run("-exec-next"), stepped + frame("blend", "woken"))
         mi_values(gdb)
@@ -75,14 +85,13 @@ def mi_session(words, is_async):
         place = f"stops.cl:{LINES['second call']}"
         gdb.request(f'-dprintf-insert -c "{CONDITION}" {place} "id=%d\\n" id')
         check("continue", gdb.run("-exec-continue"), '*disp="del"*' + frame("blend", "call"))
-        stop = gdb.run("-exec-step")
-        check("step", stop, stepped + frame("spread", "spread"))
-        thread = stop.partition('thread-id="')[2].partition('"')[0]
+        check("step", gdb.run("-exec-step"), stepped + frame("spread", "spread"))
         request = f"-data-evaluate-expression --thread {thread} --frame 1 id"
         check("the caller's variable", gdb.request(request), 'done,value="5"')
-        check("out of scope", gdb.request("-var-update 1 gamma"), '*in_scope="false"*')
-        result = ',reason="function-finished",return-value="{5, 10, 15, 20, 25, 30, 35, 40}",'
-        check("finish", gdb.run("-exec-finish"), result + frame("blend", "call"))
+        check("out of scope", gdb.request("-var-update 1 lane"), '*in_scope="false"*')
+        result = f',reason="function-finished",*line="{LINES["call"]}"*'
+        result += 'return-value="{5, 10, 15, 20, 25, 30, 35, 40}",*'
+        check("finish", gdb.run("-exec-finish"), result)
         check("the end", gdb.run("-exec-continue"), ',reason="exited-normally"')
         gdb.request("-var-update 1 *")
         check("dprintf", [it for it in gdb.lines if it.startswith('~"id=')], "?'~\"id=5??n\"'?")
@@ -130,10 +139,14 @@ class Editor:
 
 def dap_values(gdb, editor):
     variables = editor.scope("Locals")
-    listed = "tile = {40, 50, 60, 70}; id = 5; lane = 1; gamma = 50; total = 0; bytes = {65, 66, 67, 70}"
+    listed = (
+        "tile = {40, 50, 60, 70}; id = 5; lane = 1; gamma = 50; total = 0; bytes = {65, 66, 67, 70}"
+    )
     check("locals", editor.listing(variables), listed)
     check("arguments", editor.listing(editor.scope("Arguments")), "levels = 0x*; count = 6")
     check("children", editor.listing(editor.children(variables)["tile"]), "*= 40; *= 50; *60; *70")
+    levels = editor.children(editor.scope("Arguments"))["levels"]
+    check("a buffer", editor.listing(levels), "?0? = 1; ?1? = -2; *; ?7? = 8")
     check("a watch", editor.evaluate("tile[3] + id"), "75")
     check("a hover", editor.evaluate("gamma", "hover"), "50")
     check("no value yet", editor.evaluate("wide"), "refused: *not declared at this point*")
@@ -149,11 +162,11 @@ def dap_session(words):
     with dap_client.Client([*words, "--interpreter", "dap"]) as gdb:
         editor = Editor(gdb)
         gdb.request("initialize", adapterID="gdb")
-        launch = gdb.send("launch")
+        launch = gdb.send("launch", cwd="/")  # The kernel's path is relative to another folder.
         breakpoints = [
             {"line": LINES["wait"], "condition": CONDITION},
             {"line": LINES["call"]},
-            {"line": LINES["second call"], "logMessage": "id={id}", "condition": CONDITION},
+            {"line": LINES["second call"], "logMessage": "id={id << 32}", "condition": CONDITION},
         ]
         gdb.request("setBreakpoints", source={"path": str(KERNEL)}, breakpoints=breakpoints)
         gdb.request("configurationDone")
@@ -175,7 +188,7 @@ def dap_session(words):
 
 
 def main(protocol, cldbg, *options):
-    words = [cldbg, "debug", KERNEL, "--kernel", "blend", "--work-item", "5", *options]
+    words = [cldbg, "debug", relpath(KERNEL), "--kernel", "blend", "--work-item", "5", *options]
     if protocol == "dap":
         dap_session(words)
     else:

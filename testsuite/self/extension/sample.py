@@ -1,4 +1,4 @@
-"""A program's index, as the layer would send it."""
+"""A program's description, as the layer would send it."""
 
 import json
 
@@ -9,37 +9,33 @@ def named(keys, *rows):
     return [dict(zip(keys, row)) for row in rows]
 
 
-def index(identity, file="/src/blur.cl"):
-    """A helper on lines 1 to 4, and a kernel on lines 8 to 14 with a statement on lines 10 to 11."""
+def description(place, file="/src/blur.cl"):
+    """A helper on lines 1 to 4, and a kernel on lines 8 to 14. PLACE counts the earlier programs."""
+    base = 1000 * (place + 1)
+    loaded = {"first_site": 5 * place, "first_variable": 2 * place, "first_function": 2 * place}
+    loaded["entries"] = [base, base + 100, base + 200]
+    loaded["stops"] = [base + 10, base + 20, base + 110, 0, base + 130]
     lines = ("file", "first_line", "last_line")
-
-    def stretch(first, last):
-        return named(lines, (file, first, last))
-
-    functions = named(
-        ("name", "stretches", "is_kernel", "has_barriers", "start_site"),
-        ("twice", stretch(1, 4), False, False, 0),
-        ("blur", stretch(8, 14), True, True, 2),
+    tables = {"user_names": {}, "definitions": "", "marked_file": "cldbg-marked-1.cl"}
+    tables["functions"] = named(
+        ("name", *lines, "is_kernel", "has_barriers", "start_site"),
+        ("twice", file, 1, 4, False, False, 0),
+        ("blur", file, 8, 14, True, True, 2),
     )
     places = [(0, 2, 2), (0, 3, 3), (1, 9, 9), (1, 10, 11), (1, 14, 14)]
-    sites = named(("function", *lines), *((it[0], file, *it[1:]) for it in places))
-    variables = named(
-        ("function", "name", "stretches", "is_parameter", "is_private", "is_addressable", "layout"),
-        (0, "n", stretch(1, 4), True, True, True, 0),
-        (1, "tile", stretch(9, 14), False, False, True, 0),
+    tables["sites"] = named(
+        ("function", "is_stop", *lines), *((it[0], True, file, *it[1:]) for it in places)
     )
-    for it in sites:  # As if each line had 100 characters.
-        it.update(offset=100 * it["first_line"] + 2, is_stop=True, is_in_loop_head=False)
-    for it in variables:
-        (scope,) = it["stretches"]
-        it.update(start=100 * scope["first_line"] + 10, end=100 * scope["last_line"] + 3)
-    tables = {"functions": functions, "sites": sites, "variables": variables, "stops": ""}
-    tables["user_names"] = {"_cl_twice": "twice"}
-    return json.dumps({"id": str(identity), "layouts": [{"name": "int", "size": 4}], **tables})
+    tables["variables"] = named(
+        ("function", "name", "size", "is_parameter", "is_private"),
+        (0, "n", 4, True, True),
+        (1, "tile", 16, False, False),
+    )
+    return f"{json.dumps(loaded)}\n{json.dumps(tables)}"
 
 
-def programs_of(*indexes):
+def programs_of(*descriptions):
     programs = Programs()
-    for it in indexes:
+    for it in descriptions:
         programs.add(it)
     return programs

@@ -1,30 +1,31 @@
 from unittest import TestCase
 
-from sample import index, programs_of
+from cldbg_gdb.core.breakpoints import SKELETON_UNIT, AwaitedPlace
+from cldbg_gdb.core.locations import Location
+from sample import description, programs_of
 
 
 class Builds(TestCase):
     def test_numbers_go_on_from_the_earlier_programs(self):
-        second = programs_of(index(1), index(2)).by_id[2]
-        self.assertEqual((second.first_site, second.first_variable), (5, 2))
-        self.assertEqual(second.functions[1].variables[0].number, 3)
+        kernel = programs_of(description(0), description(1)).function_at(2150)
+        self.assertEqual((kernel.name, kernel.number, kernel.start_site), ("blur", 3, 7))
+        self.assertEqual(kernel.variables[0].number, 3)
 
     def test_the_same_build_counts_once(self):
-        self.assertEqual(len(programs_of(index(1), index(1)).sites), 5)
+        self.assertEqual(len(programs_of(description(0), description(0)).functions()), 2)
 
-    def test_the_running_program_comes_first(self):
-        programs = programs_of(index(1), index(2))
-        running = programs.by_id[2]
-        self.assertIs(programs.function_named("blur", 9, running).program, running)
+    def test_an_address_names_its_site(self):
+        stops = programs_of(description(0)).stops
+        self.assertEqual([it.first_line for it in stops.values()], [2, 3, 9, 14])
 
-    def test_a_frame_is_found_by_the_runtimes_spelling_or_by_its_place(self):
-        programs = programs_of(index(1))
-        self.assertEqual(programs.function_named("_cl_twice", 2, None).name, "twice")
-        self.assertEqual(programs.function_around(2, "/src/blur.cl", None).name, "twice")
-        self.assertIsNone(programs.function_around(2, "/src/other.cl", None))
-
-    def test_a_withdrawn_program_lacks_markers(self):
-        programs = programs_of(index(1))
-        self.assertFalse(programs.functions()[0].lacks_markers())
-        programs.withdraw(index(1))
-        self.assertTrue(programs.functions()[0].lacks_markers())
+    def test_one_breakpoint_serves_a_function_of_all_programs(self):
+        programs = programs_of()
+        both = [programs.add(description(0)), programs.add(description(1, "/src/other.cl"))]
+        by_name, by_line = (
+            AwaitedPlace(Location(function="blur"), ""),
+            AwaitedPlace(Location(line=3), ""),
+        )
+        self.assertEqual(
+            [[at.file for at in by_name.new_locations(it)] for it in both], [[SKELETON_UNIT], []]
+        )
+        self.assertEqual([len(by_line.new_locations(it)) for it in both], [1, 1])

@@ -11,9 +11,9 @@ from cldbg_gdb.core.group import Member
 from cldbg_gdb.core.locations import Location
 from cldbg_gdb.core.variables import Reading, Unavailable
 from cldbg_gdb.core.work_items import WorkItem
-from sample import index, programs_of
+from sample import description, programs_of
 
-SITE = programs_of(index(1)).sites[2]
+SITE = programs_of(description(0)).sites[2]
 
 
 class Misses(TestCase):

@@ -10,10 +10,6 @@ class Table(TestCase):
     def setUp(self):
         runtime.load(Path("cldbg-runtimes.txt"))
 
-    def test_a_kernels_body_has_the_kernels_name(self):
-        self.assertEqual(runtime.kernel_name("__clang_ocl_kern_imp_blur"), "blur")
-        self.assertEqual(runtime.kernel_name("blur"), "blur")
-
     def test_only_newer_pocl_always_optimises(self):
         names = ["pocl 3.1", "pocl 5.0", "pocl 10.0", "intel 2026.1", "unknown ", ""]
         self.assertEqual(list(filter(runtime.always_optimises, names)), ["pocl 5.0", "pocl 10.0"])

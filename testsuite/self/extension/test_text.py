@@ -1,8 +1,10 @@
 """What the core reads from the user's words."""
 
+from types import SimpleNamespace
 from unittest import TestCase
 
-from cldbg_gdb.core.expressions import has_names, split_arguments, split_options
+from cldbg_gdb.core.expressions import split_arguments, split_options
+from cldbg_gdb.core.holds import condition_of, for_gdb
 from cldbg_gdb.core.locations import Location, parse_location, split_condition
 from cldbg_gdb.core.work_items import format_id, parse_id
 
@@ -36,15 +38,6 @@ class Locations(TestCase):
         for text in ("bob's.cl:3", '"bob\'s.cl":3', "-source bob's.cl -line 3"):
             self.assertEqual(parse_location(text), Location("bob's.cl", line=3), text)
 
-    def test_gdb_is_given_no_quote_within_quotes(self):
-        for file, text in {
-            "/a b/c.cl": '"/a b/c.cl":3',
-            "/bob's/c.cl": '"c.cl":3',
-            "/a/bob's.cl": "bob's.cl:3",
-            '/a/"b", c.cl': '_b"_ c.cl:3',
-        }.items():
-            self.assertEqual(Location(file, line=3).for_gdb(), text)
-
     def test_a_condition_comes_off(self):
         self.assertEqual(split_condition("iffy.cl:3  if(a) "), ("iffy.cl:3", "(a)"))
         self.assertEqual(split_condition("blur"), ("blur", ""))
@@ -68,9 +61,10 @@ class Locations(TestCase):
 
 
 class Expressions(TestCase):
-    def test_only_the_programs_names_count(self):
-        self.assertTrue(has_names("$pc + a"))
-        self.assertFalse(has_names("$a + 1e5 + 'a' + \"a\"[0]"))
+    def test_a_condition_comes_back_from_gdb(self):
+        for text in ("a && b", "c == '\\\\' || c == '\"'", '$holds("a") || $holds("b")'):
+            self.assertEqual(condition_of(SimpleNamespace(condition=for_gdb(text))), text)
+            self.assertEqual(for_gdb(for_gdb(text)), for_gdb(text))
 
     def test_arguments_part_at_outer_commas(self):
         self.assertEqual(

@@ -66,7 +66,8 @@ def set_breakpoints(*breakpoints):
 
 
 with Client(adapter) as client:
-    print("steps back:", client.request("initialize", adapterID="cldbg").get("supportsStepBack"))
+    abilities = client.request("initialize", adapterID="cldbg", supportsMemoryReferences=True)
+    print("steps back:", abilities.get("supportsStepBack"))
     client.event("initialized")
     launch = client.send("launch", **configuration)
     set_breakpoints({"line": 16}, {"line": 19, "condition": "(i == 2 && sum > 0) == 1"})

@@ -193,16 +193,11 @@ kernel void k(void) { twice(1); wait(); })");
   EXPECT_TRUE(outline.functions[2].has_barriers && outline.functions[2].is_kernel);
 }
 
-// The marked text without #line directives, the markers' prefix, and the calls that each site has.
+// The marked text without attributes, the markers' prefix and the row that they pass on.
 std::string marked(const std::string& source) {
-  const std::string whole = add_marker_calls(TranslationUnit(source)).text;
-  std::string text;
-  for (const std::string_view line : split(whole, '\n'))
-    if (!line.starts_with("#line"))
-      text += line;
-  for (const std::string_view noise :
-       {"__attribute__((used)) ", "__cldbg_", ", land()", ", announce(on_other)", ", (void)0",
-        "&row, ", "resume(&row), ", " + in_loop_head"})
+  std::string text = add_marker_calls(TranslationUnit(source)).text;
+  for (const std::string_view noise : {"__attribute__((used)) ", "__attribute__((nodebug)) ",
+                                       "__cldbg_", "&row, ", " + in_loop_head"})
     for (std::size_t at = 0; (at = text.find(noise)) != text.npos;)
       text.erase(at, noise.size());
   return text;
@@ -211,36 +206,48 @@ std::string marked(const std::string& source) {
 // A function's start is its site 0, and its closing brace its site 1.
 TEST(Markers, FitThePlaceOfEachStatement) {
   EXPECT_EQ(marked("void f(void) { int n = 1; if (n) n++; else for (;; n++) break; }"),
-            "void f(void) { site(0, 2);int n = 1; publish(0, 0, n), site(0, 3);if (n) "
-            "site(0, 4), n++; else  if ((void)0, site(0, 5), 0) {} else for (;site(0, 6), 1; "
-            "site(0, 7), n++)  if ((void)0, site(0, 8), 0) {} else break; site(0, 1);}");
+            "void f(void) {enter(0, 0, 0); site(0, 2);int n = 1; publish(0, 0, n), site(0, 3);"
+            "if (n) site(0, 4), n++; else  if (site(0, 5), 0) {} else for (;site(0, 6), 1; "
+            "site(0, 7), n++)  if (site(0, 8), 0) {} else break; site(0, 1), leave(0, 0, 0);}");
 }
 
 TEST(Markers, StartAndFinishAWorkItem) {
   EXPECT_EQ(marked("kernel void k(void) { return; }"),
-            "kernel void k(void) {start(0); site(0, 2);site(0, 1), finish();return; "
-            "site(0, 1), finish();}");
+            "kernel void k(void) {start(0);enter(0, 0, 0); site(0, 2);site(0, 1), leave(0, 0, 0);"
+            "return; site(0, 1), leave(0, 0, 0);}");
 }
 
 TEST(Markers, TellAKernelsPointersAndAFunctionsResult) {
   EXPECT_THAT(marked("kernel void k(int n, global int* p) {}"),
-              HasSubstr("{start(0);argument(1, p);"));
+              HasSubstr("{start(0);enter(0, 0, 0);argument(1, p);"));
   EXPECT_EQ(marked("float f(void) { return 1; }"),
-            "float f(void) {typedef __typeof__(float) result_t; site(0, 2);"
-            "return  ({ declare_result = (1); return(0, 0); }); }");
+            "float f(void) {enter(0, 0, 0);typedef __typeof__(float) result_t; site(0, 2);"
+            "return  ({ declare_result = (1); return(0, 0, 0); }); }");
 }
 
 TEST(Markers, PublishAVariableAgainAfterABarrier) {
   EXPECT_EQ(marked("void f(int n) { n++; n++; barrier(0); n++; }"),
-            "void f(int n) {ask_for_row(); publish(0, n), site(2);n++; site(3);n++; "
-            "site(4), announce(on_yield);barrier(0); publish(0, n), site(6);n++; site(1);}");
+            "void f(int n) {ask_for_row();enter(0, 0); publish(0, n), site(2);n++; site(3);n++; "
+            "site(4);barrier(0); publish(0, n), site(6);n++; site(1), leave(0, 0);}");
 }
 
 TEST(Markers, HaveAnIndexWithNamedFields) {
   const std::string index = add_marker_calls(TranslationUnit("void f(short n) {\n  n++;\n}")).index;
   EXPECT_THAT(index, HasSubstr(R"("is_stop":true,"last_line":2)"));
-  EXPECT_THAT(index, HasSubstr(R"("layout":0,"name":"n")"));
-  EXPECT_THAT(index, HasSubstr(R"("name":"short","parts":[],"size":2)"));
+  EXPECT_THAT(index, HasSubstr(R"("name":"n","size":2)"));
+}
+
+TEST(Markers, CopyAStructParameterOnlyIfTheKernelMayChangeIt) {
+  const auto is_copied = [](const std::string& body) {
+    return marked("typedef struct { int n, a[2]; int2 v; } S; void f(int* p);"
+                  "kernel void k(S s) { int i = 0; " +
+                  body + " }")
+               .find("given_s") != std::string::npos;
+  };
+  for (const char* body : {"s.n = 1;", "s.a[i]++;", "(s).v.x += 1;", "f(s.a);", "f(&s.n);"})
+    EXPECT_TRUE(is_copied(body)) << body;
+  for (const char* body : {"i = s.n;", "i = s.a[s.n];", "i += s.v.x;", "S t = s;"})
+    EXPECT_FALSE(is_copied(body)) << body;
 }
 
 } // namespace

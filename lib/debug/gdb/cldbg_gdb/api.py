@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import re
+import sys
 from pathlib import Path
 from typing import Any, Iterator
 
@@ -40,12 +41,12 @@ def speaks_mi() -> bool:
     return bool(_MI_OPTION.search(own_words))
 
 
-def show_output_of(command: str) -> None:
-    """For use at a stop, where GDB 18 would write it between MI's records as it is."""
-    if speaks_mi():
-        gdb.write(output_of(command))
-    else:
-        gdb.execute(command)
+def speaks_dap() -> bool:
+    return "gdb.dap" in sys.modules
+
+
+def speaks_to_editor() -> bool:
+    return speaks_dap() or speaks_mi()
 
 
 def frames_from(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
@@ -68,7 +69,7 @@ def is_opencl_frame(frame: gdb.Frame | None) -> bool:
     if not symtab:
         return False
     if symtab.filename.endswith(".cl"):
-        return True
+        return "cldbg-marked-" not in symtab.filename
     return frame == selected_frame() and "currently opencl" in output_of("show language")
 
 
@@ -83,7 +84,6 @@ def symbols_in(block: Any) -> list[gdb.Symbol]:
     return list(block or ())
 
 
-def has_markers(symtab: Any) -> bool:
-    name = "__cldbg_hello"  # It is global in OpenCL C 1.1, which has no "static".
-    code = symtab and symtab.objfile
-    return bool(code and (code.lookup_static_symbol(name) or code.lookup_global_symbol(name)))
+def is_in_skeleton(address: int) -> bool:
+    symtab = gdb.find_pc_line(address).symtab
+    return bool(symtab and symtab.producer == "cldbg skeleton")

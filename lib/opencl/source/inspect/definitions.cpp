@@ -19,6 +19,13 @@ bool has_float_literals(const RuntimeMacros& runtime, std::string_view options) 
          (runtime.has_runtime() && !runtime.defines("cl_khr_fp64"));
 }
 
+bool may_flush_subnormals(std::string_view options) {
+  return std::ranges::any_of(split_options(options), [](const std::string& option) {
+    return option == "-cl-denorms-are-zero" || option == "-cl-unsafe-math-optimizations" ||
+           option == "-cl-fast-relaxed-math";
+  });
+}
+
 // A runtime may give any other function more parameters than it declares. KNOWN is by offset.
 bool only_computes(CXCursor function, std::map<unsigned, bool>& known) {
   const auto [entry, is_new] = known.try_emplace(span_of(function).begin, false);
@@ -157,6 +164,9 @@ std::string list_definitions(const Preprocessed& source, const TranslationUnit& 
   if (has_float_literals(source.runtime, options))
     amended.macro_changes.insert(amended.macro_changes.begin(),
                                  {0, std::string("#define ") + clc::single_precision_macro + " 1"});
+  if (may_flush_subnormals(options))
+    amended.macro_changes.insert(amended.macro_changes.begin(),
+                                 {0, std::string("#define ") + clc::flushing_macro + " 1"});
   const DefinitionList list(amended, unit);
   return nlohmann::json{{"version", definitions_version},
                         {"directives", list.directives()},

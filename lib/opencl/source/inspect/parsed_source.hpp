@@ -13,6 +13,7 @@ public:
 
   const TranslationUnit& unit() const { return unit_; }
   const Dialect& dialect() const { return dialect_; }
+  const std::string& options() const { return compilation_.options; }
   // As in SourceInfo.
   std::map<std::string, std::string> user_names() const;
   // As definitions.hpp says.

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from ..core import functions
 from ..core.view import KernelView
-from . import commands, printing, views
-from .data_commands import DataCommands, Watch, watch_location
-from .displays import Displays
+from . import commands, frames, printing, views
+from .buffers import BufferCommands
+from .data_commands import DataCommands, Watch
 
 
-def install_commands(view: KernelView, watch: Watch = watch_location) -> Displays:
-    """Those that need nothing but VIEW. The caller shows the displays at each stop."""
+def install_commands(view: KernelView, watch: Watch) -> None:
+    """Those that a live session and a replay share."""
     commands.install(view)
-    views.install(view)
+    functions.install(view)
+    views.install()
+    frames.install()
     printing.install()
-    data_commands = DataCommands(view, watch)
-    data_commands.install()
-    return data_commands.displays
+    DataCommands(view, watch).install()
+    BufferCommands(view).install()

@@ -29,6 +29,11 @@ def quit_with(status: int) -> None:
     gdb.execute(f"quit {status:#x}")  # Whatever the user's input radix.
 
 
+def execute_in_batch(command: str) -> None:
+    """Only for a user does gdb show a new display at once."""
+    execute(command, from_tty=command.startswith("disp"))
+
+
 class Batch:
     def __init__(self, session: Session, kind: Kind) -> None:
         self._session = session
@@ -40,7 +45,7 @@ class Batch:
         if self._kind is not Kind.PROGRAM and command in ("q", "quit", "exit"):
             self.finish()
         try:
-            execute(command)
+            execute_in_batch(command)
         except gdb.GdbError:
             self._commands_status = max(self._commands_status, FAILED)
             raise

@@ -1,21 +1,23 @@
-"""info buffers and info image."""
+"""info buffers, info image and save buffer."""
 
 from __future__ import annotations
 
 import re
 from itertools import islice, product
+from pathlib import Path
 from typing import Callable, Iterator
 
 import gdb
 
-from ..core.arguments import Argument, Buffer, Image, Sampler, counted, launch_arguments
+from ..core.arguments import Argument, Buffer, Image, Sampler, counted
 from ..core.evaluator import evaluate
 from ..core.expressions import split_arguments
-from ..core.live_scope import LiveScope
-from ..core.summary import Part, Summary, parts_of, summarize
-from ..core.types import find_type
-from ..core.variables import Variables
-from .builtins import Command
+from ..core.saving import save
+from ..core.summary import Part, Run, Summary, parts_of, summarize
+from ..core.types import element_of, find_type, is_array, length_of
+from ..core.view import KernelView, selected_scope
+from .command import Command
+from .commands import current
 from .views import show
 
 MOST_PARTS = 16
@@ -23,6 +25,9 @@ UNREADABLE = "its pixels cannot be read, as the host may not map the kernel's co
 BUFFERS_HELP = """Show the size and a summary of each argument of the running kernel.
 Usage: info buffers [NAME]...
 A summary has the least and the greatest number, the count of NaNs, and the first place of each."""
+SAVE_HELP = """Save a buffer of the running kernel, as it is at this stop.
+Usage: save buffer NAME FILE
+As with "cldbg run --save", the ending gives the format: .npy, .bin, .raw, .csv, or else text."""
 IMAGE_HELP = """Show an image of the running kernel: its format, and its pixels as they are stored.
 Usage: info image NAME [X[, Y[, Z]]]
 Without coordinates it shows as many pixels as "set print elements" allows."""
@@ -40,9 +45,7 @@ def summary_text(part: Part, summary: Summary, place: Callable[[int], str]) -> s
     return (f"{part.path}: " if part.path else "") + ", ".join(words)
 
 
-def summary_lines(
-    element: gdb.Type, runs: list[tuple[int, int]], place: Callable[[int], str]
-) -> Iterator[str]:
+def summary_lines(element: gdb.Type, runs: list[Run], place: Callable[[int], str]) -> Iterator[str]:
     parts = list(islice(parts_of(element), MOST_PARTS + 1))
     try:
         summaries = summarize(parts[:MOST_PARTS], runs, element.sizeof) if parts else []
@@ -64,7 +67,12 @@ def buffer_lines(buffer: Buffer) -> Iterator[str]:
         yield f"{buffer.name}: {counted(buffer.size, 'byte')}"
     else:
         yield f"{buffer.name}: {count} of {buffer.element}, {counted(buffer.size, 'byte')}"
-        yield from summary_lines(buffer.element, [(buffer.address, count)], "[{}]".format)
+        known = [range(count)] if buffer.known is None else buffer.known
+        runs = [Run(buffer.address + it.start * buffer.stride(), it.start, len(it)) for it in known]
+        if runs:
+            yield from summary_lines(buffer.element, runs, "[{}]".format)
+        if buffer.missing():
+            yield f"{counted(buffer.missing(), 'element')} unavailable"
 
 
 class Pixels:
@@ -92,7 +100,8 @@ class Pixels:
         return f"({', '.join(coordinates)})"
 
     def summary_lines(self) -> Iterator[str]:
-        runs = [(self._address((0, *row)), self._image.sizes[0]) for row in self._rows()]
+        width, rows = self._image.sizes[0], enumerate(self._rows())
+        runs = [Run(self._address((0, *row)), at * width, width) for at, row in rows]
         return summary_lines(self._type, runs, self._place)
 
     def pixel(self, coordinates: tuple[int, ...]) -> str:
@@ -115,22 +124,17 @@ class Pixels:
 
 
 class BufferCommands:
-    def __init__(self, variables: Variables) -> None:
-        self._variables = variables
+    def __init__(self, view: KernelView) -> None:
+        self._view = view
 
     def install(self) -> None:
         Command("info buffers", self._buffers, BUFFERS_HELP, gdb.COMMAND_DATA, gdb.COMPLETE_SYMBOL)
         Command("info image", self._image, IMAGE_HELP, gdb.COMMAND_DATA, gdb.COMPLETE_SYMBOL)
-
-    def _frame(self) -> gdb.Frame:
-        frame = self._variables.kernel_frame()
-        if not frame or not self._variables.work_item():
-            raise gdb.GdbError("The selected thread is not in a known work-item.")
-        return frame
+        Command("save buffer", self._save, SAVE_HELP, gdb.COMMAND_DATA, gdb.COMPLETE_FILENAME)
 
     def _named(self, names: list[str]) -> list[Argument]:
-        self._frame()
-        arguments = {it.name: it for it in launch_arguments(self._variables)}
+        current(self._view)
+        arguments = {it.name: it for it in self._view.arguments()}
         for name in names:
             if name not in arguments:
                 raise gdb.GdbError(f'The kernel has no argument "{name}".')
@@ -140,7 +144,7 @@ class BufferCommands:
         if isinstance(argument, Buffer):
             yield from buffer_lines(argument)
         elif isinstance(argument, Image):
-            pixels = Pixels(argument, self._frame())
+            pixels = Pixels(argument, gdb.newest_frame())
             yield pixels.title()
             yield from pixels.summary_lines() if argument.address else [UNREADABLE]
         elif isinstance(argument, Sampler):
@@ -148,21 +152,34 @@ class BufferCommands:
         else:
             yield f"{argument.name} = {show(argument.value)}"
 
-    def _buffers(self, names: str, _: bool) -> None:
+    def _buffers(self, names: str) -> None:
         arguments = self._named(names.split())
         for argument in arguments:
             gdb.write("\n  ".join(self._lines(argument)) + "\n")
         if not arguments:
             gdb.write("No arguments.\n")
 
-    def _image(self, argument: str, _: bool) -> None:
+    def _save(self, argument: str) -> None:
+        name, _, file = argument.partition(" ")
+        if not file.strip():
+            raise gdb.GdbError("Usage: save buffer NAME FILE")
+        (buffer,) = self._named([name])
+        if not isinstance(buffer, Buffer):
+            raise gdb.GdbError(f'"{name}" is no buffer.')
+        path = Path(file.strip()).expanduser()
+        source = Path(gdb.newest_frame().find_sal().symtab.filename)
+        if path.exists() and (path.suffix == ".cl" or path.resolve() == source.resolve()):
+            raise gdb.GdbError(f"{path} is a kernel's source, and is not replaced.")
+        save(buffer, str(path))
+
+    def _image(self, argument: str) -> None:
         found = re.fullmatch(r"(\w+)[\s,]*(.*)", argument)
         if not found:
             raise gdb.GdbError("Usage: info image NAME [X[, Y[, Z]]]")
         (image,) = self._named([found[1]])
         if not isinstance(image, Image):
             raise gdb.GdbError(f'"{found[1]}" is no image of which cldbg knows the format.')
-        pixels = Pixels(image, self._frame())
+        pixels = Pixels(image, gdb.newest_frame())
         if not image.address:
             raise gdb.GdbError(f"{pixels.title()}; {UNREADABLE}.")
         if not found[2]:
@@ -180,9 +197,10 @@ class BufferCommands:
 
     def _coordinates(self, text: str) -> tuple[int, ...]:
         """Each expression is a number, or a vector of them."""
-        scope, numbers = LiveScope(self._variables, gdb.selected_frame()), []
+        scope, numbers = selected_scope(self._view), []
+        if not scope:
+            raise gdb.GdbError("The selected frame is not a kernel's.")
         for value in (evaluate(it, scope) for it in split_arguments(text)):
-            kind = value.type.strip_typedefs()
-            is_vector = kind.code == gdb.TYPE_CODE_ARRAY
-            numbers += [value[at] for at in range(kind.range()[1] + 1)] if is_vector else [value]
+            lanes = range(length_of(value.type)) if is_array(value.type) else ()
+            numbers += [element_of(value, at) for at in lanes] or [value]
         return tuple(map(int, numbers))

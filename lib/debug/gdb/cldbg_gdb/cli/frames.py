@@ -1,75 +1,79 @@
-"""The lines that name a frame. gdb's own would show the runtime's view of a kernel's arguments."""
+"""A frame filter, for "backtrace" and for editors that ask for one."""
 
 from __future__ import annotations
 
-from functools import partial
+from typing import Iterable, Iterator, NamedTuple
 
 import gdb
+from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
-from ..api import execute, frames_from, output_of, show_output_of
-from ..core.internal import InternalCommand, define_hook
-from ..core.variables import Variables
-from .builtins import can_replace, replace, run_builtin
-from .views import brief
+from ..api import is_in_skeleton, selected_frame, untyped
+from ..core.variables import read_all
+from .views import incomplete_text
 
-SETTING = "print frame-arguments"
-
-
-def heading(frame: gdb.Frame, variables: Variables) -> str:
-    parameters = variables.read_all(frame, parameters=True)
-    arguments = ", ".join(f"{it.name}={brief(it)}" for it in parameters)
-    place = frame.find_sal()
-    return f"{variables.name_of(frame)} ({arguments}) at {place.symtab.filename}:{place.line}"
+LAUNCHER = "cldbg_launch"  # The skeleton's function that calls the kernels.
 
 
-def show_source_line() -> None:
-    show_output_of("with print address off -- with print frame-info source-line -- frame")
+class Name(str):
+    """gdb takes a string for a symbol, but its DAP server takes only what is like a symbol."""
+
+    @property
+    def print_name(self) -> str:
+        return str(self)
 
 
-class FrameCommands:
-    """At a stop in a kernel, gdb prints no argument's value. Only cldbg's commands do."""
+class Shown(NamedTuple):
+    """A variable in the form that gdb asks of a frame decorator."""
 
-    def __init__(self, variables: Variables) -> None:
-        self._variables = variables
-        self._users_setting = ""  # While it is not in force.
+    name: str
+    content: gdb.Value
 
-    def install(self, internal: InternalCommand) -> None:
-        if not can_replace():
-            return
-        for name in ("up", "down"):
-            replace(name, partial(self._move, name), gdb.COMMAND_STACK, gdb.COMPLETE_NONE)
-        replace("backtrace", self._backtrace, gdb.COMMAND_STACK)
-        internal.actions["frame-arguments"] = lambda _: self._hide_in_kernel()
-        define_hook("hook-stop", "frame-arguments")
-        gdb.events.exited.connect(lambda _: self._restore())
+    def symbol(self) -> str:
+        return Name(self.name)
 
-    def _hide_in_kernel(self) -> None:
-        self._restore()
-        if self._variables.kernel_frame() and gdb.parameter(SETTING) in ("all", "scalars"):
-            self._users_setting = str(gdb.parameter(SETTING))
-            output_of(f"set {SETTING} none")
+    def value(self) -> gdb.Value:
+        return self.content
 
-    def _restore(self) -> None:
-        if self._users_setting and gdb.parameter(SETTING) == "none":
-            output_of(f"set {SETTING} {self._users_setting}")
-        self._users_setting = ""
 
-    def _backtrace(self, argument: str, from_tty: bool) -> None:
-        self._restore()
-        try:
-            run_builtin("backtrace", argument, from_tty)
-        finally:
-            self._hide_in_kernel()
+class KernelFrame(FrameDecorator):  # type: ignore[misc]
+    """Its locals are in the order of the source. A text stands for a value that gdb cannot read."""
 
-    def _move(self, command: str, argument: str, from_tty: bool) -> None:
-        if not self._variables.kernel_frame():
-            run_builtin(command, argument, from_tty)
-            return
-        execute(f"{command}-silently {argument}")
-        frame = gdb.selected_frame()
-        if not self._variables.function_of(frame):
-            execute("frame")
-            return
-        level = list(frames_from(gdb.newest_frame())).index(frame)
-        gdb.write(f"#{level:<2} {heading(frame, self._variables)}\n")
-        show_source_line()
+    keeps_compounds = False  # An editor can expand those, and read their parts one by one.
+
+    def _shown(self, parameters: bool) -> Iterator[Shown]:
+        for name, value in read_all(self.inferior_frame(), parameters):
+            if isinstance(value, gdb.Value):
+                yield Shown(name, self.readable(value))
+
+    @classmethod
+    def readable(cls, value: gdb.Value) -> gdb.Value:
+        text = incomplete_text(value)
+        is_kept = not text or (cls.keeps_compounds and text.startswith("{"))
+        return value if is_kept else gdb.Value(text or "")
+
+    def frame_args(self) -> list[Shown]:
+        return list(self._shown(True))
+
+    def frame_locals(self) -> list[Shown]:
+        return list(self._shown(False))
+
+
+class KernelFrames:
+    name = "cldbg"
+    priority = 100
+
+    @property
+    def enabled(self) -> bool:
+        frame = selected_frame()
+        return bool(frame and (is_in_skeleton(int(frame.pc())) or frame.name() == LAUNCHER))
+
+    @enabled.setter
+    def enabled(self, _: bool) -> None:
+        raise gdb.GdbError('Use "backtrace -no-filters" to do without it.')
+
+    def filter(self, frames: Iterable[FrameDecorator]) -> Iterator[FrameDecorator]:
+        return (KernelFrame(it) for it in frames if it.inferior_frame().name() != LAUNCHER)
+
+
+def install() -> None:
+    untyped.frame_filters[KernelFrames.name] = KernelFrames()

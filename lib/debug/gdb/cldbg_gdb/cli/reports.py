@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from os.path import basename
 from typing import Callable
 
 import gdb
 
-from ..api import output_of, show_output_of
+from ..api import speaks_to_editor, untyped
 from ..core import runtime
-from ..core.events import Arrival, Miss, Progress, Reason, Stop, Target
-from ..core.variables import Reading, Variables
-from ..core.watches import Change, Watch
+from ..core.breakpoints import quietly
+from ..core.embedded import lines_of
+from ..core.evaluator import Scope
+from ..core.events import Miss, Progress, Stop, Target
+from ..core.expressions import split_options
+from ..core.locations import split_condition
+from ..core.programs import Site
+from ..core.watches import Change, Watch, Watches
 from ..core.work_items import WorkItem, format_id
-from .builtins import builtin, can_replace
-from .displays import Displays
-from .frames import heading, show_source_line
 from .views import show
 
-PREFIX_NOTE = (
-    'the commands of this gdb cannot be replaced. Put "work-item" before print, display, watch and '
-    "the other commands that take an expression, or they may show wrong values."
-)
 NO_LAYER_NOTE = (
     "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
     'children), or found no runtime, or has a loader without layers that "cldbg debug" did not '
@@ -33,6 +32,7 @@ BINARIES_NOTE = (
     'your program keeps, empty it, or add "--refuse-binaries" to "cldbg debug".'
 )
 MOST_COPIES_NAMED = 3
+LANDING_REASONS = {"site": "goto", "finish": "step", "show": "exception"}
 WATCH_TITLES = {
     gdb.BP_WATCHPOINT: "Watchpoint",
     gdb.BP_HARDWARE_WATCHPOINT: "Hardware watchpoint",
@@ -44,10 +44,9 @@ WATCH_TITLES = {
 class Reports:
     """The session's front end."""
 
-    def __init__(self, variables: Variables, write: Callable[[str], None] | None = None) -> None:
-        """WRITE takes the notes, in gdb's place."""
-        self.displays: Displays | None = None
-        self._variables = variables
+    def __init__(self, write: Callable[[str], None] | None = None) -> None:
+        """WRITE takes the place of gdb's."""
+        self.last_reason = ""  # Of a landing, in DAP's words.
         self._write: Callable[[str], None] = write or gdb.write
         self._announced: WorkItem | None = None
         self._said: set[str] = set()
@@ -61,24 +60,20 @@ class Reports:
             self.on_note(text)
 
     def on_stop(self, stop: Stop) -> None:
+        landing = None if stop.hits else stop.landing
+        reason = LANDING_REASONS[landing.reason] if landing else ""
+        self.last_reason = "data breakpoint" if stop.changes else reason
         if is_silent(stop):
             return
-        if stop.has_moved_to_kernel:
-            show_output_of("frame")
         for change in stop.changes:
-            show_change(change)
-        if stop.arrival or stop.changes:
-            self._show_place(stop.arrival)
-        if stop.result:
-            show_result(stop.result)
-        if stop.arrival or stop.changes:
-            show_output_of(builtin("display", ""))
-        if self.displays:
-            self.displays.show()
+            self._write(change_text(change))
+        if landing and not speaks_to_editor():
+            # The shadow may stand in the middle of a line, where gdb shows an address.
+            self._write(re.sub(r"\A(#0 +)?(0x\w+( in |\t))?", "", landing.frame) + landing.displays)
+        if stop.site and (statement := scattered_statement(stop.site)):
+            self.on_note(f"the whole statement is: {statement}")
         if stop.work_item:
             self._announce(stop, stop.work_item)
-            if not can_replace():
-                self._note_once(PREFIX_NOTE)
         elif stop.is_in_kernel:
             self.on_note("no marker tells which work-item this is, or where its variables lie.")
             self._note_once(runtime.caveat(stop.runtime))
@@ -88,65 +83,52 @@ class Reports:
         for cause in explain(miss) if miss else []:
             self.on_note(cause)
 
-    def _show_place(self, arrival: Arrival | None) -> None:
-        """Prints a stop as gdb would have."""
-        frame = gdb.selected_frame()
-        function = self._variables.function_of(frame)
-        if not function:
-            show_output_of("frame")
-            return
-        if not arrival or arrival.step_began_in is not function:
-            gdb.write(f"{title_of(arrival) if arrival else ''}{heading(frame, self._variables)}\n")
-        show_source_line()
-
     def _announce(self, stop: Stop, work_item: WorkItem) -> None:
-        reason = stop.arrival.reason if stop.arrival else None
-        if reason is Reason.FINISHED:
-            gdb.write(f"[Work-item {work_item} has finished]\n")
-        elif (
-            reason is Reason.BREAKPOINT
-            or stop.signal
-            or stop.changes
-            or work_item != self._announced
-        ):
+        if stop.landing and stop.landing.reason == "finish":
+            self._write(f"[Work-item {work_item} has finished]\n")
+        elif stop.is_hit or stop.landing or work_item != self._announced:
             remark = "" if stop.is_chosen else ", not the chosen one"
-            gdb.write(f"[Work-item {work_item}{remark}]\n")
+            self._write(f"[Work-item {work_item}{remark}]\n")
         self._announced = work_item
+
+
+def watch(watches: Watches, kind: int, argument: str, scope: Scope) -> None:
+    """The command, in a kernel's frame."""
+    text, condition = split_condition(split_options(argument)[1])
+    if not watches.process.function_of(scope.frame):
+        untyped.Breakpoint(argument, gdb.BP_WATCHPOINT, kind)  # The kernel has no markers.
+        return
+    made = quietly(lambda: Watch(watches, kind, text, condition, scope.frame))
+    gdb.write(watch_title(made) + "\n")
+
+
+def scattered_statement(site: Site) -> str:
+    """Empty unless its first line has only one token, as in some generated sources."""
+    if site.first_line == site.last_line:
+        return ""
+    lines = [it.strip() for it in lines_of(site.file)[site.first_line - 1 : site.last_line]]
+    return " ".join(lines) if lines and re.fullmatch(r"\w+|\W{1,2}", lines[0]) else ""
 
 
 def watch_title(watch: Watch) -> str:
     return f"{WATCH_TITLES[watch.type]} {watch.number}: {watch.text}"
 
 
-def show_change(change: Change) -> None:
-    gdb.write(f"\n{watch_title(change.watch)}\n\n")
+def change_text(change: Change) -> str:
+    title = f"\n{watch_title(change.watch)}\n\n"
     if change.old is None:
-        gdb.write(f"Value = {show(change.new)}\n")
-    else:
-        gdb.write(f"Old value = {show(change.old)}\nNew value = {show(change.new)}\n")
-
-
-def show_result(result: Reading) -> None:
-    if isinstance(result.value, gdb.Value):
-        gdb.set_convenience_variable("_cldbg_result", result.value)
-        gdb.write("Value returned is " + output_of("print $_cldbg_result"))
-    else:
-        gdb.write(f"The value that {result.name} returned cannot be shown: {show(result.value)}\n")
+        return f"{title}Value = {show(change.new)}\n"
+    return f"{title}Old value = {show(change.old)}\nNew value = {show(change.new)}\n"
 
 
 def is_silent(stop: Stop) -> bool:
-    hit = stop.arrival.breakpoints if stop.arrival else []
-    silences = [it.silent or (it.commands or "").startswith("silent\n") for it in hit]
-    silences += [(it.watch.commands or "").startswith("silent\n") for it in stop.changes]
+    silences = [it.silent or starts_silently(it) for it in stop.hits if not isinstance(it, Watch)]
+    silences += [starts_silently(it.watch) for it in stop.changes]
     return bool(silences) and all(silences)
 
 
-def title_of(arrival: Arrival) -> str:
-    if arrival.reason is Reason.BREAKPOINT:
-        first = arrival.breakpoints[0]
-        kind = "Temporary breakpoint" if first.temporary else "Breakpoint"
-        return f"\n{kind} {first.number}, "
-    return "\n" if arrival.reason is Reason.GOAL else ""
+def starts_silently(breakpoint: gdb.Breakpoint) -> bool:
+    return (breakpoint.commands or "").startswith("silent\n")
 
 
 def explain(miss: Miss) -> list[str]:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 import gdb
 
-from ..api import output_of
-from ..core.breakpoints import set_breakpoint
+from ..api import output_of, speaks_dap, untyped
+from ..core.breakpoints import AwaitedPlace, create
+from ..core.holds import for_gdb
 from ..core.internal import define_hook
 from ..core.libraries import LazyCompilerSymbols
 from ..core.locations import Location, parse_location, split_condition
-from ..core.session import Session
+from ..core.session import STARTING_COMMANDS, Session
+from ..core.settings import set_environment
 from .batch import Batch, Kind, quit_with
 from .commands import read_id
 
@@ -25,6 +28,7 @@ class Startup:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._source = ""
+        self._arguments = ""
         self._batch: Batch | None = None
 
     def prepare(self, words: str) -> None:
@@ -39,6 +43,9 @@ class Startup:
         else:
             # The host is cldbg's runner, and the C library's debug file is large.
             gdb.execute("set debug-file-directory")
+            gdb.execute(f"set cwd {os.getcwd()}")  # An editor may name another folder.
+        if speaks_dap():
+            self._arguments = untyped.selected_inferior().arguments or ""
         LazyCompilerSymbols()
         define_hook("hook-quit", "quit")
         if mode == "batch":
@@ -48,6 +55,12 @@ class Startup:
             actions["require-stop"] = lambda _: batch.require_stop()
             actions["finish"] = lambda _: batch.finish()
 
+    def restore_launch(self, _: str) -> None:
+        """DAP's "launch" drops the arguments on gdb's command line, and may drop the environment."""
+        set_environment(list(map("=".join, self._session.environment.items())))
+        if not untyped.selected_inferior().arguments:
+            untyped.selected_inferior().arguments = self._arguments
+
     def set_source(self, file: str) -> None:
         self._source = file
 
@@ -55,19 +68,22 @@ class Startup:
         self._session.control.choose(read_id(work_item))
 
     def add_breakpoint(self, where: str) -> None:
-        breakpoints = self._session.control.breakpoints
+        session = self._session
         place, condition = split_condition(where)
         location = parse_location(place)
         if not where:
-            self._session.control.stops_at_start = True
+            session.control.stops_at_start = True
         elif place.isdigit() and self._source:
-            breakpoints.create(Location(self._source, line=int(place)), condition)
+            session.holds.give(create(Location(self._source, line=int(place))), condition)
         elif re.fullmatch(r"\w+", place):
-            breakpoints.await_place(location, condition)
+            session.awaited.append(AwaitedPlace(location, condition))
+        elif os.path.isabs(location.file) and not os.path.exists(location.file):
+            # The layer saves a source below its own folder, under a name that #line has made up.
+            session.holds.give(create(location._replace(file=location.file.lstrip("/"))), condition)
         elif re.search(r"""['"]|\sif\b""", location.file):
-            breakpoints.create(location, condition)
+            session.holds.give(create(location), condition)
         else:
-            set_breakpoint(place, condition)
+            output_of(f"break {place} if {for_gdb(condition)}" if condition else f"break {place}")
 
     def quit(self, _: str) -> None:
         """Puts a failure's status in place of the one that "quit" was given."""
@@ -88,5 +104,9 @@ def install(session: Session) -> None:
             "choose": startup.choose,
             "break": startup.add_breakpoint,
             "quit": startup.quit,
+            "restore-launch": startup.restore_launch,
         }
     )
+    if speaks_dap():
+        for command in STARTING_COMMANDS:
+            define_hook(f"hook-{command}", "restore-launch")

@@ -7,8 +7,9 @@ from typing import NamedTuple, Union
 
 import gdb
 
-from .programs import Variable
-from .variables import Reading, Variables, type_of
+from ..api import frames_from
+from .process import Process
+from .variables import Reading, read_all
 
 
 class Buffer(NamedTuple):
@@ -18,6 +19,11 @@ class Buffer(NamedTuple):
     address: int
     size: int | None  # None if the layer has not seen it being set.
     element: gdb.Type | None  # None for void.
+    known: list[range] | None = None  # The elements that have a value, unless all have one.
+
+    def missing(self) -> int:
+        count = (self.size or 0) // self.stride()
+        return 0 if self.known is None else count - sum(map(len, self.known))
 
     def stride(self) -> int:
         return max(self.element.sizeof, 1) if self.element else 1
@@ -51,66 +57,66 @@ def counted(count: int, thing: str) -> str:
     return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
-def descriptions(kernel: str, variables: Variables) -> dict[int, list[str]]:
+def descriptions(kernel: str, process: Process) -> dict[int, list[str]]:
     """By the argument's index."""
     text = gdb.parse_and_eval("*(char **) &cldbg_arguments")
     name, *lines = text.string("utf-8", "replace").split("\n") if text else [""]
-    if variables.programs.user_name(name) != kernel:
+    if process.programs.user_names.get(name, name) != kernel:
         return {}
     return {int(index): words for index, *words in map(str.split, lines)}
 
 
-def image_from(parameter: Variable, words: list[str]) -> Image:
+def image_from(name: str, kind: str, words: list[str]) -> Image:
     _, sizes, image_format, pixel, *numbers = words
     address, *pitches = map(int, numbers)
-    kind = parameter.layout["name"]
     if kind.startswith("image1d_array"):
         pitches = pitches[1:]
     extents = [int(it) for it in sizes.split("x")]
-    return Image(parameter.name, kind, extents, image_format, pixel, address, pitches)
+    return Image(name, kind, extents, image_format, pixel, address, pitches)
 
 
-def launch_arguments(variables: Variables) -> list[Argument]:
-    """Those of the kernel in which the selected thread stands."""
-    stack, state = variables.stack(), variables.state
-    frame = variables.frame_of(stack[-1]) if stack else None
-    if not frame or not state or not stack[-1].is_kernel or not variables.work_item():
+def buffer_for(name: str, pointer: gdb.Type, address: int, size: int | None) -> Buffer:
+    target = pointer.strip_typedefs().target().unqualified()
+    is_void = target.strip_typedefs().code == gdb.TYPE_CODE_VOID
+    return Buffer(name, address, size, None if is_void else target)
+
+
+def launch_arguments(process: Process) -> list[Argument]:
+    """Those of the kernel that the selected thread shows."""
+    frames = list(filter(process.function_of, frames_from(gdb.newest_frame())))
+    kernel = process.function_of(frames[-1]) if frames else None
+    if not kernel or not kernel.is_kernel or not process.state:
         return []
-    kernel = stack[-1]
-    described = descriptions(kernel.name, variables)
-    readings = {it.name: it for it in variables.read_all(frame, parameters=True)}
-    parameters = [it for it in kernel.variables + kernel.handles if it.is_parameter]
+    described = descriptions(kernel.name, process)
+    parameters = [it for it in kernel.variables if it.is_parameter]
     arguments: list[Argument] = []
-    for index, it in enumerate(sorted(parameters, key=lambda it: it.number)):
+    for index, (it, reading) in enumerate(zip(parameters, read_all(frames[-1], parameters=True))):
         words = described.get(index, [""])
-        kind = type_of(it, frame) if it.is_addressable else None
-        if words[0] == "image":
-            arguments.append(image_from(it, words))
+        kind = reading.value.type if isinstance(reading.value, gdb.Value) else None
+        if kind and words[0] == "image":
+            arguments.append(image_from(it.name, kind.tag or "", words))
         elif words[0] == "sampler":
             arguments.append(Sampler(it.name, words[1]))
         elif kind and kind.strip_typedefs().code == gdb.TYPE_CODE_PTR:
-            target = kind.strip_typedefs().target().unqualified()
-            is_void = target.strip_typedefs().code == gdb.TYPE_CODE_VOID
             size = int(words[1]) if words[0] == "memory" else None
-            address = state.argument(it.number)
-            arguments.append(Buffer(it.name, address, size, None if is_void else target))
-        elif it.name in readings:
-            arguments.append(readings[it.name])
+            arguments.append(buffer_for(it.name, kind, process.state.argument(it), size))
+        else:
+            arguments.append(reading)
     return arguments
 
 
 @functools.lru_cache(maxsize=1)
-def _buffers(variables: Variables, group: object) -> list[Buffer]:
+def _buffers(process: Process, group: object) -> list[Buffer]:
     """A condition may need them at every hit, and they stay the same for a GROUP."""
-    return [it for it in launch_arguments(variables) if isinstance(it, Buffer)]
+    return [it for it in launch_arguments(process) if isinstance(it, Buffer)]
 
 
-def complaint_about(variables: Variables, pointer: int, address: int, size: int) -> str:
+def complaint_about(process: Process, pointer: int, address: int, size: int) -> str:
     """Why SIZE bytes at ADDRESS cannot be reached from POINTER. Empty if they may."""
-    state = variables.state
-    if not state:
+    state = process.state
+    if not state or not process.work_item():
         return ""
-    buffers = _buffers(variables, (state, state.get("first_serial_of_group")))
+    buffers = _buffers(process, (state, state.get("first_serial_of_group")))
     ends = [(it, it.address + it.size) for it in buffers if it.size]
     around = [(it, end) for it, end in ends if it.address <= pointer <= end]
     if not around or any(it.address <= address <= end - size for it, end in around):

@@ -37,29 +37,25 @@ def _unwinding_setting() -> str:
 
 
 @contextlib.contextmanager
-def undisturbed() -> Iterator[None]:
-    """A call must not stop halfway: no marker would tell where its variables lie."""
-    held = [it for it in gdb.breakpoints() if it.visible and it.enabled]
+def undone_by_signals() -> Iterator[None]:
+    """After a crash in a call, gdb goes back to the stop."""
     setting = _unwinding_setting()
     before = "on" if gdb.parameter(setting) else "off"
-    for breakpoint in held:
-        breakpoint.enabled = False
     output_of(f"set {setting} on")
     try:
         yield
+    except gdb.error:
+        output_of("frame")  # Or "list" and "break LINE" would start from the place of the crash.
+        raise
     finally:
         output_of(f"set {setting} {before}")
-        for breakpoint in held:
-            breakpoint.enabled = True
 
 
-def call(function: gdb.Value, arguments: list[gdb.Value]) -> gdb.Value:
+def call(address: int, function: gdb.Type, arguments: list[gdb.Value]) -> gdb.Value:
     """Unless the call has a prototype, gdb passes a float as a double."""
-    parameters, result = parameter_types(function.type), function.type.target()
+    parameters, result = parameter_types(function), function.target()
     if len(arguments) != len(parameters):
         raise Refusal("Too few arguments in function call.")
     listed = ", ".join(map(_spelling_in_c, parameters)) or "void"
-    pointer = gdb.parse_and_eval(
-        f"({_spelling_in_c(result)} (*)({listed})) {int(function.address)}"
-    )
+    pointer = gdb.parse_and_eval(f"({_spelling_in_c(result)} (*)({listed})) {address}")
     return pointer.dereference()(*arguments).cast(result)

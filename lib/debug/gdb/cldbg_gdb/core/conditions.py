@@ -12,13 +12,15 @@ import re
 import shlex
 from dataclasses import dataclass
 from os.path import basename
-from typing import Callable, Iterable
+from typing import Callable
 
 import gdb
 
-from .breakpoints import condition_of
-from .programs import Program, Programs, Site
-from .state import State
+from .breakpoints import spots, user_breakpoints
+from .evaluator import Scope, holds
+from .holds import condition_of
+from .process import Process
+from .programs import Program, Site
 
 ALWAYS = 1  # The bit for a stop that needs no condition.
 MOST_FOR_A_SITE = 7
@@ -40,8 +42,9 @@ def place_of(site: Site) -> str:
 
 
 class Conditions:
-    def __init__(self, note: Callable[[str], None]) -> None:
+    def __init__(self, process: Process, note: Callable[[str], None]) -> None:
         self.has_failed = False  # One could neither be compiled nor be evaluated.
+        self._process = process
         self._note = note
         self._by_site: dict[Site, dict[str, Compiled]] = {}
         self._said: set[str] = set()
@@ -49,58 +52,57 @@ class Conditions:
     def restart(self) -> None:
         self._by_site = {}
 
-    def request(self, program: Program, breakpoints: dict[Site, list[gdb.Breakpoint]]) -> str:
-        """The settings of lib/observe/instrument/markers.cpp for PROGRAM. Empty if it needs none."""
+    def request(self, program: Program) -> str:
+        """The settings of lib/observe/instrument/markers.cpp for PROGRAM. Empty if it needs none.
+
+        It has the conditions of disabled breakpoints too, as the user may enable those later.
+        """
+        texts = {it.number: condition_of(it) for it in user_breakpoints() if it.condition}
         wanted = []
-        for site, there in breakpoints.items():
-            if site.function.program is not program:
+        for spot in spots() if texts else []:
+            site, text = self._process.programs.stops.get(spot.address), texts.get(spot.number)
+            if not site or not text or site.function.program is not program:
                 continue
             known = self._by_site.setdefault(site, {})
-            for text in dict.fromkeys(filter(None, map(condition_of, there))):
-                if text not in known and len(known) < MOST_FOR_A_SITE:
-                    known[text] = Compiled(2 << len(known))
-                if text in known:
-                    own = site.number - program.first_site
-                    bit = known[text].bit
-                    wanted.append({"site": own, "number": site.number, "bit": bit, "text": text})
+            if text not in known and len(known) < MOST_FOR_A_SITE:
+                known[text] = Compiled(2 << len(known))
+            if text in known:
+                own = site.number - program.first_site
+                wanted.append(
+                    {"site": own, "number": site.number, "bit": known[text].bit, "text": text}
+                )
         return json.dumps(wanted) if wanted else ""
 
-    def absorb(self, programs: Programs, message: str) -> None:
+    def absorb(self, message: str) -> None:
         """The request again, with verdicts. A second line tells why none of it was compiled."""
         request, _, failure = message.partition("\n")
         for fields in json.loads(request):
-            compiled = self._by_site[programs.sites[fields["number"]]][fields["text"]]
+            compiled = self._by_site[self._process.programs.sites[fields["number"]]][fields["text"]]
             compiled.cause = failure or fields["cause"]
             compiled.has_effect = fields.get("has_effect", False)
 
-    def wanted_bits(
-        self, always: Iterable[Site], breakpoints: dict[Site, list[gdb.Breakpoint]]
-    ) -> dict[int, int]:
-        """By the number of each site that shall report."""
-        bits = {site.number: ALWAYS for site in always}
+    def wanted_bits(self, breakpoints: dict[Site, dict[int, str]]) -> dict[int, int]:
+        """By the number of each site that has BREAKPOINTS."""
+        bits: dict[int, int] = {}
         for site, there in breakpoints.items():
-            known = self._by_site.get(site, {})
-            for breakpoint in there:
-                compiled = known.get(condition_of(breakpoint)) if known else None
-                bits[site.number] = bits.get(site.number, 0) | (
-                    compiled.bit if compiled else ALWAYS
-                )
+            for text in there.values():
+                compiled = self._by_site.get(site, {}).get(text, Compiled(ALWAYS))
+                bits[site.number] = bits.get(site.number, 0) | compiled.bit
         return bits
 
-    def holds(
-        self, breakpoint: gdb.Breakpoint, site: Site, state: State, evaluate: Callable[[str], bool]
-    ) -> bool:
-        """At a stop at SITE. EVALUATE is the slow way. Raises gdb.GdbError with the cause."""
-        text = condition_of(breakpoint)
-        if not text:
-            return True
+    def holds(self, text: str, scope: Scope) -> bool:
+        """Raises gdb.GdbError with the cause."""
+        state = self._process.state
+        site = state.site() if state else None
+        if not state or not site or int(scope.frame.pc()) != site.address:
+            return holds(text, scope)
         compiled = self._by_site.get(site, {}).get(text, Compiled(0))
-        if compiled.bit & state.get("compiled"):
+        if compiled.bit & state.get("compiled") & state.wanted_at(site):
             return bool(compiled.bit & state.get("held"))
         if compiled.has_effect:
             raise self._failure(f'"{text}" could change the results: {compiled.cause}.')
         try:
-            result = evaluate(text)
+            result = holds(text, scope)
         except (gdb.error, gdb.GdbError):
             if not compiled.cause:
                 raise
@@ -108,7 +110,9 @@ class Conditions:
             raise self._failure(
                 f'"{text}" does not compile at {place}: {compiled.cause}.'
             ) from None
-        self._remark_on(f"the condition of breakpoint {breakpoint.number}", text, site, compiled)
+        for it in user_breakpoints():
+            if condition_of(it) == text:
+                self._remark_on(f"the condition of breakpoint {it.number}", text, site, compiled)
         return result
 
     def _failure(self, cause: str) -> gdb.GdbError:
@@ -129,8 +133,12 @@ class Conditions:
             remedy = f'To compile it into the kernel, use "run" again, or --break {where}.'
         self._note(f"gdb tests {subject}, which is slow. {remedy}")
 
-    def explain_crash(self, site: Site, state: State) -> None:
-        """A condition's code is on no line, so gdb shows its crash on some line of the kernel's."""
+    def explain_crash(self) -> None:
+        """A condition's code is on no line, so its crash is shown at its statement."""
+        state = self._process.state
+        site = state.site() if state else None
+        if not state or not site:
+            return
         for text, compiled in self._by_site.get(site, {}).items():
             if compiled.bit == state.get("testing"):
                 self._note(f'the condition "{text}" at {place_of(site)} crashed, not the kernel.')

@@ -9,40 +9,30 @@ from typing import NamedTuple, Protocol
 import gdb
 
 from .locations import Location
-from .programs import Function, Site
-from .variables import Reading
+from .programs import Site
 from .watches import Change
 from .work_items import Id, WorkItem
 
 
-class Reason(enum.Enum):
-    BREAKPOINT = enum.auto()
-    STEP = enum.auto()  # Markers have completed a stepping command.
-    RETURNED = enum.auto()  # They have completed a "finish".
-    FINISHED = enum.auto()  # The work-item has ended during a step.
-    GOAL = enum.auto()  # The first statement, or the line that "work-item X" runs to.
+class Landing(NamedTuple):
+    """A stop that the extension has brought about. gdb's command line says nothing of it."""
 
-
-@dataclass
-class Arrival:
-    """A stop that markers have brought about. gdb says nothing of it."""
-
-    reason: Reason
-    breakpoints: list[gdb.Breakpoint] = field(default_factory=list)
-    step_began_in: Function | None = None
+    reason: str  # "site", "show" or "finish".
+    frame: str  # As gdb prints it.
+    displays: str
 
 
 @dataclass
 class Stop:
     work_item: WorkItem | None  # None outside kernels, and in those without markers.
+    site: Site | None  # That work-item's.
     is_in_kernel: bool
     is_chosen: bool  # Also true if no work-item is chosen.
-    arrival: Arrival | None  # None for a stop of gdb's own.
-    signal: int  # 0 unless a signal has stopped the program.
-    has_moved_to_kernel: bool  # The selected frame is no longer the one that gdb has reported.
+    is_hit: bool  # A temporary breakpoint is gone by now.
+    hits: list[gdb.Breakpoint]  # The user's.
+    landing: Landing | None
     runtime: str
-    result: Reading | None = None  # What a function has returned during "finish".
-    changes: list[Change] = field(default_factory=list)  # gdb says nothing of these either.
+    changes: list[Change]  # gdb says nothing of these either.
 
 
 class Progress(enum.IntEnum):

@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 
 _QUOTED = r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' """
-_NAME = re.compile(rf"{_QUOTED} | [$\d][\w.]* | (?P<name>\w+)", re.VERBOSE)
 _SEPARATOR = re.compile(rf"{_QUOTED} | [][(){{}},]", re.VERBOSE)
 # What may come before the expression: "-pretty --", "-location", "/x", "variable".
 _OPTIONS = re.compile(r"\s*(?:-[a-z].*?\s--(?:\s|$)|--\s|-l(?:ocation)?\s+(?=[\w(*]))?\s*(?:/\w+)?")
 
 
-def has_names(expression: str) -> bool:
-    """Other than gdb's own, such as $pc."""
-    return any(it["name"] for it in _NAME.finditer(expression))
+def quoted(text: str) -> str:
+    """As a string in gdb's expressions."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", " ") + '"'
 
 
 def split_arguments(text: str) -> list[str]:

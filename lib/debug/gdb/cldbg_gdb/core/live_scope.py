@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import contextlib
 from functools import cached_property
-from typing import Dict, Iterator, Tuple
+from typing import Iterator
 
 import gdb
 
-from ..api import frames_from
 from .arguments import complaint_about
-from .calls import undisturbed
+from .calls import undone_by_signals
 from .definitions import Visible
-from .programs import Function, Site, Variable
+from .process import Process
+from .programs import Variable
 from .scope import Access, Refusal, Scope
-from .variables import Variables
+from .templates import with_real_type
+from .variables import Unavailable
 from .work_items import WorkItem
-
-Pointers = Dict[str, Tuple[Variable, gdb.Type]]  # Each name's variable, and its pointer's type.
 
 
 class LiveScope(Scope):
@@ -25,61 +24,64 @@ class LiveScope(Scope):
 
     can_call = True
 
-    def __init__(self, variables: Variables, frame: gdb.Frame) -> None:
+    def __init__(self, process: Process, frame: gdb.Frame) -> None:
         super().__init__(frame)
-        self._variables = variables
-        self._pointers: dict[str, gdb.Value] = {}
-
-    @cached_property
-    def function(self) -> Function | None:
-        return self._variables.function_of(self.frame)
+        self.function = process.function_of(frame)
+        self._process = process
 
     def variable(self, name: str) -> gdb.Value | None:
-        if name in self._pointers:
-            return self._pointers[name].dereference()
-        owner, _, own_name = name.rpartition("::")
-        frame = self._frame_of(owner) if owner else self.frame
-        variable = self._variables.find(own_name, frame)
-        if variable and frame:
-            self._pointers[name] = self._variables.pointer(variable, frame)
-            return self._pointers[name].dereference()
-        is_hidden = not owner and self.definitions().enumerator(name) is not None
-        return None if is_hidden else self._file_scope_variable(own_name)
-
-    def _frame_of(self, function: str) -> gdb.Frame | None:
-        frames = frames_from(gdb.newest_frame())
-        return next((it for it in frames if self._variables.name_of(it) == function), None)
-
-    def _file_scope_variable(self, name: str) -> gdb.Value | None:
-        """PoCL 3's debug information does not say where __constant data lie."""
-        program = self.function.program if self.function else None
-        if not program or name not in program.file_scope:
+        if not self.function:
             return None
-        addresses = program.file_scope_addresses.get(self.frame.find_sal().symtab.objfile)
-        if not addresses:
+        value = self.declared(name)
+        if value is not None and value.address is not None:
+            return with_real_type(self._process, value)
+        # Left to itself, gdb would show a namesake from the C library.
+        is_own = any(it.name == name for it in self.function.variables)
+        if value is not None or (is_own and not self.own_symbol(name)):
+            raise Unavailable(name, "not declared at this point")
+        return None
+
+    def variable_at(self, name: str, value: gdb.Value) -> Variable | None:
+        """Which of the function's variables VALUE is."""
+        state = self._process.state
+        if not state or not self.function:
             return None
-        number = program.file_scope.index(name)
-        kind = gdb.lookup_type(f"__cldbg_global_{program.id}_{number}", self.frame.block())
-        return gdb.Value(addresses[number]).cast(kind.target().pointer()).dereference()
+        named = (it for it in self.function.variables if it.name == name)
+        return next((it for it in named if state.shown_address(it) == int(value.address)), None)
 
     def work_item(self) -> WorkItem | None:
-        return self._variables.work_item()
+        return self._process.work_item()
+
+    def code_of(self, name: str, function: gdb.Value) -> int:
+        """A skeleton's function computes nothing, so this finds the runtime's."""
+        if not self.function:
+            return super().code_of(name, function)
+        try:
+            places = gdb.decode_line(f"{self.function.program.marked_file}:{name}")[1] or ()
+            block = gdb.block_for_pc(places[0].pc)
+        except (gdb.error, IndexError):
+            block = None
+        while block and not block.function:
+            block = block.superblock
+        if not block:
+            raise Refusal(f"{name} cannot be called, as the runtime has kept no code for it.")
+        return block.start
 
     @contextlib.contextmanager
     def calling(self) -> Iterator[None]:
         """The markers stay silent, or the call's variables would pass for the work-item's."""
-        state = self._variables.state
+        state = self._process.state
         if state:
             state.set("testing", 1)
         try:
-            with undisturbed():
+            with undone_by_signals():
                 yield
         finally:
             if state and gdb.selected_thread():
                 state.set("testing", 0)
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
-        if pointer and (complaint := complaint_about(self._variables, pointer, address, size)):
+        if pointer and (complaint := complaint_about(self._process, pointer, address, size)):
             raise Refusal(complaint)
 
     def definitions(self) -> Visible:
@@ -89,29 +91,4 @@ class LiveScope(Scope):
     def _visible(self) -> Visible:
         if not self.function:
             return Visible()
-        return self.function.program.definitions.at(self.function.name, self.frame.find_sal().line)
-
-
-class SiteScope(LiveScope):
-    """At the start of a statement, where a name means the same at every pass.
-
-    A condition may be tested very often, so KNOWN keeps what earlier passes have looked up.
-    """
-
-    def __init__(self, variables: Variables, site: Site, known: Pointers) -> None:
-        super().__init__(variables, gdb.selected_frame())
-        self.function = site.function
-        self._visible = site.function.program.definitions.at(site.function.name, site.first_line)
-        self._known = known
-
-    def variable(self, name: str) -> gdb.Value | None:
-        state = self._variables.state
-        if state and name in self._known and name not in self._pointers:
-            variable, kind = self._known[name]
-            if published := state.variable(variable.number, state.get("row")):
-                self._pointers[name] = gdb.Value(published.address).cast(kind)
-        value = super().variable(name)
-        is_new = name in self._pointers and name not in self._known
-        if is_new and (found := self._variables.find(name, self.frame)):
-            self._known[name] = found, self._pointers[name].type
-        return value
+        return self.function.program.definitions.at(self.function.name, self.line)

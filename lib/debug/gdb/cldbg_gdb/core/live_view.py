@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Iterator
-
 import gdb
 
 from ..api import execute, is_opencl_frame
+from .arguments import Argument, launch_arguments
 from .control import Control
 from .group import Group
 from .live_scope import LiveScope
 from .scope import Scope
-from .variables import Reading
 from .view import Member
 from .work_items import Id, WorkItem
 
@@ -19,8 +17,7 @@ from .work_items import Id, WorkItem
 class LiveView:
     def __init__(self, control: Control) -> None:
         self._control = control
-        self._variables = control.variables
-        self._last_scope: tuple[object, LiveScope] | None = None
+        self._process = control.process
 
     @property
     def chosen(self) -> Id | None:
@@ -33,24 +30,15 @@ class LiveView:
         return must_run
 
     def work_item(self) -> WorkItem | None:
-        return self._variables.work_item()
+        return self._process.work_item()
 
     def scope(self, frame: gdb.Frame) -> Scope | None:
-        # A scope remembers where variables lie. That holds for one work-item at one stop.
-        state = self._variables.state
-        work_item = state and (state.get("first_serial_of_group"), state.get("row"))
-        place = (state, self._control.moment, work_item, frame, frame.pc())
-        if not self._last_scope or self._last_scope[0] != place:
-            self._last_scope = place, LiveScope(self._variables, frame)
-        scope = self._last_scope[1]
-        return scope if scope.function or is_opencl_frame(frame) else None
-
-    def name_of(self, frame: gdb.Frame) -> str:
-        return self._variables.name_of(frame)
-
-    def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
-        return self._variables.read_all(frame, parameters)
+        is_kernels = self._process.function_of(frame) or is_opencl_frame(frame)
+        return LiveScope(self._process, frame) if is_kernels else None
 
     def group(self, expression: str) -> list[Member]:
-        assert self._variables.state
-        return Group(self._variables, self._variables.state).evaluate(expression)
+        assert self._process.state
+        return Group(self._process, self._process.state).evaluate(expression)
+
+    def arguments(self) -> list[Argument]:
+        return launch_arguments(self._process)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import os
-import re
-from os.path import basename
 from typing import Iterable, NamedTuple
 
 from ..api import read_record
@@ -29,18 +27,6 @@ class Location(NamedTuple):
 
     def files_among(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if _ask("names_file", self.file, path) == ["yes"]]
-
-    def stops_in(self, stops: bytes) -> list[int]:
-        """The numbers of its sites in the program whose index has STOPS."""
-        return [int(it) for it in _ask("stops_at", stops, len(stops), *self) if it]
-
-    def for_gdb(self) -> str:
-        """gdb has no escapes, and takes no quote within quotes, so this may not be exact."""
-        place, name = self.line or self.function, basename(self.file)
-        for file in (self.file, name):
-            if not re.search("['\"]", file):
-                return f'"{file}":{place}'
-        return re.sub(r"""^['"-]|[,:(<]""", "_", name) + f":{place}"
 
 
 def split_condition(text: str) -> tuple[str, str]:

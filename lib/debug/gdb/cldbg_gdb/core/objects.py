@@ -8,7 +8,16 @@ from dataclasses import dataclass, replace
 import gdb
 
 from .scope import Access, Refusal, Scope
-from .types import detached, length_of, number_name, to_bytes
+from .types import (
+    detached,
+    element_of,
+    is_array,
+    is_skeletons_vector,
+    length_of,
+    number_name,
+    target_of,
+    to_bytes,
+)
 
 ADDRESSES = range(1 << (8 * struct.calcsize("P")))
 _COMPOUNDS = (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
@@ -37,11 +46,11 @@ class Held:
 
     @property
     def code(self) -> int:
-        return self.type.strip_typedefs().code
+        return gdb.TYPE_CODE_ARRAY if is_array(self.type) else self.type.strip_typedefs().code
 
     @property
     def target(self) -> gdb.Type:
-        return self.type.strip_typedefs().target()
+        return target_of(self.type)
 
     @property
     def takes_any_type(self) -> bool:
@@ -125,8 +134,11 @@ class Memory:
 def element_of_value(whole: Held, index: int) -> Held:
     if not 0 <= index < length_of(whole.type):
         raise Refusal("The result is undefined: an index lies outside its array.")
-    spelling = whole.spelling and f"{whole.spelling}[{index}]"
-    return Held(whole.target, content=detached(whole.value())[index], spelling=spelling)
+    selector = f".s{index:x}" if is_skeletons_vector(whole.type) else f"[{index}]"
+    content = element_of(detached(whole.value()), index)
+    return Held(
+        whole.target, content=content, spelling=whole.spelling and whole.spelling + selector
+    )
 
 
 def member_of(record: Held, name: str) -> Held:

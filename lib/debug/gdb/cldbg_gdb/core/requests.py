@@ -13,7 +13,6 @@ from .scope import Access, Refusal, Scope
 from .types import find_type, from_bytes
 
 _HISTORY = re.compile(r"\$\$?\d*")
-_FILE_BEFORE_FUNCTION = re.compile(r"^'.*'::(?=\w+::)")
 MAX_REPEATED_BYTES = 1 << 40
 
 
@@ -64,7 +63,7 @@ class Requests:
         return self._scope.definitions().macro(name)
 
     def _symbol(self, name: str) -> gdb.Symbol | None:
-        return gdb.lookup_symbol(name, self._scope.frame.block())[0]
+        return gdb.lookup_symbol(name, self._scope.block)[0]
 
     def _known(self, name: str) -> Held | None:
         value = self._scope.variable(name)
@@ -97,25 +96,22 @@ class Requests:
         if name.startswith("$"):
             value = gdb.parse_and_eval(name)
             return Held(value.type, content=value, spelling=name)
-        known = self._known(_FILE_BEFORE_FUNCTION.sub("", name))
-        if known:
-            return known
-        return Held.of(gdb.parse_and_eval(name), name) if "::" in name else self._described(name)
+        if "::" in name:
+            self._scope.variable(name)  # It may refuse that.
+            return Held.of(gdb.parse_and_eval(name), name)
+        return self._known(name) or self._described(name)
 
     def _described(self, name: str) -> Held:
-        """The host's functions are left out: the C library has a y0, an index and a gamma."""
         symbol, frame = self._symbol(name), self._scope.frame
-        is_foreign = (
-            symbol and symbol.symtab and symbol.symtab.objfile != frame.find_sal().symtab.objfile
-        )
-        if not symbol or (symbol.is_function and is_foreign):
+        if not symbol or (symbol.is_function and not self._scope.own_symbol(name)):
             raise Refusal(f'No symbol "{name}" in current context.')
         if symbol.addr_class == gdb.SYMBOL_LOC_TYPEDEF:
             raise Refusal("Attempt to use a type name as an expression.")
-        return replace(Held.of(symbol.value(frame)), spelling=name)
+        value = symbol.value(frame) if symbol.needs_frame else symbol.value()
+        return replace(Held.of(value), spelling=name)
 
     def on_of_type(self, spelling: str) -> Held:
-        return Held(find_type(spelling, self._scope.frame.block()))
+        return Held(find_type(spelling, self._scope.block))
 
     def on_work_item(self, function: str, dimension: str) -> str:
         if not function.startswith("get_"):
@@ -200,13 +196,14 @@ class Requests:
         if not self._scope.can_call:
             raise Refusal("The program's functions cannot be called here.")
         values = [self._memory.fetch(self._get(it)) for it in arguments]
+        address = self._scope.code_of(function.spelling, function.value())
         with self._scope.calling():
-            return Held.of(calls.call(function.value(), values))
+            return Held.of(calls.call(address, function.type, values))
 
     def on_result_of(self, number: str, *arguments: str) -> Held:
         """Only a call tells the type of a convenience function. cldbg's own have no effects."""
         function = self._get(number)
-        if function.spelling.startswith(("$var", "$_cldbg")):
+        if function.spelling.startswith(("$var", "$opencl")):
             return self.on_call(number, *arguments)
         if function.spelling.startswith("$"):
             return self.on_of_type("long")

@@ -20,22 +20,10 @@ def _fact(runtime: str, key: str) -> str:
     return _facts.get((runtime.partition(" ")[0], key), "")
 
 
-def kernel_name(function: str) -> str:
-    """The source's name for a function, which may be the one that holds a kernel's body."""
-    prefix = _fact("unknown", "kernel_body_prefix")
-    return function[len(prefix) :] if function.startswith(prefix) else function
-
-
 def always_optimises(runtime: str) -> bool:
     first = int(_fact(runtime, "optimises_from") or 0)
     major = runtime.partition(" ")[2].partition(".")[0]
     return first > 0 and major.isdigit() and int(major) >= first
-
-
-def lines_mislead(runtime: str, has_barriers: bool) -> bool:
-    """Whether a function's lines come out of order, so that only markers can step in it."""
-    moves_code = has_barriers and _fact(runtime, "mixes_lines_at_barriers") == "1"
-    return moves_code or always_optimises(runtime)
 
 
 def caveat(runtime: str) -> str:

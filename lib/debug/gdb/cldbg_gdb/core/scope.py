@@ -29,6 +29,23 @@ class Scope:
 
     def __init__(self, frame: gdb.Frame) -> None:
         self.frame = frame
+        self.block = frame.block()
+        self.line = frame.find_sal().line
+        self._objfile = frame.find_sal().symtab.objfile
+
+    def own_symbol(self, name: str) -> gdb.Symbol | None:
+        """Not one of the host's: the C library has a y0, an index and a gamma."""
+        symbol = gdb.lookup_symbol(name, self.block)[0]
+        return (
+            symbol if symbol and symbol.symtab and symbol.symtab.objfile == self._objfile else None
+        )
+
+    def declared(self, name: str) -> gdb.Value | None:
+        """The variable of that name in the frame's debug information."""
+        symbol = self.own_symbol(name)
+        if not symbol or not (symbol.is_variable or symbol.is_argument):
+            return None
+        return symbol.value(self.frame) if symbol.needs_frame else symbol.value()
 
     def variable(self, name: str) -> gdb.Value | None:
         """A lazy value, or None to leave the name to the enumerators and the debug information.
@@ -42,6 +59,10 @@ class Scope:
 
     def definitions(self) -> Visible:
         return Visible()
+
+    def code_of(self, name: str, function: gdb.Value) -> int:
+        """The address at which one of the program's functions can be called."""
+        return int(function.address)
 
     @contextlib.contextmanager
     def calling(self) -> Iterator[None]:

@@ -21,6 +21,7 @@ NEEDED_SETTINGS = {
     "stop-on-solib-events": "0",
     "startup-with-shell": "on",
     "step-mode": "off",
+    "scheduler-locking": "replay",
     "multiple-symbols": "all",
     "language": "auto",
 }
@@ -54,7 +55,7 @@ def restore_settings() -> list[str]:
 def prepare_environment(layer: Path) -> dict[str, str]:
     """lib/observe/layer/guest.cpp does the same for "cldbg capture". Returns what it has set."""
     _, _, earlier = output_of("show environment OPENCL_LAYERS").rstrip("\n").partition(" = ")
-    layers = ":".join(filter(None, [*earlier.split(":"), str(layer)]))
+    layers = ":".join(dict.fromkeys(filter(None, [*earlier.split(":"), str(layer)])))
     assignments = [f"OPENCL_LAYERS={layers}", f"CLDBG_LAYERS={layers}"]
     if library_path := os.environ.get("LD_LIBRARY_PATH"):
         assignments.append(f"CLDBG_LIBRARY_PATH={library_path}")

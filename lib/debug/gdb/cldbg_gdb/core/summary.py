@@ -9,7 +9,7 @@ from typing import Iterator, NamedTuple
 import gdb
 
 from .evaluator import library
-from .types import length_of, scalar_name
+from .types import is_array, length_of, scalar_name, target_of
 
 PIECE_BYTES = 1 << 24
 
@@ -20,6 +20,14 @@ class Part(NamedTuple):
     path: str  # ".position", or empty for all of the element.
     scalar: str
     offset: int
+    length: int
+
+
+class Run(NamedTuple):
+    """Adjacent elements."""
+
+    address: int
+    first: int  # The number of the one at that address.
     length: int
 
 
@@ -58,7 +66,7 @@ def parts_of(kind: gdb.Type, path: str = "", offset: int = 0) -> Iterator[Part]:
     kind = kind.strip_typedefs()
     if scalar := scalar_name(kind):
         yield Part(path, scalar, offset, 1)
-    elif kind.code == gdb.TYPE_CODE_ARRAY and (scalar := scalar_name(kind.target())):
+    elif is_array(kind) and (scalar := scalar_name(target_of(kind))):
         yield Part(path, scalar, offset, length_of(kind))
     elif kind.code == gdb.TYPE_CODE_ARRAY:
         for at in range(length_of(kind)):
@@ -70,15 +78,14 @@ def parts_of(kind: gdb.Type, path: str = "", offset: int = 0) -> Iterator[Part]:
                 yield from parts_of(field.type, name, offset + field.bitpos // 8)
 
 
-def summarize(parts: list[Part], runs: list[tuple[int, int]], stride: int) -> list[Summary]:
-    """RUNS are the address and the count of adjacent elements, of STRIDE bytes each."""
-    summaries, done = [Summary() for _ in parts], 0
+def summarize(parts: list[Part], runs: list[Run], stride: int) -> list[Summary]:
+    """Each element has STRIDE bytes."""
+    summaries = [Summary() for _ in parts]
     most = max(PIECE_BYTES // stride, 1)
-    for address, count in runs:
+    for address, first, count in runs:
         for start in range(0, count, most):
             size = min(most, count - start) * stride
             content = bytes(gdb.selected_inferior().read_memory(address + start * stride, size))
             for part, summary in zip(parts, summaries):
-                summary.add(part, content, stride, done + start)
-        done += count
+                summary.add(part, content, stride, first + start)
     return summaries

@@ -29,11 +29,37 @@ SCALARS = {
 _INTEGERS = {1: "char", 2: "short", 4: "int", 8: "long"}
 _FLOATS = {2: "half", 4: "float", 8: "double"}
 _NUMBER = re.compile(f"({'|'.join(SCALARS)})(2|3|4|8|16|)")
+_SELECTORS = re.compile(f"({'|'.join(SCALARS)})(2|3|4|8|16)_selectors")
+
+
+def is_skeletons_vector(kind: gdb.Type) -> bool:
+    """It is a struct whose first members are the lanes. lib/debug/skeleton/types.hpp says why."""
+    kind = kind.strip_typedefs()
+    return kind.code == gdb.TYPE_CODE_STRUCT and bool(_SELECTORS.fullmatch(kind.tag or ""))
+
+
+def is_array(kind: gdb.Type) -> bool:
+    """Or a vector."""
+    return kind.strip_typedefs().code == gdb.TYPE_CODE_ARRAY or is_skeletons_vector(kind)
 
 
 def length_of(array: gdb.Type) -> int:
-    first, last = array.strip_typedefs().range()
+    array = array.strip_typedefs()
+    if found := _SELECTORS.fullmatch(array.tag or ""):
+        return int(found[2])
+    first, last = array.range()
     return last - first + 1
+
+
+def target_of(kind: gdb.Type) -> gdb.Type:
+    """What it points to, or its element."""
+    kind = kind.strip_typedefs()
+    return kind.fields()[0].type if is_skeletons_vector(kind) else kind.target()
+
+
+def element_of(array: gdb.Value, index: int) -> gdb.Value:
+    kind = array.type.strip_typedefs()
+    return array[kind.fields()[index] if is_skeletons_vector(kind) else index]
 
 
 def scalar_name(kind: gdb.Type) -> str:
@@ -54,6 +80,8 @@ def scalar_name(kind: gdb.Type) -> str:
 def number_name(kind: gdb.Type) -> str:
     """The same for vectors too: "uchar4"."""
     kind = kind.strip_typedefs()
+    if is_skeletons_vector(kind):
+        return (kind.tag or "").rpartition("_")[0]
     if kind.code != gdb.TYPE_CODE_ARRAY:
         return scalar_name(kind)
     # Only gdb's own vector types have names. Python is not told which others are vectors.
@@ -108,8 +136,8 @@ def to_bytes(value: gdb.Value) -> bytes:
     kind = value.type.strip_typedefs()
     if kind.code == gdb.TYPE_CODE_PTR:
         return struct.pack("P", int(value))
-    if kind.code == gdb.TYPE_CODE_ARRAY:
+    if is_array(kind):
         copy = detached(value)
-        return b"".join(to_bytes(copy[lane]) for lane in range(length_of(kind)))
+        return b"".join(to_bytes(element_of(copy, lane)) for lane in range(length_of(kind)))
     number = float(value) if kind.code == gdb.TYPE_CODE_FLT else int(value)
     return struct.pack("=" + SCALARS[scalar_name(kind)][0], number)

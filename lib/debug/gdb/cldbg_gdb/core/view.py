@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Iterator, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import gdb
 
 from ..api import selected_frame
+from .arguments import Argument
 from .scope import Scope
-from .variables import Reading
 from .work_items import Id, WorkItem
 
 
@@ -34,11 +34,8 @@ class KernelView(Protocol):
     def scope(self, frame: gdb.Frame) -> Scope | None:
         """None for a frame whose expressions are gdb's to evaluate."""
 
-    def name_of(self, frame: gdb.Frame) -> str:
-        """As the source spells the function."""
-
-    def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
-        """The frame's parameters, or else its locals."""
+    def arguments(self) -> list[Argument]:
+        """The running kernel's."""
 
     def group(self, expression: str) -> list[Member]:
         """Seen from the selected frame."""

@@ -1,29 +1,32 @@
-"""Watchpoints on a kernel's expressions.
+"""Watchpoints on a kernel's memory.
 
-gdb is given only the addresses, as it would take a variable's name for a whole group's copies. A
-place in private memory belongs to one work-item, and a later one may be given the same place.
+The processor reports a write in the thread that really runs the kernel. Nothing stops there: the next
+marker has the shadow show the statement that wrote. A place in private memory belongs to one call
+in one work-item, and a later one may be given the same place.
 """
 
 from __future__ import annotations
 
 import contextlib
-from typing import Callable, Dict, Iterator, NamedTuple, Optional
+from typing import TYPE_CHECKING, Callable, Iterator, NamedTuple
 
 import gdb
 
-from ..api import untyped
-from .definitions import Visible
-from .evaluator import Access, Refusal, Scope, evaluate, holds
+from ..api import selected_frame, untyped
+from .evaluator import Access, Refusal, evaluate, holds, type_of
+from .expressions import quoted
 from .live_scope import LiveScope
-from .programs import Function, Variable
-from .variables import Variables
+from .process import SHADOW_NAME, Process
+from .programs import Variable
+from .state import Call, State
 from .work_items import WorkItem
+
+if TYPE_CHECKING:
+    from .control import Control
 
 WORD_TYPES = {8: "long", 4: "int", 2: "short", 1: "char"}
 MOST_BYTES = 4096
 WRITE_TYPES = (gdb.BP_WATCHPOINT, gdb.BP_HARDWARE_WATCHPOINT)
-
-Meanings = Dict[str, Optional[Variable]]
 
 
 class Place(NamedTuple):
@@ -57,27 +60,24 @@ def expression_for(places: set[Place]) -> str:
     return "{" + ", ".join(word for place in sorted(places) for word in place.words()) + "}"
 
 
-def caller_of(frame: gdb.Frame, function: Function) -> int | None:
-    """It tells two calls apart. None where a runtime may have copied or moved the call."""
-    caller = frame.older()
-    is_plain = frame.type() == gdb.NORMAL_FRAME and not function.has_barriers
-    return int(caller.pc()) if caller and is_plain and not function.is_kernel else None
-
-
 class Owner(NamedTuple):
-    """A call of a function in a work-item."""
-
     work_item: WorkItem
-    function: Function
-    caller: int | None
+    call: Call
 
-    @staticmethod
-    def of(function: Function | None, variables: Variables) -> Owner | None:
-        work_item = variables.work_item()
-        frame = variables.frame_of(function) if function else None
-        if not work_item or not function or not frame:
-            return None
-        return Owner(work_item, function, caller_of(frame, function))
+    def lives(self, state: State) -> bool:
+        return self.call in state.stack(self.work_item.row)
+
+    def runs(self, state: State) -> bool:
+        return self.call in state.stack()
+
+
+def owner_of(place: Place, state: State) -> Owner | None:
+    """None unless it is in a private variable."""
+    for call in state.stack():
+        for it in filter(lambda it: it.is_private, call.function.variables):
+            if Place(state.shown_address(it), it.size).holds(place.address):
+                return Owner(state.work_item(), call)
+    return None
 
 
 class Change(NamedTuple):
@@ -86,147 +86,106 @@ class Change(NamedTuple):
     new: gdb.Value
 
 
-class NotingScope(LiveScope):
-    """It notes the variables and the memory on which an expression's value depends."""
+class WatchScope(LiveScope):
+    """Once the frame is gone, it still knows the names that were looked up in it. It also notes the
+    memory on which a value depends."""
 
-    def __init__(self, variables: Variables, frame: gdb.Frame, meanings: Meanings) -> None:
-        super().__init__(variables, frame)
+    can_call = False
+
+    def __init__(self, process: Process, state: State, frame: gdb.Frame) -> None:
+        super().__init__(process, frame)
         self.places: set[Place] = set()
-        self.copies: dict[str, gdb.Value] = {}
-        self._meanings = meanings
+        self.private: set[Place] = set()
+        self.owner = Owner(
+            state.work_item(), next(it for it in state.stack() if it.function is self.function)
+        )
+        self._state = state
+        self._known: dict[str, tuple[Variable | None, gdb.Value | None]] = {}
+        self._copies: dict[str, gdb.Value] = {}  # For when the owner waits at a barrier.
 
     def variable(self, name: str) -> gdb.Value | None:
-        """A name keeps its first meaning, even where an inner block declares another."""
-        if name not in self._meanings:
-            self._meanings[name] = self._variables.find(name, self.frame)
-        meant = self._meanings[name]
-        if not meant:
-            return super().variable(name)
-        pointer = self._variables.pointer(meant, self.frame)
-        self.copies[name] = pointer.dereference()
-        if meant.is_private:
-            with contextlib.suppress(gdb.error):  # An array may be too large for gdb.
-                self.copies[name].fetch_lazy()
+        if name not in self._known:
+            found = super().variable(name)
+            self._known[name] = (
+                (None, None) if found is None else (self.variable_at(name, found), found.address)
+            )
+        variable, pointer = self._known[name]
+        if pointer is None:
+            return None
+        if not variable or not variable.is_private:
+            return pointer.dereference()
+        if not self.owner.runs(self._state):
+            return self._copies[name]
+        # A runtime may move variables at a barrier.
+        address = self._state.address(variable, self.owner.work_item.row)
+        pointer = gdb.Value(address).cast(pointer.type)
+        self._copies[name] = pointer.dereference()
+        with contextlib.suppress(gdb.error):  # An array may be too large for gdb.
+            self._copies[name].fetch_lazy()
         return pointer.dereference()
 
-    def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
-        super().check_access(pointer, address, size, access)
-        self.places.add(Place(address, size))
-
-
-class WaitingScope(Scope):
-    """A work-item as it was last seen, while it waits at a barrier and another one runs."""
-
-    def __init__(self, seen: NotingScope, owner: Owner, private: set[Place]) -> None:
-        super().__init__(gdb.selected_frame())
-        self._copies, self._definitions = seen.copies, seen.definitions()
-        self._owner = owner
-        self._private = private
-
-    def variable(self, name: str) -> gdb.Value | None:
-        copy = self._copies.get(name)
-        return copy.address.dereference() if copy is not None and copy.is_lazy else copy
-
     def work_item(self) -> WorkItem:
-        return self._owner.work_item
-
-    def definitions(self) -> Visible:
-        return self._definitions
+        return self.owner.work_item
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
-        if any(it.holds(address) for it in self._private):
+        if self.owner.runs(self._state):
+            super().check_access(pointer, address, size, access)
+            self.places.add(Place(address, size))
+        elif any(it.holds(address) for it in self.private):
             raise Refusal("Another work-item may be using that private memory.")
-
-
-def owner_of(place: Place, variables: Variables) -> Owner | None:
-    """None unless it is in a private variable."""
-    work_item, state = variables.work_item(), variables.state
-    if not work_item or not state:
-        return None
-    for function in variables.stack():
-        for variable in filter(lambda it: it.is_private, function.variables):
-            found = state.variable(variable.number, work_item.row)
-            if found and Place(*found).holds(place.address):
-                return Owner.of(function, variables)
-    return None
 
 
 class Watch(gdb.Breakpoint):
     """An expression that names a place is watched there. Any other is evaluated anew."""
 
-    def __init__(self, watches: Watches, kind: int, text: str, frame: gdb.Frame) -> None:
+    def __init__(self, watches: Watches, kind: int, text: str, test: str, frame: gdb.Frame) -> None:
         self._watches = watches
-        variables = watches.variables
-        self._meanings: Meanings = {}
-        self._seen: NotingScope  # At the last evaluation.
-        self._function = variables.function_of(frame)
+        self._state = state = watches.state()
+        self._scope = scope = WatchScope(watches.process, state, frame)
         self.text = text
-        value = self._evaluate(frame)
+        self._test = test  # Its condition, which gdb cannot evaluate in the kernel's thread.
+        value = evaluate(text, scope)
         self._pointer = value.address if value.is_lazy else None
+        places = set(scope.places)
+        self.owner: Owner | None = scope.owner
         if self._pointer is not None:
             places = {Place(int(self._pointer), value.type.sizeof)}
-            self.owner = owner_of(min(places), variables)
-        else:
-            places = self._seen.places
-            self.owner = Owner.of(self._function, variables)
+            self.owner = owner_of(min(places), state)
         if not 0 < sum(it.size for it in places) <= MOST_BYTES:
             raise Refusal(f"A watched expression must depend on 1 to {MOST_BYTES} bytes of memory.")
         value.fetch_lazy()
         self._value = value
-        self._private = {it for it in places if owner_of(it, variables)}
-        self.test = ""  # Its condition, which gdb must not evaluate.
-        label = text.replace("\\", "\\\\").replace('"', '\\"')
-        super().__init__(f'("{label}", {expression_for(places)})', gdb.BP_WATCHPOINT, kind)
+        if test:
+            type_of(test, scope)  # Its names are looked up now.
+        scope.private = {it for it in places if owner_of(it, state)}
+        super().__init__(f"({quoted(text)}, {expression_for(places)})", gdb.BP_WATCHPOINT, kind)
         self.silent = True
 
-    def _evaluate(self, frame: gdb.Frame) -> gdb.Value:
-        scope = NotingScope(self._watches.variables, frame, self._meanings)
-        value = evaluate(self.text, scope)
-        scope.definitions()  # While the frame is valid.
-        self._seen = scope
-        return value
-
     def stop(self) -> bool:
-        variables, owner = self._watches.variables, self.owner
-        frame = variables.frame_of(owner.function) if owner else variables.kernel_frame()
+        owner, state = self.owner, self._state
+        if owner and not owner.lives(state):
+            self._watches.retire(self)
+            return False
+        if owner and self._pointer is not None and not owner.runs(state):
+            return False  # Work-items use that place in turn.
         try:
-            if owner and Owner.of(owner.function, variables) != owner:
-                if self._pointer is not None or not self._is_waiting(owner):
-                    self._watches.retire(self)
-                    return False
-                waiting = WaitingScope(self._seen, owner, self._private)
-                return self._has_changed(evaluate(self.text, waiting), variables.kernel_frame())
-            if self._pointer is not None:
-                return self._has_changed(self._pointer.dereference(), frame)
-            assert frame
-            return self._has_changed(self._evaluate(frame), frame)
+            new = (
+                evaluate(self.text, self._scope)
+                if self._pointer is None
+                else self._pointer.dereference()
+            )
+            new.fetch_lazy()
         except (gdb.error, gdb.GdbError):
-            return False  # One of its variables is out of scope.
-
-    def _is_waiting(self, owner: Owner) -> bool:
-        """Whether it waits at a barrier, while another work-item writes what it depends on."""
-        running = self._watches.variables.work_item()
-        is_neighbour = running and running.group_id == owner.work_item.group_id
-        return bool(is_neighbour and running != owner.work_item and owner.function.has_barriers)
-
-    def _has_changed(self, new: gdb.Value, frame: gdb.Frame | None) -> bool:
-        new.fetch_lazy()
+            return False
         old, self._value = self._value, new
         is_same = exact_text(old) == exact_text(new)
-        if is_same and self._pointer is None and self.type in WRITE_TYPES:
+        if (is_same and self.type in WRITE_TYPES) or not self._passes_test():
             return False
-        if self.test and not self._passes_test(frame):
-            return False
-        is_read = is_same and self.type not in WRITE_TYPES
-        self._watches.changes.append(Change(self, None if is_read else old, new))
-        return True
+        return self._watches.report(Change(self, None if is_same else old, new))
 
-    def _passes_test(self, frame: gdb.Frame | None) -> bool:
-        """The write may be in a helper, which the condition's function has called."""
-        variables = self._watches.variables
-        frame = (self._function and variables.frame_of(self._function)) or frame
+    def _passes_test(self) -> bool:
         try:
-            return bool(frame and holds(self.test, LiveScope(variables, frame)))
+            return not self._test or holds(self._test, self._scope)
         except (gdb.error, gdb.GdbError) as failure:
             self._watches.note(f"Error in the condition of watchpoint {self.number}: {failure}")
             return True
@@ -236,12 +195,76 @@ def exact_text(value: gdb.Value) -> str:
     return str(untyped.Value.format_string(value, raw=True, max_elements=0))
 
 
+class Echo(gdb.Breakpoint):
+    """gdb's own watchpoint on a frame's variables, as an editor makes it, heeds only that frame's
+    thread. So the shadow touches the place after the kernel has written it."""
+
+    def __init__(self, state: State, place: Place, original: gdb.Breakpoint) -> None:
+        super().__init__(expression_for({place}), gdb.BP_WATCHPOINT, gdb.WP_WRITE, internal=True)
+        self.original = original
+        self._state = state
+        self._place = place
+        self._owner = owner_of(place, state)
+
+    def stop(self) -> bool:
+        is_meant = not self._owner or self._owner.runs(self._state)
+        is_wanted = self.original.is_valid() and self.original.enabled
+        if is_meant and is_wanted and gdb.selected_thread().name != SHADOW_NAME:
+            self._state.set("touched", self._place.address)
+            self._state.set("asks_marker_to_show", True)
+        return False
+
+
 class Watches:
-    def __init__(self, variables: Variables, note: Callable[[str], None]) -> None:
-        self.variables = variables
-        self.changes: list[Change] = []  # Since the program was resumed.
-        self.note = note
+    def __init__(self, control: Control, note: Callable[[str], None]) -> None:
+        self.process: Process = control.process
+        self.note: Callable[[str], None] = note
+        self._control = control
+        self._changes: list[Change] = []  # Since the program was resumed.
         self._retired: list[Watch] = []
+        self._unechoed: list[tuple[Place, gdb.Breakpoint]] = []
+        gdb.events.breakpoint_created.connect(self._adopt)
+        gdb.events.cont.connect(self._add_echoes)
+
+    def state(self) -> State:
+        assert self.process.state
+        return self.process.state
+
+    def _adopt(self, made: gdb.Breakpoint) -> None:
+        frame = selected_frame()
+        is_foreign = made.visible and not isinstance(made, Watch) and made.expression
+        if not is_foreign or not frame or not self.process.function_of(frame):
+            return
+        scope = WatchScope(self.process, self.state(), frame)
+        try:
+            if made.type not in WRITE_TYPES:
+                raise Refusal('Use "rwatch" or "awatch" in the console.')
+            evaluate(made.expression or "", scope)
+            self._unechoed += [(place, made) for place in scope.places]
+        except (gdb.error, gdb.GdbError) as failure:
+            made.enabled = False
+            self.note(
+                f"watchpoint {made.number} cannot follow the kernel, and is disabled: {failure}"
+            )
+
+    def _add_echoes(self, _: object) -> None:
+        """GDB 18 allows no new watchpoint while it announces another."""
+        while self._unechoed:
+            Echo(self.state(), *self._unechoed.pop())
+
+    def report(self, change: Change) -> bool:
+        """Returns whether to stop at once, as the host has made the change."""
+        watch = change.watch
+        if watch.ignore_count > 0:
+            watch.ignore_count -= 1
+            return False
+        self._changes.append(change)
+        if not self.process.is_kernel_running():
+            return True
+        self._control.awaits_show = True
+        self._control.commands_at_landing += watch.commands or ""
+        self.state().set("asks_marker_to_show", True)
+        return False
 
     def retire(self, watch: Watch) -> None:
         """gdb would crash if it were deleted within its stop()."""
@@ -250,31 +273,28 @@ class Watches:
         self._retired.append(watch)
         self.note(
             f"watchpoint {watch.number} is deleted, as work-item {watch.owner.work_item} has left "
-            f"{watch.owner.function.name}."
+            f"{watch.owner.call.function.name}."
         )
-
-    def owned(self) -> list[Watch]:
-        """Those that end with a work-item."""
-        return [it for it in gdb.breakpoints() if isinstance(it, Watch) and it.owner and it.enabled]
-
-    def retire_finished(self) -> bool:
-        """The running work-item is at its end. Returns whether it had any."""
-        running = self.variables.work_item
-        ended = [it for it in self.owned() if it.owner and it.owner.work_item == running()]
-        for watch in ended:
-            self.retire(watch)
-        return bool(ended)
 
     def take_changes(self) -> list[Change]:
         """At a stop."""
-        while self._retired:
-            if (watch := self._retired.pop()).is_valid():
-                watch.delete()
-        changes, self.changes = self.changes, []
+        changes, self._changes = self._changes, []
+        for it in gdb.breakpoints():
+            if (
+                isinstance(it, Watch)
+                and it.enabled
+                and it.owner
+                and not it.owner.lives(self.state())
+            ):
+                self.retire(it)
+            if it in self._retired or (isinstance(it, Echo) and not it.original.is_valid()):
+                it.delete()
+        self._retired = []
         return changes
 
     def delete_all(self) -> None:
         """Their addresses mean nothing in the next run."""
+        self._unechoed = []
         for breakpoint in gdb.breakpoints():
-            if isinstance(breakpoint, Watch):
+            if isinstance(breakpoint, (Watch, Echo)):
                 breakpoint.delete()

@@ -46,6 +46,8 @@ class WorkItem:
         if function == "get_global_linear_id" and self.global_offset:
             x, y, z = (own - first for own, first in zip(self.global_id, self.global_offset))
             return x + self.global_size[0] * (y + self.global_size[1] * z)
+        if function == "get_enqueued_local_size" and self.group_count:
+            return self._enqueued_local_size(dimension) if dimension < self.dimensions else 1
         # Each with what it returns for a dimension that the launch does not have.
         numbers, otherwise = {
             "get_global_id": (self.global_id, 0),
@@ -59,6 +61,12 @@ class WorkItem:
         if not numbers:
             return None
         return numbers[dimension] if dimension < self.dimensions else otherwise
+
+    def _enqueued_local_size(self, dimension: int) -> int:
+        """Only the last group may be smaller."""
+        own, earlier = self.local_size[dimension], self.group_count[dimension] - 1
+        is_last = self.group_id[dimension] == earlier > 0
+        return (self.global_size[dimension] - own) // earlier if is_last else own
 
     def __str__(self) -> str:
         own, local, group = (

@@ -5,11 +5,16 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .. import cli, editors
+import gdb
+
+from .. import cli
+from ..api import speaks_dap
 from ..cli import views
 from ..core import evaluator
-from ..core.internal import InternalCommand
-from . import dap, frames, mi, stop_commands, unavailable
+from ..core.holds import Holds
+from ..core.internal import InternalCommand, define_hook
+from ..dap import write_to_console
+from . import dap, stop_commands, unavailable
 from .recording import Recording
 from .startup import Startup
 from .stops import Stops
@@ -26,13 +31,15 @@ def install(tools_folder: Path) -> None:
     view = ReplayView(recording)
     _views.append(view)
     views.incomplete_texts.append(unavailable.text_of)
-    frames.install(view, uses_texts=not editors.speaks_dap())
-    stops = Stops(view, cli.install_commands(view, stop_commands.watch))
-    stop_commands.install()
+    cli.install_commands(view, stop_commands.watch)
+    stops = Stops(view, write_to_console if speaks_dap() else None)
+    conditions = stop_commands.Conditions()
+    holds = Holds(view, conditions.holds)
+    gdb.events.cont.connect(lambda _: holds.take_over())
     internal = InternalCommand()
-    startup = Startup(view, stops, stop_commands.Holds(view), os.environ.pop("CLDBG_REPLAY_FILE"))
+    stop_commands.install(internal)
+    startup = Startup(view, stops, conditions, os.environ.pop("CLDBG_REPLAY_FILE"))
     internal.actions.update(startup.actions())
-    if requests := editors.install(view):
-        mi.Requests(requests, stops, internal)
-    elif editors.speaks_dap():
-        dap.install(startup, stops)
+    define_hook("hook-run", "before-run")
+    if speaks_dap():
+        dap.install(view, startup, stops)

@@ -7,17 +7,12 @@ from typing import Any
 
 import gdb
 
-from ..editors.dap import module
+from .. import dap
+from ..dap import module
 from . import stub
 from .startup import Startup
-from .stop_commands import for_gdb
 from .stops import Stops
-from .view import UNCHANGEABLE
-
-
-class TestedBreakpoint(gdb.Breakpoint):
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, for_gdb(value) if name == "condition" and value else value)
+from .view import UNCHANGEABLE, ReplayView
 
 
 def _open(startup: Startup, settings: dict[str, Any]) -> None:
@@ -34,30 +29,28 @@ def _open(startup: Startup, settings: dict[str, Any]) -> None:
         raise module("dap.startup").DAPException(str(failure)) from None
 
 
-def _report_stop(stops: Stops, event: Any) -> None:
+def _reason(stops: Stops) -> str:
     """The stub makes these stops by itself, and gdb knows no reason for them."""
-    events = module("dap.events")
-    if stops.last_halt.has("opening"):
-        events.expect_stop("entry")
-    elif stops.last_halt.has("write"):
-        events.expect_stop("data breakpoint")
-    elif any(map(stops.last_halt.has, ("start", "finished", "cut"))):
-        events.expect_stop("step")
-    events._on_stop(event)
+    reasons = {
+        "opening": "entry",
+        "write": "data breakpoint",
+        "start": "step",
+        "finished": "step",
+        "cut": "step",
+    }
+    return next((reason for halt, reason in reasons.items() if stops.last_halt.has(halt)), "")
 
 
-def install(startup: Startup, stops: Stops) -> None:
-    server, events, breakpoints = map(module, ("dap.server", "dap.events", "dap.breakpoint"))
-    own_launch, own_breakpoint = server._commands["launch"], breakpoints._set_one_breakpoint
+def install(view: ReplayView, startup: Startup, stops: Stops) -> None:
+    dap.install(view, partial(_reason, stops))
+    if not dap.is_known():
+        return
+    server, events = module("dap.server"), module("dap.events")
+    own_launch = server._commands["launch"]
 
     def launch(**settings: Any) -> Any:
         server.send_gdb_with_response(partial(_open, startup, settings))
         return own_launch()
-
-    def set_breakpoint(logMessage: str | None = None, **place: Any) -> Any:
-        if logMessage is None:
-            return TestedBreakpoint(**place)
-        return own_breakpoint(logMessage=logMessage, **place)
 
     def step_back(**settings: Any) -> None:
         is_fine = settings.get("granularity") == "instruction"
@@ -73,9 +66,6 @@ def install(startup: Startup, stops: Stops) -> None:
     server._commands.update(
         dict.fromkeys(("setVariable", "setExpression", "writeMemory"), refuse_change)
     )
-    breakpoints._set_one_breakpoint = set_breakpoint
     server.capability("supportsStepBack")(step_back)
     server.request("stepBack", response=False)(step_back)
     server.request("reverseContinue", response=False)(reverse_continue)
-    gdb.events.stop.disconnect(events._on_stop)
-    stops.listeners.append(partial(_report_stop, stops))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 import gdb
 
-from ..api import output_of
+from ..api import output_of, untyped
 from ..core.definitions import Definitions
 from ..core.work_items import Id, WorkItem
 from . import stub
@@ -41,11 +42,19 @@ def is_unchanged(name: str, copy: str) -> bool:
     return False
 
 
+def namesakes_of(name: str, recording: Path) -> list[str]:
+    """The ends of the path NAME, longest first, in the current folder and beside the RECORDING."""
+    parts = Path(name).parts[1:]
+    folders = (Path.cwd(), recording.absolute().parent)
+    return [str(it.joinpath(*parts[at:])) for at in range(len(parts)) for it in folders]
+
+
 class Recording:
     def __init__(self, tools_folder: Path, folder: Path) -> None:
         self._tools_folder = tools_folder
         self._folder = folder
         self._launch: list[str] = []
+        self._skeleton = ""
         self.regions: list[Region] = []
         self.definitions = Definitions("")
 
@@ -56,15 +65,26 @@ class Recording:
         stub.connect(self._tools_folder)
         answer = stub.ask("open", file, self._folder)
         for name, copy in answer.all("source"):
-            # An editor has the user's own file open, with the breakpoints in it.
-            if not (is_for_editor and is_unchanged(name, copy)):
-                output_of(f"set substitute-path {quoted(name)} {quoted(copy)}")
-        output_of(f"file {quoted(answer.text('skeleton'))}")
+            # An editor has the user's own file open, with the breakpoints in it. The recording
+            # may have come from another machine, together with that file.
+            own = [name, *namesakes_of(name, Path(file))] if is_for_editor else []
+            shown = next((it for it in own if is_unchanged(it, copy)), copy)
+            if shown != name:
+                output_of(f"set substitute-path {quoted(name)} {quoted(shown)}")
+        self._skeleton = answer.text("skeleton")
+        self.restore_skeleton()
         self._launch = answer.all("launch")[0]
         self.definitions = Definitions(answer.text("definitions"))
         for name, function, start, size in answer.all("region"):
             self.regions.append(Region(name, function, range(int(start), int(start) + int(size))))
         return answer
+
+    def restore_skeleton(self) -> None:
+        """An editor may have named a program, which must not take the skeleton's place."""
+        if self._skeleton and untyped.current_progspace().filename != os.path.realpath(
+            self._skeleton
+        ):
+            output_of(f"file {quoted(self._skeleton)}")
 
     def region_at(self, address: int) -> Region | None:
         return next((it for it in self.regions if address in it.addresses), None)

@@ -2,36 +2,36 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Callable
 
 import gdb
 
-from .. import editors
-from ..api import execute, output_of, untyped
-from ..cli.batch import FAILED, INTERRUPTED, UNTESTED, quit_with
+from ..api import execute, output_of, speaks_dap, speaks_to_editor
+from ..cli.batch import FAILED, INTERRUPTED, UNTESTED, execute_in_batch, quit_with
 from ..cli.commands import read_id
-from ..core.breakpoints import quietly
+from ..core.breakpoints import create
+from ..core.holds import for_gdb
 from ..core.locations import parse_location, split_condition
 from ..core.work_items import format_id
 from . import stub
-from .stop_commands import Holds, for_gdb
+from .stop_commands import Conditions
 from .stops import Stops
 from .view import ReplayView
 
 
 class Startup:
-    def __init__(self, view: ReplayView, stops: Stops, holds: Holds, file: str) -> None:
+    def __init__(self, view: ReplayView, stops: Stops, conditions: Conditions, file: str) -> None:
         self._view = view
         self._recording = view.recording
         self._stops = stops
         self._file = file
-        self._holds = holds
+        self._conditions = conditions
         self._has_failed_command = False
 
     def actions(self) -> dict[str, Callable[[str], None]]:
         return {
             "prepare": self._prepare,
+            "before-run": lambda _: self._recording.restore_skeleton(),
             "choose": self.choose,
             "break": self._add_breakpoint,
             "run": lambda _: execute("run"),  # As a typed command, it would garble MI's record.
@@ -44,7 +44,7 @@ class Startup:
         return self._recording.is_open()
 
     def open(self, file: str) -> None:
-        answer = self._recording.open(file, editors.speaks_dap() or editors.speaks_mi())
+        answer = self._recording.open(file, speaks_to_editor())
         self._view.chosen = self._recording.work_item(int(answer.text("chosen"))).global_id
         for remark in answer.remarks():
             gdb.write(f"{remark}\n")
@@ -54,7 +54,7 @@ class Startup:
         try:
             self._view.choose(None if work_item == "any" else read_id(work_item))
         except gdb.GdbError as failure:
-            if editors.speaks_dap():
+            if speaks_dap():
                 raise
             give_up(failure)
 
@@ -71,10 +71,11 @@ class Startup:
             return
         location = parse_location(place)
         if not location.line:
-            output_of(f"with breakpoint pending off -- break {where}")
+            test = f" if {for_gdb(condition)}" if condition else ""
+            output_of(f"with breakpoint pending off -- break {place}{test}")
             return
         file = stub.ask("locate", place).text("file")
-        made = quietly(partial(untyped.Breakpoint, source=file, line=location.line))
+        made = create(location._replace(file=file))
         if made.pending:
             made.delete()
             raise gdb.GdbError(f"The recorded functions have no line {location.line} in {file}.")
@@ -84,7 +85,7 @@ class Startup:
         if command in ("q", "quit", "exit"):
             quit_with(self._status())
         try:
-            execute(command)
+            execute_in_batch(command)
         except gdb.GdbError:
             self._has_failed_command = True
             raise
@@ -92,7 +93,7 @@ class Startup:
             quit_with(INTERRUPTED)
 
     def _status(self) -> int:
-        if self._holds.has_failed:
+        if self._conditions.has_failed:
             return UNTESTED
         return FAILED if self._has_failed_command else 0
 

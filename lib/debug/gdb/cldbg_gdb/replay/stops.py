@@ -6,19 +6,17 @@ from typing import Any, Callable
 
 import gdb
 
-from ..cli.displays import Displays
 from ..core.work_items import WorkItem
 from . import stub
 from .view import ReplayView
 
 
 class Stops:
-    def __init__(self, view: ReplayView, displays: Displays) -> None:
+    def __init__(self, view: ReplayView, write: Callable[[str], None] | None) -> None:
         self._view = view
-        self._displays = displays
+        self._write: Callable[[str], None] = write or gdb.write
         self._announced: WorkItem | None = None
         self.last_halt = stub.Answer("")
-        self.listeners: list[Callable[[Any], None]] = []  # They are given gdb's event.
         gdb.events.stop.connect(self._on_stop)
 
     def _on_stop(self, event: Any) -> None:
@@ -27,21 +25,18 @@ class Stops:
         if not hits or not all(is_silent(it) for it in hits):
             self._announce(halt, is_hit=bool(hits))
             for remark in halt.remarks():
-                gdb.write(f"cldbg: {remark}\n")
-            self._displays.show()
-        for listener in self.listeners:
-            listener(event)
+                self._write(f"cldbg: {remark}\n")
 
     def _announce(self, halt: stub.Answer, is_hit: bool) -> None:
         here = self._view.work_item()
         assert here
         remark = "" if self._view.chosen in (None, here.global_id) else ", not the chosen one"
         if halt.has("finished"):
-            gdb.write(f"[Work-item {here} has finished]\n")
+            self._write(f"[Work-item {here} has finished]\n")
         elif halt.has("start"):
-            gdb.write(f"[Work-item {here} is at its start]\n")
+            self._write(f"[Work-item {here} is at its start]\n")
         elif is_hit or here != self._announced:
-            gdb.write(f"[Work-item {here}{remark}]\n")
+            self._write(f"[Work-item {here}{remark}]\n")
         self._announced = here
 
 

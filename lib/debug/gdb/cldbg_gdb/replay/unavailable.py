@@ -8,6 +8,7 @@ from typing import NamedTuple, Tuple
 
 import gdb
 
+from ..core.types import element_of, is_array, length_of, target_of
 from . import stub
 
 _RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
@@ -29,6 +30,21 @@ def states_at(address: int, size: int) -> States:
     return tuple(states)
 
 
+def known_elements(addresses: range, stride: int) -> list[range]:
+    """The numbers of those that have a value in all their bytes."""
+    known: list[range] = []
+    start = end = 0  # Of the bytes with a value that have been passed last.
+    while end < len(addresses):
+        for count, cause, role in stub.ask("states", addresses[end], len(addresses) - end).all(
+            "bytes"
+        ):
+            if cause and role != "padding":
+                known.append(range(-(-start // stride), end // stride))
+                start = end + int(count)
+            end += int(count)
+    return list(filter(None, [*known, range(-(-start // stride), end // stride)]))
+
+
 def cause_in(states: States) -> str | None:
     """No object starts with padding, so one that seems to is seen through a cast."""
     causes = (it.cause for at, it in enumerate(states) if at == 0 or not it.is_padding)
@@ -40,10 +56,10 @@ def seen_as(kind: gdb.Type, states: States) -> States:
     kind = kind.strip_typedefs()
     if not any(it.is_padding for it in set(states)):
         return states
-    if kind.code == gdb.TYPE_CODE_ARRAY:
-        size, count = kind.target().sizeof, kind.range()[1] + 1
+    if is_array(kind):
+        size, count = target_of(kind).sizeof, length_of(kind)
         parts = [states[at * size : (at + 1) * size] for at in range(count)]
-        seen = {it: seen_as(kind.target(), it) for it in set(parts)}
+        seen = {it: seen_as(target_of(kind), it) for it in set(parts)}
         elements = tuple(chain.from_iterable(seen[it] for it in parts))
         return elements + (Byte(),) * (len(states) - len(elements))
     if kind.code not in _RECORDS:
@@ -71,7 +87,7 @@ class Writer:
         cause, kind = cause_in(states), value.type.strip_typedefs()
         if not cause:
             return value.format_string(format=self._letter) if self._letter else str(value)
-        if kind.code == gdb.TYPE_CODE_ARRAY and len(set(states)) > 1:
+        if is_array(kind) and len(set(states)) > 1:
             return "{" + ", ".join(self._elements(value, states)) + "}"
         if kind.code in _RECORDS and len(set(states)) > 1:
             return "{" + ", ".join(self._member(value, it, states) for it in kind.fields()) + "}"
@@ -84,8 +100,11 @@ class Writer:
 
     def _elements(self, value: gdb.Value, states: States) -> list[str]:
         kind = value.type.strip_typedefs()
-        size, count = kind.target().sizeof, kind.range()[1] + 1
-        texts = (self.text(value[at], states[at * size : (at + 1) * size]) for at in range(count))
+        size, count = target_of(kind).sizeof, length_of(kind)
+        texts = (
+            self.text(element_of(value, at), states[at * size : (at + 1) * size])
+            for at in range(count)
+        )
         shown: list[str] = []
         for text, run in groupby(texts):
             if self._room <= 0:
@@ -100,9 +119,7 @@ class Writer:
 def text_of(value: gdb.Value, letter: str = "") -> str | None:
     """None unless some of its bytes are unavailable. LETTER is a format, as in "print/x"."""
     kind = value.type.strip_typedefs()
-    if kind.code == gdb.TYPE_CODE_STRUCT and not kind.sizeof and kind.tag:
-        return f"<an opaque {kind.tag}>"
-    if not value.is_lazy or value.address is None:
+    if not value.is_lazy or value.address is None or not kind.sizeof:
         return None
     states = states_at(int(value.address), kind.sizeof)
     if len(states) == kind.sizeof and cause_in(states := seen_as(kind, states)):

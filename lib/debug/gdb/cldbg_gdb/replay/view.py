@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Iterator
-
 import gdb
 
-from ..api import execute, selected_frame, symbols_in
+from ..api import execute, frames_from, selected_frame
+from ..core.arguments import Argument, buffer_for
 from ..core.definitions import Visible
 from ..core.evaluator import Access, Refusal, Scope, evaluate, type_of
-from ..core.variables import Reading, Unavailable
+from ..core.variables import Unavailable, read_all
 from ..core.view import Member
 from ..core.work_items import Id, WorkItem, format_id
 from . import stub
 from .recording import Recording
-from .unavailable import cause_in, states_at, text_of
+from .unavailable import cause_in, known_elements, states_at, text_of
 
 UNCHANGEABLE = "A replay shows what the device did, so no value can be changed."
 EXPLANATIONS = {
@@ -36,10 +35,9 @@ class ReplayScope(Scope):
         self._view = view
 
     def variable(self, name: str) -> gdb.Value | None:
-        symbol = gdb.lookup_symbol(name, self.frame.block())[0]
-        if symbol:
-            return symbol.value(self.frame) if symbol.is_variable or symbol.is_argument else None
-        function = self._view.name_of(self.frame)
+        if self.own_symbol(name):
+            return self.declared(name)
+        function = self.frame.name()
         if any((it.name, it.function) == (name, function) for it in self._view.recording.regions):
             raise Unavailable(name, "unavailable: it is not declared at this point")
         return None
@@ -49,7 +47,7 @@ class ReplayScope(Scope):
 
     def definitions(self) -> Visible:
         definitions = self._view.recording.definitions
-        return definitions.at(self._view.name_of(self.frame), self.frame.find_sal().line)
+        return definitions.at(self.frame.name() or "", self.line)
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
         if access is Access.WRITE:
@@ -64,18 +62,6 @@ class ReplayScope(Scope):
         region = region or recording.region_at(address)
         if region and access is Access.READ and (cause := cause_in(states_at(address, size))):
             raise Missing(region.name, cause)
-
-
-def symbols_of(frame: gdb.Frame) -> list[gdb.Symbol]:
-    """In gdb's usual order. The skeleton has a block for each variable, and those of one block of
-    the source end together."""
-    found = []
-    block: gdb.Block | None = frame.block()
-    while block and not block.is_static:
-        found += [(block.end, it) for it in reversed(symbols_in(block))]
-        block = block.superblock
-    found.reverse()
-    return [it for _, it in sorted(found, key=lambda it: it[0])]
 
 
 class ReplayView:
@@ -102,15 +88,21 @@ class ReplayView:
         return self.recording.work_item(int(stub.ask("where").text("row")))
 
     def scope(self, frame: gdb.Frame) -> Scope | None:
-        return ReplayScope(self, frame)
+        return ReplayScope(self, frame) if frame.function() else None
 
-    def name_of(self, frame: gdb.Frame) -> str:
-        return frame.name() or ""
-
-    def read_all(self, frame: gdb.Frame, parameters: bool) -> Iterator[Reading]:
-        for symbol in symbols_of(frame):
-            if symbol.is_argument if parameters else symbol.is_variable:
-                yield Reading(symbol.name, symbol.value(frame))
+    def arguments(self) -> list[Argument]:
+        kernel = [it for it in frames_from(gdb.newest_frame()) if it.function()][-1]
+        memory = {it.name: it.addresses for it in self.recording.regions if not it.function}
+        arguments: list[Argument] = []
+        for reading in read_all(kernel, parameters=True):
+            name, value = reading
+            if name in memory and isinstance(value, gdb.Value):
+                buffer = buffer_for(name, value.type, memory[name].start, len(memory[name]))
+                known = known_elements(memory[name], buffer.stride())
+                arguments.append(buffer._replace(known=known))
+            else:
+                arguments.append(reading)
+        return arguments
 
     def group(self, expression: str) -> list[Member]:
         frame = gdb.selected_frame()

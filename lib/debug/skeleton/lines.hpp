@@ -5,9 +5,9 @@
 // of a line in each block, and a work-item comes to a first piece only at a site that Stops names.
 #pragma once
 
-#include "lib/observe/recording/recording.hpp"
+#include "lib/observe/recording/index.hpp"
 
-namespace cldbg::replay {
+namespace cldbg::skeleton {
 
 using recording::Id;
 using recording::none;
@@ -30,6 +30,6 @@ struct LineTable {
   std::vector<Id> line_of_site; // None for a site at which gdb is to show the line before.
 };
 
-LineTable make_line_table(const recording::Program& program);
+LineTable make_line_table(const recording::Index& index);
 
-} // namespace cldbg::replay
+} // namespace cldbg::skeleton

@@ -1,4 +1,4 @@
-#include "lib/debug/replay/lines.hpp"
+#include "lib/debug/skeleton/lines.hpp"
 
 #include "lib/observe/recording/stops.hpp"
 
@@ -7,53 +7,53 @@
 #include <set>
 #include <tuple>
 
-namespace cldbg::replay {
+namespace cldbg::skeleton {
 namespace {
 
-using recording::Program;
+using recording::Index;
 using recording::Site;
 
 // Whether the scope that ends with INNER is that of OUTER with further variables, which hide none.
-bool extends_scope(const Program& program, Id inner, Id outer) {
+bool extends_scope(const Index& index, Id inner, Id outer) {
   std::set<std::string_view> added;
-  for (; inner != outer; inner = program.regions[inner].outer) {
+  for (; inner != outer; inner = index.regions[inner].outer) {
     if (inner == none)
       return false;
-    added.insert(program.regions[inner].name);
+    added.insert(index.regions[inner].name);
   }
-  for (; outer != none && !added.empty(); outer = program.regions[outer].outer)
-    if (added.contains(program.regions[outer].name))
+  for (; outer != none && !added.empty(); outer = index.regions[outer].outer)
+    if (added.contains(index.regions[outer].name))
       return false;
-  return added.empty() || std::ranges::none_of(program.regions, [&](const recording::Region& it) {
+  return added.empty() || std::ranges::none_of(index.regions, [&](const recording::Region& it) {
            return it.role == recording::Region::Role::program_variable && added.contains(it.name);
          });
 }
 
 // Returns whether the site has become part of the line.
-bool join(const Program& program, Line& line, const Site& site) {
-  const Site& first = program.sites[line.first_site];
+bool join(const Index& index, Line& line, const Site& site) {
+  const Site& first = index.sites[line.first_site];
   if (site.function != first.function || site.place.file != first.place.file ||
       site.place.line != first.place.line)
     return false;
   const bool is_call = site.kind == Site::Kind::call;
   Id innermost = site.innermost;
   // In "int x = f();", x is in scope at the call, but is of no interest yet.
-  if (is_call && innermost != none && program.regions[innermost].place.offset > first.place.offset)
-    innermost = program.regions[innermost].outer;
-  if (extends_scope(program, innermost, line.innermost)) {
+  if (is_call && innermost != none && index.regions[innermost].place.offset > first.place.offset)
+    innermost = index.regions[innermost].outer;
+  if (extends_scope(index, innermost, line.innermost)) {
     line.innermost = innermost;
     return true;
   }
-  return is_call || extends_scope(program, line.innermost, innermost);
+  return is_call || extends_scope(index, line.innermost, innermost);
 }
 
 // gdb moves a breakpoint on a line without a row down to the next row. So of the lines that mean a
 // stop above them, only the last of a run needs a row, and those on which a call has one.
-void add_aliases(const Program& program, const recording::Stops& stops, LineTable& table) {
-  for (const Site& site : program.sites)
+void add_aliases(const Index& index, const recording::Stops& stops, LineTable& table) {
+  for (const Site& site : index.sites)
     for (const std::uint32_t line : std::set{site.place.line, site.last_line}) {
       const Id stop = stops.in_function(site.function, site.place.file, line);
-      if (stop == none || program.sites[stop].place.line == line ||
+      if (stop == none || index.sites[stop].place.line == line ||
           site.kind == Site::Kind::function_start || table.line_of_site[stop] == none)
         continue;
       std::vector<std::uint32_t>& aliases = table.lines[table.line_of_site[stop]].aliases;
@@ -64,26 +64,26 @@ void add_aliases(const Program& program, const recording::Stops& stops, LineTabl
 
 } // namespace
 
-LineTable make_line_table(const Program& program) {
-  std::vector<Id> order(program.sites.size());
+LineTable make_line_table(const Index& index) {
+  std::vector<Id> order(index.sites.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](Id id) {
-    return std::tuple(program.sites[id].function, program.sites[id].place.offset, id);
+    return std::tuple(index.sites[id].function, index.sites[id].place.offset, id);
   });
-  const recording::Stops stops(program);
+  const recording::Stops stops(index);
 
-  LineTable table{.line_of_site = std::vector<Id>(program.sites.size(), none)};
+  LineTable table{.line_of_site = std::vector<Id>(index.sites.size(), none)};
   for (const Id id : order) {
-    const Site& site = program.sites[id];
+    const Site& site = index.sites[id];
     const bool is_call = site.kind == Site::Kind::call;
     const Id stop = stops.in_function(site.function, site.place.file, site.place.line);
     // A call that precedes its line's stop gets no piece, or gdb would put the breakpoint there.
-    const bool precedes_stop = stop != none && program.sites[stop].place.line == site.place.line &&
-                               program.sites[stop].place.offset > site.place.offset;
-    if (is_call ? precedes_stop : !program.is_stop(site))
+    const bool precedes_stop = stop != none && index.sites[stop].place.line == site.place.line &&
+                               index.sites[stop].place.offset > site.place.offset;
+    if (is_call ? precedes_stop : !index.is_stop(site))
       continue;
     const bool has_joined =
-        id != stop && !table.lines.empty() && join(program, table.lines.back(), site);
+        id != stop && !table.lines.empty() && join(index, table.lines.back(), site);
     if (!has_joined)
       table.lines.push_back({site.function, id, site.innermost, id == stop});
     if (Line& line = table.lines.back(); id != stop && !(is_call && has_joined))
@@ -91,8 +91,8 @@ LineTable make_line_table(const Program& program) {
           {line.second_piece.value_or(0), site.place.offset, std::max(site.loop.end, 1U) - 1});
     table.line_of_site[id] = table.lines.size() - 1;
   }
-  add_aliases(program, stops, table);
+  add_aliases(index, stops, table);
   return table;
 }
 
-} // namespace cldbg::replay
+} // namespace cldbg::skeleton

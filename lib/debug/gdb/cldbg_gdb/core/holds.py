@@ -1,0 +1,69 @@
+"""In a kernel, a breakpoint's condition is OpenCL C, and so gdb is given $holds("CONDITION")."""
+
+from __future__ import annotations
+
+import re
+from typing import Callable
+
+import gdb
+
+from ..api import is_in_skeleton
+from .breakpoints import spots, user_breakpoints
+from .evaluator import Scope
+from .expressions import quoted
+from .view import KernelView, selected_scope
+
+_WRAPPED = re.compile(r'\$holds\("((?:\\.|[^"\\])*)"\)')
+
+
+def for_gdb(condition: str) -> str:
+    condition = condition.strip()
+    return (
+        condition
+        if not condition or _WRAPPED.fullmatch(condition)
+        else f"$holds({quoted(condition)})"
+    )
+
+
+def condition_of(breakpoint: gdb.Breakpoint) -> str:
+    """As the user wrote it."""
+    condition = breakpoint.condition or ""
+    found = _WRAPPED.fullmatch(condition)
+    return re.sub(r"\\(.)", r"\1", found[1]) if found else condition
+
+
+class Holds(gdb.Function):
+    """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame.
+    Where the device has tested the condition, the answer is the device's."""
+
+    def __init__(self, view: KernelView, test: Callable[[str, Scope], bool]) -> None:
+        super().__init__("holds")
+        self._view = view
+        self._test = test
+        # GDB 13 would disable a pending breakpoint whose condition has changed.
+        self._waiting: dict[int, str] = {}
+
+    def invoke(self, *words: gdb.Value) -> int:
+        if len(words) != 1:
+            raise gdb.GdbError('Usage: $holds("CONDITION")')
+        text, scope = words[0].string(), selected_scope(self._view)
+        try:
+            return int(self._test(text, scope) if scope else bool(gdb.parse_and_eval(text)))
+        except gdb.error as failure:
+            raise gdb.GdbError(str(failure)) from None
+
+    def give(self, breakpoint: gdb.Breakpoint, condition: str) -> None:
+        """gdb need not understand the condition."""
+        if condition:
+            self._waiting[breakpoint.number] = condition
+
+    def take_over(self) -> None:
+        """Before the program runs on, from the conditions that gdb would test as C."""
+        for it in user_breakpoints():
+            if it.pending:
+                continue
+            if it.number in self._waiting:
+                it.condition = for_gdb(self._waiting.pop(it.number))
+            is_bare = it.condition and it.condition != for_gdb(it.condition)
+            if is_bare and any(is_in_skeleton(spot.address) for spot in spots(it.number)):
+                it.condition = for_gdb(it.condition or "")

@@ -1,0 +1,91 @@
+#include "lib/debug/skeleton/macros.hpp"
+
+#include "lib/opencl/clc/builtins.hpp"
+#include "lib/opencl/clc/macros.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace cldbg::skeleton {
+namespace {
+
+using Macros = std::map<std::string, std::string>; // By their names.
+
+bool has_only(std::string_view text, std::string_view signs) {
+  return !text.empty() && std::ranges::all_of(text, [&](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) || signs.find(letter) != signs.npos;
+  });
+}
+
+void add_call(Macros& macros, const std::string& name) {
+  if (has_only(name, "_"))
+    macros[name] = name + "(...) $_cl(\"" + name + "\", ## __VA_ARGS__)[0]";
+}
+
+void add_built_ins(Macros& macros) {
+  for (const clc::Builtin& builtin : clc::builtins())
+    add_call(macros, builtin.name);
+  for (const char* asked :
+       {"global_id", "local_id", "group_id", "global_size", "local_size", "enqueued_local_size",
+        "num_groups", "global_offset", "work_dim", "global_linear_id", "local_linear_id"})
+    add_call(macros, std::string("get_") + asked);
+  for (const clc::Type type : clc::all_types({.fp16 = true, .fp64 = true})) {
+    add_call(macros, "as_" + type.name());
+    for (const char* limits : {"", "_sat"})
+      for (const char* rounding : {"", "_rte", "_rtz", "_rtp", "_rtn"})
+        add_call(macros, "convert_" + type.name() + limits + rounding);
+  }
+  for (const int width : clc::vector_widths)
+    add_call(macros, "vload" + std::to_string(width));
+  for (const auto& [name, body] : clc::standard_macros())
+    macros[name] = name + " $_cl_macro(\"" + name + "\")[0]";
+  macros["true"] = "true 1";
+  macros["false"] = "false 0";
+}
+
+// gdb sees a macro on every line, so only one with one meaning in the whole program can be given.
+// A recording may come from anywhere, and without "$" or a quote, a macro can call nothing of
+// gdb's.
+void add_own(Macros& macros, const recording::Index& index, const std::string& definitions) {
+  constexpr std::string_view define = "#define ";
+  std::set<std::string> taken;
+  for (const recording::Region& region : index.regions)
+    taken.insert(region.name);
+  for (const recording::DeclaredType& type : index.declared_types)
+    for (const recording::DeclaredType::Member& member : type.members)
+      taken.insert(member.name);
+
+  const auto tables = nlohmann::json::parse(definitions, nullptr, false);
+  if (!tables.is_object())
+    return;
+  for (const auto& change : tables.value("directives", nlohmann::json::array())) {
+    if (!change.is_array() || change.size() != 2 || !change[0].is_string() ||
+        !change[1].is_string())
+      continue;
+    const std::string name = change[0], directive = change[1];
+    if (directive.empty() && !taken.contains(name))
+      continue; // It was none of the program's so far.
+    macros.erase(name);
+    if (taken.insert(name).second && directive.starts_with(define) &&
+        has_only(directive.substr(1), "_ +-*/%<>=!&|^~?:.,()[]#"))
+      macros[name] = directive.substr(define.size()) + " ";
+  }
+}
+
+} // namespace
+
+std::vector<std::string> macros_of(const recording::Index& index, const std::string& definitions) {
+  Macros macros;
+  add_built_ins(macros);
+  for (const recording::Function& function : index.functions)
+    add_call(macros, function.name);
+  add_own(macros, index, definitions);
+  std::vector<std::string> list;
+  for (const auto& [name, macro] : macros)
+    list.push_back(macro);
+  return list;
+}
+
+} // namespace cldbg::skeleton

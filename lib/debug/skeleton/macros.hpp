@@ -1,0 +1,17 @@
+// The macros of a skeleton's debug information. They bring the program's own macros, its functions
+// and the built-in ones into every expression that gdb evaluates by itself:
+//
+//   dot(v, v) > GAIN   becomes   $_cl("dot", v, v)[0] > 3
+//
+// The extension's $_cl asks the evaluator of OpenCL C. It returns an array of one value, so that
+// "whatis" and "sizeof", which take each convenience function for an int, refuse the call.
+#pragma once
+
+#include "lib/observe/recording/index.hpp"
+
+namespace cldbg::skeleton {
+
+// Each as it follows "#define". DEFINITIONS are those of lib/opencl/source/inspect/definitions.hpp.
+std::vector<std::string> macros_of(const recording::Index& index, const std::string& definitions);
+
+} // namespace cldbg::skeleton
