@@ -46,6 +46,7 @@ CLDBG_HEADER([nlohmann/json.hpp], [nlohmann-json3-dev])
 CLDBG_HEADER([spirv/unified1/spirv.hpp], [spirv-headers])
 CLDBG_HEADER([boost/version.hpp], [libboost-dev])
 CLDBG_LIBCLANG
+CLDBG_PROGRAM([zip], [zip])
 
 # Only "make check" needs these, and it fails without them.
 CLDBG_FOR_TESTS([

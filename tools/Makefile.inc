@@ -9,7 +9,13 @@ EXTRA_DIST += tools/write-manual tools/check-install tools/check-bare-debian
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = tools/cldbg.bash
 
-doc_DATA = README.md NEWS
+vscode_files = $(addprefix tools/vscode/extension/,package.json extension.js arguments.js)
+cldbg.vsix: $(vscode_files)
+	$(AM_V_GEN)(cd $(srcdir)/tools/vscode && zip -qX - $(vscode_files:tools/vscode/%=%)) >$@.tmp && mv $@.tmp $@
+CLEANFILES += cldbg.vsix
+EXTRA_DIST += $(vscode_files)
+
+doc_DATA = README.md NEWS cldbg.vsix
 topicsdir = $(docdir)/docs
 topics_DATA = $(wildcard $(srcdir)/docs/*.*)
 

@@ -6,16 +6,25 @@ import json
 import re
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1] / "lib"))
 from dap_client import Client, Refused
 
 cldbg, source = sys.argv[1:]
-page = (Path(__file__).parents[3] / "docs/editors.md").read_text().partition("## Replays")[2]
+page = (Path(__file__).parents[3] / "docs/editors.md").read_text()
 page = page.replace("${workspaceFolder}", json.dumps(str(Path.cwd()))[1:-1])
-extension, configuration = map(json.loads, re.findall("```json(.*?)```", page, re.DOTALL))
-adapter = [cldbg, *extension["contributes"]["debuggers"][0]["args"]]
+configurations = json.loads(re.search("```json(.*?)```", page, re.DOTALL)[1])
+configuration = configurations[-1]
+adapter = [cldbg, "replay", "--interpreter", "dap", "--gdb", "gdb-18.1"]
+
+manifest = json.loads(ZipFile(Path(cldbg).with_name("cldbg.vsix")).read("extension/package.json"))
+declared = {
+    it["type"]: {"name", "type", "request", *it["configurationAttributes"]["launch"]["properties"]}
+    for it in manifest["contributes"]["debuggers"]
+}
+print("the manifest:", all(it.keys() <= declared[it["type"]] for it in configurations))
 
 
 def top_frame():
