@@ -3,6 +3,7 @@
 #include "lib/debug/skeleton/results.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <cstring>
 #include <mutex>

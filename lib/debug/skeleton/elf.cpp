@@ -1,5 +1,6 @@
 #include "lib/debug/skeleton/elf.hpp"
 
+#include <cstddef>
 #include <elf.h>
 
 namespace cldbg::skeleton {

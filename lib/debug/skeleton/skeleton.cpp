@@ -5,6 +5,7 @@
 #include "lib/debug/skeleton/types.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <dwarf.h>
 #include <utility>
 
