@@ -97,8 +97,7 @@ class Requests:
             value = gdb.parse_and_eval(name)
             return Held(value.type, content=value, spelling=name)
         if "::" in name:
-            self._scope.variable(name)  # It may refuse that.
-            return Held.of(gdb.parse_and_eval(name), name)
+            return self._known(name) or Held.of(gdb.parse_and_eval(name), name)
         return self._known(name) or self._described(name)
 
     def _described(self, name: str) -> Held:

@@ -8,6 +8,7 @@ from typing import Iterator
 
 import gdb
 
+from ..api import frames_from
 from .definitions import Visible
 from .work_items import WorkItem
 
@@ -41,7 +42,12 @@ class Scope:
         )
 
     def declared(self, name: str) -> gdb.Value | None:
-        """The variable of that name in the frame's debug information."""
+        """The variable of that name in the frame's debug information. In FUNCTION::NAME, gdb
+        would look only among the parameters, as a skeleton has a block for each other variable."""
+        if "::" in name:
+            *_, function, own_name = name.split("::")
+            frames = (it for it in frames_from(gdb.newest_frame()) if it.name() == function)
+            return next((Scope(it).declared(own_name) for it in frames), None)
         symbol = self.own_symbol(name)
         if not symbol or not (symbol.is_variable or symbol.is_argument):
             return None

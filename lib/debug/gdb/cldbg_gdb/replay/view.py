@@ -35,7 +35,7 @@ class ReplayScope(Scope):
         self._view = view
 
     def variable(self, name: str) -> gdb.Value | None:
-        if self.own_symbol(name):
+        if "::" in name or self.own_symbol(name):
             return self.declared(name)
         function = self.frame.name()
         if any((it.name, it.function) == (name, function) for it in self._view.recording.regions):
