@@ -1,4 +1,4 @@
-from unittest import TestCase
+from unittest import TestCase, mock
 
 from cldbg_gdb.core.breakpoints import SKELETON_UNIT, AwaitedPlace
 from cldbg_gdb.core.locations import Location
@@ -18,6 +18,12 @@ class Builds(TestCase):
         stops = programs_of(description(0)).stops
         self.assertEqual([it.first_line for it in stops.values()], [2, 3, 9, 14])
 
+    def test_a_function_that_gdb_cannot_find_is_named_by_its_line(self):
+        program = programs_of().add(description(0))
+        found = AwaitedPlace(Location(function="blur"), "").new_locations(program)
+        self.assertEqual(found, [Location("/src/blur.cl", line=9)])
+
+    @mock.patch("cldbg_gdb.core.breakpoints.is_findable", bool)
     def test_one_breakpoint_serves_a_function_of_all_programs(self):
         programs = programs_of()
         both = [programs.add(description(0)), programs.add(description(1, "/src/other.cl"))]

@@ -11,7 +11,7 @@ import gdb
 
 from ..api import is_in_skeleton, output_of, untyped
 from .locations import Location
-from .programs import Program
+from .programs import Function, Program
 
 # A row of gdb's table, with a breakpoint or with one of its locations.
 _ROW = re.compile(r"(-?\d+)(\.\d+)? +(.*?) *\b([ynN])([-*]?) +(?:0x([0-9a-f]+))?")
@@ -127,6 +127,23 @@ def create(location: Location) -> gdb.Breakpoint:
     return quietly(lambda: untyped.Breakpoint(source=location.file, **place))  # type: ignore[no-any-return]
 
 
+def is_findable(function: str) -> bool:
+    """gdb takes the name for a typedef's if the host has a variable such as "cl_kernel NAME"."""
+    try:
+        return bool(gdb.decode_line(f"{SKELETON_UNIT}:{function}")[1])
+    except gdb.error:
+        return False
+
+
+def start_of(function: Function) -> Location:
+    """By its name, one breakpoint serves all programs. gdb looks each up anew at every build."""
+    stops = [it for it in function.sites if it.address]
+    if not stops or is_findable(function.name):
+        return Location(SKELETON_UNIT, function.name)
+    first = min(stops, key=lambda it: it.address)
+    return Location(first.file, line=first.first_line)
+
+
 @dataclass
 class AwaitedPlace:
     """A line or function that waits for a kernel to have it: the host and LLVM have many too."""
@@ -139,8 +156,10 @@ class AwaitedPlace:
         wanted, locations = self.location, []
         for it in program.functions:
             if it.first_line <= wanted.line <= it.last_line or it.name == wanted.function != "":
-                file = SKELETON_UNIT if wanted.function and program.has_markers else it.file
-                if file not in self.files:
-                    self.files.add(file)
-                    locations.append(wanted._replace(file=file))
+                location = wanted._replace(file=it.file)
+                if wanted.function and program.has_markers:
+                    location = start_of(it)
+                if location.file not in self.files:
+                    self.files.add(location.file)
+                    locations.append(location)
         return locations
