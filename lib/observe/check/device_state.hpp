@@ -30,6 +30,7 @@ enum DeviceGap : std::uint8_t {
   gap_clock = 2,
   gap_sub_groups = 4,
   gap_unlisted_root = 8,
+  gap_events = 16,
 };
 
 struct Entry {

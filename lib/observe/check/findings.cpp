@@ -61,6 +61,9 @@ private:
       gaps.push_back({Kind::race, "a work-item passes more barriers than can be counted"});
     if (header_.gaps & gap_sub_groups)
       gaps.push_back({Kind::race, "the sub-groups are not runs of consecutive work-items"});
+    if (header_.gaps & gap_events)
+      gaps.push_back(
+          {Kind::race, "a wait does not name one event for each copy that is under way"});
     if (header_.gaps & gap_unlisted_root)
       for (const Kind kind : {Kind::invalid_access, Kind::race})
         gaps.push_back({kind, "a pointer at program scope leads to an object of unknown size"});

@@ -33,6 +33,7 @@ constexpr std::pair<const char*, Fault> fault_macros[] = {{"plain", Fault::plain
 constexpr std::pair<const char*, DeviceGap> gap_macros[] = {{"full_log", gap_full_log},
                                                             {"clock", gap_clock},
                                                             {"sub_groups", gap_sub_groups},
+                                                            {"events", gap_events},
                                                             {"unlisted_root", gap_unlisted_root}};
 
 std::size_t size_in(const Sizes& sizes, std::size_t dimension) {

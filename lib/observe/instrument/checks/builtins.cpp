@@ -168,7 +168,8 @@ Value BuiltinCall::collective() {
     return call_if("");
   }
   if (name_ == "wait_group_events") {
-    code_.step("++__cldbg_me->waits, __cldbg_me->open_copy = 0");
+    arguments_.at(0).text = code_.hold("int", arguments_[0].text);
+    code_.step(fmt::format("__cldbg_wait(__cldbg_me, {})", arguments_[0].text));
     return call_if("");
   }
   // These hand one work-item's value on, so the others need have none. Its mask goes the same way.

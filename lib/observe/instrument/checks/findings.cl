@@ -65,7 +65,7 @@ typedef struct {
   __local ulong* local_part;
 #endif
   ulong global_stamp, local_stamp, turns;
-  uint waits, open_copy, votes, is_stopped;
+  uint waits, open_copy, open_events, votes, is_stopped;
   uint fork, fork_scope, was_led; /* See __cldbg_decide. */
   __cldbg_passed passed[__cldbg_most_passed];
 } __cldbg_work_item;
@@ -169,7 +169,7 @@ __cldbg_inlined void __cldbg_start(__cldbg_me_t me, __global __cldbg_state* stat
   me->local_stamp = item << __cldbg_item_shift | 1ul << __cldbg_clock_shift;
   me->global_stamp = me->local_stamp | group << __cldbg_group_shift;
   me->waits = 1;
-  me->turns = me->open_copy = me->votes = me->is_stopped = 0;
+  me->turns = me->open_copy = me->open_events = me->votes = me->is_stopped = 0;
   me->fork = me->fork_scope = me->was_led = 0;
 #ifdef __cldbg_has_sub_group_barriers
   if (get_sub_group_id() != item / get_max_sub_group_size())
@@ -209,3 +209,12 @@ __cldbg_inlined void __cldbg_clear_part(__cldbg_me_t me, __local ulong* part) {
   __cldbg_start(__cldbg_me, __cldbg_buffer); \
   __cldbg_take_local_part; \
   __cldbg_forget_roots(__cldbg_memory)
+
+/* Events are opaque, so a wait counts for all earlier copies. That is true only if it names as many
+   events as those copies have made. */
+__cldbg_inlined void __cldbg_wait(__cldbg_me_t me, int events) {
+  if (events != me->open_events)
+    __cldbg_note_gap(me->state, __cldbg_gap_events);
+  ++me->waits;
+  me->open_copy = me->open_events = 0;
+}

@@ -187,6 +187,12 @@ Value BuiltinCall::async_copy() {
   code_.step(fmt::format(
       "__cldbg_me->open_copy = {}",
       program_.site(FaultKind::divergence, call_, "ends without waiting for this copy")));
+  // A copy that is given an event shares it with an earlier copy, if there is one.
+  bool is_given_event = false;
+  for_each_descendant(clang_Cursor_getArgument(call_, arguments_.size() - 1),
+                      [&](CXCursor it) { is_given_event |= it.kind == CXCursor_DeclRefExpr; });
+  code_.step(is_given_event ? "__cldbg_me->open_events += __cldbg_me->open_events == 0"
+                            : "++__cldbg_me->open_events");
   return call_if("");
 }
 
