@@ -13,6 +13,7 @@
 #include "lib/opencl/source/inspect/types.hpp"
 #include "lib/opencl/source/line_directive.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

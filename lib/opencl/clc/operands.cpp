@@ -4,6 +4,7 @@
 #include "lib/opencl/clc/macros.hpp"
 #include "lib/opencl/clc/operators.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <fmt/core.h>
 #include <set>

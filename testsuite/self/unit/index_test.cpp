@@ -2,6 +2,7 @@
 #include "lib/observe/instrument/walk.hpp"
 #include "lib/observe/recording/stops.hpp"
 
+#include <algorithm>
 #include <gmock/gmock.h>
 
 namespace cldbg::instrument {

@@ -9,6 +9,7 @@
 #include "testsuite/self/unit/recording_queries.hpp"
 #include "testsuite/self/unit/recording_samples.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <gmock/gmock.h>
 #include <numeric>
