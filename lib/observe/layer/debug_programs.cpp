@@ -97,7 +97,8 @@ Program build_with_markers(const BuildCall& call, const Compilation& compilation
   const Compiler compiler = device_compiler(next, call.context(), call.devices.front());
   const SourceView marked = view_source(compilation, compiler, {"markers"});
   const std::size_t line_end = marked.index.find('\n');
-  const shadow::Program& loaded = shadow::load_program(marked.index.substr(line_end + 1));
+  const std::string index = marked.index.substr(line_end + 1);
+  const shadow::Program& loaded = shadow::load_program(index);
   shadow::start_shadow(loaded, announce_landing);
   const std::string description = loaded.description() + "\n" + marked.index.substr(0, line_end);
   const std::string conditions = tell("program", shadow::describe_state() + "\n" + description);
