@@ -182,6 +182,7 @@ private:
 
   // The second barrier keeps the next exchange from racing with this one.
   Statement exchange() {
+    has_exchange_ = true;
     const std::string name = new_name('n');
     const std::size_t distance = 1 + below(group_size - 1);
     Statement statement{.form = fmt::format("shared[lid] = $;\nbarrier(CLK_LOCAL_MEM_FENCE);\n"
@@ -262,6 +263,10 @@ private:
                 {.form = "own", .type = word_type, .variable = "own"},
                 {.form = "bias", .type = clc::int_type, .variable = "bias"}};
     add_statements(kernel.body, 5 + below(4), {.is_uniform = true});
+    // Where PoCL 6 has its assertions, as in Debian 13, an unused __local variable aborts its
+    // unoptimised build (isAutomaticLocal in LLVMUtils.cc), and nothing could be audited.
+    if (!has_exchange_)
+      kernel.body.erase(kernel.body.begin());
     for (int stores = 0; stores < 2; ++stores)
       kernel.body.push_back(
           {.form = "out[get_global_id(0)] += $;", .expressions = {expressions_.value(word_type)}});
@@ -272,6 +277,7 @@ private:
   }
 
   Program program_;
+  bool has_exchange_ = false;
   std::vector<Shape> records_;
   std::vector<Helper> helpers_;
   std::vector<Access> visible_;
