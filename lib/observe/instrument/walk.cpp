@@ -2,6 +2,7 @@
 
 #include "lib/observe/instrument/barriers.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
+#include "lib/opencl/source/inspect/type_names.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
