@@ -218,7 +218,8 @@ private:
       awaited_.push_back({id, open_.size()});
   }
 
-  // Returns the label of its size.
+  // Returns the label of its size. A line between functions means the next one, but GDB 16 moves no
+  // breakpoint down past a function's DW_AT_decl_line. So only the line table has that line.
   Entries::Label open_function(Id id) {
     const recording::Function& function = index_.functions[id];
     const Plan::Result& result = plan_.results[id];
@@ -231,8 +232,7 @@ private:
          Entries::type(type), Entries::flag(DW_AT_prototyped),
          Entries::number(DW_AT_calling_convention, result.is_hidden ? DW_CC_nocall : DW_CC_normal),
          Entries::number(DW_AT_decl_file, file_number(function.place.file)),
-         Entries::number(DW_AT_decl_line, function.place.line), Entries::start_of_code(here()),
-         Entries::size_of_code(size),
+         Entries::start_of_code(here()), Entries::size_of_code(size),
          Entries::location(DW_AT_frame_base, byte_string({DW_OP_breg6, 0}))});
     for (Id at = 0; at < index_.regions.size(); ++at)
       if (index_.regions[at].role == Role::parameter && index_.regions[at].function == id)
