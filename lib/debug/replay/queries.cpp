@@ -252,11 +252,13 @@ std::string device_answer(const Target& target, const std::string& text) {
       conditions, [&](const auto& it) { return it.site == now.site && it.text == text; });
   if (tested == conditions.end())
     return "";
-  const auto held =
-      std::ranges::equal_range(history.held, now.events, {}, &recording::HeldCondition::events);
   const auto number = static_cast<Id>(tested - conditions.begin());
-  return format_record(
-      {std::ranges::count(held, number, &recording::HeldCondition::condition) ? "true" : "false"});
+  auto held =
+      std::ranges::lower_bound(history.held, now.events, {}, &recording::HeldCondition::events);
+  for (; held != history.held.end() && held->events == now.events; ++held)
+    if (held->condition == number)
+      return format_record({"true"});
+  return format_record({"false"});
 }
 
 } // namespace

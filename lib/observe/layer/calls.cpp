@@ -1,5 +1,6 @@
 #include "lib/observe/layer/calls.hpp"
 
+#include "lib/base/support/excerpt.hpp"
 #include "lib/observe/layer/commands.hpp"
 #include "lib/observe/layer/loader_functions.hpp"
 #include "lib/opencl/launch/launch.hpp"
@@ -46,7 +47,7 @@ std::string format_argument(const Call& call, std::size_t at) {
   if (argument.bits == 0)
     return "NULL";
   if (argument.kind == ArgumentKind::text)
-    return fmt::format("\"{}\"", argument.as<const char*>());
+    return fmt::format("\"{}\"", excerpt(argument.as<const char*>()));
   if (argument.kind == ArgumentKind::kernel && call.code != CL_INVALID_KERNEL)
     return name_of(argument.as<cl_kernel>());
   if (call.name == "clEnqueueNDRangeKernel" && at >= 3 && at <= 5 && call.arguments[2].bits <= 3) {
