@@ -10,7 +10,7 @@ FUZZ_SECONDS = 60
 FUZZ_FLAGS = -max_len=4096 -timeout=20 -print_final_stats=1
 fuzz_clc = $(addprefix lib/opencl/clc/,builtins.cpp expression.cpp floating_builtins.cpp \
 	integer_builtins.cpp literal.cpp operators.cpp parser.cpp scalar.cpp scanner.cpp syntax.cpp \
-	tokens.cpp tolerance.cpp type.cpp value.cpp)
+	tokens.cpp tolerance.cpp type.cpp value.cpp value_node.cpp)
 fuzz_support = lib/base/support/excerpt.cpp lib/base/support/files.cpp lib/base/support/text.cpp
 fuzz_name = $(@:fuzz-%=%)
 fuzz = mkdir -p fuzz/$(fuzz_name).corpus && \
@@ -31,7 +31,8 @@ link-fuzzers: all
 .PHONY: link-fuzzers
 
 fuzz_values = $(fuzz_support) lib/opencl/launch/data_files.cpp lib/opencl/launch/element.cpp lib/opencl/launch/npy.cpp \
-	lib/opencl/launch/number_list.cpp lib/opencl/launch/numbers.cpp lib/opencl/launch/values.cpp $(fuzz_clc)
+	lib/opencl/launch/number_list.cpp lib/opencl/launch/numbers.cpp lib/opencl/launch/part_name.cpp \
+	lib/opencl/launch/values.cpp $(fuzz_clc)
 fuzz-values: testsuite/self/fuzz/values.cpp lib/opencl/launch/argument.cpp lib/opencl/launch/compare.cpp \
 		lib/opencl/launch/images.cpp $(fuzz_values)
 	$(fuzz)
