@@ -19,6 +19,8 @@ int doctor_command(const Words& words) {
   add_device_options_without_runtime(parser, request.device);
   parser.option("--gdb", "CMD", request.debuggers,
                 "Only this gdb or lldb, with any flags, on every device; may be repeated");
+  parser.option("--board", "NAME", request.boards,
+                "Also try this DejaGnu board, or its .exp file; may be repeated");
   parser.number("--timeout", seconds, 1, 86'400, "Seconds that each try may take (default: 60)");
   parser.flag("--json", json, "Print one JSON document in place of the text");
   parser.forms({"[OPTION]..."});

@@ -1,12 +1,18 @@
 /* For the kernels in this folder, whose DWARF is written out. DWARF_VERSION is 4 or 5. */
 
+#ifdef __aarch64__
+#include "aarch64.inc"
+#else
+#include "x86_64.inc"
+#endif
+
 #define LINE .loc 1 __LINE__
 
 	.section .debug_line
 .Llines:
 	.section .note.GNU-stack
 
-/* Location operators, and DWARF's numbers for the registers. */
+/* Location operators. */
 #define REGISTER(number) .byte 0x90, number
 #define MEMORY(address) .byte 0x03; .quad address
 #define STACK(offset) .byte 0x91; .sleb128 offset
@@ -16,16 +22,6 @@
 #define POINTER_TO(entry, offset) .byte 0xf2; .long entry; .sleb128 offset
 #define PIECE(size) .byte 0x93, size
 #define BITS(size, offset) .byte 0x9d; .uleb128 size, offset
-#define RDX 1
-#define RCX 2
-#define RBX 3
-#define RSI 4
-#define R8 8
-#define R9 9
-#define R10 10
-#define R12 12
-#define RAX 0
-#define XMM(number) (17 + number)
 
 /* Entries. Each begins with the number of its abbreviation. */
 #define TYPE(name) .long .Ltype_##name - .Lunit

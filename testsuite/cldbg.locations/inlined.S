@@ -3,8 +3,8 @@
 
 #include "dwarf.inc"
 
-#define CALL(name) .set .Lline_##name, __LINE__; .Lstart_##name:
-#define CALL_SCALE(name) CALL(name) scale; .Lend_##name:
+#define INLINED_CALL(name) .set .Lline_##name, __LINE__; .Lstart_##name:
+#define CALL_SCALE(name) INLINED_CALL(name) scale; .Lend_##name:
 #define INLINED(name) .Lfunction_##name: .byte 12; .asciz #name; .byte 1
 #define CALL_SITE(function, name) .long .Lfunction_##function - .Lunit; .byte 1; .short .Lline_##name
 #define COPY_OF_SCALE(name, number) \
@@ -13,11 +13,11 @@
 
 	.file 1 __FILE__
 	.macro scale
-	LINE; add $1, %eax /* first of scale */
-	LINE; add %eax, %eax /* last of scale */
+	LINE; ADD(R0, 1) /* first of scale */
+	LINE; DOUBLE(R0) /* last of scale */
 	.endm
 	.macro store offset
-	LINE; mov %eax, \offset(%rdi) /* in both functions */
+	LINE; STORE(R0, \offset) /* in both functions */
 	.endm
 
 	.text
@@ -26,25 +26,25 @@
 testkernel:
 .Lkernel:
 	.cfi_startproc
-	LINE; xor %eax, %eax
-	LINE; mov $1, %eax /* first of testkernel */
+	LINE; ENTER
+	LINE; SET(R0, 1) /* first of testkernel */
 	CALL_SCALE(first) /* first call of scale */
 	store 0
 	CALL_SCALE(second) /* second call of scale */
-	LINE; mov %eax, 4(%rdi) /* after the calls of scale */
-	CALL(split) /* call of split */
-	LINE; add $2, %eax /* first part of split */
+	LINE; STORE(R0, 4) /* after the calls of scale */
+	INLINED_CALL(split) /* call of split */
+	LINE; ADD(R0, 2) /* first part of split */
 .Lbetween:
-	LINE; mov %eax, 8(%rdi) /* between the parts */
+	LINE; STORE(R0, 8) /* between the parts */
 .Lsecond_part:
-	LINE; add $3, %eax /* second part of split */
+	LINE; ADD(R0, 3) /* second part of split */
 .Lblock:
-	LINE; add $4, %eax /* in a block of split */
+	LINE; ADD(R0, 4) /* in a block of split */
 .Lblock_end:
-	LINE; add $5, %eax /* last of split */
+	LINE; ADD(R0, 5) /* last of split */
 .Lend_split:
-	LINE; call helper /* call of helper */
-	LINE; ret /* last of testkernel */
+	LINE; CALL(helper) /* call of helper */
+	LINE; LEAVE; ret /* last of testkernel */
 	.cfi_endproc
 .Lkernel_end:
 	.size testkernel, . - testkernel
@@ -52,8 +52,8 @@ testkernel:
 	.type helper, @function
 helper:
 	.cfi_startproc
-	LINE; add $6, %eax
-	LINE; add $7, %eax /* first of helper */
+	LINE; ADD(R0, 6)
+	LINE; ADD(R0, 7) /* first of helper */
 	CALL_SCALE(third) /* third call of scale */
 	store 12
 	LINE; ret
@@ -67,16 +67,16 @@ helper:
 	INLINED(split)
 
 	FUNCTION(testkernel, .Lkernel, .Lkernel_end)
-	VARIABLE(of_kernel, int, REGISTER(RAX))
+	VARIABLE(of_kernel, int, REGISTER(R0))
 	COPY_OF_SCALE(first, 1)
 	COPY_OF_SCALE(second, 2)
 	.byte 14; CALL_SITE(split, split); .long .Lparts
 	.byte 15; .quad .Lblock, .Lblock_end
-	VARIABLE(of_block, int, REGISTER(RAX))
+	VARIABLE(of_block, int, REGISTER(R0))
 	.byte 0, 0, 0
 
 	FUNCTION(helper, helper, .Lhelper_end)
-	VARIABLE(of_helper, int, REGISTER(RAX))
+	VARIABLE(of_helper, int, REGISTER(R0))
 	COPY_OF_SCALE(third, 3)
 	.byte 0, 0
 .Lunit_end:

@@ -4,6 +4,8 @@
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/layout.hpp"
+#include "lib/base/support/records.hpp"
+#include "lib/base/support/text.hpp"
 
 #include <fmt/core.h>
 
@@ -30,24 +32,38 @@ Board find_board(const std::string& wanted) {
   return board;
 }
 
-std::vector<std::string> try_board(const JobSettings& settings) {
+Board try_board(const JobSettings& settings) {
   const TemporaryFolder folder;
   const Test trial{data_folder() / "lib/harness/dejagnu/describe-board.exp", "board"};
   const ProcessResult process = run_process(prepare_job(trial, settings, folder.path()));
   throw_if_interrupted();
   const JobOutcome outcome = collect_job(trial, folder.path(), process);
-  std::vector<std::string> programs;
-  for (const Result& result : outcome.job.results) {
+  for (const Result& result : outcome.job.results)
     if (result.verdict != Verdict::pass)
       throw Error(std::string(result.detail("stage") == "board"
                                   ? result.detail("cause")
                                   : fmt::format("the board {}: {} {}", settings.board.name,
                                                 result.name, result.detail("output"))));
-    for (const auto& [key, text] : result.details)
-      if (key == "program")
-        programs.push_back(text);
-  }
-  return programs;
+  Board board = settings.board;
+  board.programs.clear();
+  const std::string description = read_text(folder.path() / "board");
+  for (const std::string_view line : split(description, '\n'))
+    if (const auto fields = parse_record(line); fields.at(0) == "program")
+      board.programs.push_back(fields.at(1));
+    else
+      board.runner = fields.at(1);
+  return board;
+}
+
+bool chooses_runtime(const Board& board) {
+  return board.runner.find("OCL_ICD_VENDORS=") != std::string::npos;
+}
+
+Process runner_on(const Board& board, Process runner) {
+  // The path of this machine's runner becomes the shell's $0.
+  if (!board.runner.empty())
+    runner.words.insert(runner.words.begin(), {"sh", "-c", "exec " + board.runner + R"( "$@")"});
+  return runner;
 }
 
 } // namespace cldbg

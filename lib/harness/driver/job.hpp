@@ -24,6 +24,8 @@ struct Board {
   std::string gdbserver;        // A program that takes the place of the board's own.
   // What the "versions" of a known failure can say of it.
   std::vector<std::string> programs = {"board unix"};
+  // The shell command that starts cldbg-runner there, with no debugger. Empty for the usual way.
+  std::string runner;
 };
 
 // How jobs run. Only the debugger is needed.
@@ -39,6 +41,10 @@ struct JobSettings {
   std::filesystem::path kernel_cache;
   std::filesystem::path facts_cache; // Jobs with the same debugger and runtime may share it.
   std::string repeat_command;
+
+  // Jobs that agree in this run their kernels on the same device, in the same way.
+  using Device = std::pair<Environment, std::string>;
+  Device device() const { return {environment, board.runner}; }
 };
 
 struct JobOutcome {

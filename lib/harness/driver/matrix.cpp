@@ -80,7 +80,7 @@ std::vector<BoardChoice> chosen_boards(const Matrix& matrix) {
 
 PairSetup on_board(PairSetup setup, const BoardChoice& choice) {
   setup.settings.board = choice.board;
-  setup.settings.board.programs = try_board(setup.settings);
+  setup.settings.board = try_board(setup.settings);
   setup.pair.board = choice.board.name;
   setup.pair.name += "+" + folder_name(choice.board.name);
   setup.words.insert(setup.words.end(), choice.words.begin(), choice.words.end());
@@ -149,6 +149,9 @@ std::vector<PairSetup> make_pairs(const Matrix& matrix, const known::Failures& f
     device.runtime = runtime;
     const Words device_words = device.words();
     for (PairSetup setup : debuggers) {
+      if (!runtime.empty() && chooses_runtime(setup.settings.board))
+        throw Error("--runtime cannot be honoured on the board " + setup.settings.board.name +
+                    ", which brings its own runtime; give that board a run of its own");
       setup.settings.environment = device.environment();
       setup.words.insert(setup.words.end(), device_words.begin(), device_words.end());
       setup.pair.name =

@@ -117,7 +117,7 @@ private:
   }
 
   Kernels& kernels_of(const Task& task) {
-    return kernels_[{task.test, schedule_.pairs[task.pair].settings.environment}];
+    return kernels_[{task.test, schedule_.pairs[task.pair].settings.device()}];
   }
 
   void start_round(Task& task, std::size_t round, ProcessPool& pool, Progress& progress) {
@@ -252,7 +252,7 @@ private:
   Clock::time_point start_ = Clock::now();
   Run run_;
   std::vector<Task> tasks_;
-  std::map<std::pair<const Test*, Environment>, Kernels> kernels_;
+  std::map<std::pair<const Test*, JobSettings::Device>, Kernels> kernels_;
   std::vector<fs::path> disposable_;
   std::size_t finished_tasks_ = 0;
   std::size_t saved_tasks_ = 0;

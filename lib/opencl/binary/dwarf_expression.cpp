@@ -140,9 +140,15 @@ private:
 
   std::string register_named(Dwarf_Word number) const { return "$" + registers_.at(number); }
 
+  // "xmm3" on x86-64, and "v3" on AArch64.
+  static bool is_vector_register(std::string_view name) {
+    const std::string_view family = name.substr(0, name.find_first_of("0123456789"));
+    return family == "xmm" || family == "v";
+  }
+
   void use_register(Dwarf_Word number) {
-    if (const std::string& name = registers_.at(number); name.starts_with("xmm")) {
-      result_ = {PieceKind::vector_register, name.substr(3)};
+    if (const std::string& name = registers_.at(number); is_vector_register(name)) {
+      result_ = {PieceKind::vector_register, name};
     } else {
       push(register_named(number));
       result_ = {PieceKind::value, pop()};

@@ -145,8 +145,9 @@ std::string disassemble_elf(const fs::path& object, QuotedSources& source) {
 
 std::string disassemble_bitcode(const fs::path& file, const fs::path& library) {
   const fs::path reader = tools_folder() / "cldbg-read-bitcode";
+  // The library of a board may be for another machine. This machine's of the same name then serves.
   if (!library.empty())
-    return run_first_that_fits("LLVM", {{reader, library}}, file);
+    return run_first_that_fits("LLVM", {{reader, library}, {reader, library.filename()}}, file);
   Commands readers = commands_of("llvm-dis");
   for (const fs::path& toolchain : toolchain_folders())
     for (const fs::path& own : sorted_entries(toolchain / "lib"))

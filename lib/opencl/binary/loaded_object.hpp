@@ -23,7 +23,7 @@ struct StoragePiece {
     constant,        // TEXT is the bytes themselves.
     memory,          // TEXT is an expression for their address.
     value,           // TEXT is an expression whose low bytes they are.
-    vector_register, // TEXT is the register's number.
+    vector_register, // TEXT is its name, such as "xmm3" or "v3".
   };
   Kind kind = Kind::absent;
   std::string text;

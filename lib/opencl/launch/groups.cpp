@@ -10,7 +10,7 @@
 namespace cldbg {
 
 Launch with_groups_of_run(const RunOptions& run, const std::vector<Launch>& launches,
-                          const Environment& device) {
+                          const Environment& device, const std::function<Process(Process)>& place) {
   assert(!launches.empty());
   Launch stated = run.launch;
   if (std::ranges::none_of(launches, [](const Launch& it) { return it.local.empty(); }))
@@ -21,7 +21,8 @@ Launch with_groups_of_run(const RunOptions& run, const std::vector<Launch>& laun
                                .debug = run.debug,
                                .journal = folder.path() / "journal",
                                .only_groups = true};
-  run_process({.words = runner_command(question), .environment = device, .timeout = Seconds(900)});
+  run_process(
+      place({.words = runner_command(question), .environment = device, .timeout = Seconds(900)}));
   const Journal journal = read_journal(question.journal);
   if (!journal.finished && journal.stage == "launch")
     throw Error("the runtime failed while it was asked for the size of its groups; give --local");

@@ -12,8 +12,10 @@
 namespace cldbg {
 
 // RUN's launch options, with the size that each of LAUNCHES gets in a plain run on DEVICE. LAUNCHES
-// are those that RUN makes of its file. A launch that cannot run there keeps what it has.
+// are those that RUN makes of its file. A launch that cannot run there keeps what it has. PLACE
+// may change how the runner is started.
 Launch with_groups_of_run(const RunOptions& run, const std::vector<Launch>& launches,
-                          const Environment& device);
+                          const Environment& device,
+                          const std::function<Process(Process)>& place = std::identity());
 
 } // namespace cldbg

@@ -3,6 +3,7 @@
 #include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
+#include "lib/harness/driver/board.hpp"
 #include "lib/harness/driver/selection.hpp"
 #include "lib/harness/results/causes.hpp"
 #include "lib/harness/results/sum.hpp"
@@ -97,11 +98,10 @@ public:
       if (launches.empty())
         throw Error(file.string() + ": none of its tests launches a kernel");
       for (const PairSetup& pair : settings_.pairs)
-        if (const Environment& device = pair.settings.environment;
-            !stated_.contains({file, device}))
-          stated_[{file, device}] =
-              with_groups_of_run({file, settings_.launch},
-                                 launches_to_run(read_kernel_file(file), settings_.launch), device);
+        if (const JobSettings& place = pair.settings; !stated_.contains({file, place.device()}))
+          stated_[{file, place.device()}] = with_groups_of_run(
+              {file, settings_.launch}, launches_to_run(read_kernel_file(file), settings_.launch),
+              place.environment, std::bind_front(runner_on, place.board));
       for (const AuditedLaunch& one : launches) {
         const std::string kernel = one.launch.kernel.empty() ? default_kernel : one.launch.kernel;
         tests.push_back(
@@ -119,7 +119,7 @@ public:
   // it starts the others.
   void start_job(const Test& test, const JobSettings& settings, const fs::path& folder,
                  ProcessPool& pool, const OnOutcome& on_outcome) {
-    const auto [entry, is_new] = recordings_.try_emplace({test.name, settings.environment});
+    const auto [entry, is_new] = recordings_.try_emplace({test.name, settings.device()});
     SharedRecording& shared = entry->second;
     const auto go_on = [=, this, &test, &shared, &pool] {
       if (shared.failure) {
@@ -184,7 +184,7 @@ private:
 
   Launch with_build_option(const Test& test, const JobSettings& settings,
                            const std::string& option) const {
-    Launch launch = stated_.at({test.file, settings.environment});
+    Launch launch = stated_.at({test.file, settings.device()});
     launch.build.options = trim(launches_.at(test.name).launch.build.options + " " + option);
     return launch;
   }
@@ -203,6 +203,7 @@ private:
         settings.environment);
     process.environment.merge(kernel_cache_environment(settings.kernel_cache));
     process.timeout = settings.job_timeout;
+    process = runner_on(settings.board, std::move(process));
     pool.start(std::move(process), [&shared, journal, go_on](const ProcessResult& result) {
       if (result.ending == ProcessResult::Ending::interrupted)
         return;
@@ -215,9 +216,8 @@ private:
   ask::Inquiry inquiry_for(const Test& test, const JobSettings& settings) const {
     const AuditedLaunch& audited = launches_.at(test.name);
     RunOptions options{.file = test.file,
-                       .launch = settings_.optimised
-                                     ? with_build_option(test, settings, "-g")
-                                     : stated_.at({test.file, settings.environment}),
+                       .launch = settings_.optimised ? with_build_option(test, settings, "-g")
+                                                     : stated_.at({test.file, settings.device()}),
                        .debug = !settings_.optimised,
                        .stop_before = audited.number};
     anchor_paths(options.launch, fs::current_path());
@@ -230,8 +230,8 @@ private:
   TemporaryFolder scratch_;
   std::map<std::string, AuditedLaunch> launches_; // By the name of the test.
   // The command line's launch with the size of the groups, for each file on each device.
-  std::map<std::pair<fs::path, Environment>, Launch> stated_;
-  std::map<std::pair<std::string, Environment>, SharedRecording> recordings_;
+  std::map<std::pair<fs::path, JobSettings::Device>, Launch> stated_;
+  std::map<std::pair<std::string, JobSettings::Device>, SharedRecording> recordings_;
 };
 
 } // namespace

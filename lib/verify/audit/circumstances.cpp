@@ -109,8 +109,8 @@ bool is_in_register(const Accounts&, const Check& check) {
 // Only AVX-512 has vector registers of 64 bytes, or more than 16 of them.
 bool is_in_avx512_register(const Accounts&, const Check& check) {
   return std::ranges::any_of(check.location.pieces, [](const StoragePiece& piece) {
-    return piece.kind == StoragePiece::Kind::vector_register &&
-           (piece.size > 32 || std::stoul(piece.text) >= 16);
+    return piece.kind == StoragePiece::Kind::vector_register && piece.text.starts_with("xmm") &&
+           (piece.size > 32 || std::stoul(piece.text.substr(3)) >= 16);
   });
 }
 

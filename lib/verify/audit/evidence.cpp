@@ -42,6 +42,14 @@ bool has_shape_of_group(const SourceType& type, Sizes group) {
   return true;
 }
 
+// gdb's spelling of one of a register's WORDS. On x86-64, the DWARF's "xmm3" may also be a wider
+// one.
+std::string word_of_vector_register(const std::string& name, std::size_t words, std::size_t at) {
+  if (!name.starts_with("xmm"))
+    return fmt::format("${}.d.u[{}]", name, at);
+  return fmt::format("${}{}.v{}_int64[{}]", "xyz"[words / 4], name.substr(1), words, at);
+}
+
 // gdb only adds up registers here and reads memory; it looks at no debug information.
 std::string command_to_fetch(const StoragePiece& piece) {
   const std::string in_c = "with language c -- ";
@@ -50,11 +58,10 @@ std::string command_to_fetch(const StoragePiece& piece) {
   if (piece.kind == PieceKind::value)
     return in_c + R"(printf "=\t%llu\n", )" + piece.text;
   const std::size_t words = piece.size <= 16 ? 2 : std::min<std::size_t>(piece.size / 8, 8);
-  const char letter = "xyz"[words / 4];
   std::string format, arguments;
   for (std::size_t at = 0; at < words; ++at) {
     format += "\\t%llu";
-    arguments += fmt::format(", ${}mm{}.v{}_int64[{}]", letter, piece.text, words, at);
+    arguments += ", " + word_of_vector_register(piece.text, words, at);
   }
   return in_c + fmt::format(R"(printf "={}\n"{})", format, arguments);
 }

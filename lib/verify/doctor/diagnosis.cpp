@@ -23,11 +23,15 @@ bool has_device(const Diagnosis& diagnosis) {
                              [](const FoundRuntime& found) { return !found.devices.empty(); });
 }
 
+bool has_stopped(const Stages& stages) {
+  return std::ranges::any_of(stages, [](const StageResult& result) {
+    return result.stage == "line" && result.verdict == StageVerdict::works;
+  });
+}
+
 bool stops_at_a_line(const Diagnosis& diagnosis) {
-  for (const auto& trial : diagnosis.trials)
-    for (const auto& result : trial.stages)
-      if (result.stage == "line" && result.verdict == StageVerdict::works)
-        return true;
+  if (std::ranges::any_of(diagnosis.trials, has_stopped, &Trial::stages))
+    return true;
   // Without DejaGnu no stage is tried, and "cldbg debug" may work all the same.
   return std::ranges::any_of(diagnosis.debuggers, [](const FoundDebugger& found) {
     return found.debug_command.verdict == StageVerdict::works;
@@ -43,7 +47,7 @@ std::string debuggers_with(StageVerdict verdict, const Diagnosis& diagnosis) {
   return names;
 }
 
-std::string summary_of(const Diagnosis& diagnosis) {
+std::string summary_without_boards(const Diagnosis& diagnosis) {
   if (!has_device(diagnosis))
     return "No OpenCL device was found. Install a runtime (Debian package: pocl-opencl-icd).";
   if (diagnosis.debuggers.empty())
@@ -62,6 +66,14 @@ std::string summary_of(const Diagnosis& diagnosis) {
   if (!unusable.empty())
     return "Kernels can be debugged here, but 'cldbg debug' cannot use " + unusable + ".";
   return "Kernels can be debugged here.";
+}
+
+std::string summary_of(const Diagnosis& diagnosis) {
+  std::string summary = summary_without_boards(diagnosis);
+  for (const auto& trial : diagnosis.boards)
+    if (!has_stopped(trial.stages))
+      summary += " Tests cannot run on the board " + trial.board + ".";
+  return summary;
 }
 
 // Gives each distinct remark one number, however many rows need it.
@@ -134,24 +146,36 @@ std::string programs_as_text(const Diagnosis& diagnosis, Notes& notes) {
   return text;
 }
 
+std::string row_of(const std::string& place, const std::string& debugger, const Stages& stages,
+                   const std::function<std::string(const StageResult&)>& cell) {
+  std::string text = fmt::format("  {:<14} {:<10}", place, debugger);
+  for (const auto& result : stages)
+    text += fmt::format(" {:<11}", cell(result));
+  return text.replace(text.find_last_not_of(' ') + 1, text.npos, "\n");
+}
+
 std::string trials_as_text(const Diagnosis& diagnosis, Notes& notes) {
   if (diagnosis.trials.empty())
     return {};
-  std::string text;
-  const auto add_row = [&](const std::string& device, const std::string& debugger,
-                           const std::function<std::string(const StageResult&)>& cell,
-                           const Stages& stages) {
-    text += fmt::format("  {:<14} {:<10}", device, debugger);
-    for (const auto& result : stages)
-      text += fmt::format(" {:<11}", cell(result));
-    text.replace(text.find_last_not_of(' ') + 1, text.npos, "\n");
-  };
-  add_row("device", "debugger", &StageResult::stage, diagnosis.trials[0].stages);
+  std::string text = row_of("device", "debugger", diagnosis.trials[0].stages, &StageResult::stage);
   for (const auto& trial : diagnosis.trials)
-    add_row(
-        trial.device->runtime + " " + trial.device->facts.index, trial.debugger->debugger.command,
-        [&](const StageResult& result) { return notes.cell(result); }, trial.stages);
+    text += row_of(trial.device->runtime + " " + trial.device->facts.index,
+                   trial.debugger->debugger.command, trial.stages,
+                   std::bind_front(&Notes::cell, &notes));
   return "\nDebugging\n" + text;
+}
+
+std::string boards_as_text(const Diagnosis& diagnosis, Notes& notes) {
+  std::string heading, rows;
+  for (const auto& trial : diagnosis.boards)
+    if (trial.trouble.empty()) {
+      heading = row_of("board", "debugger", trial.stages, &StageResult::stage);
+      rows +=
+          row_of(trial.board, trial.debugger, trial.stages, std::bind_front(&Notes::cell, &notes));
+    } else {
+      rows += fmt::format("  {}\n", trial.trouble);
+    }
+  return rows.empty() ? "" : "\nBoards (--board)\n" + heading + rows;
 }
 
 Json json_of(const StageResult& result) {
@@ -186,7 +210,8 @@ Json json_of(const FoundRuntime& found) {
 int status_of(const Diagnosis& diagnosis) {
   const bool debug_fails = debuggers_with(StageVerdict::works, diagnosis).empty() &&
                            !debuggers_with(StageVerdict::fails, diagnosis).empty();
-  if (stops_at_a_line(diagnosis) && !debug_fails)
+  if (stops_at_a_line(diagnosis) && !debug_fails &&
+      std::ranges::all_of(diagnosis.boards, has_stopped, &BoardTrial::stages))
     return exit_ok;
   return has_device(diagnosis) ? exit_failed : exit_cannot_run;
 }
@@ -196,6 +221,7 @@ std::string diagnosis_as_text(const Diagnosis& diagnosis) {
   std::string text = runtimes_as_text(diagnosis, notes);
   text += programs_as_text(diagnosis, notes);
   text += trials_as_text(diagnosis, notes);
+  text += boards_as_text(diagnosis, notes);
   return text + notes.text() + "\n" + summary_of(diagnosis) + "\n";
 }
 
@@ -203,7 +229,8 @@ std::string diagnosis_as_json(const Diagnosis& diagnosis) {
   Json json = {{"format", "cldbg-doctor"},       {"version", report_version},
                {"status", status_of(diagnosis)}, {"summary", summary_of(diagnosis)},
                {"runtimes", Json::array()},      {"debuggers", Json::array()},
-               {"tools", Json::array()},         {"trials", Json::array()}};
+               {"tools", Json::array()},         {"trials", Json::array()},
+               {"boards", Json::array()}};
   for (const auto& found : diagnosis.runtimes)
     json["runtimes"].push_back(json_of(found));
   for (const auto& found : diagnosis.debuggers)
@@ -222,6 +249,12 @@ std::string diagnosis_as_json(const Diagnosis& diagnosis) {
     json["trials"].push_back({{"runtime", trial.device->runtime},
                               {"device", trial.device->facts.index},
                               {"debugger", trial.debugger->debugger.command},
+                              {"stages", json_of(trial.stages)}});
+  for (const auto& trial : diagnosis.boards)
+    json["boards"].push_back({{"name", trial.board},
+                              {"debugger", trial.debugger},
+                              {"runtime", trial.runtime},
+                              {"trouble", trial.trouble},
                               {"stages", json_of(trial.stages)}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -52,16 +52,26 @@ struct Trial {
   Stages stages; // breakpoint, line, locals, groups, calls.
 };
 
+// A GDB on a board, with the board's runtime.
+struct BoardTrial {
+  std::string board;    // The name for --board.
+  std::string debugger; // These two are as in "gdb 13.1", and empty if they did not start.
+  std::string runtime;
+  std::string trouble; // Why the board is refused.
+  Stages stages;       // As a Trial's.
+};
+
 // Everything that is installed, with what came of trying it. A trial points into the other lists.
 struct Diagnosis {
   std::vector<FoundRuntime> runtimes;
   std::vector<FoundDebugger> debuggers;
   std::vector<FoundTool> tools;
   std::vector<Trial> trials;
+  std::vector<BoardTrial> boards;
 };
 
 // 0 if some debugger stops at a line of a kernel, unless "cldbg debug" fails with every GDB that it
-// was tried with; 2 if there is no device at all; and otherwise 1.
+// was tried with, or a board takes no stop; 2 if there is no device at all; and otherwise 1.
 int status_of(const Diagnosis& diagnosis);
 
 std::string diagnosis_as_text(const Diagnosis& diagnosis);

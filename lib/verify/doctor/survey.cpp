@@ -2,9 +2,12 @@
 
 #include "lib/base/process/pool.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/harness/driver/board.hpp"
 #include "lib/opencl/launch/outcome.hpp"
 #include "lib/opencl/launch/run_options.hpp"
+#include "lib/opencl/toolchains/toolchains.hpp"
 #include "lib/verify/doctor/trial.hpp"
 
 #include <algorithm>
@@ -23,6 +26,17 @@ std::vector<Runtime> runtimes_to_try(const SurveyRequest& request) {
   if (const char* vendors = std::getenv("OCL_ICD_VENDORS"); vendors && *vendors)
     return {{"$OCL_ICD_VENDORS", vendors}};
   return installed_runtimes();
+}
+
+// A board is installed if one of cldbg's own has the name of a toolchain.
+std::vector<std::string> boards_to_try(const SurveyRequest& request) {
+  std::vector<std::string> boards = request.boards;
+  if (boards.empty() && request.runtimes.empty() && request.debuggers.empty() &&
+      request.device.words().empty())
+    for (const fs::path& folder : toolchain_folders())
+      if (fs::exists(data_folder() / "testsuite/boards" / (folder.filename() += ".exp")))
+        boards.push_back(folder.filename());
+  return boards;
 }
 
 std::vector<FoundTool> find_tools() {
@@ -94,6 +108,8 @@ public:
       for (const auto& debugger : installed_debuggers())
         diagnosis_.debuggers.push_back({debugger});
     diagnosis_.tools = find_tools();
+    for (const auto& name : boards_to_try(request_))
+      diagnosis_.boards.push_back({name});
 
     std::ranges::for_each(diagnosis_.runtimes, [&](auto& found) { list_devices(found); });
     std::ranges::for_each(diagnosis_.debuggers, [&](auto& found) { ask_version(found); });
@@ -101,6 +117,7 @@ public:
     for (auto& found : diagnosis_.runtimes)
       std::ranges::for_each(found.devices, [&](auto& device) { try_launch(device); });
     pool_.wait();
+    std::ranges::for_each(diagnosis_.boards, [&](auto& trial) { try_on_board(trial); });
     choose_trials();
     std::ranges::for_each(diagnosis_.trials, [&](auto& trial) { try_debugging(trial); });
     std::ranges::for_each(diagnosis_.debuggers, [&](auto& found) { try_debug_command(found); });
@@ -184,6 +201,34 @@ private:
             trial.stages =
                 judge_trial(debugger, ask::collect_replies(trial_inquiry(), folder, result));
           });
+  }
+
+  // With the first GDB that the user has named, or else the board's own.
+  void try_on_board(BoardTrial& trial) {
+    show_progress("trying the board " + trial.board);
+    JobSettings settings = {.board = find_board(trial.board),
+                            .environment = request_.device.environment(),
+                            .kernel_cache = lasting_kernel_cache()};
+    try {
+      settings.debugger = find_debugger(request_.debuggers.empty() ? "gdb" : request_.debuggers[0]);
+      settings.board = try_board(settings);
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Error& failure) {
+      trial.trouble = failure.what();
+      return;
+    }
+    // A board may be an emulator, whose compiler takes ten times as long.
+    settings.job_timeout = 10 * request_.timeout;
+    const fs::path folder = folder_.path() / std::to_string(++tries_);
+    pool_.start(ask::prepare_inquiry(trial_inquiry(), settings, folder),
+                [&trial, settings, folder](const ProcessResult& result) {
+                  const ask::Replies replies =
+                      ask::collect_replies(trial_inquiry(), folder, result);
+                  trial.debugger = replies.versions.debugger;
+                  trial.runtime = replies.versions.runtime;
+                  trial.stages = judge_trial(settings.debugger, replies);
+                });
   }
 
   void try_debug_command(FoundDebugger& found) {
