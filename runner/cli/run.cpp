@@ -3,14 +3,17 @@
 #include "lib/base/process/process.hpp"
 #include "lib/base/support/files.hpp"
 #include "lib/observe/check/output.hpp"
+#include "lib/observe/layer/guest.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/groups.hpp"
 #include "lib/opencl/launch/outcome.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
+#include "runner/cli/capture.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/paths.hpp"
+#include "runner/cli/program_check.hpp"
 #include "runner/cli/watch.hpp"
 
 #include <algorithm>
@@ -25,20 +28,20 @@ constexpr const char* run_examples =
       --expect sum=range:1Mi:1 --repeat 10 --device-type gpu
   cldbg run blur.cl --global 64,64 --arg in=@in.npy --arg out=zeros:4096 --save out=out.npy
   cldbg run reduce.cl --global 256 --local 64 --arg data=range:256 --check
+  cldbg run --check -- ./app --size 512
   cldbg run with-launch-lines-or-a-piglit-header.cl)";
 
 Words debug_words(const std::string& file, const DeviceChoice& choice) {
-  Words words = {"cldbg", "debug", file.starts_with('-') ? "./" + file : file};
+  Words words = {"cldbg", "debug"};
+  if (!file.empty())
+    words.push_back(file.starts_with('-') ? "./" + file : file);
   std::ranges::copy(choice.words(), std::back_inserter(words));
   return words;
 }
 
-int check_launches(const checks::Request& request, const Words& debug) {
-  if (is_saved_program(request.run.file))
-    throw Error("--check needs the source, and " + request.run.file + " is a binary or a dump");
-  const checks::Report report = checks::run_checks(request);
-  if (request.run.quiet)
-    fmt::print("{}\n", checks::report_json(report, debug, request.run.file));
+int print_report(const checks::Report& report, const RunOptions& run, const Words& debug) {
+  if (run.quiet)
+    fmt::print("{}\n", checks::report_json(report, debug, run.file));
   else
     fmt::print("{}{}", report.out, checks::report_text(report, debug));
   if (!report.journal.failure)
@@ -47,9 +50,41 @@ int check_launches(const checks::Request& request, const Words& debug) {
   return report.journal.failure->status;
 }
 
+int check_launches(const checks::Request& request, const Words& debug) {
+  if (is_saved_program(request.run.file))
+    throw Error("--check needs the source, and " + request.run.file + " is a binary or a dump");
+  return print_report(checks::run_checks(request), request.run, debug);
+}
+
+int check_guest(const Words& program, const RunOptions& run, const DeviceChoice& choice,
+                Seconds timeout, bool refuse_binaries) {
+  const Launch& launch = run.launch;
+  if (run != RunOptions{.launch = {.kernel = launch.kernel, .allowed = launch.allowed},
+                        .quiet = run.quiet})
+    throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
+  const InterruptGuard guard;
+  const TemporaryFolder folder;
+  CaptureSettings settings = {
+      .folder = folder.path(),
+      .task = CaptureSettings::Task::check,
+      .allowed = launch.allowed,
+      .patience = (timeout > Seconds(0) ? timeout : checks::usual_patience).count()};
+  if (!launch.kernel.empty())
+    settings.kernels = {launch.kernel};
+  Process guest = capturing_process(program, settings, choice, refuse_binaries);
+  if (run.quiet)
+    guest.out = Stream::capture;
+  Words debug = debug_words("", choice);
+  if (refuse_binaries)
+    debug.emplace_back("--refuse-binaries");
+  return print_report(check_program(program, guest, settings, choice), run, debug);
+}
+
 } // namespace
 
-int run_command(const Words& words) {
+int run_command(const Words& all_words) {
+  Words words = all_words;
+  const Words program = take_guest(words);
   RunOptions options;
   DeviceChoice choice;
   Seconds timeout{0};
@@ -57,8 +92,10 @@ int run_command(const Words& words) {
   bool is_checked = false;
   bool is_forced = false;
   bool skips_uninitialised = false;
+  bool refuse_binaries = false;
   OptionParser parser("cldbg run", "Builds a kernel, launches it, and checks its results.");
-  parser.forms({"KERNEL [OPTION]...", "KERNEL --check [OPTION]..."});
+  parser.forms({"KERNEL [OPTION]...", "KERNEL --check [OPTION]...",
+                "--check [--kernel NAME] [OPTION]... -- PROGRAM [ARGUMENT]..."});
   add_run_options(parser, options);
   add_force_option(parser, is_forced);
   add_device_options(parser, choice);
@@ -69,11 +106,16 @@ int run_command(const Words& words) {
               "a divergent barrier or an endless loop");
   parser.flag("--no-uninitialised", skips_uninitialised,
               "With --check: the same as --allow uninitialised");
+  parser.flag("--refuse-binaries", refuse_binaries, refuse_binaries_help);
   parser.examples(run_examples);
   if (!parser.parse(words))
     return exit_ok;
-  if (options.file.empty())
+  if (options.file.empty() && program.empty())
     throw parser.misuse("name a kernel file");
+  if (!program.empty() && !is_checked)
+    throw parser.misuse("a program needs --check");
+  if (refuse_binaries && program.empty())
+    throw Error("--refuse-binaries needs a program");
   if (skips_uninitialised && !is_checked)
     throw Error("--no-uninitialised needs --check");
   if (!options.launch.allowed.empty() && !is_checked)
@@ -81,6 +123,8 @@ int run_command(const Words& words) {
   if (skips_uninitialised)
     options.launch.allowed.emplace_back(checks::names_of(checks::Kind::uninitialised).key);
   options.quiet = json;
+  if (!program.empty())
+    return check_guest(program, options, choice, timeout, refuse_binaries);
   const std::string named_file = options.file;
   options.file = kernel_input(options.file);
   check_outputs(options, "", is_forced);

@@ -1,21 +1,15 @@
 #include "runner/device/checking.hpp"
 
 #include "lib/base/support/files.hpp"
+#include "lib/observe/check/checked_run.hpp"
 #include "lib/observe/check/passes.hpp"
 #include "lib/observe/layer/capture_log.hpp"
 #include "runner/device/instrumented_kernel.hpp"
-#include "runner/device/query.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace cldbg {
 namespace {
-
-// No loop is cut off before this many turns.
-constexpr std::uint64_t least_turns = 1 << 18;
-// For a launch that cannot be made again to measure them.
-constexpr double usual_turns_per_second = 1 << 22;
 
 // A debugger stops in the first launch that gets to the line. So a later launch is stated in full,
 // to take the place of the earlier ones, unless it needs their buffers.
@@ -34,128 +28,63 @@ std::vector<std::string> words_to_debug(const Step& step, std::size_t number, La
   return launch_words(given);
 }
 
-// The kernel has its arguments, which count too. The margin is for aligning each variable.
-std::size_t spare_local_bytes(const Device& device, const Kernel& kernel) {
-  constexpr std::size_t margin = 1024;
-  const auto type =
-      query_value<cl_device_local_mem_type>(clGetDeviceInfo, device.id, CL_DEVICE_LOCAL_MEM_TYPE);
-  const std::size_t used =
-      margin + query_value<cl_ulong>(clGetKernelWorkGroupInfo, kernel.handle.get(), device.id,
-                                     CL_KERNEL_LOCAL_MEM_SIZE);
-  return type == CL_LOCAL && used < device.limits.local_bytes ? device.limits.local_bytes - used
-                                                              : 0;
-}
-
 checks::LaunchShape shape_of(const Device& device, const BoundLaunch& launch) {
   const Range& range = launch.range;
   checks::LaunchShape shape = {.global = range.global,
                                .local = range.local,
                                .offset = range.offset,
-                               .most_bytes = device.limits.buffer_bytes,
-                               .spare_local_bytes = spare_local_bytes(device, launch.kernel),
                                .is_simulated = device.traits().checks_bounds};
+  add_device_limits(shape, own_calls_of(device.id), device.id, launch.kernel.handle.get());
   for (std::size_t at = 0; at < launch.arguments.size(); ++at) {
     checks::ArgumentShape& argument = shape.arguments.emplace_back();
-    const auto* sampler = std::get_if<SamplerSettings>(&launch.arguments[at]);
     if (const Memory* memory = launch.binding.memory[at].get()) {
-      argument = {memory->bytes(), memory};
+      argument = {.bytes = memory->bytes(), .memory = memory, .facts = memory->facts};
+      if (memory->is_image()) {
+        const ElementType pixel = memory->type_for(launch.kernel.signature.parameters[at]);
+        argument.bytes /= pixel.size;
+        argument.image = memory->shape_for(pixel);
+        std::ranges::reverse(argument.image);
+      }
     } else if (const auto* local = std::get_if<LocalMemory>(&launch.arguments[at])) {
       argument.bytes = local->bytes;
-    } else if (sampler && sampler->addressing == CL_ADDRESS_NONE) {
-      argument.sampling =
-          sampler->normalized ? checks::Sampling::inside_normalized : checks::Sampling::inside;
+    } else if (const auto* sampler = std::get_if<SamplerSettings>(&launch.arguments[at])) {
+      argument.sampler_note =
+          checks::sampler_note(sampler->addressing == CL_ADDRESS_NONE, sampler->normalized);
     }
   }
   return shape;
 }
 
-// A build with checks, and the buffer of their state.
-class CheckedKernel {
-public:
-  CheckedKernel(const Device& device, const BoundLaunch& launch, const Shared<cl_program>& built,
-                const checks::LaunchCheck& state)
-      : queue_(device.queue.get()), range_(launch.range), state_(state),
-        kernel_(device, built, launch.kernel, launch.arguments, launch.binding) {
-    cl_int code = CL_SUCCESS;
-    cl_mem buffer =
-        clCreateBuffer(device.context.get(), CL_MEM_READ_WRITE, state.bytes(), nullptr, &code);
-    check(code, "the state of the checks: clCreateBuffer");
-    buffer_.reset(buffer, clReleaseMemObject);
-  }
-
-  // Returns the device's time in milliseconds.
-  double run(std::uint64_t most_turns) {
-    clear(0, state_.groups_start());
-    write(state_.start());
-    double milliseconds = 0;
-    header_->is_cut = 0;
-    for (std::size_t batch = 0; batch < state_.batches() && !header_->is_cut; ++batch) {
-      clear(state_.groups_start(), state_.bytes());
-      write(state_.limits(batch, most_turns));
-      milliseconds += kernel_.run(range_, buffer_.get());
-      check(clEnqueueReadBuffer(queue_, buffer_.get(), CL_TRUE, 0, sizeof *header_, header_.get(),
-                                0, nullptr, nullptr),
-            "reading the findings: clEnqueueReadBuffer");
-    }
-    return milliseconds;
-  }
-
-  // OpenCL C has no clock, so the device counts turns. If a loop is cut off while there is time
-  // left, the launch is made again from INPUTS, with as many more turns as that time allows.
-  double run_patiently(Seconds patience, const SavedInputs& inputs) {
-    double left = 1000 * patience.count();
-    for (double turns = least_turns;; inputs.restore()) {
-      const double milliseconds = run(static_cast<std::uint64_t>(turns));
-      left -= milliseconds;
-      const double factor = std::min(16.0, left / (1.25 * milliseconds));
-      if (!header_->is_cut || factor < 2)
-        return milliseconds;
-      turns *= std::floor(factor);
-    }
-  }
-
-  const checks::Header& header() const { return *header_; }
-
-private:
-  void clear(std::size_t begin, std::size_t end) const {
-    const cl_ulong zero = 0;
-    if (begin < end)
-      check(clEnqueueFillBuffer(queue_, buffer_.get(), &zero, sizeof zero, begin, end - begin, 0,
-                                nullptr, nullptr),
-            "the state of the checks: clEnqueueFillBuffer");
-  }
-
-  void write(const std::string& start) const {
-    check(clEnqueueWriteBuffer(queue_, buffer_.get(), CL_TRUE, 0, start.size(), start.data(), 0,
-                               nullptr, nullptr),
-          "the state of the checks: clEnqueueWriteBuffer");
-  }
-
-  cl_command_queue queue_;
-  Range range_;
-  const checks::LaunchCheck& state_;
-  InstrumentedKernel kernel_;
-  Shared<cl_mem> buffer_;
-  std::unique_ptr<checks::Header> header_ = std::make_unique<checks::Header>();
-};
-
-double run_once(CheckedKernel& kernel, const checks::Plan& plan, const BoundLaunch& launch,
-                Seconds patience) {
-  if (plan.is_repeatable &&
-      std::ranges::count(plan.sites, checks::Kind::endless_loop, &checks::Site::kind) > 0)
-    return kernel.run_patiently(patience, SavedInputs(launch));
-  return kernel.run(
-      std::max(least_turns, static_cast<std::uint64_t>(patience.count() * usual_turns_per_second)));
+checks::RunOutcome run_with_checks(const Device& device, const BoundLaunch& launch,
+                                   const Shared<cl_program>& built,
+                                   const checks::LaunchCheck& state, Seconds patience,
+                                   const checks::Allowances& allowed) {
+  const InstrumentedKernel kernel(device, built, launch.kernel, launch.arguments, launch.binding);
+  cl_int code = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(device.context.get(), 0, state.bytes(), nullptr, &code);
+  check(code, "the state of the checks: clCreateBuffer");
+  const Shared<cl_mem> owner(buffer, clReleaseMemObject);
+  checks::CheckedRun run = {.calls = own_calls_of(device.id),
+                            .queue = device.queue.get(),
+                            .state = buffer,
+                            .launch = [&] { return kernel.run(launch.range, buffer); },
+                            .patience = patience.count()};
+  if (may_repeat(state.plan()))
+    run.restore = [inputs = SavedInputs(launch)] { inputs.restore(); };
+  return run_checked(state, run, allowed);
 }
 
 } // namespace
 
-Checking::EmittedChecks& Checking::emitted_for(const Step& step, const Program& program) {
+Checking::EmittedChecks& Checking::emitted_for(const Step& step, const Program& program,
+                                               const BoundLaunch& launch) {
   if (!program.view)
     throw Error("--check needs the kernel's source");
+  const auto has_facts = [](const auto& memory) { return memory && !memory->facts.is_plain(); };
   const std::string request = checks::encoded(checks::PlanRequest{
       step.kernel->signature.name, step.launch.allowed,
-      cldbg_device_has_extension(workload_.device.id, "cl_khr_int64_base_atomics")});
+      cldbg_device_has_extension(workload_.device.id, "cl_khr_int64_base_atomics"),
+      std::ranges::any_of(launch.binding.memory, has_facts)});
   EmittedChecks& emitted = emitted_[{program.handle.get(), request}];
   if (emitted.text.empty()) {
     const SourceView view = program.view({"check", request});
@@ -175,21 +104,27 @@ void Checking::run(const RunOptions& options, Step& step, std::size_t number,
     step.outcome.notes.emplace_back("the captured results are not compared");
 
   checks::CheckedLaunch checked = {.kernel = step.outcome.kernel, .number = number};
+  std::map<std::shared_ptr<Memory>, Stretches> left_unwritten;
   run_step(device, options, step, kept, [&](BoundLaunch launch) {
     launch.range.local = step.outcome.local = group_size_of(device, launch.kernel, launch.range);
     checked.words = words_to_debug(step, number, given_, launch.range);
     journal_.enter(checks::check_stage, step.outcome.kernel);
-    EmittedChecks& emitted = emitted_for(step, program);
+    EmittedChecks& emitted = emitted_for(step, program, launch);
     const checks::LaunchCheck state(emitted.plan, shape_of(device, launch));
     Shared<cl_program>& built = emitted.builds[state.definitions()];
     if (!built)
       built = build_emitted(device, program, state.definitions() + emitted.text);
-    CheckedKernel kernel(device, launch, built, state);
-    const double milliseconds = run_once(kernel, emitted.plan, launch, settings_.patience);
-    checked.results = checks::results_of(kernel.header(), state, allowed);
+    const checks::RunOutcome outcome =
+        run_with_checks(device, launch, built, state, settings_.patience, allowed);
+    checked.results = outcome.results;
+    for (std::size_t at = 0; at < outcome.unwritten.size(); ++at)
+      if (launch.binding.memory[at])
+        left_unwritten[launch.binding.memory[at]] = outcome.unwritten[at];
     journal_.enter("launch", step.outcome.kernel);
-    return milliseconds;
+    return outcome.milliseconds;
   });
+  for (const auto& [memory, left] : left_unwritten) // Not before the last of any repetitions.
+    memory->facts.unwritten = left;
   write_file(fs::path(settings_.folder) / std::to_string(launches_++), checks::encoded(checked));
 }
 

@@ -31,7 +31,7 @@ private:
     std::map<std::string, Shared<cl_program>> builds; // By their definitions.
   };
 
-  EmittedChecks& emitted_for(const Step& step, const Program& program);
+  EmittedChecks& emitted_for(const Step& step, const Program& program, const BoundLaunch& launch);
 
   const Workload& workload_;
   const Launch& given_;

@@ -113,7 +113,7 @@ void Memory::check_fits(const Device& device, const NewMemory& wanted,
 }
 
 Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParameter& parameter)
-    : MemoryLayout(wanted), queue_(device.queue) {
+    : MemoryLayout(wanted), facts(wanted.facts), queue_(device.queue) {
   cl_int code = CL_SUCCESS;
   cl_mem created = nullptr;
   if (image_) {

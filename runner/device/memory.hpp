@@ -23,6 +23,8 @@ public:
   // How many bytes past the end a kernel was seen to write; 0 if none.
   std::size_t overrun() const;
 
+  MemoryFacts facts; // A check keeps them up to date.
+
 private:
   void map(cl_map_flags flags, std::size_t offset, std::size_t size,
            const std::function<void(char*)>& use) const;

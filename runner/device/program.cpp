@@ -98,12 +98,6 @@ std::string tidy_log(const std::string& log, const CompilerInput& input) {
   return tidied;
 }
 
-// By cl_khr_icd, an object starts with its runtime's table of calls. These go past the layers,
-// which would take cldbg's questions for programs of the user's.
-const _cl_icd_dispatch& own_calls_of(cl_device_id device) {
-  return **reinterpret_cast<const _cl_icd_dispatch* const*>(device);
-}
-
 std::string named_source(const KernelFile& file, const fs::path& path) {
   const std::string& text = file.source;
   if (const auto nul = text.find('\0'); nul != text.npos)
@@ -121,6 +115,11 @@ Shared<cl_program> create_program(const Device& device, const std::string& sourc
 }
 
 } // namespace
+
+// By cl_khr_icd, an object starts with that table.
+const _cl_icd_dispatch& own_calls_of(cl_device_id device) {
+  return **reinterpret_cast<const _cl_icd_dispatch* const*>(device);
+}
 
 Program build_program(const Device& device, const KernelFile& file, const BuildSettings& settings,
                       const BuildMode& mode) {

@@ -6,7 +6,13 @@
 
 #include <functional>
 
+struct _cl_icd_dispatch;
+
 namespace cldbg {
+
+// The runtime's table of calls. These go past the layers, which would take cldbg's questions for
+// programs of the user's.
+const _cl_icd_dispatch& own_calls_of(cl_device_id device);
 
 struct BuildMode {
   bool debug = false;

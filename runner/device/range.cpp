@@ -1,5 +1,6 @@
 #include "runner/device/range.hpp"
 
+#include "lib/opencl/launch/groups.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/fatal_errors.hpp"
 #include "runner/device/memory.hpp"
@@ -69,18 +70,6 @@ void check_range(const Device& device, const Kernel& kernel, const Range& range)
 const std::size_t* or_null(const Sizes& sizes) {
   return sizes.empty() ? nullptr : sizes.data();
 }
-
-// OpenCL's core has no query for the runtime's choice, so a kernel of the same range reports it.
-// The dimensions are constants, as PoCL 7.1 makes code that crashes of a loop over them.
-constexpr const char* group_reporter = R"(
-__kernel void report(__global uint* sizes) {
-  if (get_global_id(0) == get_global_offset(0) && get_global_id(1) == get_global_offset(1) &&
-      get_global_id(2) == get_global_offset(2)) {
-    sizes[0] = get_local_size(0);
-    sizes[1] = get_local_size(1);
-    sizes[2] = get_local_size(2);
-  }
-})";
 
 Sizes reported_group_size(const Device& device, const Range& range) {
   const Program program = {.handle = build_emitted(device, {}, group_reporter)};

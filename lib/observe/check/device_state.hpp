@@ -1,6 +1,6 @@
 // The buffer that a checked kernel gets as its last argument. It has a Header, a KnownArgument for
-// each parameter, the cells of __global memory, and a part for each group. It starts as zeros but
-// for the first two. lib/observe/instrument/checks/findings.cl has the same types.
+// each argument, the cells of __global memory, and a part for each group.
+// lib/observe/instrument/checks/findings.cl has the same types.
 #pragma once
 
 #include <cstddef>
@@ -14,9 +14,10 @@ enum class Fault : std::uint8_t {
   outside,
   misaligned,
   dead,
-  stray, // No variable or buffer has this address.
-  pixel, // FIRST is the coordinate, SECOND the image's size there, and OBJECT the dimension.
-  race,  // FIRST is the cell's word in the buffer, and SECOND the other work-item.
+  banned, // By the flags of the buffer.
+  stray,  // No variable or buffer has this address.
+  pixel,  // FIRST is the coordinate, SECOND the image's size there, and OBJECT the dimension.
+  race,   // FIRST is the cell's word in the buffer, and SECOND the other work-item.
   undecided_race,
   fork,
   came, // To the barrier at SITE, after the fork at OTHER_SITE.
@@ -39,28 +40,50 @@ struct Entry {
   std::uint64_t object, first, second;
 };
 
-// A sampler's note; that of an image is 1 if the kernel can also read it through another parameter.
-enum class Sampling : std::uint8_t { anywhere, inside, inside_normalized };
+// The bits of KnownArgument::note. Above them, an image's note has its first cell, and a
+// buffer's has the argument's number, from 1.
+enum Note : std::uint8_t {
+  note_stays_inside = 1, // A sampler that neither clamps nor repeats.
+  note_is_normalized = 2,
+  note_is_also_read = 4, // An image that the kernel gets for reading through another parameter.
+  note_bans_reads = 8,
+  note_bans_writes = 16,
+};
+constexpr unsigned note_bits = 8;
+
+constexpr unsigned sampler_note(bool stays_inside, bool is_normalized) {
+  return (stays_inside ? note_stays_inside : 0) | (is_normalized ? note_is_normalized : 0);
+}
 
 struct KnownArgument {
   std::uint64_t size, cells, shift, note;
+  std::uint64_t start;      // Where the pointer points in its root.
+  std::uint64_t address;    // Of shared virtual memory.
+  std::uint64_t is_written; // The device sets it, if it knows buffers.
 };
 
 constexpr std::size_t key_count = 2048;
 
-struct Header {
+struct Limits {
   std::uint64_t first_group, end_group, most_turns, width, height, groups_start, group_words;
+  std::uint64_t arguments;
+};
+
+struct Header {
+  Limits limits;
   std::uint32_t is_cut, gaps, entries, unused;
   std::uint32_t keys[key_count], ranks[key_count];
   Entry log[2 * key_count];
 };
 
 constexpr std::size_t words_in_cell = 4;
+// The first word of a cell of __global memory that nothing has written (stamps.cl).
+constexpr std::uint64_t unwritten_stamp = 2;
 constexpr std::size_t words_before_group_cells = 8;
 
 // Where the cells of __global memory start, in words. A GPU then reads a cell in one piece.
-constexpr std::size_t first_global_cell(std::size_t parameters) {
-  const std::size_t words = (sizeof(Header) + parameters * sizeof(KnownArgument)) / 8;
+constexpr std::size_t first_global_cell(std::size_t arguments) {
+  const std::size_t words = (sizeof(Header) + arguments * sizeof(KnownArgument)) / 8;
   return (words + words_in_cell - 1) / words_in_cell * words_in_cell;
 }
 

@@ -39,8 +39,9 @@ public:
           read(entry);
     std::erase_if(results_.gaps, [&](const Gap& gap) { return allowed_.allows_all(gap.kind); });
     for (const KindNames& names : all_kinds)
-      if (allowed_.allows_all(names.kind))
+      if (allowed_.allows_all(names.kind) && !is_hosts(names.kind))
         results_.gaps.push_back({names.kind, "they are allowed", true});
+    results_.lacks_writes |= results_.is_spoilt;
     return results_;
   }
 
@@ -49,7 +50,7 @@ private:
 
   void add_gap_to_all(const std::string& reason, std::optional<Kind> except = {}) {
     for (const KindNames& names : all_kinds)
-      if (names.kind != except)
+      if (names.kind != except && !is_hosts(names.kind))
         results_.gaps.push_back({names.kind, reason});
   }
 
@@ -62,11 +63,11 @@ private:
     if (header_.gaps & gap_sub_groups)
       gaps.push_back({Kind::race, "the sub-groups are not runs of consecutive work-items"});
     if (header_.gaps & gap_events)
-      gaps.push_back(
-          {Kind::race, "a wait does not name one event for each copy that is under way"});
+      gaps.push_back({Kind::race, "a copy is still under way after 64 later ones"});
     if (header_.gaps & gap_unlisted_root)
       for (const Kind kind : {Kind::invalid_access, Kind::race})
-        gaps.push_back({kind, "a pointer at program scope leads to an object of unknown size"});
+        gaps.push_back(
+            {kind, "a pointer that is kept in memory leads to an object of unknown size"});
   }
 
   void read(const Entry& entry) {
@@ -81,7 +82,7 @@ private:
       break;
     case Fault::race:
     case Fault::undecided_race:
-      if (header_.gaps & (gap_clock | gap_sub_groups))
+      if (header_.gaps & (gap_clock | gap_sub_groups | gap_events))
         return;
       describe_race(entry, finding);
       break;
@@ -106,6 +107,9 @@ private:
 
   void add(const Entry& entry, const Finding& finding) {
     const Kind kind = finding.kind;
+    const bool is_write_left_out =
+        kind == Kind::invalid_access && finding.writes && fault_of(entry) != Fault::banned;
+    results_.lacks_writes |= is_write_left_out;
     if (allowed_.allows(kind, finding.culprit.place) ||
         (finding.other && allowed_.allows(kind, finding.other->place)))
       return;
@@ -116,9 +120,7 @@ private:
     const std::uint64_t group = check_.group_of(entry.who);
     if (kind == Kind::uninitialised && troubled_groups_.contains(group))
       return results_.gaps.push_back({kind, "groups with another finding are left out"});
-    const bool leaves_values =
-        kind == Kind::race || (kind == Kind::invalid_access && finding.writes);
-    if (leaves_values)
+    if (kind == Kind::race || is_write_left_out)
       troubled_groups_.insert(group);
     if (std::ranges::none_of(results_.findings,
                              [&](const Finding& it) { return is_same_fault(it, finding); }))
@@ -130,8 +132,18 @@ private:
     const ObjectName& object = plan_.names.at(name);
     const auto size = static_cast<std::int64_t>(object.element_size);
     finding.object = object.text;
+    const ArgumentShape* argument = check_.argument_named(name);
+    if (argument && !argument->image.empty()) {
+      Sizes pixel;
+      for (const std::size_t extent : argument->image) {
+        pixel.push_back(offset % extent);
+        offset /= static_cast<std::int64_t>(extent);
+      }
+      return fmt::format("pixel {} of {}", format_sizes(pixel), object.text);
+    }
     if (size == 0)
       return object.text;
+    offset -= static_cast<std::int64_t>(argument ? argument->start : 0);
     finding.index = offset / size - (offset % size < 0);
     return fmt::format("{}[{}]", object.text, *finding.index);
   }
@@ -150,6 +162,10 @@ private:
     } else if (fault_of(entry) == Fault::dead) {
       finding.object = plan_.names.at(entry.object).text;
       text = fmt::format("{} {} after the end of its scope", verb, finding.object);
+    } else if (fault_of(entry) == Fault::banned) {
+      finding.object = plan_.names.at(entry.object).text;
+      text = fmt::format("{} {}, which lies in memory that is {}", verb, finding.object,
+                         finding.writes ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
     } else if (entry.object == 0 || entry.second == 0) {
       finding.object = plan_.names.at(entry.object).text;
       text = fmt::format("{} through a null pointer", verb);
@@ -161,10 +177,15 @@ private:
       const std::size_t size = plan_.names.at(entry.object).element_size;
       const std::string element = name_element(entry.object, offset, finding);
       const std::size_t count = entry.second / std::max<std::size_t>(size, 1);
+      const ArgumentShape* argument = check_.argument_named(entry.object);
+      const std::string whole =
+          argument && argument->start > 0
+              ? fmt::format("{} points {} bytes into memory that", finding.object, argument->start)
+              : finding.object;
       text = fmt::format("{} out of bounds: {} bytes at offset {} in {} memory ({}{} has {} {}{})",
                          verb, site_of(entry).bytes, offset,
                          name_of(static_cast<AddressSpace>(entry.fault >> 8)),
-                         size > 0 ? element + ", where " : "", finding.object, count,
+                         size > 0 ? element + ", where " : "", whole, count,
                          size > 0 ? "element" : "byte", count == 1 ? "" : "s");
     }
   }
@@ -234,6 +255,8 @@ bool is_same_fault(const Finding& one, const Finding& other) {
     return std::set{it.culprit.place,
                     it.kind == Kind::race ? it.other.value().place : SourceLine()};
   };
+  if (is_hosts(one.kind))
+    return one.kind == other.kind && one.object == other.object;
   return one.kind == other.kind && one.writes == other.writes && places_of(one) == places_of(other);
 }
 

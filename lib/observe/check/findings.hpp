@@ -17,7 +17,7 @@ struct Finding {
   Culprit culprit;
   std::optional<Culprit> other; // Of a race or a divergence. Without a place, it ends the kernel.
   SourceLine stop;              // The statement at which a debugger can stop in the culprit.
-  std::string object;           // The variable or buffer, if it is about one.
+  std::string object; // The variable or buffer; or what tells mistakes of the host's apart.
   std::optional<std::int64_t> index;
 };
 
@@ -26,6 +26,7 @@ struct Results {
   std::vector<Gap> gaps;
   // Whether work-items were stopped or led astray, so that the buffers' contents mean nothing.
   bool is_spoilt = false;
+  bool lacks_writes = false; // For that reason, or because an invalid one was not made.
 };
 
 // What ALLOWED accepts is left out.
@@ -34,10 +35,9 @@ Results results_of(const Header& header, const LaunchCheck& check, const Allowan
 // Whether they are of one kind, and at the same line or pair of lines.
 bool is_same_fault(const Finding& one, const Finding& other);
 
-// What the runner tells "cldbg run" of each launch.
 struct CheckedLaunch {
   std::string kernel;
-  std::size_t number = 0;         // Its place among the file's launches, from 0.
+  std::size_t number = 0;         // As LaunchFinding::launch (tally.hpp).
   std::vector<std::string> words; // The options that bring "cldbg debug" to this launch.
   Results results;
 };

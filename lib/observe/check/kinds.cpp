@@ -10,6 +10,13 @@
 namespace cldbg::checks {
 namespace {
 
+bool names_file(const std::string& given, const std::string& file) {
+  std::error_code ignored;
+  return file == given || file.ends_with("/" + given) || fs::equivalent(given, file, ignored);
+}
+
+} // namespace
+
 Kind kind_named(std::string_view key) {
   std::string known;
   for (const KindNames& names : all_kinds) {
@@ -20,17 +27,17 @@ Kind kind_named(std::string_view key) {
   throw Error("--allow: '" + excerpt(key) + "' is no kind of finding; the kinds are " + known);
 }
 
-bool names_file(const std::string& given, const std::string& file) {
-  std::error_code ignored;
-  return file == given || file.ends_with("/" + given) || fs::equivalent(given, file, ignored);
-}
-
-} // namespace
-
 Allowances::Allowances(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
     const std::size_t first = word.find(':'), last = word.rfind(':');
-    auto& [kind, place] = allowed_.emplace_back(kind_named(word.substr(0, first)), SourceLine());
+    const Kind kind = kind_named(word.substr(0, first));
+    if (is_hosts(kind) && first != word.npos) {
+      if (last != first || first + 1 == word.size())
+        throw Error("--allow: '" + excerpt(word) + "' is not KIND or KIND:NAME");
+      allowed_names_.emplace_back(kind, word.substr(first + 1));
+      continue;
+    }
+    SourceLine& place = allowed_.emplace_back(kind, SourceLine()).second;
     if (first == word.npos)
       continue;
     if (last <= first + 1)
@@ -50,6 +57,15 @@ bool Allowances::allows(Kind kind, const SourceLine& place) const {
     return allowed.first == kind &&
            (given.line == 0 || (given.line == place.line && names_file(given.file, place.file)));
   });
+}
+
+bool Allowances::allows_mistake(Kind kind, const std::string& description) const {
+  std::string words = " " + description + " ";
+  std::ranges::replace_if(
+      words, [](char letter) { return letter == '(' || letter == ',' || letter == '"'; }, ' ');
+  return allows_all(kind) || std::ranges::any_of(allowed_names_, [&](const auto& allowed) {
+           return allowed.first == kind && words.find(" " + allowed.second + " ") != words.npos;
+         });
 }
 
 } // namespace cldbg::checks

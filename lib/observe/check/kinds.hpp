@@ -18,6 +18,10 @@ enum class Kind {
   division_by_zero,
   overflow,
   conversion,
+  // These three are mistakes of the host's, which only a whole program can have.
+  failed_call,
+  missing_wait,
+  unwritten_buffer,
 };
 
 struct KindNames {
@@ -33,15 +37,25 @@ constexpr KindNames all_kinds[] = {
     {Kind::endless_loop, "endless-loop", "endless loops"},
     {Kind::division_by_zero, "division-by-zero", "divisions by zero"},
     {Kind::overflow, "overflow", "signed overflows"},
-    {Kind::conversion, "conversion", "conversions out of range"}};
+    {Kind::conversion, "conversion", "conversions out of range"},
+    {Kind::failed_call, "failed-call", "failed calls"},
+    {Kind::missing_wait, "missing-wait", "missing waits"},
+    {Kind::unwritten_buffer, "unwritten-buffer", "reads of unwritten buffers"}};
+
+// Throws Error if there is none.
+Kind kind_named(std::string_view key);
 
 constexpr const KindNames& names_of(Kind kind) {
   return all_kinds[static_cast<int>(kind)];
 }
 
+constexpr bool is_hosts(Kind kind) {
+  return kind >= Kind::failed_call;
+}
+
 // A warning does not fail a run.
 constexpr bool is_warning(Kind kind) {
-  return kind >= Kind::division_by_zero;
+  return kind >= Kind::division_by_zero && !is_hosts(kind);
 }
 
 struct SourceLine {
@@ -50,7 +64,8 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-// The values of --allow: KIND, or KIND:FILE:LINE. FILE is a file's path, or the end of one.
+// The values of --allow: KIND, or KIND:FILE:LINE. FILE is a file's path, or the end of one. A
+// mistake of the host's has no line, and takes KIND:NAME with the name of a function or a kernel.
 class Allowances {
 public:
   // Throws Error for a malformed one.
@@ -58,8 +73,10 @@ public:
 
   bool allows_all(Kind kind) const;
   bool allows(Kind kind, const SourceLine& place) const;
+  bool allows_mistake(Kind kind, const std::string& description) const;
 
 private:
+  std::vector<std::pair<Kind, std::string>> allowed_names_;
   std::vector<std::pair<Kind, SourceLine>> allowed_;
 };
 

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <fmt/core.h>
-#include <memory>
+#include <utility>
 
 namespace cldbg::checks {
 namespace {
@@ -18,18 +17,12 @@ constexpr unsigned sub_clock_bits = 10;
 constexpr unsigned stamp_bits = 46;
 constexpr unsigned least_clock_bits = 4;
 
-constexpr std::pair<const char*, Fault> fault_macros[] = {{"plain", Fault::plain},
-                                                          {"outside", Fault::outside},
-                                                          {"misaligned", Fault::misaligned},
-                                                          {"dead", Fault::dead},
-                                                          {"stray", Fault::stray},
-                                                          {"pixel", Fault::pixel},
-                                                          {"race", Fault::race},
-                                                          {"undecided_race", Fault::undecided_race},
-                                                          {"fork", Fault::fork},
-                                                          {"came", Fault::came},
-                                                          {"led", Fault::led},
-                                                          {"cut", Fault::cut}};
+constexpr std::pair<const char*, Fault> fault_macros[] = {
+    {"plain", Fault::plain}, {"outside", Fault::outside}, {"misaligned", Fault::misaligned},
+    {"dead", Fault::dead},   {"banned", Fault::banned},   {"stray", Fault::stray},
+    {"pixel", Fault::pixel}, {"race", Fault::race},       {"undecided_race", Fault::undecided_race},
+    {"fork", Fault::fork},   {"came", Fault::came},       {"led", Fault::led},
+    {"cut", Fault::cut}};
 constexpr std::pair<const char*, DeviceGap> gap_macros[] = {{"full_log", gap_full_log},
                                                             {"clock", gap_clock},
                                                             {"sub_groups", gap_sub_groups},
@@ -48,6 +41,11 @@ std::size_t items_in_group(const LaunchShape& shape) {
   return size_in(shape.local, 0) * size_in(shape.local, 1) * size_in(shape.local, 2);
 }
 
+unsigned bans_of(MemoryFacts::Access access) {
+  return (access == MemoryFacts::Access::read_only ? note_bans_writes : 0) |
+         (access == MemoryFacts::Access::write_only ? note_bans_reads : 0);
+}
+
 } // namespace
 
 LaunchCheck::LaunchCheck(const Plan& plan, LaunchShape shape)
@@ -56,17 +54,23 @@ LaunchCheck::LaunchCheck(const Plan& plan, LaunchShape shape)
       // Most launches get the same widths, and so can share one build.
       item_bits_(std::bit_width(std::max<std::size_t>(items_in_group(shape_), 1024))),
       group_bits_(std::bit_width(std::max<std::size_t>(groups_ - 1, 0xffff))) {
+  if (plan.shared_memory.name == 0)
+    shape_.arguments.resize(plan.parameters.size());
+  const auto do_without_global_cells = [this](const std::string& reason) {
+    gaps_.push_back({Kind::race, reason});
+    const auto is_written = [](const ArgumentShape& it) { return it.facts.unwritten.empty(); };
+    if (!std::ranges::all_of(shape_.arguments, is_written))
+      gaps_.push_back({Kind::uninitialised, reason});
+    lay_out(false);
+  };
   lay_out(true);
   const unsigned clock_bits = least_clock_bits + (plan.has_sub_group_barriers ? sub_clock_bits : 0);
-  if (plan.has_cells && item_bits_ + group_bits_ + clock_bits > stamp_bits) {
-    gaps_.push_back({Kind::race, fmt::format("{} groups are too many to tell apart", groups_)});
-    lay_out(false);
-  } else if ((groups_start_ + group_words_) * 8 > shape_.most_bytes) {
-    gaps_.push_back({Kind::race, fmt::format("those in __global memory need a buffer of {} bytes, "
-                                             "and the device's largest has {}",
-                                             groups_start_ * 8, shape_.most_bytes)});
-    lay_out(false);
-  }
+  if (plan.has_cells && item_bits_ + group_bits_ + clock_bits > stamp_bits)
+    do_without_global_cells(fmt::format("{} groups are too many to tell apart", groups_));
+  else if ((groups_start_ + group_words_) * 8 > shape_.most_bytes)
+    do_without_global_cells(fmt::format("those in __global memory need a buffer of {} bytes, and "
+                                        "the device's largest has {}",
+                                        groups_start_ * 8, shape_.most_bytes));
   if ((groups_start_ + group_words_) * 8 > shape_.most_bytes)
     throw Error("the device's largest buffer is too small for the checks");
   const std::size_t room = std::min(std::max(least_room_for_groups / 8, groups_start_),
@@ -75,44 +79,91 @@ LaunchCheck::LaunchCheck(const Plan& plan, LaunchShape shape)
       group_words_ == 0 ? groups_ : std::clamp<std::size_t>(room / group_words_, 1, groups_);
 }
 
-std::size_t LaunchCheck::add_region(const Shadowed& memory) {
+std::size_t LaunchCheck::take_cells(const Shadowed& memory) {
   std::size_t& end = memory.space == AddressSpace::local ? group_words_ : groups_start_;
-  regions_.push_back({memory, end});
-  end += words_for(memory.bytes, memory.shift);
-  return regions_.back().first_word;
+  return std::exchange(end, end + words_for(memory.bytes, memory.shift));
+}
+
+Shadowed LaunchCheck::memory_of(std::size_t argument) const {
+  const ArgumentShape& given = shape_.arguments.at(argument);
+  Shadowed memory =
+      argument < plan_.parameters.size() ? plan_.parameters[argument] : plan_.shared_memory;
+  memory.bytes = given.bytes;
+  memory.needs_cells &= std::ranges::count(plan_.read_images, argument) == 0;
+  memory.needs_cells |= plan_.follows_buffers && !given.facts.unwritten.empty();
+  return memory;
+}
+
+// ARGUMENT, those that share bytes with it, those that share bytes with these, and so on.
+std::vector<std::size_t> LaunchCheck::overlapping(std::size_t argument) const {
+  std::vector<std::size_t> found = {argument};
+  for (std::size_t next = 0; next < found.size(); ++next)
+    for (std::size_t at = 0; at < shape_.arguments.size(); ++at) {
+      const ArgumentShape &one = shape_.arguments[found[next]], &other = shape_.arguments[at];
+      if (one.memory && one.memory == other.memory && one.offset < other.offset + other.bytes &&
+          other.offset < one.offset + one.bytes && std::ranges::count(found, at) == 0)
+        found.push_back(at);
+    }
+  return found;
+}
+
+void LaunchCheck::add_shared_cells(const std::vector<std::size_t>& arguments,
+                                   bool with_global_cells) {
+  Shadowed whole = memory_of(arguments[0]);
+  std::size_t begin = SIZE_MAX;
+  for (const std::size_t at : arguments)
+    begin = std::min(begin, shape_.arguments[at].offset);
+  for (const std::size_t at : arguments) {
+    const ArgumentShape& given = shape_.arguments[at];
+    const Shadowed own = memory_of(at);
+    const unsigned alignment = std::countr_zero((given.offset - begin) | given.start);
+    whole.bytes = std::max(whole.bytes, given.offset - begin + given.bytes);
+    whole.shift = std::min({whole.shift, own.shift, alignment});
+    whole.needs_cells |= own.needs_cells;
+  }
+  const bool has_cells =
+      whole.needs_cells && (with_global_cells || whole.space == AddressSpace::local);
+  const std::size_t first_word = has_cells ? take_cells(whole) : 0;
+  const bool is_read_image =
+      std::ranges::find_first_of(arguments, plan_.read_images) != arguments.end();
+  for (const std::size_t at : arguments) {
+    const ArgumentShape& given = shape_.arguments[at];
+    KnownArgument& known = arguments_[at] = {
+        .size = given.bytes,
+        .cells = has_cells ? first_word + words_for(given.offset - begin, whole.shift) : 0,
+        .shift = whole.shift,
+        .note = given.sampler_note | bans_of(given.facts.access),
+        .start = given.start,
+        .address = reinterpret_cast<std::uintptr_t>(given.memory)};
+    if (given.image.empty()) {
+      known.note |= (at + 1) << note_bits;
+    } else {
+      known.note |= known.cells << note_bits | (is_read_image ? note_is_also_read : 0);
+      known.is_written = std::ranges::count(plan_.read_images, at) == 0;
+    }
+    if (has_cells) {
+      regions_.push_back({memory_of(at), known.cells});
+      regions_.back().memory.shift = whole.shift;
+    }
+  }
 }
 
 void LaunchCheck::lay_out(bool with_global_cells) {
   variable_cells_.clear();
   regions_.clear();
-  groups_start_ = first_global_cell(plan_.parameters.size());
+  groups_start_ = first_global_cell(shape_.arguments.size());
   group_words_ = words_before_group_cells;
-  const auto gets_cells = [&](const Shadowed& memory) {
-    return memory.needs_cells && (with_global_cells || memory.space == AddressSpace::local);
-  };
-  for (const Shadowed& variable : plan_.variables)
-    variable_cells_.push_back(gets_cells(variable) ? add_region(variable) : 0);
-
-  const std::size_t count = plan_.parameters.size();
-  arguments_.assign(count, {});
-  for (std::size_t at = 0; at < count; ++at) {
-    const ArgumentShape& given = shape_.arguments.at(at);
-    Shadowed memory = plan_.parameters[at];
-    memory.bytes = given.bytes;
-    KnownArgument& known =
-        arguments_[at] = {.size = given.bytes, .note = static_cast<std::uint64_t>(given.sampling)};
-    // Parameters that get one buffer share its cells.
-    for (std::size_t other = 0; given.memory && other < count; ++other)
-      if (other != at && shape_.arguments[other].memory == given.memory) {
-        memory.needs_cells |= plan_.parameters[other].needs_cells;
-        memory.shift = std::min(memory.shift, plan_.parameters[other].shift);
-        known.cells = std::max(known.cells, arguments_[other].cells);
-        known.note |= std::ranges::count(plan_.read_images, other);
-      }
-    known.shift = memory.shift;
-    if (known.cells == 0 && gets_cells(memory))
-      known.cells = add_region(memory);
+  for (const Shadowed& variable : plan_.variables) {
+    const bool has_cells =
+        variable.needs_cells && (with_global_cells || variable.space == AddressSpace::local);
+    variable_cells_.push_back(has_cells ? take_cells(variable) : 0);
+    if (has_cells)
+      regions_.push_back({variable, variable_cells_.back()});
   }
+  arguments_.assign(shape_.arguments.size(), {});
+  for (std::size_t at = 0; at < arguments_.size(); ++at)
+    if (const std::vector<std::size_t> sharers = overlapping(at); std::ranges::min(sharers) == at)
+      add_shared_cells(sharers, with_global_cells);
   if (group_words_ == words_before_group_cells && !plan_.has_group_state)
     group_words_ = 0;
 }
@@ -127,6 +178,7 @@ std::string LaunchCheck::definitions() const {
   for (const auto& [name, gap] : gap_macros)
     define(std::string("gap_") + name, static_cast<int>(gap));
   define("key_count", key_count);
+  define("note_bits", note_bits);
   define("item_bits", item_bits_);
   define("group_bits", group_bits_);
   define("sub_clock_bits", plan_.has_sub_group_barriers ? sub_clock_bits : 0);
@@ -141,6 +193,8 @@ std::string LaunchCheck::definitions() const {
     define("local_words", group_words_);
   if (shape_.is_simulated)
     define("is_simulated", "");
+  if (shape_.reaches_any_memory)
+    define("has_unlisted_roots", "");
   if (batches() > 1)
     define("runs_in_batches", "");
   // The checks take registers, and a GPU's compiler must leave enough of them for a large group.
@@ -152,22 +206,21 @@ std::string LaunchCheck::definitions() const {
   return text;
 }
 
-std::string LaunchCheck::start() const {
-  return std::string(sizeof(Header), '\0')
-      .append(reinterpret_cast<const char*>(arguments_.data()),
-              arguments_.size() * sizeof(KnownArgument));
+Limits LaunchCheck::limits(std::size_t batch, std::uint64_t most_turns) const {
+  return {.first_group = batch * groups_in_batch_,
+          .end_group = (batch + 1) * groups_in_batch_,
+          .most_turns = most_turns,
+          .width = size_in(shape_.local, 0),
+          .height = size_in(shape_.local, 1),
+          .groups_start = groups_start_,
+          .group_words = group_words_,
+          .arguments = arguments_.size()};
 }
 
-std::string LaunchCheck::limits(std::size_t batch, std::uint64_t most_turns) const {
-  const auto header = std::make_unique<Header>();
-  header->first_group = batch * groups_in_batch_;
-  header->end_group = header->first_group + groups_in_batch_;
-  header->most_turns = most_turns;
-  header->width = size_in(shape_.local, 0);
-  header->height = size_in(shape_.local, 1);
-  header->groups_start = groups_start_;
-  header->group_words = group_words_;
-  return {reinterpret_cast<const char*>(header.get()), offsetof(Header, is_cut)};
+const ArgumentShape* LaunchCheck::argument_named(std::size_t name) const {
+  const auto found = std::ranges::find(plan_.parameters, name, &Shadowed::name);
+  return found == plan_.parameters.end() ? nullptr
+                                         : &shape_.arguments[found - plan_.parameters.begin()];
 }
 
 Sizes LaunchCheck::work_item(std::uint64_t who) const {

@@ -5,7 +5,7 @@
 #include "lib/base/support/text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace cldbg::checks {
@@ -44,12 +44,15 @@ std::string breakpoint_at(const SourceLine& place) {
   return needs_quotes ? fmt::format("\"{}\":{}", name, place.line) : place_text(place);
 }
 
-std::string debug_command(const LaunchFinding& finding, Words words) {
+std::string debug_command(const LaunchFinding& finding, const Report& report, Words words) {
   words.insert(words.end(), finding.launch_words.begin(), finding.launch_words.end());
   words.insert(words.end(),
                {"--break", finding.stop.line ? breakpoint_at(finding.stop) : finding.kernel});
   if (!finding.culprit.work_item.empty())
     words.insert(words.end(), {"--work-item", format_sizes(finding.culprit.work_item)});
+  if (!report.program.empty())
+    words.emplace_back("--");
+  words.insert(words.end(), report.program.begin(), report.program.end());
   return shell_join(words);
 }
 
@@ -65,8 +68,17 @@ std::string with_source(const SourceLine& place, const std::string& sentence) {
   return place_text(place) + ": " + sentence + (source.empty() ? "" : "\n    " + source) + "\n";
 }
 
+std::string mistake_text(const LaunchFinding& mistake) {
+  return fmt::format("the host: {}\n  {}{}\n", mistake.description,
+                     mistake.launch == 0 ? "before the first launch"
+                                         : fmt::format("at or after launch {}", mistake.launch),
+                     mistake.count > 1 ? fmt::format("; {} times in all", mistake.count) : "");
+}
+
 std::string finding_text(const LaunchFinding& finding, const Report& report,
                          const Words& debug_words) {
+  if (is_hosts(finding.kind))
+    return mistake_text(finding);
   std::string text =
       with_source(finding.culprit.place, (is_warning(finding.kind) ? "warning: " : "") +
                                              who(finding.culprit) + " " + finding.description);
@@ -76,9 +88,15 @@ std::string finding_text(const LaunchFinding& finding, const Report& report,
     text += "  " + who(*other) + " ends without it\n";
   else if (other)
     text += "  " + with_source(other->place, who(*other) + " goes another way here");
-  if (report.launch_count > 1)
-    text += fmt::format("  in launch {}, of {}\n", finding.launch + 1, finding.kernel);
-  return text + "  " + debug_command(finding, debug_words) + "\n";
+  if (report.launch_count > 1 || !report.program.empty())
+    text += fmt::format(
+        "  in launch {}, of {}{}\n", finding.launch + report.program.empty(), finding.kernel,
+        finding.count > 1 ? fmt::format("; in {} launches in all", finding.count) : "");
+  return text + "  " + debug_command(finding, report, debug_words) + "\n";
+}
+
+bool has_verdict(Kind kind, const Report& report) {
+  return !is_warning(kind) && (!is_hosts(kind) || !report.program.empty());
 }
 
 std::size_t count_of(Kind kind, const Report& report) {
@@ -96,13 +114,12 @@ Json json_of(const Culprit& culprit) {
 Json verdicts_of(const Report& report) {
   Json verdicts;
   for (const auto& [kind, key, title] : all_kinds) {
-    if (is_warning(kind))
+    if (!has_verdict(kind, report))
       continue;
-    const auto gap = report.gaps.find(kind);
-    const bool has_gap = gap != report.gaps.end();
-    const char* without_findings = has_gap ? "not checked" : "pass";
+    const Gap* gap = report.gap_of(kind);
+    const char* without_findings = gap ? "not checked" : "pass";
     verdicts[key] = {{"verdict", count_of(kind, report) > 0 ? "fail" : without_findings},
-                     {"reason", has_gap ? gap->second.reason : ""}};
+                     {"reason", gap ? gap->reason : ""}};
   }
   return verdicts;
 }
@@ -111,22 +128,25 @@ Json verdicts_of(const Report& report) {
 
 std::string report_text(const Report& report, const Words& debug_words) {
   const std::optional<Failure>& failure = report.journal.failure;
-  const bool has_other_trouble =
-      failure && failure->stage != check_stage && failure->stage != "result";
+  const bool has_other_trouble = report.program.empty() && failure &&
+                                 failure->stage != check_stage && failure->stage != "result";
   if (has_other_trouble)
     return "";
   std::string text;
   for (const LaunchFinding& finding : report.findings)
     text += "\n" + finding_text(finding, report, debug_words);
   text += "\n";
+  if (!report.program.empty())
+    text += fmt::format("launches checked: {}{}{}\n", report.launch_count,
+                        report.devices.empty() ? "" : ", on ", fmt::join(report.devices, " and "));
   for (const auto& [kind, key, title] : all_kinds) {
     const std::size_t count = count_of(kind, report);
-    if (is_warning(kind) && count == 0)
+    if (!has_verdict(kind, report) && count == 0)
       continue;
     std::string verdict = count > 0 ? std::to_string(count) : "none";
-    if (const auto gap = report.gaps.find(kind); gap != report.gaps.end())
-      verdict = fmt::format("{} ({})", count > 0 ? verdict + " or more" : "not checked",
-                            gap->second.reason);
+    if (const Gap* gap = report.gap_of(kind))
+      verdict =
+          fmt::format("{} ({})", count > 0 ? verdict + " or more" : "not checked", gap->reason);
     text += fmt::format("{}: {}\n", title, verdict);
   }
   return text;
@@ -134,19 +154,27 @@ std::string report_text(const Report& report, const Words& debug_words) {
 
 std::string report_json(const Report& report, const Words& debug_words, const std::string& file) {
   Json document = Json::parse(run_report_json(file, report.journal, report.out));
+  if (!report.program.empty())
+    document.update({{"file", nullptr},
+                     {"program", report.program},
+                     {"program_status", report.programs_status},
+                     {"launches_checked", report.launch_count},
+                     {"devices", report.devices}});
   Json& launches = document["launches"];
   Json findings = Json::array(), warnings = Json::array();
   for (const LaunchFinding& finding : report.findings) {
+    const bool is_mistake = is_hosts(finding.kind);
     Json& entry = (is_warning(finding.kind) ? warnings : findings)
                       .emplace_back(Json{{"kind", names_of(finding.kind).key},
                                          {"description", finding.description},
-                                         {"kernel", finding.kernel},
-                                         {"launch", finding.launch}});
+                                         {"kernel", is_mistake ? Json() : Json(finding.kernel)},
+                                         {"launch", finding.launch},
+                                         {"count", finding.count}});
     entry.update(json_of(finding.culprit));
     entry["other"] = finding.other ? json_of(*finding.other) : Json();
-    entry["object"] = finding.object.empty() ? Json() : Json(finding.object);
+    entry["object"] = finding.object.empty() || is_mistake ? Json() : Json(finding.object);
     entry["index"] = finding.index ? Json(*finding.index) : Json();
-    entry["command"] = debug_command(finding, debug_words);
+    entry["command"] = is_mistake ? Json() : Json(debug_command(finding, report, debug_words));
     if (!is_warning(finding.kind) && finding.launch < launches.size() &&
         launches[finding.launch]["verdict"] == "pass")
       launches[finding.launch].update(

@@ -5,7 +5,7 @@
 
 namespace cldbg::checks {
 
-// DEBUG_WORDS start each "cldbg debug" command: they name the file and the device.
+// DEBUG_WORDS start each "cldbg debug" command: they name the device, and any file.
 std::string report_text(const Report& report, const std::vector<std::string>& debug_words);
 
 // The document of "cldbg run --json", with the key "check".

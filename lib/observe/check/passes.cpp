@@ -13,17 +13,6 @@ namespace {
 // --timeout is for the kernel's loops, which the runner cuts off itself. Building gets this too.
 constexpr Seconds time_for_building{60};
 
-void add_launch(const CheckedLaunch& launch, Report& report) {
-  for (const Finding& finding : launch.results.findings)
-    if (std::ranges::none_of(report.findings,
-                             [&](const Finding& it) { return is_same_fault(it, finding); }))
-      report.findings.push_back({finding, launch.kernel, launch.number, launch.words});
-  for (const Gap& gap : launch.results.gaps)
-    if (Gap& known = report.gaps.emplace(gap.kind, gap).first->second; known.is_allowed)
-      known = gap;
-  ++report.launch_count;
-}
-
 // Why not every launch ran to its end, or nothing.
 std::string reason_for_no_end(const Report& report, const ProcessResult& result) {
   const Journal& journal = report.journal;
@@ -37,28 +26,25 @@ std::string reason_for_no_end(const Report& report, const ProcessResult& result)
   return report.launch_count == 0 ? "no kernel was launched" : "";
 }
 
-// IS_SPOILT says that the buffers' contents mean nothing, and so a wrong result does not count.
-std::optional<Failure> verdict_on(const Report& report, bool is_spoilt) {
+} // namespace
+
+std::optional<Failure> verdict_on(const Report& report, const std::optional<Failure>& own) {
   const std::size_t count = std::ranges::count_if(
       report.findings, [](const Finding& it) { return !is_warning(it.kind); });
   if (count > 0)
     return Failure{check_stage, fmt::format("{} finding{}", count, count == 1 ? "" : "s"), "",
                    exit_failed};
-  const std::optional<Failure>& own = report.journal.failure;
-  if (own && own->stage != check_stage && !(own->stage == "result" && is_spoilt))
+  if (own)
     return own;
-  for (const auto& [kind, gap] : report.gaps)
-    if (!gap.is_allowed && !is_warning(kind))
-      return Failure{
-          check_stage,
-          fmt::format("{}not checked: {}",
-                      report.is_complete ? names_of(kind).title + std::string(" were ") : "",
-                      gap.reason),
-          "", exit_cannot_run};
+  for (const auto& [kind, key, title] : all_kinds)
+    if (const Gap* gap = report.gap_of(kind); gap && !gap->is_allowed && !is_warning(kind))
+      return Failure{check_stage,
+                     fmt::format("{}not checked: {}",
+                                 report.is_complete ? title + std::string(" were ") : "",
+                                 gap->reason),
+                     "", exit_cannot_run};
   return std::nullopt;
 }
-
-} // namespace
 
 Report run_checks(const Request& request) {
   const Allowances well_formed(request.run.launch.allowed);
@@ -79,14 +65,19 @@ Report run_checks(const Request& request) {
   for (fs::path file; fs::exists(file = folder.path() / std::to_string(report.launch_count));) {
     const auto launch = decoded<CheckedLaunch>(read_bytes(file, max_text_bytes));
     is_spoilt |= launch.results.is_spoilt;
-    add_launch(launch, report);
+    report.add(launch);
   }
   const std::string reason = reason_for_no_end(report, result);
   report.is_complete = reason.empty();
-  for (const KindNames& names : all_kinds)
-    if (!report.is_complete)
-      report.gaps[names.kind] = {names.kind, reason};
-  report.journal.failure = verdict_on(report, is_spoilt);
+  if (!report.is_complete) {
+    report.gaps.clear();
+    report.add_gap_to_all(reason);
+  }
+  // Where the buffers' contents mean nothing, a wrong result does not count.
+  std::optional<Failure>& failure = report.journal.failure;
+  if (failure && (failure->stage == check_stage || (failure->stage == "result" && is_spoilt)))
+    failure.reset();
+  failure = verdict_on(report, failure);
   return report;
 }
 

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "lib/base/process/process.hpp"
-#include "lib/observe/check/findings.hpp"
+#include "lib/observe/check/tally.hpp"
 #include "lib/opencl/launch/outcome.hpp"
 #include "lib/opencl/launch/run_options.hpp"
-
-#include <map>
 
 namespace cldbg::checks {
 
@@ -22,20 +20,18 @@ struct Request {
   Environment device;
 };
 
-struct LaunchFinding : Finding {
-  std::string kernel;
-  std::size_t launch = 0; // As CheckedLaunch::number.
-  std::vector<std::string> launch_words;
-};
-
-struct Report {
+struct Report : Tally {
   Journal journal; // Its failure is the whole check's.
   std::string out;
-  std::vector<LaunchFinding> findings; // With the warnings.
-  std::size_t launch_count = 0;
   bool is_complete = true; // Whether every launch was made.
-  std::map<Kind, Gap> gaps;
+  // The user's program and how it ended, if the launches are a program's.
+  std::vector<std::string> program;
+  int programs_status = 0;
+  std::vector<std::string> devices; // On which its launches were checked.
 };
+
+// A finding comes before OWN, which is any other failure, and that before a gap.
+std::optional<Failure> verdict_on(const Report& report, const std::optional<Failure>& own);
 
 // Throws Error for a malformed --allow.
 Report run_checks(const Request& request);

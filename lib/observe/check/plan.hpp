@@ -11,6 +11,8 @@ struct PlanRequest {
   std::string kernel;
   std::vector<std::string> allowed; // As Allowances takes them.
   bool has_wide_atomics = true;     // Whether the device has cl_khr_int64_base_atomics.
+  // Whether buffers may have flags or unwritten bytes, or be shared virtual memory.
+  bool knows_buffers = false;
 };
 
 // A place where something is checked. The device names it by its number.
@@ -61,16 +63,19 @@ struct Plan {
   // For the one at N, the host defines the macros __cldbg_cells_N and __cldbg_shift_N.
   std::vector<Shadowed> variables;
   std::vector<Shadowed> parameters;
+  // For shared virtual memory that is no argument. It has no name if no pointer can lead there.
+  Shadowed shared_memory;
   std::vector<std::size_t> read_images; // The parameters that are read_only images.
   bool has_group_state = false;         // Besides cells.
   bool has_sub_group_barriers = false;
   bool has_cells = false;
+  bool follows_buffers = false; // Whether the cells say what is unwritten in buffers and images.
   // Whether a launch leaves no trace but in its buffers, and so can be made again.
   bool is_repeatable = true;
   std::vector<Gap> gaps;
 };
 
-// For a PlanRequest, a Plan or a CheckedLaunch (findings.hpp).
+// For a PlanRequest, a Plan, a CheckedLaunch (findings.hpp) or a Tally (tally.hpp).
 template <class T>
 std::string encoded(const T& value);
 template <class T>

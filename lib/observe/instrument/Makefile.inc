@@ -38,7 +38,7 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/checks/emitter.cpp lib/observe/instrument/checks/emitter.hpp \
 	lib/observe/instrument/checks/expressions.cpp lib/observe/instrument/checks/expressions.hpp \
 	lib/observe/instrument/checks/memory.cpp lib/observe/instrument/checks/memory.hpp \
-	lib/observe/instrument/checks/memory_builtins.cpp \
+	lib/observe/instrument/checks/image_builtins.cpp lib/observe/instrument/checks/memory_builtins.cpp \
 	lib/observe/instrument/checks/operators.cpp \
 	lib/observe/instrument/checks/program.cpp lib/observe/instrument/checks/program.hpp \
 	lib/observe/instrument/checks/statements.cpp lib/observe/instrument/checks/statements.hpp \
@@ -49,6 +49,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/observe/instrument/checks/accesses.cl \
 	lib/observe/instrument/checks/arithmetic.cl \
 	lib/observe/instrument/checks/cells.cl \
+	lib/observe/instrument/checks/copies.cl \
 	lib/observe/instrument/checks/findings.cl \
 	lib/observe/instrument/checks/groups.cl \
 	lib/observe/instrument/checks/races.cl \

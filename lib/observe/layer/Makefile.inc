@@ -14,6 +14,7 @@ layer_sources = \
 	lib/observe/layer/extensions.hpp lib/observe/layer/image_queries.hpp \
 	lib/observe/layer/kernel_arguments.cpp lib/observe/layer/kernel_arguments.hpp \
 	lib/observe/layer/layer.cpp lib/observe/layer/layer.hpp lib/observe/layer/registry.hpp \
+	lib/observe/layer/memory_records.cpp lib/observe/layer/memory_records.hpp \
 	lib/base/support/own_fmt.cpp
 # With its own libstdc++, as a runtime may need a newer one than the system has.
 layer_flags = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs -Wl,-z,nodelete \
@@ -31,7 +32,9 @@ cldbg_debug_layer_so_LDADD = $(layer_libraries)
 tools_PROGRAMS += cldbg-capture-layer.so
 cldbg_capture_layer_so_SOURCES = $(layer_sources) \
 	lib/observe/layer/instrumented_launch.cpp lib/observe/layer/instrumented_launch.hpp \
+	lib/observe/layer/launch_checks.cpp lib/observe/layer/launch_checks.hpp \
 	lib/observe/layer/launch_search.cpp \
+	lib/observe/layer/launch_shape.cpp lib/observe/layer/launch_shape.hpp \
 	lib/observe/layer/saved_launch.cpp lib/observe/layer/saved_launch.hpp \
 	lib/observe/layer/capture_launches.cpp lib/observe/layer/capture_layer.cpp lib/observe/layer/capture_layer.hpp \
 	lib/observe/layer/capture_programs.cpp \

@@ -130,6 +130,10 @@ void watch_calls(cl_icd_dispatch& table) {
   if (table.name)                                                                                  \
     watch<&cl_icd_dispatch::name>(table, &cl_icd_dispatch::name, #name);
   CLDBG_LOADER_FUNCTIONS(CLDBG_WATCH)
+  table.clSVMFree = [](cl_context context, void* pointer) {
+    forget_shared_memory(pointer);
+    unwatched.clSVMFree(context, pointer);
+  };
 }
 
 std::uint64_t launch_number() {

@@ -1,6 +1,7 @@
 // The program's OpenCL calls, seen after they have returned, and the host's mistakes in them.
 #pragma once
 
+#include "lib/observe/check/kinds.hpp"
 #include "lib/observe/layer/layer.hpp"
 
 #include <cstdint>
@@ -38,6 +39,8 @@ struct Mistake {
   std::string place; // Mistakes of one kind and place are the same mistake.
   std::string description;
   std::uint64_t launch = 0; // The last one that the process had begun.
+  // If it has some, it is no mistake, but the reason why these kinds cannot be found any more.
+  std::vector<checks::Kind> unchecked;
 };
 
 // Each layer defines this. It hears of every repetition.

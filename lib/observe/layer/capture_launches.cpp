@@ -1,8 +1,9 @@
-// Saves or searches each launch that is wanted, or names it as missed.
+// Saves, searches or checks each launch that is wanted, or names it as missed.
 
 #include "lib/host/traits.h"
 #include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/extensions.hpp"
+#include "lib/observe/layer/launch_checks.hpp"
 #include "lib/observe/layer/saved_launch.hpp"
 #include "lib/opencl/toolchains/fatal_errors.hpp"
 
@@ -73,6 +74,8 @@ cl_int make_wanted_launch(const LaunchCall& call) {
   cl_int code = CL_SUCCESS;
   if (capture_settings().task == CaptureSettings::Task::save)
     code = capture_launch(call);
+  else if (capture_settings().task == CaptureSettings::Task::check)
+    check_and_count(call);
   else if (search_is_over() || !search_launch(call))
     code = call.enqueue();
   if (mark)

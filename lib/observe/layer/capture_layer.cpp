@@ -1,6 +1,7 @@
 #include "lib/observe/layer/capture_layer.hpp"
 
 #include "lib/observe/layer/calls.hpp"
+#include "lib/observe/layer/launch_checks.hpp"
 
 #include <atomic>
 #include <cstdio>
@@ -65,7 +66,9 @@ void note_device_of(cl_command_queue queue) {
 
 void report_mistake(const Mistake& mistake) {
   try {
-    if (is_new(mistake))
+    if (given_settings.task == CaptureSettings::Task::check)
+      count_mistake(mistake);
+    else if (is_new(mistake))
       CaptureLog(given_settings.folder).add({"mistake", mistake.kind, mistake.description});
   } catch (const std::exception&) {
     std::fprintf(stderr, "cldbg: %s\n", mistake.description.c_str());

@@ -5,6 +5,7 @@
 #include "lib/base/support/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -31,7 +32,12 @@ Descriptor open_locked(const fs::path& file, int flags) {
 } // namespace
 
 std::string CaptureSettings::encode() const {
-  std::vector<std::string> words = {folder, search.text, shell_join(kernels), shell_join(stops)};
+  std::vector<std::string> words = {folder,
+                                    search.text,
+                                    shell_join(kernels),
+                                    shell_join(stops),
+                                    shell_join(allowed),
+                                    std::to_string(std::llround(1000 * patience))};
   for (const std::uint64_t number :
        {skip, count, max_bytes, launch, static_cast<std::uint64_t>(task),
         static_cast<std::uint64_t>(search.kind)})
@@ -51,6 +57,8 @@ CaptureSettings CaptureSettings::decode(std::string_view text) {
   settings.search.text = take();
   settings.kernels = split_words(take());
   settings.stops = split_words(take());
+  settings.allowed = split_words(take());
+  settings.patience = std::stod(take()) / 1000;
   for (std::uint64_t* number :
        {&settings.skip, &settings.count, &settings.max_bytes, &settings.launch})
     *number = std::stoull(take());

@@ -12,6 +12,8 @@ namespace cldbg {
 // A captured launch has this line in its kernel file.
 constexpr const char* capture_remark = "// Recorded by cldbg capture.\n";
 
+constexpr const char* tally_file = "tally";
+
 struct CaptureSettings {
   fs::path folder;
   std::vector<std::string> kernels; // Empty for all.
@@ -22,12 +24,16 @@ struct CaptureSettings {
   std::uint64_t launch = 0; // The number of the only launch that is wanted, or else 0.
 
   // A search leaves one launch of each process, without its output, and does not log it.
-  enum class Task { save, search };
+  // A check leaves a folder for each process in the place of the launches, with its tally_file.
+  enum class Task { save, search, check };
   Task task = Task::save;
   recording::Search search; // One by id matches every launch, and so leaves the last.
   // "PLACE if CONDITION", in the place of the search's condition. No place means each kernel's
   // start.
   std::vector<std::string> stops;
+  // For a check, and for the search for a fault.
+  std::vector<std::string> allowed;
+  double patience = 0; // The seconds after which a loop counts as endless.
 
   // The value of the variable that reaches every process of the program.
   static constexpr const char* variable = "CLDBG_CAPTURE";

@@ -40,20 +40,29 @@ std::vector<Disorder> CommandOrder::add(const Command& command) {
   std::vector<Disorder> disorders;
   for (const MemoryUse& use : command.uses)
     for (const auto& [number, write] : pending_)
-      if (!past.contains(number) && collide(use, write.use))
-        disorders.push_back({write.use.user, use.user, write.queue == command.queue});
+      if (!past.contains(number)) {
+        if (collide(use, write.use))
+          disorders.push_back({write.use.user, use.user, write.queue == command.queue});
+        may_have_missed_ |= write.follows_forgotten;
+      }
 
   for (const MemoryUse& use : command.uses) {
     if (!use.writes)
       continue;
     // What does not follow an earlier write does not follow this one either, so one will do.
+    Write write = {use, command.queue};
     std::erase_if(pending_, [&](const auto& earlier) {
-      return past.contains(earlier.first) && covers(use, earlier.second.use);
+      const bool is_replaced = past.contains(earlier.first) && covers(use, earlier.second.use);
+      write.follows_forgotten |= is_replaced && earlier.second.follows_forgotten;
+      return is_replaced;
     });
-    pending_[++writes_] = {use, command.queue};
-    past.insert(writes_);
-    if (pending_.size() > most_pending)
+    if (pending_.size() == most_pending) {
+      write.follows_forgotten = true;
+      may_have_missed_ |= !past.contains(pending_.begin()->first);
       pending_.erase(pending_.begin());
+    }
+    pending_[++writes_] = write;
+    past.insert(writes_);
   }
 
   Queue& queue = queues_[command.queue];

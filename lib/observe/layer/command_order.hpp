@@ -43,6 +43,8 @@ public:
   static constexpr std::size_t most_pending = 256;
 
   std::vector<Disorder> add(const Command& command);
+  // Whether a command may have run before a write that was forgotten.
+  bool may_have_missed() const { return may_have_missed_; }
 
   // What the host learns.
   void complete_event(const void* event);
@@ -57,6 +59,7 @@ private:
   struct Write {
     MemoryUse use;
     const void* queue;
+    bool follows_forgotten = false; // What follows this write also follows one that is forgotten.
   };
   struct Queue {
     Past before_next; // What the next command follows without naming an event.
@@ -72,6 +75,7 @@ private:
   std::map<const void*, Queue> queues_;
   std::map<const void*, Past> events_; // With the event's own command.
   Past last_;
+  bool may_have_missed_ = false;
 };
 
 } // namespace cldbg::layer

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace cldbg::layer {
 namespace {
@@ -15,6 +16,8 @@ struct Transfer {
   std::string_view name;
   std::size_t blocking = 0, source = 0, source_offset = 0, target = 0, target_offset = 0, size = 0;
   std::size_t map_flags = 0;
+  // Of the rows that it writes. The slice's pitch follows the row's, and an image has neither.
+  std::size_t origin = 0, region = 0, row_pitch = 0;
 };
 
 constexpr Transfer transfers[] = {
@@ -23,15 +26,20 @@ constexpr Transfer transfers[] = {
     {"CopyBuffer", 0, 1, 3, 2, 4, 5},
     {"FillBuffer", 0, 0, 0, 1, 4, 5},
     {"MapBuffer", 2, 1, 4, 0, 0, 5, 3},
-    {.name = "MapImage", .blocking = 2, .source = 1, .map_flags = 3},
+    {.name = "MapImage", .blocking = 2, .source = 1, .map_flags = 3, .origin = 4, .region = 5},
     {.name = "ReadBufferRect", .blocking = 2, .source = 1},
     {.name = "ReadImage", .blocking = 2, .source = 1},
-    {.name = "WriteBufferRect", .blocking = 2, .target = 1},
-    {.name = "WriteImage", .blocking = 2, .target = 1},
-    {.name = "FillImage", .target = 1},
-    {.name = "CopyBufferRect", .source = 1, .target = 2},
-    {.name = "CopyImage", .source = 1, .target = 2},
-    {.name = "CopyBufferToImage", .source = 1, .target = 2},
+    {.name = "WriteBufferRect",
+     .blocking = 2,
+     .target = 1,
+     .origin = 3,
+     .region = 5,
+     .row_pitch = 6},
+    {.name = "WriteImage", .blocking = 2, .target = 1, .origin = 3, .region = 4},
+    {.name = "FillImage", .target = 1, .origin = 3, .region = 4},
+    {.name = "CopyBufferRect", .source = 1, .target = 2, .origin = 4, .region = 5, .row_pitch = 8},
+    {.name = "CopyImage", .source = 1, .target = 2, .origin = 4, .region = 5},
+    {.name = "CopyBufferToImage", .source = 1, .target = 2, .origin = 4, .region = 5},
     {.name = "CopyImageToBuffer", .source = 1, .target = 2},
     {.name = "SVMMemcpy", .blocking = 1},
     {.name = "SVMMap", .blocking = 1},
@@ -39,73 +47,80 @@ constexpr Transfer transfers[] = {
 
 constexpr std::string_view enqueue_prefix = "clEnqueue";
 
-// A runtime gives a released handle to a new object, whose records then replace the old ones.
 struct Commands {
   std::mutex mutex; // It is never held while waiting for the runtime, or while reporting.
   CommandOrder order;
-  std::map<cl_mem, MemoryUse> places;         // Each object, as a range of its whole buffer.
-  std::map<const void*, Stretches> unwritten; // By the whole buffer.
-  bool has_unseen_commands = false;
+  MemoryRecords memory;
+  bool has_unseen_commands = false, has_told_of_limit = false;
 };
 
 Commands& commands = immortal<Commands>();
+thread_local std::optional<LaunchEffects> effects_of_launch;
 
-void note_new_memory(cl_mem memory) {
-  const auto about = [memory]<typename Value>(cl_mem_info what, Value /*its type*/) {
-    return ask<Value>(next.clGetMemObjectInfo, memory, what);
-  };
-  MemoryUse place = {memory};
-  if (auto* parent = about(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem{}))
-    place = commands.places[parent];
-  place.begin += about(CL_MEM_OFFSET, std::size_t{});
-  place.end = place.begin + about(CL_MEM_SIZE, std::size_t{});
-  commands.places[memory] = place;
-  commands.order.forget(memory);
-  commands.unwritten.erase(memory);
-}
-
-void mark_written(const MemoryUse& use) {
-  const auto found = commands.unwritten.find(use.memory);
-  if (found == commands.unwritten.end())
+void mark_rows_written(const Call& call, const Transfer& transfer, cl_mem memory,
+                       const MemoryUse& use) {
+  const bool has_pitches = transfer.row_pitch != 0;
+  if (!transfer.region || (!has_pitches && use.memory != memory))
+    return commands.memory.mark_written(use);
+  if (commands.memory.unwritten_in(use).empty())
     return;
-  Stretches& stretches = found->second;
-  for (auto at = stretches.lower_bound(use.end);
-       at != stretches.begin() && std::prev(at)->second > use.begin;) {
-    const auto [begin, end] = *--at;
-    at = stretches.erase(at);
-    if (end > use.end)
-      at = stretches.emplace(use.end, end).first;
-    if (begin < use.begin)
-      stretches.emplace(begin, use.begin);
-  }
+  const auto* origin = call.arguments[transfer.origin].as<const std::size_t*>();
+  const auto* region = call.arguments[transfer.region].as<const std::size_t*>();
+  const auto image_size = [memory](cl_image_info what) {
+    return ask<std::size_t>(next.clGetImageInfo, memory, what);
+  };
+  std::size_t row =
+      has_pitches ? call.arguments[transfer.row_pitch].bits : image_size(CL_IMAGE_WIDTH);
+  row = row ? row : region[0];
+  std::size_t slice =
+      has_pitches ? call.arguments[transfer.row_pitch + 1].bits : row * image_size(CL_IMAGE_HEIGHT);
+  slice = slice ? slice : row * region[1];
+  for (std::size_t z = origin[2]; z < origin[2] + region[2]; ++z)
+    for (std::size_t y = origin[1]; y < origin[1] + region[1]; ++y) {
+      const std::size_t begin = use.begin + z * slice + y * row + origin[0];
+      commands.memory.mark_written({use.memory, begin, begin + region[0]});
+    }
 }
 
-bool is_all_unwritten(const MemoryUse& use) {
-  const auto found = commands.unwritten.find(use.memory);
-  if (found == commands.unwritten.end())
-    return false;
-  const auto after = found->second.upper_bound(use.begin);
-  return after != found->second.begin() && std::prev(after)->second >= use.end;
+// WHAT is the function's name after "clEnqueueSVM".
+void follow_shared_command(std::string_view what, std::span<const CallArgument> arguments) {
+  if (what == "Map" && arguments[2].bits != CL_MAP_READ)
+    commands.memory.mark_shared_written(arguments[3].as<void*>(), arguments[4].bits);
+  else if (what == "Memcpy" || what == "MemFill")
+    commands.memory.mark_shared_written(arguments[what == "Memcpy" ? 2 : 1].as<void*>(),
+                                        arguments[4].bits);
+  else if (what == "Free")
+    for (const void* pointer : std::span(arguments[2].as<void**>(), arguments[1].bits))
+      commands.memory.forget_shared(pointer);
 }
 
 void add_launch_uses(cl_kernel kernel, Command& command) {
-  const std::vector<GivenArgument> arguments = given_arguments(kernel).values;
+  const std::optional<LaunchEffects> effects = std::exchange(effects_of_launch, std::nullopt);
+  const GivenArguments given = given_arguments(kernel);
+  const std::vector<GivenArgument>& arguments = given.values;
+  if (effects)
+    for (const KnownMemory& memory : effects->memory)
+      commands.memory.mark_written({memory.whole, memory.begin, memory.end},
+                                   memory.facts.unwritten);
+  else if (given.uses_shared_memory() || !given.gap.empty())
+    commands.memory.mark_all_shared_written();
   const std::vector<ParameterUse> parameters = parameter_uses(kernel);
   const std::string name = name_of(kernel);
   for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const auto place = commands.places.find(arguments[at].handle<cl_mem>());
-    if (place == commands.places.end())
+    auto* memory = arguments[at].handle<cl_mem>();
+    MemoryUse use = commands.memory.place_of(memory);
+    if (!use.memory)
       continue;
     const ParameterUse parameter = at < parameters.size() ? parameters[at] : ParameterUse{};
-    MemoryUse use = place->second;
     use.is_launch = true;
-    use.writes = parameter.access == ParameterUse::Access::may_write &&
-                 !(ask<cl_mem_flags>(next.clGetMemObjectInfo, place->first, CL_MEM_FLAGS) &
-                   CL_MEM_READ_ONLY);
+    use.writes = effects ? at < effects->is_written.size() && effects->is_written[at]
+                         : parameter.access == ParameterUse::Access::may_write &&
+                               !(ask<cl_mem_flags>(next.clGetMemObjectInfo, memory, CL_MEM_FLAGS) &
+                                 CL_MEM_READ_ONLY);
     use.user = fmt::format("the kernel {} (argument {})", name,
                            parameter.name.empty() ? std::to_string(at) : parameter.name);
-    if (parameter.access != ParameterUse::Access::reads)
-      mark_written(use);
+    if (!effects && parameter.access != ParameterUse::Access::reads)
+      commands.memory.mark_written(use);
     command.uses.push_back(std::move(use));
   }
 }
@@ -113,7 +128,7 @@ void add_launch_uses(cl_kernel kernel, Command& command) {
 void add_transfer_uses(const Call& call, const Transfer& transfer, Command& command,
                        std::vector<Mistake>& mistakes) {
   const auto use_of = [&](std::size_t memory, std::size_t offset) {
-    MemoryUse use = commands.places[call.arguments[memory].as<cl_mem>()];
+    MemoryUse use = commands.memory.place_of(call.arguments[memory].as<cl_mem>());
     use.user = call.name;
     use.is_scattered = transfer.size == 0;
     if (!use.is_scattered) {
@@ -122,23 +137,33 @@ void add_transfer_uses(const Call& call, const Transfer& transfer, Command& comm
     }
     return use;
   };
+  const auto mark = [&](std::size_t memory, const MemoryUse& use, const Stretches& left) {
+    if (use.is_scattered)
+      mark_rows_written(call, transfer, call.arguments[memory].as<cl_mem>(), use);
+    else
+      commands.memory.mark_written(use, left);
+  };
   bool has_data = true;
+  Stretches copied;
   if (transfer.source) {
     const MemoryUse& use =
         command.uses.emplace_back(use_of(transfer.source, transfer.source_offset));
-    has_data = !is_all_unwritten(use);
+    has_data = !commands.memory.is_all_unwritten(use);
+    copied = commands.memory.unwritten_in(use);
     if (transfer.map_flags && call.arguments[transfer.map_flags].bits != CL_MAP_READ)
-      mark_written(use);
-    else if (!has_data && !transfer.target && use.begin < use.end)
+      mark(transfer.source, use, {});
+    else if (!has_data && !transfer.target)
       mistakes.push_back({"unwritten-buffer", use.user,
-                          fmt::format("{} reads {} bytes of a buffer that nothing has written",
-                                      use.user, use.end - use.begin)});
+                          fmt::format("{} reads {} that nothing has written", use.user,
+                                      use.is_scattered ? "a buffer or an image"
+                                                       : fmt::format("{} bytes of a buffer",
+                                                                     use.end - use.begin))});
   }
   if (transfer.target) {
     MemoryUse& use = command.uses.emplace_back(use_of(transfer.target, transfer.target_offset));
     use.writes = true;
-    if (has_data)
-      mark_written(use);
+    if (has_data || !use.is_scattered)
+      mark(transfer.target, use, copied);
   }
 }
 
@@ -172,7 +197,9 @@ std::vector<Mistake> follow_command(const Call& call) {
   else if (what == "NDRangeKernel")
     add_launch_uses(call.arguments[1].as<cl_kernel>(), command);
   else if (what == "NativeKernel")
-    commands.unwritten.clear();
+    commands.memory.mark_all_written();
+  if (what.starts_with("SVM"))
+    follow_shared_command(what.substr(std::string_view("SVM").size()), call.arguments);
 
   for (const auto& [writer, user, is_one_queue] : commands.order.add(command))
     mistakes.push_back(
@@ -180,6 +207,12 @@ std::vector<Mistake> follow_command(const Call& call) {
          fmt::format("{} uses a buffer that {} may still be writing: they are in {}, and no event "
                      "or wait orders them",
                      user, writer, is_one_queue ? "an out-of-order queue" : "different queues")});
+  if (commands.order.may_have_missed() && !std::exchange(commands.has_told_of_limit, true))
+    mistakes.push_back({.kind = "forgotten-writes",
+                        .description = fmt::format("more than {} writes are unfinished at once, so "
+                                                   "a missing wait may go unnamed",
+                                                   CommandOrder::most_pending),
+                        .unchecked = {checks::Kind::missing_wait}});
   if (is_transfer && transfer->blocking && call.arguments[transfer->blocking].bits)
     commands.order.complete_last_command();
   return mistakes;
@@ -193,17 +226,47 @@ bool shows_completion(const Call& call) {
   return call.name == "clSetEventCallback" || call.name == "clGetEventProfilingInfo";
 }
 
+void follow_new_memory(const Call& call) {
+  auto* memory = call.result.as<cl_mem>();
+  const MemoryUse place = commands.memory.add(memory);
+  commands.order.forget(memory);
+  // The host's data, or another API's, which properties name, comes before the error's place.
+  const void* data = call.arguments[call.arguments.size() - 2].as<void*>();
+  const bool is_plain =
+      (call.name.starts_with("clCreateBuffer") || call.name.starts_with("clCreateImage")) &&
+      !(call.name.ends_with("WithProperties") && call.arguments[1].bits);
+  if (is_plain && data)
+    commands.memory.mark_shared_written(
+        data, place.end); // The object may write that memory under its own name.
+  else if (is_plain && place.memory == memory)
+    commands.memory.mark_written(place, {{0, place.end}});
+}
+
+// Such a function does not pass through the loader.
+bool asks_for_unseen_commands(const Call& call) {
+  return call.name.starts_with("clGetExtensionFunctionAddress") && call.result.bits &&
+         std::string_view(call.arguments.back().as<const char*>()).starts_with(enqueue_prefix);
+}
+
+Mistake note_of_unseen_commands(const char* function) {
+  using checks::Kind;
+  return {.kind = "unseen-commands",
+          .description = fmt::format("the program has asked for {}, whose calls cldbg cannot see, "
+                                     "so its waits and what it has written are not followed",
+                                     function),
+          .unchecked = {Kind::missing_wait, Kind::unwritten_buffer, Kind::uninitialised}};
+}
+
 void follow_other_call(const Call& call) {
   const CallArgument &first = call.arguments.front(), &last = call.arguments.back();
   if (call.result.kind == CallArgument::Kind::memory) {
-    auto* memory = call.result.as<cl_mem>();
-    note_new_memory(memory);
-    // The host's data, or another API's, which properties name, comes before the error's place.
-    const bool has_data = call.arguments[call.arguments.size() - 2].bits != 0;
-    const bool is_plain = call.name == "clCreateBuffer" ||
-                          (call.name == "clCreateBufferWithProperties" && !call.arguments[1].bits);
-    if (is_plain && !has_data)
-      commands.unwritten[memory] = {{0, commands.places[memory].end}};
+    follow_new_memory(call);
+  } else if (call.name == "clSVMAlloc" && call.result.bits) {
+    const cl_mem_flags flags = call.arguments[1].bits;
+    const MemoryUse whole = {call.result.as<void*>(), 0, call.arguments[2].bits};
+    commands.memory.add_shared(whole.memory, flags, whole.end);
+    if (!(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)) // The host may write that at any time.
+      commands.memory.mark_written(whole, {{0, whole.end}});
   } else if (call.name == "clFinish") {
     commands.order.complete_queue(first.as<void*>());
   } else if (call.name == "clWaitForEvents") {
@@ -213,10 +276,6 @@ void follow_other_call(const Call& call) {
     commands.order.complete_event(first.as<void*>());
   } else if (call.name.starts_with("clCreateEvent") || call.name == "clCreateUserEvent") {
     commands.order.forget(call.result.as<void*>());
-  } else if (call.name.starts_with("clGetExtensionFunctionAddress") && call.result.bits) {
-    // Such a function does not pass through the loader.
-    commands.has_unseen_commands |=
-        std::string_view(last.as<const char*>()).starts_with(enqueue_prefix);
   }
 }
 
@@ -226,25 +285,39 @@ void follow_call(const Call& call, void (*report)(Mistake)) {
   std::vector<Mistake> mistakes;
   {
     const std::lock_guard lock(commands.mutex);
-    if (commands.has_unseen_commands)
-      return;
     if (call.name.starts_with(enqueue_prefix))
       mistakes = follow_command(call);
     else
       follow_other_call(call);
+    if (commands.has_unseen_commands) {
+      mistakes.clear();
+    } else if (asks_for_unseen_commands(call)) {
+      commands.has_unseen_commands = true;
+      mistakes = {note_of_unseen_commands(call.arguments.back().as<const char*>())};
+    }
+    if (commands.has_unseen_commands)
+      commands.memory.mark_all_written();
   }
   std::ranges::for_each(mistakes, report);
 }
 
-Stretches unwritten_bytes(cl_mem buffer) {
+KnownMemory known_memory(cl_mem memory) {
   const std::lock_guard lock(commands.mutex);
-  Stretches own;
-  const MemoryUse& place = commands.places[buffer];
-  if (!commands.has_unseen_commands && commands.unwritten.contains(place.memory))
-    for (const auto& [begin, end] : commands.unwritten[place.memory])
-      if (begin < place.end && end > place.begin)
-        own[std::max(begin, place.begin) - place.begin] = std::min(end, place.end) - place.begin;
-  return own;
+  return commands.memory.known(memory);
+}
+
+std::optional<KnownMemory> shared_memory_at(const void* pointer) {
+  const std::lock_guard lock(commands.mutex);
+  return commands.memory.shared_at(pointer);
+}
+
+void forget_shared_memory(const void* pointer) {
+  const std::lock_guard lock(commands.mutex);
+  commands.memory.forget_shared(pointer);
+}
+
+void note_effects_of_launch(LaunchEffects effects) {
+  effects_of_launch = std::move(effects);
 }
 
 } // namespace cldbg::layer

@@ -15,6 +15,13 @@ inline ImageShape shape_of(cl_mem image) {
   return shape;
 }
 
+inline std::size_t pixels_in(cl_mem image) {
+  std::size_t count = 1;
+  for (const std::size_t size : shape_of(image).sizes)
+    count *= size;
+  return count;
+}
+
 // "640x480".
 inline std::string format_image_sizes(const Sizes& sizes) {
   std::string text;

@@ -5,10 +5,14 @@
 
 namespace cldbg::layer {
 
+// Throws Error.
+std::shared_ptr<_cl_kernel> build_kernel(cl_context context, cl_device_id device,
+                                         const Compilation& compilation, const std::string& name);
+
 // One kernel of the program's, on the device of one of its launches.
 class InstrumentedKernel {
 public:
-  InstrumentedKernel(const LaunchCall& call, const SavedLaunch& saved);
+  InstrumentedKernel(const LaunchCall& call, const ReplaySource& source);
 
   cl_context context() const { return context_; }
   cl_device_id device() const { return device_; }
@@ -30,7 +34,8 @@ void enqueue_instead(LaunchCall call, cl_kernel built, cl_mem state);
 // What is known of the kernel of this launch, which PREPARE finds out at its first one. If PREPARE
 // throws Error, so does each later call.
 template <typename Prepared, typename Prepare>
-Prepared& prepared_once(const LaunchCall& call, const SavedLaunch& saved, Prepare prepare) {
+Prepared& prepared_once(const LaunchCall& call, const std::shared_ptr<const ReplaySource>& source,
+                        Prepare prepare) {
   struct Entry {
     std::weak_ptr<const ReplaySource> source;
     std::optional<Prepared> prepared;
@@ -38,15 +43,15 @@ Prepared& prepared_once(const LaunchCall& call, const SavedLaunch& saved, Prepar
   };
   using Key = std::tuple<const void*, const void*, const void*, std::string>;
   static auto& entries = immortal<std::map<Key, Entry>>();
-  const Key key = {saved.source().get(),
+  const Key key = {source.get(),
                    ask<cl_context>(next.clGetCommandQueueInfo, call.queue, CL_QUEUE_CONTEXT),
                    ask<cl_device_id>(next.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE),
-                   saved.launch().kernel};
+                   name_of(call.kernel)};
   if (entries[key].source.expired()) {
     std::erase_if(entries, [](const auto& entry) { return entry.second.source.expired(); });
-    Entry& entry = entries[key] = {saved.source()};
+    Entry& entry = entries[key] = {source};
     try {
-      entry.prepared.emplace(prepare(InstrumentedKernel(call, saved)));
+      entry.prepared.emplace(prepare(InstrumentedKernel(call, *source)));
     } catch (const Error& failure) {
       entry.obstacle = failure.what();
     }

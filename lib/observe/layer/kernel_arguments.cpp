@@ -9,7 +9,8 @@ namespace {
 
 struct Kernel {
   std::vector<GivenArgument> arguments;
-  bool uses_shared_memory = false;
+  std::vector<const void*> reachable;
+  bool reaches_unlisted_memory = false;
 };
 
 // Records are replaced when a handle is used again, and so need no release.
@@ -39,13 +40,13 @@ cl_int create_noted_kernels(cl_program program, cl_uint room, cl_kernel* handles
 
 // A pointer is noted without a size.
 cl_int note_argument(cl_int code, cl_kernel kernel, cl_uint index, size_t size = 0,
-                     const void* value = nullptr) {
+                     const void* value = nullptr, std::optional<const void*> shared = {}) {
   if (code != CL_SUCCESS)
     return code;
   const std::lock_guard lock(noted.mutex);
   std::vector<GivenArgument>& arguments = noted.by_handle[kernel].arguments;
   arguments.resize(std::max<std::size_t>(arguments.size(), index + 1));
-  arguments[index] = {size};
+  arguments[index] = {.size = size, .shared = shared};
   if (value)
     arguments[index].bytes.emplace(static_cast<const char*>(value), size);
   return code;
@@ -53,7 +54,20 @@ cl_int note_argument(cl_int code, cl_kernel kernel, cl_uint index, size_t size =
 
 cl_int note_execution_info(cl_int code, cl_kernel kernel) {
   const std::lock_guard lock(noted.mutex);
-  noted.by_handle[kernel].uses_shared_memory |= code == CL_SUCCESS;
+  noted.by_handle[kernel].reaches_unlisted_memory |= code == CL_SUCCESS;
+  return code;
+}
+
+cl_int set_execution_info(cl_kernel kernel, cl_uint what, size_t size, const void* value) {
+  const cl_int code = without_notes.clSetKernelExecInfo(kernel, what, size, value);
+  if (code != CL_SUCCESS ||
+      (what == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && !*static_cast<const cl_bool*>(value)))
+    return code;
+  if (what != CL_KERNEL_EXEC_INFO_SVM_PTRS)
+    return note_execution_info(code, kernel);
+  const auto* pointers = static_cast<const void* const*>(value);
+  const std::lock_guard lock(noted.mutex);
+  noted.by_handle[kernel].reachable.assign(pointers, pointers + size / sizeof(void*));
   return code;
 }
 
@@ -84,12 +98,17 @@ void* wrap_extension(const char* name, void* function) {
 
 } // namespace
 
+bool GivenArguments::uses_shared_memory() const {
+  return !reachable.empty() ||
+         std::ranges::any_of(values, [](const GivenArgument& it) { return it.shared.has_value(); });
+}
+
 GivenArguments given_arguments(cl_kernel handle) {
   const std::lock_guard lock(noted.mutex);
   const Kernel& kernel = noted.by_handle[handle];
-  GivenArguments given = {kernel.arguments};
-  if (kernel.uses_shared_memory)
-    given.gap = "it uses shared virtual memory";
+  GivenArguments given = {kernel.arguments, kernel.reachable};
+  if (kernel.reaches_unlisted_memory)
+    given.gap = "it may use shared virtual memory that its program does not list";
   else if (!noted.unknown_setter.empty())
     given.gap =
         "its arguments may be set by " + noted.unknown_setter + ", which cldbg does not know";
@@ -111,12 +130,9 @@ void watch_kernel_arguments(cl_icd_dispatch& table) {
   };
   table.clSetKernelArgSVMPointer = [](cl_kernel kernel, cl_uint index, const void* value) {
     return note_argument(without_notes.clSetKernelArgSVMPointer(kernel, index, value), kernel,
-                         index);
+                         index, 0, nullptr, value);
   };
-  table.clSetKernelExecInfo = [](cl_kernel kernel, cl_uint what, size_t size, const void* value) {
-    return note_execution_info(without_notes.clSetKernelExecInfo(kernel, what, size, value),
-                               kernel);
-  };
+  table.clSetKernelExecInfo = set_execution_info;
   table.clGetExtensionFunctionAddress = [](const char* name) {
     return wrap_extension(name, without_notes.clGetExtensionFunctionAddress(name));
   };

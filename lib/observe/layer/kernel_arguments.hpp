@@ -9,8 +9,9 @@
 namespace cldbg::layer {
 
 struct GivenArgument {
-  std::size_t size = 0;             // 0 if it is not set, or is a bare pointer.
-  std::optional<std::string> bytes; // None for __local memory.
+  std::size_t size = 0;              // 0 if it is not set, or is a bare pointer.
+  std::optional<std::string> bytes;  // None for __local memory.
+  std::optional<const void*> shared; // The pointer, if it is one to shared virtual memory.
 
   // Null unless it has the size of one.
   template <typename Handle>
@@ -24,7 +25,10 @@ struct GivenArgument {
 
 struct GivenArguments {
   std::vector<GivenArgument> values;
-  std::string gap; // Why the kernel may use more than these, if it may.
+  std::vector<const void*> reachable; // The shared virtual memory that clSetKernelExecInfo names.
+  std::string gap;                    // Why the kernel may use more than these, if it may.
+
+  bool uses_shared_memory() const;
 };
 
 GivenArguments given_arguments(cl_kernel kernel);

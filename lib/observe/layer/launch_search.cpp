@@ -108,7 +108,7 @@ bool search_launch(const LaunchCall& call) {
     note_unfit(saved.launch().kernel, failure.what());
     return false;
   }
-  auto& searching = prepared_once<SearchingKernel>(call, saved, [&](const auto& kernel) {
+  auto& searching = prepared_once<SearchingKernel>(call, saved.source(), [&](const auto& kernel) {
     return prepare_search(
         kernel, {saved.launch().kernel, search, static_cast<std::uint32_t>(element.parameter)});
   });

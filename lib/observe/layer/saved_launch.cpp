@@ -1,6 +1,6 @@
 #include "lib/observe/layer/saved_launch.hpp"
 
-#include "lib/observe/layer/calls.hpp"
+#include "lib/observe/layer/commands.hpp"
 
 namespace cldbg::layer {
 namespace {
@@ -22,6 +22,14 @@ cl_mem spare_buffer(std::size_t place, const CapturedArgument& argument) {
   return spare.buffer.get();
 }
 
+// An image that lies in a buffer is saved alone, and counts as written.
+MemoryFacts facts_to_save(const CapturedArgument& argument) {
+  KnownMemory known = known_memory(argument.memory);
+  if (!argument.image_region.empty() && known.whole != argument.memory)
+    known.facts.unwritten.clear();
+  return known.facts;
+}
+
 } // namespace
 
 SavedLaunch::SavedLaunch(const LaunchCall& call)
@@ -37,6 +45,8 @@ SavedLaunch::SavedLaunch(const LaunchCall& call)
   const GivenArguments given = given_arguments(call.kernel);
   if (!given.gap.empty())
     throw Error(given.gap);
+  if (!given.reachable.empty())
+    throw Error("it uses shared virtual memory");
   arguments_ = describe_arguments(*signature_, given.values);
   bytes_ = source_->text.size() + source_->spirv.size();
   for (const CapturedArgument& argument : arguments_)
@@ -63,6 +73,8 @@ fs::path SavedLaunch::save_input() {
   folder_ = new_launch_folder(launch_number());
   for (std::size_t at = 0; at < arguments_.size(); ++at) {
     CapturedArgument argument = arguments_[at];
+    if (argument.memory)
+      argument.value.insert(0, format_memory_facts(facts_to_save(argument)));
     if (!backups_.empty() && backups_[at]) {
       argument.memory = backups_[at];
       argument.image_region.clear();

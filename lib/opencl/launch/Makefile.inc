@@ -9,6 +9,7 @@ libcldbg_a_SOURCES += \
 	lib/opencl/launch/images.cpp lib/opencl/launch/images.hpp \
 	lib/opencl/launch/kernel_file.cpp lib/opencl/launch/kernel_file.hpp \
 	lib/opencl/launch/launch.cpp lib/opencl/launch/launch.hpp \
+	lib/opencl/launch/memory_facts.cpp lib/opencl/launch/memory_facts.hpp \
 	lib/opencl/launch/npy.cpp lib/opencl/launch/npy.hpp \
 	lib/opencl/launch/number_list.cpp lib/opencl/launch/number_list.hpp \
 	lib/opencl/launch/numbers.cpp lib/opencl/launch/numbers.hpp \

@@ -49,6 +49,15 @@ NewMemory parse_image(std::string_view text, const SourceType& declared) {
   return {std::move(content), shape};
 }
 
+NewMemory with_facts(NewMemory memory, const MemoryFacts& facts) {
+  const std::size_t size = memory.content.bytes() / (memory.image ? memory.image->pixel().size : 1);
+  if (!facts.unwritten.empty() && facts.unwritten.rbegin()->second > size)
+    throw Error(
+        fmt::format("unwritten: there are only {} {}", size, memory.image ? "pixels" : "bytes"));
+  memory.facts = facts;
+  return memory;
+}
+
 ByValue parse_by_value(std::string_view text, const ElementType& type, std::size_t declared_size) {
   // OpenCL C reads (float4)(1) as four ones too.
   const bool is_one_number = text.find_first_of(",; \t{}:@") == text.npos;
@@ -72,12 +81,13 @@ std::size_t product_of(const Sizes& sizes) {
 Argument parse_argument(std::string_view text, const SourceParameter& parameter) {
   if (takes_memory(parameter) && take_prefix(text, "same"))
     return SameAs{std::string(text)};
-  if (parameter.type.kind == Kind::image)
-    return parse_image(text, parameter.type);
   if (parameter.type.kind == Kind::sampler)
     return parse_sampler(text);
   if (takes_memory(parameter) && text == "null")
     return NullPointer{};
+  const MemoryFacts facts = takes_memory(parameter) ? take_memory_facts(text) : MemoryFacts{};
+  if (parameter.type.kind == Kind::image)
+    return with_facts(parse_image(text, parameter.type), facts);
 
   const ElementType type = take_type(text, element_type(parameter.type), parameter.type.name);
   if (!parameter.is_pointer)
@@ -88,7 +98,7 @@ Argument parse_argument(std::string_view text, const SourceParameter& parameter)
                          : "local:N is only for a __local parameter");
   if (is_local)
     return LocalMemory{checked_product(parse_count(text, 1, "the count"), type.size, "the count")};
-  return NewMemory{parse_values(text, type)};
+  return with_facts({parse_values(text, type)}, facts);
 }
 
 Expectation parse_expectation(std::string_view text, const ElementType& type, Tolerance tolerance) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/opencl/launch/images.hpp"
+#include "lib/opencl/launch/memory_facts.hpp"
 #include "lib/opencl/launch/values.hpp"
 
 #include <variant>
@@ -27,6 +28,7 @@ struct SameAs {
 struct NewMemory {
   Values content;
   std::optional<ImageShape> image;
+  MemoryFacts facts;
 };
 
 using Argument =

@@ -32,7 +32,7 @@ link-fuzzers: all
 
 fuzz_values = $(fuzz_support) lib/opencl/launch/data_files.cpp lib/opencl/launch/element.cpp lib/opencl/launch/npy.cpp \
 	lib/opencl/launch/number_list.cpp lib/opencl/launch/numbers.cpp lib/opencl/launch/part_name.cpp \
-	lib/opencl/launch/values.cpp $(fuzz_clc)
+	lib/opencl/launch/memory_facts.cpp lib/opencl/launch/values.cpp $(fuzz_clc)
 fuzz-values: testsuite/self/fuzz/values.cpp lib/opencl/launch/argument.cpp lib/opencl/launch/compare.cpp \
 		lib/opencl/launch/images.cpp $(fuzz_values)
 	$(fuzz)

@@ -47,6 +47,28 @@ TEST(LaunchCheck, GivesOneBufferOneSetOfCellsOfTheSmallerSize) {
             start + 400 * cell);
 }
 
+TEST(LaunchCheck, SharesCellsOnlyBetweenPartsThatOverlap) {
+  const int pool = 0;
+  const std::size_t start = first_global_cell(2) * 8, cell = words_in_cell * 8;
+  EXPECT_EQ(LaunchCheck(two_buffers, shape_with({{400, &pool}, {400, &pool, 400}})).bytes(),
+            start + 100 * cell);
+  const LaunchCheck shared(two_buffers, shape_with({{400, &pool, 128}, {200, &pool}}));
+  EXPECT_EQ(shared.bytes(), start + 528 * cell);
+  EXPECT_EQ(shared.known_arguments()[0].cells - shared.known_arguments()[1].cells,
+            128 * words_in_cell);
+}
+
+TEST(MemoryFacts, KeepStretchesThroughTheirText) {
+  std::string_view text = "write_only:unwritten:0-16,32-1Ki:zeros:4";
+  MemoryFacts facts = take_memory_facts(text);
+  EXPECT_EQ(text, "zeros:4");
+  replace_part(facts.unwritten, 8, 64, part_of(facts.unwritten, 12, 34));
+  EXPECT_EQ(format_memory_facts(facts), "write_only:unwritten:0-8,8-12,28-30,64-1024:");
+  for (std::string_view bad :
+       {"unwritten:4:", "unwritten:4-4:", "unwritten:4-8,0-2:", "unwritten:"})
+    EXPECT_THROW(take_memory_facts(bad), Error) << bad;
+}
+
 TEST(LaunchCheck, SaysThatRacesAreNotCheckedIfTheCellsDoNotFit) {
   const LaunchCheck state(two_buffers, shape_with({{1 << 20}, {}}, 1 << 20));
   ASSERT_EQ(state.gaps().size(), 1);
@@ -58,7 +80,7 @@ TEST(Results, AFullLogLeavesEveryKindUnchecked) {
   const auto header = std::make_unique<Header>();
   header->gaps = gap_full_log;
   const LaunchCheck state(two_buffers, shape_with({{}, {}}));
-  EXPECT_EQ(results_of(*header, state, Allowances({})).gaps.size(), std::size(all_kinds));
+  EXPECT_EQ(results_of(*header, state, Allowances({})).gaps.size(), 8);
 }
 
 } // namespace

@@ -9,7 +9,11 @@ enum { __cldbg_private, __cldbg_global, __cldbg_constant, __cldbg_local, __cldbg
 
 __cldbg_inlined __cldbg_object __cldbg_make(long size, ulong shadow, uint space, uint shift,
                                             uint root, uint name) {
-  const __cldbg_object object = {0, size, shadow, space, shift, root, name};
+  const __cldbg_object object = {0, size, shadow, space, shift, root, name, 0};
+  return object;
+}
+__cldbg_inlined __cldbg_object __cldbg_with_note(__cldbg_object object, uint note) {
+  object.note = note;
   return object;
 }
 #define __cldbg_null_object __cldbg_make(0, 0, __cldbg_private, 0, 0, 0)
@@ -39,6 +43,16 @@ __cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long
                                        : __cldbg_fault_outside, \
                                    object.space), \
                   object.name, (at)-object.begin, object.end - object.begin))
+
+/* An access against a buffer's flags is still made, as most devices make it. */
+#define __cldbg_use(object, ban, site) \
+  ((void)(object.note & (ban) && __cldbg_refuse(site, __cldbg_fault_banned, object.name, 0, 0)))
+
+__cldbg_inlined void __cldbg_note_written(__cldbg_me_t me, uint note) {
+  const uint number = note >> __cldbg_note_bits;
+  if (number && !__cldbg_argument_in(me->state, number - 1).is_written)
+    __cldbg_argument_in(me->state, number - 1).is_written = 1;
+}
 
 #define __cldbg_has_pixel(coordinate, size, dimension, site) \
   ((uint)(coordinate) < (uint)(size) || \
@@ -96,9 +110,24 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
   if (root) {
     *object = memory->roots[root];
     *at = address - memory->addresses[root];
+    return;
   }
+#ifdef __cldbg_shared_name
+  /* The host lists further shared virtual memory after the arguments. */
+  for (uint number = __cldbg_parameter_count;
+       number < me->state->arguments && __cldbg_may_reach(space, __cldbg_global); ++number) {
+    const __cldbg_argument known = __cldbg_argument_in(me->state, number);
+    if (address - known.address < known.size) {
+      *object = __cldbg_with_note(
+          __cldbg_make(known.size, known.cells, __cldbg_global, 0, 0, __cldbg_shared_name),
+          known.note);
+      *at = address - known.address;
+      return;
+    }
+  }
+#endif
 #ifdef __cldbg_has_unlisted_roots
-  else if (address >= 4096 && space != __cldbg_local) {
+  if (address >= 4096 && space != __cldbg_local) {
     __cldbg_note_gap(me->state, __cldbg_gap_unlisted_root);
     *object = __cldbg_make(LONG_MAX, 0, space, 0, 0, 0);
     *at = 0;

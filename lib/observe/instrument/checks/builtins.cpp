@@ -168,9 +168,10 @@ Value BuiltinCall::collective() {
     return call_if("");
   }
   if (name_ == "wait_group_events") {
-    arguments_.at(0).text = code_.hold("int", arguments_[0].text);
-    code_.step(fmt::format("__cldbg_wait(__cldbg_me, {})", arguments_[0].text));
-    return call_if("");
+    program_.turn_on("has_copies");
+    code_.step(fmt::format("__cldbg_wait(__cldbg_me, __cldbg_memory, {}, (__private ulong*){})",
+                           arguments_.at(0).text, arguments_.at(1).text));
+    return {};
   }
   // These hand one work-item's value on, so the others need have none. Its mask goes the same way.
   const bool hands_on =

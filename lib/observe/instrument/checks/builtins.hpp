@@ -29,8 +29,17 @@ private:
   Value atomic();
   Value second_result();
   Value async_copy();
-  Value image_access(bool writes);
   Target pointed_to(std::size_t argument, const std::string& offset = "0");
+
+  // image_builtins.cpp
+  struct Coordinate {
+    std::string text, size;
+    bool is_clamped; // Whatever the sampler.
+  };
+  Value image_access(bool writes);
+  std::vector<Coordinate> coordinates(std::size_t argument, const std::string& sampler_note);
+  void require_right_to_image(bool writes);
+  std::string note_pixel(const std::vector<Coordinate>& place, bool writes, std::size_t site);
 
   bool is_one_of(std::initializer_list<std::string_view> names) const;
   void require_written_arguments();

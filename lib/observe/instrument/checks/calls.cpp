@@ -33,11 +33,8 @@ std::string note_of_handle(CXCursor handle, CheckedProgram& program) {
   const auto has = [&](std::string_view word) {
     return std::ranges::count(program.unit.tokens(span_of(handle)), word, &Token::text) > 0;
   };
-  const checks::Sampling inside = has("CLK_NORMALIZED_COORDS_TRUE")
-                                      ? checks::Sampling::inside_normalized
-                                      : checks::Sampling::inside;
   return std::to_string(
-      static_cast<int>(has("CLK_ADDRESS_NONE") ? inside : checks::Sampling::anywhere));
+      checks::sampler_note(has("CLK_ADDRESS_NONE"), has("CLK_NORMALIZED_COORDS_TRUE")));
 }
 
 Value checked_call(CXCursor call, Expressions& expressions) {

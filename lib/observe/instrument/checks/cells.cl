@@ -52,7 +52,8 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
   const ulong other = is_atomic ? cell->other_write : atom_xchg(&cell->other_write, with_site);
   const ulong last =
       atom_xchg(&cell->write, is_atomic ? with_site : __cldbg_stamp_of(access, digest) | flags);
-  const bool is_same_value = !((last | access.how) & __cldbg_atomic) && __cldbg_tag(last) == digest;
+  const bool is_same_value = !(last & __cldbg_atomic) && __cldbg_tag(last) == digest &&
+                             !(access.how & (__cldbg_atomic | __cldbg_by_group));
   if (!is_same_value && __cldbg_conflicts(last, access))
     return __cldbg_with_site(last, other, access);
   if (last & __cldbg_atomic && __cldbg_conflicts(other, access))
@@ -62,7 +63,8 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
     cell->other_write = last;
   const ulong read = cell->read, other_read = cell->other_read;
   /* A plain write that an atomic one displaces still races with others' atomics, as a read does. */
-  if (is_atomic && last && !(last & __cldbg_atomic) && !__cldbg_apart(read, last, access))
+  if (is_atomic && last > __cldbg_unwritten && !(last & __cldbg_atomic) &&
+      !__cldbg_apart(read, last, access))
     cell->read = __cldbg_with_site(last, other, access);
   if (__cldbg_conflicts(read, access))
     return read;
@@ -70,10 +72,12 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
 }
 
 __cldbg_inlined bool __cldbg_own(is_unwritten)(__cldbg_cell_t cell, __cldbg_access access) {
+#ifndef __cldbg_knows_buffers
   if (!(access.how & __cldbg_in_local))
     return false;
+#endif
   const ulong write = cell->write;
-  return !write || write & __cldbg_unwritten;
+  return (!write && access.how & __cldbg_in_local) || write & __cldbg_unwritten;
 }
 
 /* These take SIZE bytes in lanes of 1 << LANE_SHIFT, and return the mask of those that were
@@ -110,8 +114,9 @@ __cldbg_called uint __cldbg_own(write_cells)(__cldbg_state_t state, __cldbg_cell
     uint is_unwritten = marks ? marks[at] : unwritten >> (at >> lane_shift) & 1;
     if (access.how & __cldbg_updates && __cldbg_own(is_unwritten)(cell, access))
       mask = is_unwritten = 1;
-    const ulong other = __cldbg_own(write_cell)(cell, access, digest & 0xffff,
-                                                is_unwritten ? __cldbg_unwritten : 0);
+    /* To write such a value to __global memory is a finding, and needs no second one. */
+    const uint flags = is_unwritten && access.how & __cldbg_in_local ? __cldbg_unwritten : 0;
+    const ulong other = __cldbg_own(write_cell)(cell, access, digest & 0xffff, flags);
 #ifdef __cldbg_checks_races
     if (other)
       __cldbg_report_race(state, word + 4 * (at >> shift), access, other);

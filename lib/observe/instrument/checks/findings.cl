@@ -21,11 +21,11 @@ typedef struct {
 } __cldbg_entry;
 
 typedef struct {
-  ulong size, cells, shift, note;
+  ulong size, cells, shift, note, start, address, is_written;
 } __cldbg_argument;
 
 typedef struct {
-  ulong first_group, end_group, most_turns, width, height, groups_start, group_words;
+  ulong first_group, end_group, most_turns, width, height, groups_start, group_words, arguments;
   uint is_cut, gaps, entries, unused;
   uint keys[__cldbg_key_count], ranks[__cldbg_key_count];
   __cldbg_entry log[2 * __cldbg_key_count];
@@ -47,6 +47,7 @@ typedef struct {
   uint shift; /* A cell stands for 1 << SHIFT bytes. */
   uint root;  /* Its number, if it is listed; else 0. */
   uint name;  /* The number of its name; 0 for a null pointer. */
+  uint note;  /* A buffer's. */
 } __cldbg_object;
 
 /* What goes with an argument or a result. */
@@ -56,6 +57,13 @@ typedef struct {
   __cldbg_object object;
 } __cldbg_passed;
 
+/* The events of asynchronous copies have numbers from 1 (copies.cl). It has waited for all before
+   FIRST_OPEN, and for those after it that have a bit in WAITED. */
+typedef struct {
+  uint first_open, next;
+  ulong waited;
+} __cldbg_events;
+
 typedef struct {
   __cldbg_state_t state;
   __cldbg_state_t findings; /* The state, or null once what it does proves nothing any more. */
@@ -64,8 +72,10 @@ typedef struct {
 #ifdef __cldbg_local_words
   __local ulong* local_part;
 #endif
-  ulong global_stamp, local_stamp, turns;
-  uint waits, open_copy, open_events, votes, is_stopped;
+  ulong global_stamp, local_stamp, image_stamp, turns;
+  __cldbg_events events;
+  uint open_copy; /* The site of the oldest copy that it has not waited for. */
+  uint votes, is_stopped;
   uint fork, fork_scope, was_led; /* See __cldbg_decide. */
   __cldbg_passed passed[__cldbg_most_passed];
 } __cldbg_work_item;
@@ -76,6 +86,9 @@ typedef __private __cldbg_work_item* __cldbg_me_t;
 typedef struct {
   uchar marks[__cldbg_mark_count]; /* For each byte of private memory, 1 if it is unwritten. */
   uchar is_alive[__cldbg_root_count];
+#ifdef __cldbg_has_copies
+  ushort copy_sites[64]; /* By the lowest bits of their events. */
+#endif
 #ifdef __cldbg_loses_pointers
   ulong addresses[__cldbg_root_count];
   __cldbg_object roots[__cldbg_root_count];
@@ -86,7 +99,8 @@ typedef __private __cldbg_private_state* __cldbg_memory_t;
 #define __cldbg_words(state) ((volatile __global ulong*)(state))
 #define __cldbg_group_at(state, word) \
   ((volatile __global __cldbg_group*)(__cldbg_words(state) + (word)))
-#define __cldbg_argument_at(number) (((__global __cldbg_argument*)(__cldbg_buffer + 1))[number])
+#define __cldbg_argument_in(state, number) (((__global __cldbg_argument*)((state) + 1))[number])
+#define __cldbg_argument_at(number) __cldbg_argument_in(__cldbg_buffer, number)
 
 __cldbg_inlined void __cldbg_note_gap(__cldbg_state_t state, uint gap) {
   if (!(state->gaps & gap))
@@ -167,9 +181,9 @@ __cldbg_inlined void __cldbg_start(__cldbg_me_t me, __global __cldbg_state* stat
   me->who = group << __cldbg_item_bits | item;
   me->group = state->groups_start + (group - state->first_group) * state->group_words;
   me->local_stamp = item << __cldbg_item_shift | 1ul << __cldbg_clock_shift;
-  me->global_stamp = me->local_stamp | group << __cldbg_group_shift;
-  me->waits = 1;
-  me->turns = me->open_copy = me->open_events = me->votes = me->is_stopped = 0;
+  me->global_stamp = me->image_stamp = me->local_stamp | group << __cldbg_group_shift;
+  me->events.first_open = me->events.next = 1;
+  me->turns = me->events.waited = me->open_copy = me->votes = me->is_stopped = 0;
   me->fork = me->fork_scope = me->was_led = 0;
 #ifdef __cldbg_has_sub_group_barriers
   if (get_sub_group_id() != item / get_max_sub_group_size())
@@ -209,12 +223,3 @@ __cldbg_inlined void __cldbg_clear_part(__cldbg_me_t me, __local ulong* part) {
   __cldbg_start(__cldbg_me, __cldbg_buffer); \
   __cldbg_take_local_part; \
   __cldbg_forget_roots(__cldbg_memory)
-
-/* Events are opaque, so a wait counts for all earlier copies. That is true only if it names as many
-   events as those copies have made. */
-__cldbg_inlined void __cldbg_wait(__cldbg_me_t me, int events) {
-  if (events != me->open_events)
-    __cldbg_note_gap(me->state, __cldbg_gap_events);
-  ++me->waits;
-  me->open_copy = me->open_events = 0;
-}

@@ -1,5 +1,6 @@
 #include "lib/observe/instrument/checks/memory.hpp"
 
+#include "lib/observe/check/device_state.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
@@ -43,11 +44,11 @@ std::string address_text(const std::string& pointer, AddressSpace space) {
                      pointer);
 }
 
-bool may_be_unwritten(const Target& target) {
-  return target.space == AddressSpace::private_memory || target.space == AddressSpace::local;
-}
-
 } // namespace
+
+int ban_on(SiteRole role) {
+  return role == SiteRole::write ? checks::note_bans_writes : checks::note_bans_reads;
+}
 
 SourceType accessed_type(const Target& target) {
   if (target.lanes.empty())
@@ -124,6 +125,25 @@ Value MemoryCode::new_root(const std::string& pointer, AddressSpace space, const
   return {.text = pointer, .object = object};
 }
 
+Value MemoryCode::argument_root(const std::string& pointer, const std::string& known,
+                                const checks::Shadowed& memory) {
+  const char* group = memory.space == AddressSpace::local ? "__cldbg_me->group + " : "";
+  Value root = {.text = pointer,
+                .object =
+                    fmt::format("__cldbg_make({0}.size, {1}{0}.cells, {2}, {0}.shift, 0, {3})",
+                                known, group, static_cast<int>(memory.space), memory.name)};
+  if (program_.knows_buffers) {
+    root.object = fmt::format("__cldbg_with_note({}, {}.note)", root.object, known);
+    root.at = known + ".start";
+  }
+  if (program_.lists_roots) {
+    const std::size_t number = program_.add_root();
+    list_root(number, pointer, memory.space, root.object);
+    code_.step(fmt::format("__cldbg_memory->addresses[{}] -= {}", number, root.at));
+  }
+  return root;
+}
+
 Value MemoryCode::address_of(const Target& target, const std::string& text) {
   Value pointer = {.text = text, .object = target.object, .at = target.at};
   if (target.form != Form::memory)
@@ -179,7 +199,19 @@ std::string MemoryCode::guard(Target& target, SiteRole role, const std::string& 
                   size.empty() ? std::to_string(target.type.size) : size, target.alignment, site);
   if (target.space == AddressSpace::private_memory)
     valid += fmt::format(" && __cldbg_lives({}, {})", target.object, site);
+  require_right(target, role);
   return code_.hold("int", valid);
+}
+
+void MemoryCode::require_right(const Target& target, SiteRole role) {
+  const bool may_be_buffer = target.may_be_generic || target.space == AddressSpace::global ||
+                             target.space == AddressSpace::constant;
+  if (!program_.knows_buffers || !may_be_buffer || target.object.empty())
+    return;
+  code_.step(
+      fmt::format("__cldbg_use({}, {}, {})", target.object, ban_on(role), site_of(target, role)));
+  if (role == SiteRole::write)
+    code_.step(fmt::format("__cldbg_note_written(__cldbg_me, {}.note)", target.object));
 }
 
 void MemoryCode::when(const std::string& valid, const std::function<void()>& make) {
@@ -191,7 +223,7 @@ void MemoryCode::when(const std::string& valid, const std::function<void()>& mak
 void MemoryCode::by_space(const Target& target, const std::function<void()>& in_private,
                           const std::function<void()>& in_shared) {
   const bool is_private = target.space == AddressSpace::private_memory;
-  if (target.start == "0" || target.space == AddressSpace::constant)
+  if (target.start == "0")
     return;
   const std::string has_shadow = target.start + (target.may_be_generic ? " && " : "");
   const auto space_is = [&](const char* relation) {
@@ -239,7 +271,7 @@ std::string MemoryCode::note_read(const Target& target, const std::string& how) 
             target.lanes.size() == 1 ? own : either(mask, fmt::format("({} & {})", own, 1 << at++));
     return mask;
   }
-  const bool has_mask = program_.follows_values() && may_be_unwritten(target);
+  const bool has_mask = program_.follows_values_in(target.space);
   const std::string mask = has_mask ? code_.hold("uint", "0") : "";
   const std::size_t lanes = lanes_in(target.type);
   by_space(
@@ -268,8 +300,7 @@ std::string MemoryCode::note_write(const Target& target, const Value& value,
     return "";
   }
   require_written_in_global(target, value);
-  const bool has_mask =
-      how != plain_access && program_.follows_values() && may_be_unwritten(target);
+  const bool has_mask = how != plain_access && program_.follows_values_in(target.space);
   const std::string mask = has_mask ? code_.hold("uint", "0") : "";
   by_space(
       target,
@@ -322,7 +353,7 @@ void MemoryCode::require_written_in_global(const Target& target, const Value& va
 
 // Returns its marks, which are copied, as the original's may change before they are used.
 std::string MemoryCode::read_aggregate(const Target& target) {
-  const bool has_marks = program_.follows_values() && may_be_unwritten(target);
+  const bool has_marks = program_.follows_values_in(target.space);
   const std::string marks = has_marks ? code_.temporary_marks(target.type.size) : "";
   by_space(
       target,
@@ -369,7 +400,7 @@ Value MemoryCode::load(const Target& target, const std::string& valid) {
   const bool is_pointer = type.kind == SourceType::Kind::pointer;
   const std::string held_type = is_pointer ? untyped_pointer(type.target_space) : type.name;
   const std::string held = code_.hold(held_type, "0");
-  const bool has_mask = program_.follows_values() && may_be_unwritten(target);
+  const bool has_mask = program_.follows_values_in(target.space);
   const std::string mask = has_mask ? code_.hold("uint", "0") : "";
   when(valid, [&] {
     const std::string unwritten = target.form == Form::memory ? note_read(target) : value.unwritten;

@@ -19,9 +19,14 @@ public:
   // A pointer to a root that is no variable. START is its first mark.
   Value new_root(const std::string& pointer, AddressSpace space, const std::string& size,
                  const std::string& start, const std::string& shift, std::size_t name);
+  // The same for a kernel's parameter. KNOWN is its KnownArgument.
+  Value argument_root(const std::string& pointer, const std::string& known,
+                      const checks::Shadowed& memory);
 
   // Reports an invalid access. The result says whether it is valid, and is empty if it always is.
   std::string guard(Target& target, SiteRole role, const std::string& size = "");
+  // Reports an access that a buffer's flags forbid. A guard does so for its own role.
+  void require_right(const Target& target, SiteRole role);
   // Each does nothing unless VALID holds. A load then gives zeros.
   Value load(const Target& target, const std::string& valid);
   Value store(const Target& target, const std::string& valid, const Value& value);
@@ -39,6 +44,7 @@ public:
   // Reports a value that is unwritten. TYPE is its own.
   void require_written(const Value& value, const SourceType& type, CXCursor cursor,
                        const std::string& deed);
+  void require_written_in_global(const Target& target, const Value& value);
   void copy_marks(const std::string& to, const Value& from, std::size_t size);
 
 private:
@@ -51,13 +57,15 @@ private:
   std::string read_aggregate(const Target& target);
   Value load_aggregate(const Target& target, const std::string& valid);
   Value store_in_variables(const Target& target, const std::string& valid, const Value& value);
-  void require_written_in_global(const Target& target, const Value& value);
   void list_root(std::size_t root, const std::string& pointer, AddressSpace space,
                  const std::string& object);
 
   CheckedProgram& program_;
   FunctionCode& code_;
 };
+
+// The bit of a note that forbids this role.
+int ban_on(SiteRole role);
 
 // What is read or written: the lanes' type if there are some.
 SourceType accessed_type(const Target& target);

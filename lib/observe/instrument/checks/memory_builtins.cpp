@@ -14,18 +14,6 @@ std::string both(const std::string& one, const std::string& other) {
   return one.empty() || other.empty() ? one + other : one + " && " + other;
 }
 
-// The queries for an image's size in each coordinate.
-std::vector<const char*> sizes_of(const std::string& image, bool with_layers) {
-  std::vector<const char*> sizes = {"width"};
-  if (!image.starts_with("image1d"))
-    sizes.push_back("height");
-  if (image.starts_with("image3d"))
-    sizes.push_back("depth");
-  if (with_layers && image.find("array") != image.npos)
-    sizes.push_back("array_size");
-  return sizes;
-}
-
 } // namespace
 
 // Before a conversion to a generic pointer, the space is still known.
@@ -99,6 +87,9 @@ Value BuiltinCall::atomic() {
   if (has("compare_exchange"))
     valid = both(valid, memory_.guard(expected.emplace(pointed_to(1)), SiteRole::write));
   const bool replaces = has("store") || has("clear") || has("_xchg") || has("atomic_exchange");
+  const bool only_writes = has("store") || has("clear") || has("init");
+  if (!only_writes && !has("load"))
+    memory_.require_right(target, SiteRole::read);
   const std::string mask = program_.follows_values() ? code_.hold("uint", "0") : "";
   const auto note = [&](const std::string& unwritten) {
     if (!unwritten.empty())
@@ -126,6 +117,8 @@ Value BuiltinCall::atomic() {
       const std::string writing = code_.apart(note_write);
       code_.step(succeeded + " ? " + writing + " : " + code_.apart(note_read));
     });
+  if (program_.knows_buffers && !replaces && !only_writes && !has("load"))
+    memory_.require_written_in_global(target, {.unwritten = mask});
   result.unwritten = result.text.empty() ? "" : mask;
   return result;
 }
@@ -172,64 +165,28 @@ Value BuiltinCall::async_copy() {
     code_.step(fmt::format("{0} = {1} && {2} && !__cldbg_me->is_stopped ? {0} : 0", count,
                            can_write, can_read));
   });
+  program_.turn_on("has_copies");
+  const std::string event =
+      code_.hold("ulong", fmt::format("__cldbg_open_event(__cldbg_me, __cldbg_memory, {}, {})",
+                                      arguments_.back().text,
+                                      program_.site(FaultKind::divergence, call_,
+                                                    "ends without waiting for this copy")));
   if (program_.uses_cells(AddressSpace::local)) {
-    program_.turn_on("has_copies");
     const std::size_t lane_size = lane_type(to.type).size;
     code_.step(fmt::format(
-        "__cldbg_copy_cells(__cldbg_me, {}, {}, {} * {}, {}, {}, {} * {}, {}, {}, {}, {}, {}, {})",
+        "__cldbg_copy_cells(__cldbg_me, {}, {}, {} * {}, {}, {}, {} * {}, {}, {}, {}, {}, {}, {}, "
+        "{})",
         to.object, to.at, to_stride, size, from.object, from.at, from_stride, size, count,
-        lanes_in(to.type) * lane_size, std::countr_zero(lane_size),
+        lanes_in(to.type) * lane_size, std::countr_zero(lane_size), event,
         memory_.site_of(to, SiteRole::write), memory_.site_of(from, SiteRole::read),
         program_.site(FaultKind::uninitialised, call_,
                       "writes an uninitialised value to __global memory")));
-    code_.step("barrier(__cldbg_fence_of_cells)");
   }
-  code_.step(fmt::format(
-      "__cldbg_me->open_copy = {}",
-      program_.site(FaultKind::divergence, call_, "ends without waiting for this copy")));
-  // A copy that is given an event shares it with an earlier copy, if there is one.
-  bool is_given_event = false;
-  for_each_descendant(clang_Cursor_getArgument(call_, arguments_.size() - 1),
-                      [&](CXCursor it) { is_given_event |= it.kind == CXCursor_DeclRefExpr; });
-  code_.step(is_given_event ? "__cldbg_me->open_events += __cldbg_me->open_events == 0"
-                            : "++__cldbg_me->open_events");
-  return call_if("");
-}
-
-// A sampler that clamps or repeats makes any coordinate valid, and every sampler clamps the layer.
-Value BuiltinCall::image_access(bool writes) {
-  const bool has_sampler = types_.at(1).kind == SourceType::Kind::sampler;
-  const std::size_t place = has_sampler ? 2 : 1;
-  const std::string& image = arguments_[0].text;
-  const std::vector<const char*> sizes = sizes_of(types_[0].name, !has_sampler);
-  if (const std::string mask = arguments_.at(place).unwritten; !mask.empty())
-    arguments_[place].unwritten = fmt::format("({} & {})", mask, (1 << sizes.size()) - 1);
-  if (writes && !arguments_.back().unwritten.empty()) // The image may lack the other channels.
-    arguments_.back().unwritten = "(" + arguments_.back().unwritten + " & 1)";
-  require_written_arguments();
-  if (writes)
-    code_.step(fmt::format(
-        "__cldbg_find_if({}, {})", note_of_handle(cursors_[0], program_),
-        program_.site(FaultKind::invalid_access, call_,
-                      "writes the image " + image + ", which the kernel also gets for reading")));
-
-  const std::string sampling = has_sampler ? note_of_handle(cursors_[1], program_) : "1";
-  const std::size_t site = program_.site({.role = writes ? SiteRole::write : SiteRole::read,
-                                          .deed = image,
-                                          .place = program_.line_of(call_)});
-  std::string inside;
-  for (std::size_t at = 0; at < sizes.size(); ++at) {
-    const std::string size = fmt::format("get_image_{}({})", sizes[at], image);
-    std::string coordinate = arguments_[place].text;
-    if (lanes_in(types_[place]) > 1)
-      coordinate += fmt::format(".s{}", at);
-    if (lane_type(types_[place]).name == "float")
-      coordinate =
-          fmt::format("convert_int_sat_rtn({} * ({} == 2 ? {} : 1))", coordinate, sampling, size);
-    inside =
-        both(inside, fmt::format("__cldbg_has_pixel({}, {}, {}, {})", coordinate, size, at, site));
-  }
-  return call_if(sampling == "0" ? "" : fmt::format("(!{} || ({}))", sampling, inside));
+  arguments_.back().text = "0";
+  code_.step(fmt::format("{0} = {1}, wait_group_events(1, &{0})",
+                         code_.temporary("__cldbg_true_event"), call_text()));
+  code_.step("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+  return {event};
 }
 
 } // namespace cldbg::instrument::checker

@@ -100,6 +100,7 @@ Value Expressions::update(CXCursor expression, const std::string& operation, boo
   }
   Target place = target(operands[0]);
   const std::string valid = memory.guard(place, SiteRole::write);
+  memory.require_right(place, SiteRole::read);
   Value old = memory.load(place, valid);
   if (gives_old_value && !is_pointer && !clang_equalCursors(expression, discarded))
     old = held(old, expression);

@@ -60,6 +60,7 @@ std::size_t lanes_in(const SourceType& type) {
 CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::PlanRequest& request,
                                const std::vector<CXCursor>& functions, bool with_roots)
     : unit(of_unit), allowed(request.allowed), has_wide_atomics(request.has_wide_atomics),
+      knows_buffers(request.knows_buffers),
       lists_roots(with_roots), plan{.sites = {{}}, .names = {{}}} {
   for (const CXCursor function : functions)
     for_each_descendant(function, [this](CXCursor it) {
@@ -73,16 +74,23 @@ CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::Pla
     turn_on("loses_pointers");
   if (checks(FaultKind::race))
     turn_on("checks_races");
+  if (knows_buffers)
+    turn_on("knows_buffers");
+}
+
+bool CheckedProgram::follows_values_in(AddressSpace space) const {
+  return follows_values() &&
+         (knows_buffers || space == AddressSpace::private_memory || space == AddressSpace::local);
 }
 
 bool CheckedProgram::uses_cells(AddressSpace space) {
-  const bool follows_local = space == AddressSpace::local && follows_values();
-  if (!checks(FaultKind::race) && !follows_local)
+  const bool follows = follows_values_in(space);
+  if (!follows && (!checks(FaultKind::race) || space == AddressSpace::constant))
     return false;
   if (!has_wide_atomics) {
     const std::string reason = "the device lacks cl_khr_int64_base_atomics";
     add_gap(FaultKind::race, reason);
-    if (follows_local)
+    if (follows)
       add_gap(FaultKind::uninitialised, reason);
     return false;
   }
@@ -207,10 +215,17 @@ void CheckedProgram::add_parameter(CXCursor parameter) {
               .space = target->space,
               .shift = shift_for(element),
               .needs_cells = !described.is_const};
+  } else if (described.type.kind == TypeKind::image) {
+    memory = {.name = name(name_of(parameter), {}), .needs_cells = described.access != "read_only"};
   }
 }
 
 void CheckedProgram::finish_plan() {
+  plan.follows_buffers =
+      follows_values_in(AddressSpace::global) && uses_cells(AddressSpace::global);
+  if (knows_buffers && lists_roots)
+    plan.shared_memory = {.name = name("shared virtual memory", {}),
+                          .needs_cells = plan.has_cells && checks(FaultKind::race)};
   for (auto* list : {&plan.variables, &plan.parameters})
     for (checks::Shadowed& memory : *list) {
       if (const auto cast = cast_shifts_.find(memory.space); cast != cast_shifts_.end())
@@ -225,12 +240,16 @@ std::string CheckedProgram::text_before() const {
   std::string text = fmt::format("#define __cldbg_mark_count {}\n#define __cldbg_root_count {}\n"
                                  "#define __cldbg_most_passed {}\n",
                                  marks_, roots_ + 1, most_passed_);
+  if (plan.shared_memory.name != 0)
+    text += fmt::format("#define __cldbg_shared_name {}\n#define __cldbg_parameter_count {}\n",
+                        plan.shared_memory.name, plan.parameters.size());
   for (const std::string& name : switches_)
     text += "#define __cldbg_" + name + "\n";
   const auto file = [](const char* name) {
     return read_text(data_folder() / "lib/observe/instrument/checks" / name);
   };
-  text += file("findings.cl") + file("accesses.cl") + file("arithmetic.cl") + file("stamps.cl");
+  for (const char* name : {"findings.cl", "accesses.cl", "arithmetic.cl", "copies.cl", "stamps.cl"})
+    text += file(name);
   for (const char* space : {"global", "local"})
     text +=
         fmt::format("#define __cldbg_space __{0}\n#define __cldbg_own(name) __cldbg_{0}_##name\n"

@@ -44,6 +44,7 @@ public:
   const TranslationUnit& unit;
   const checks::Allowances allowed;
   const bool has_wide_atomics;
+  const bool knows_buffers;
   const bool lists_roots; // See accesses.cl.
   checks::Plan plan;
   checks::SourceLine statement; // The one at hand.
@@ -51,6 +52,8 @@ public:
 
   bool checks(FaultKind kind) const { return !allowed.allows_all(kind); }
   bool follows_values() const { return checks(FaultKind::uninitialised); }
+  // Whether a value that is read from this space may be unwritten.
+  bool follows_values_in(AddressSpace space) const;
   // Whether accesses to this space go to cells.
   bool uses_cells(AddressSpace space);
 

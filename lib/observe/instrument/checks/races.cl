@@ -3,14 +3,21 @@
 #ifdef __cldbg_has_cells
 
 __cldbg_inlined __cldbg_access __cldbg_access_by(__cldbg_me_t me, uint space, uint how, uint site) {
-  __cldbg_access access = {me->global_stamp, how, site, me->waits, 0};
+  __cldbg_access access = {me->global_stamp, how, site};
   if (space == __cldbg_local)
     access.stamp = me->local_stamp, access.how |= __cldbg_in_local;
-  if (how & __cldbg_by_group)
-    access.stamp |= __cldbg_last_item << __cldbg_item_shift;
+#ifdef __cldbg_has_copies
+  access.events = me->events;
+#endif
 #ifdef __cldbg_has_sub_group_barriers
   access.sub_group_size = get_max_sub_group_size();
 #endif
+  return access;
+}
+
+__cldbg_inlined __cldbg_access __cldbg_access_to_pixel(__cldbg_me_t me, uint site) {
+  __cldbg_access access = __cldbg_access_by(me, __cldbg_global, 0, site);
+  access.stamp = me->image_stamp;
   return access;
 }
 
@@ -69,24 +76,42 @@ __cldbg_inlined uint __cldbg_write_cells(__cldbg_me_t me, ulong word, uint shift
                                     lane_shift, marks, unwritten, value, access);
 }
 
+#ifdef __cldbg_has_copies
+__cldbg_inlined __cldbg_access __cldbg_access_by_copy(__cldbg_me_t me, uint space, uint event,
+                                                      uint site) {
+  __cldbg_access access = __cldbg_access_by(me, space, __cldbg_by_group, site);
+  access.stamp |= __cldbg_last_item << __cldbg_item_shift;
+  access.event = event;
+  return access;
+}
+
 /* The group's work-items share the elements out. Steps count bytes. */
 __cldbg_inlined void __cldbg_copy_cells(__cldbg_me_t __cldbg_me, __cldbg_object to, long to_at,
                                         ulong to_step, __cldbg_object from, long from_at,
                                         ulong from_step, ulong count, uint size, uint lane_shift,
-                                        uint write_site, uint read_site, uint unwritten_site) {
+                                        uint event, uint write_site, uint read_site,
+                                        uint unwritten_site) {
   for (ulong at = __cldbg_item_number(); at < count; at += __cldbg_item_count()) {
     uint unwritten = 0;
     if (from.shadow)
       unwritten = __cldbg_read_cells(
           __cldbg_cells(from.shadow, from.shift, from_at + at * from_step), size, lane_shift, 0,
-          __cldbg_access_by(__cldbg_me, from.space, __cldbg_by_group, read_site));
-    __cldbg_find_if(unwritten, unwritten_site);
+          __cldbg_access_by_copy(__cldbg_me, from.space, event, read_site));
+    __cldbg_find_if(unwritten && to.space != __cldbg_local, unwritten_site);
     if (to.shadow)
       __cldbg_write_cells(__cldbg_cells(to.shadow, to.shift, to_at + at * to_step), size,
-                          lane_shift, 0, 0, 0,
-                          __cldbg_access_by(__cldbg_me, to.space, __cldbg_by_group, write_site));
+                          lane_shift, 0, unwritten, 0,
+                          __cldbg_access_by_copy(__cldbg_me, to.space, event, write_site));
   }
 }
+#endif
+
+/* Before OpenCL C 2.0, the fence of __global memory is also that of images. */
+#ifdef CLK_IMAGE_MEM_FENCE
+#define __cldbg_fences_of_images (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE)
+#else
+#define __cldbg_fences_of_images CLK_GLOBAL_MEM_FENCE
+#endif
 
 /* A barrier of the group sets the sub-group's count back to 0. */
 __cldbg_inlined void __cldbg_tick(__cldbg_me_t me, uint flags, bool is_whole_group) {
@@ -97,6 +122,12 @@ __cldbg_inlined void __cldbg_tick(__cldbg_me_t me, uint flags, bool is_whole_gro
     me->local_stamp = (local_before | skipped) + (1ul << __cldbg_clock_shift);
   if (flags & CLK_GLOBAL_MEM_FENCE)
     me->global_stamp = (global_before | skipped) + (1ul << __cldbg_clock_shift);
+#ifdef __cldbg_has_pixel_cells
+  if (flags & __cldbg_fences_of_images)
+    me->image_stamp = (me->image_stamp | skipped) + (1ul << __cldbg_clock_shift);
+  if ((me->image_stamp ^ global_before) >> __cldbg_group_shift)
+    __cldbg_note_gap(me->state, __cldbg_gap_clock);
+#endif
   const ulong changes = (me->global_stamp ^ global_before) | (me->local_stamp ^ local_before);
   if ((me->global_stamp ^ global_before) >> __cldbg_group_shift ||
       (!is_whole_group && changes & ~sub_clock))

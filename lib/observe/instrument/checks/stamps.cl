@@ -1,10 +1,13 @@
-/* Races, and the unwritten values of __local memory.
+/* Races, and the unwritten values of shared memory.
 
    Each element of shared memory has a cell, which remembers a few accesses as stamps. From the
    highest bits down, a stamp has the work-item's group, its clock, its number in the group, a tag
    and two flags. The clock counts the barriers that fence this kind of memory, and in its lower
    bits the sub-group's barriers since the last of those. Only one group sees a cell of __local
    memory, so there the clock also has the group's bits.
+
+   A cell of __local memory starts as zeros, and so as unwritten. One of __global memory counts as
+   written, unless the host gives it a write that has nothing but the flag __cldbg_unwritten.
 
    An access first leaves its own stamp and then reads the others, so of two that happen at once,
    at least one sees the other. */
@@ -34,7 +37,11 @@ enum { __cldbg_in_local = 4, __cldbg_by_group = 8, __cldbg_updates = 16 };
 
 typedef struct {
   ulong stamp;
-  uint how, site, waits, sub_group_size;
+  uint how, site, sub_group_size;
+#ifdef __cldbg_has_copies
+  uint event; /* A copy's. */
+  __cldbg_events events;
+#endif
 } __cldbg_access;
 
 #define __cldbg_tag(stamp) ((uint)((stamp) >> __cldbg_tag_shift) & 0xffff)
@@ -42,20 +49,20 @@ typedef struct {
 #define __cldbg_group_mask(how) ((how)&__cldbg_in_local ? 0 : ~0ul << __cldbg_group_shift)
 
 /* 0 if the two are ordered; else 1 within a sub-group, 2 within a group, and 3 between groups.
-   An asynchronous copy has the last number in its group. Its clock counts the waits before it, as
-   it is ordered only with what follows a further wait. */
+   An asynchronous copy has the last number in its group, and its event in the place of a clock. */
 __cldbg_inlined uint __cldbg_apart(ulong one, ulong other, __cldbg_access access) {
   const ulong differences = one ^ other;
-  if (!one)
+  if (one <= __cldbg_unwritten)
     return 0;
   if (differences & __cldbg_group_mask(access.how))
     return 3;
-  if (!__cldbg_item(differences))
-    return 0;
 #ifdef __cldbg_has_copies
   if (__cldbg_item(one) == __cldbg_last_item)
-    return (one & ~__cldbg_group_mask(access.how)) >> __cldbg_clock_shift >= access.waits ? 2 : 0;
+    return 2 * __cldbg_is_open(access.events,
+                               (one & ~__cldbg_group_mask(access.how)) >> __cldbg_clock_shift);
 #endif
+  if (!__cldbg_item(differences))
+    return 0;
   if (differences >> (__cldbg_clock_shift + __cldbg_sub_clock_bits))
     return 0;
 #ifdef __cldbg_has_sub_group_barriers
@@ -73,9 +80,11 @@ __cldbg_inlined bool __cldbg_conflicts(ulong earlier, __cldbg_access access) {
 /* The access as it is remembered. */
 __cldbg_inlined ulong __cldbg_stamp_of(__cldbg_access access, uint tag) {
   ulong stamp = access.stamp;
+#ifdef __cldbg_has_copies
   if (access.how & __cldbg_by_group)
-    stamp = (stamp & __cldbg_group_mask(access.how)) | (ulong)access.waits << __cldbg_clock_shift |
+    stamp = (stamp & __cldbg_group_mask(access.how)) | (ulong)access.event << __cldbg_clock_shift |
             __cldbg_last_item << __cldbg_item_shift;
+#endif
   return stamp | tag << __cldbg_tag_shift | (access.how & __cldbg_atomic);
 }
 

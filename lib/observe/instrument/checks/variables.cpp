@@ -43,12 +43,8 @@ void CheckedFunction::declare_parameter(CXCursor parameter, Shadow& shadow) {
     Value given = is_launched_ ? Value{.at = known + ".note"} : passed_value(number);
     if (!program_.follows_values())
       given.unwritten.clear();
-    if (is_launched_ && shadow.type.kind == SourceType::Kind::pointer) {
-      const checks::Shadowed& described = program_.plan.parameters.back();
-      const char* group = described.space == AddressSpace::local ? "__cldbg_me->group + " : "";
-      given = memory.new_root(name_of(parameter), described.space, known + ".size",
-                              group + known + ".cells", known + ".shift", described.name);
-    }
+    if (is_launched_ && shadow.type.kind == SourceType::Kind::pointer)
+      given = memory.argument_root(name_of(parameter), known, program_.plan.parameters.back());
     if (shadow.form == Shadow::Form::none)
       code_.step(shadow.at() + " = " + given.at);
     else if (is_launched_ || !is_aggregate(shadow.type)) // A caller has copied a struct's marks.

@@ -1,0 +1,42 @@
+/* The events of asynchronous copies.
+
+   An event is opaque, so the program's events become numbers, which go wherever it puts them. Each
+   copy is in truth waited for at once, and counts as under way until a wait names its number. */
+
+#ifdef __cldbg_has_copies
+typedef event_t __cldbg_true_event;
+#define event_t ulong
+
+__cldbg_inlined bool __cldbg_is_open(__cldbg_events events, ulong event) {
+  return event >= events.first_open && event < events.next &&
+         !(events.waited >> (event - events.first_open) & 1);
+}
+
+/* A copy that is GIVEN an open event shares it. */
+__cldbg_inlined ulong __cldbg_open_event(__cldbg_me_t me, __cldbg_memory_t memory, ulong given,
+                                         uint site) {
+  if (__cldbg_is_open(me->events, given))
+    return given;
+  if (me->events.next - me->events.first_open == 64) {
+    __cldbg_note_gap(me->state, __cldbg_gap_events);
+    return me->events.first_open;
+  }
+  if ((ulong)me->events.next >> (__cldbg_group_shift - __cldbg_clock_shift))
+    __cldbg_note_gap(me->state, __cldbg_gap_clock);
+  memory->copy_sites[me->events.next % 64] = site;
+  me->open_copy = memory->copy_sites[me->events.first_open % 64];
+  return me->events.next++;
+}
+
+__cldbg_inlined void __cldbg_wait(__cldbg_me_t me, __cldbg_memory_t memory, int count,
+                                  const __private ulong* list) {
+  for (int at = 0; at < count; ++at)
+    if (__cldbg_is_open(me->events, list[at]))
+      me->events.waited |= 1ul << (list[at] - me->events.first_open);
+  for (; me->events.waited & 1; me->events.waited >>= 1)
+    ++me->events.first_open;
+  me->open_copy = me->events.first_open < me->events.next
+                      ? memory->copy_sites[me->events.first_open % 64]
+                      : 0;
+}
+#endif
