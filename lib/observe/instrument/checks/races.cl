@@ -85,13 +85,14 @@ __cldbg_inlined __cldbg_access __cldbg_access_by_copy(__cldbg_me_t me, uint spac
   return access;
 }
 
-/* The group's work-items share the elements out. Steps count bytes. */
+/* The group's work-items share the elements out. Steps count bytes. Unless the index is
+   volatile, PoCL 3.1 makes code of this loop that crashes in a group of two. */
 __cldbg_inlined void __cldbg_copy_cells(__cldbg_me_t __cldbg_me, __cldbg_object to, long to_at,
                                         ulong to_step, __cldbg_object from, long from_at,
                                         ulong from_step, ulong count, uint size, uint lane_shift,
                                         uint event, uint write_site, uint read_site,
                                         uint unwritten_site) {
-  for (ulong at = __cldbg_item_number(); at < count; at += __cldbg_item_count()) {
+  for (volatile ulong at = __cldbg_item_number(); at < count; at += __cldbg_item_count()) {
     uint unwritten = 0;
     if (from.shadow)
       unwritten = __cldbg_read_cells(

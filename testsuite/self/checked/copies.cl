@@ -1,0 +1,34 @@
+// cldbg: launch --global 2 --local 2 --arg in=range:8 --arg out=zeros:8
+void wait_for(event_t* event) {
+  wait_group_events(1, event);
+}
+
+__kernel void copies(__global const int* in, __global int* out) {
+  __local int low[2], high[2], tiles[2][2];
+  int id = get_global_id(0), sum = 0;
+  event_t both[2] = {async_work_group_copy(low, in, 2, 0),
+                     async_work_group_copy(high, in + 2, 2, 0)};
+  wait_for(both + 1);
+  sum += high[id];
+  sum += low[id]; //! race 0 low 0
+  wait_group_events(1, both);
+
+  // Each turn waits for the older of two copies.
+  barrier(CLK_LOCAL_MEM_FENCE);
+  both[0] = async_work_group_copy(tiles[0], in, 2, 0);
+  for (int turn = 0; turn < 100; ++turn) {
+    both[~turn & 1] = async_work_group_copy(tiles[~turn & 1], in + 2, 2, 0);
+    wait_group_events(1, &both[turn & 1]);
+    sum += tiles[turn & 1][1 - id];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  wait_for(both);
+
+  event_t shared = async_work_group_copy(low, in, 2, 0);
+  async_work_group_copy(high, in, 2, shared);
+  event_t early = async_work_group_copy(out, high, 1, 0); //! race null high 0
+  wait_for(&early);
+  async_work_group_copy(out + 4, tiles[0], 2, 0); //! divergence 0 null null
+  wait_for(&shared);
+  out[2 + id] = sum + low[id] + high[id];
+}
