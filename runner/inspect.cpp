@@ -24,7 +24,7 @@ instrument::Emitted emit_recorder(const ParsedSource& source, const std::string&
   };
   return instrument::emit_recorder(source.unit(),
                                    {.request = recording::request_from_bytes(request),
-                                    .language = source.dialect().language,
+                                    .dialect = source.dialect(),
                                     .definitions = source.definitions(),
                                     .check_conditions = check});
 }

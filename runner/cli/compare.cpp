@@ -51,7 +51,9 @@ int compare_two_recordings(const std::string& path_a, const std::string& path_b,
   print(printable(fmt::format("A is {}, from {}.", path_a, describe_device(a.device))));
   print(printable(fmt::format("B is {}, from {}.", path_b, describe_device(b.device))));
   list_partings(a, comparison, all ? SIZE_MAX : work_items_shown, print);
-  if (!comparison.partings.empty())
+  if (comparison.has_unknown_ending)
+    return exit_cannot_run;
+  if (!comparison.partings.empty() || !comparison.endings.empty())
     return exit_failed;
   return comparison.cut_short > 0 ? exit_cannot_run : exit_ok;
 }

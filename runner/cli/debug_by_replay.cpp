@@ -76,6 +76,9 @@ public:
       recording::Request request{.file = run.file, .launch = run.launch, .journal = journal()};
       request.settings.output = file_;
       request.settings.work_item = stops_.work_item;
+      // Left to itself, the recorder would choose a group that has a fault.
+      if (stops_.work_item.empty() && !stops_.breakpoints.empty())
+        request.settings.work_item = launches[at].offset.empty() ? Sizes{0} : launches[at].offset;
       request.settings.launch_number = at + 1;
       if (const int status = record(request); status != exit_ok)
         return status;
@@ -105,6 +108,7 @@ private:
         std::ranges::none_of(breakpoints,
                              [&](const auto& it) { return is_sure_to_stop(first, it); })) {
       recording::Request search = request;
+      search.settings.work_item.clear();
       search.settings.search.kind = recording::Search::Kind::condition;
       if (const int status = record(search); status != exit_failed)
         return status;

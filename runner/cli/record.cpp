@@ -23,10 +23,13 @@ constexpr const char* record_examples =
     R"(  cldbg record scan.cl --global 256 --local 64 --arg data=range:256 --work-item 70 --print
   cldbg record captured/launches/0001 --device-type gpu --work-item 3,4 -o blur.rec
   cldbg record captured/launches/0001 --first nan -o nan.rec
+  cldbg record crashes-or-hangs.cl --first fault --timeout 5 -o fault.rec
   cldbg record captured/launches/0001 --if 'sum < 0 && row == 7' --print
   cldbg record captured/launches/0001 --wrote 'out[1001]' --print
   cldbg record --first nan -o bad.rec -- ./app --size 512
   cldbg record blur.rec --work-item 2,4 --print)";
+
+constexpr Seconds time_for_builds{60};
 
 void show(const recording::Recording& recording, const Sizes& work_item, bool lists_history) {
   const auto print = [](const std::string& line) { fmt::print("{}\n", line); };
@@ -52,6 +55,8 @@ FoundLaunch find_launch(const Words& program, recording::Request& request, const
     settings.kernels = {kernel};
   if (!request.file.empty() || request.launch != Launch{})
     throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
+  if (settings.search.kind == recording::Search::Kind::fault)
+    throw Error("--first fault takes a kernel file or a captured launch");
   Process guest = capturing_process(program, settings, choice, refuse_binaries);
   guest.timeout = timeout;
   FoundLaunch found = search_program(guest, settings, choice);
@@ -75,7 +80,7 @@ int record_command(const Words& all_words) {
                                       "value that it writes, on any device.");
   parser.forms(
       {"KERNEL [-o FILE] [--print] [--work-item X[,Y[,Z]]] [OPTION]...",
-       "KERNEL [-o FILE] [--print] --first nan|inf | --if EXPR | --wrote 'NAME[I]'",
+       "KERNEL [-o FILE] [--print] --first nan|inf|fault | --if EXPR | --wrote 'NAME[I]'",
        "[-o FILE] [--print] [SEARCH] [--launch N] [--kernel NAME] -- PROGRAM [ARGUMENT]...",
        "RECORDING [--print] [--work-item X[,Y[,Z]]]"});
   parser.option("KERNEL", "FILE", request.file,
@@ -119,9 +124,12 @@ int record_command(const Words& all_words) {
     choice = found->device;
   }
   request.journal = folder.path() / "journal";
+  request.patience = timeout;
   Process runner = recording::recording_process(request, choice.environment());
   runner.out = Stream::inherit;
-  runner.timeout = timeout;
+  // The runner cuts a loop off after the timeout, and must then be able to record the way there.
+  if (timeout > Seconds(0))
+    runner.timeout = 2 * timeout + time_for_builds;
   if (const WatchedRun run = watch_runner(runner, request.journal); run.status != exit_ok)
     return run.status;
   if (found)

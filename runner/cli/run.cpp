@@ -39,6 +39,12 @@ Words debug_words(const std::string& file, const DeviceChoice& choice) {
   return words;
 }
 
+// On a GPU the runner outlives a crash, and the runtime reports a failed kernel.
+bool has_crashed_or_hung(const Journal& journal) {
+  return journal.failure && journal.failure->stage == "launch" &&
+         (!journal.finished || journal.failure->cause.find("the kernel failed") != std::string::npos);
+}
+
 int print_report(const checks::Report& report, const RunOptions& run, const Words& debug) {
   if (run.quiet)
     fmt::print("{}\n", checks::report_json(report, debug, run.file));
@@ -154,6 +160,9 @@ int run_command(const Words& all_words) {
     fmt::print("To see how the first wrong element was written:\n  {}\n",
                recording::command_for_wrong_element(options, choice.words(), *run.journal));
   }
+  if (run.journal && has_crashed_or_hung(*run.journal) && !is_saved_program(options.file))
+    fmt::print(stderr, "To find an invalid access or an endless loop, and see the way there:\n  {}\n",
+               recording::command_for_fault(options, choice.words(), timeout));
   return run.status;
 }
 

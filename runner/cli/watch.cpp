@@ -33,9 +33,7 @@ Failure abrupt_end(const Journal& journal, const ProcessResult& result) {
     cause = stage == "build" ? "the compiler aborted: it " : "the runtime crashed on starting: it ";
   std::string hint;
   if (stage == "launch" && is_fault)
-    hint = "'cldbg debug' with the same launch stops where it crashes.\n";
-  if (stage == "launch" && (is_fault || result.timed_out()))
-    hint += "'cldbg run --check' with the same launch names an invalid access or an endless loop.";
+    hint = "'cldbg debug' with the same launch stops where it crashes.";
   Failure failure = {stage, cause + result.describe(), hint, exit_cannot_run};
   if (const std::string overflow = stack_overflow_in(journal, result); !overflow.empty())
     failure.cause += ", because " + overflow;

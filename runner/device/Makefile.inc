@@ -17,12 +17,15 @@ cldbg_runner_SOURCES = \
 	runner/device/memory.cpp runner/device/memory.hpp \
 	lib/base/support/own_fmt.cpp \
 	runner/device/program.cpp runner/device/program.hpp \
+	runner/device/program_variables.cpp runner/device/program_variables.hpp \
 	runner/device/query.hpp \
 	runner/device/range.cpp runner/device/range.hpp \
 	runner/device/recorder.cpp runner/device/recorder.hpp \
+	runner/device/recorder_builds.cpp runner/device/recorder_builds.hpp \
 	runner/device/runner.cpp runner/device/runner.hpp \
 	runner/device/show.cpp runner/device/show.hpp \
 	runner/device/step.cpp runner/device/step.hpp \
+	runner/device/watched_memory.cpp runner/device/watched_memory.hpp \
 	runner/device/workload.cpp runner/device/workload.hpp
 
 # Not part of "make check": it needs piglit, and takes minutes.

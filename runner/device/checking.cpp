@@ -28,6 +28,8 @@ std::vector<std::string> words_to_debug(const Step& step, std::size_t number, La
   return launch_words(given);
 }
 
+} // namespace
+
 checks::LaunchShape shape_of(const Device& device, const BoundLaunch& launch) {
   const Range& range = launch.range;
   checks::LaunchShape shape = {.global = range.global,
@@ -58,7 +60,7 @@ checks::LaunchShape shape_of(const Device& device, const BoundLaunch& launch) {
 checks::RunOutcome run_with_checks(const Device& device, const BoundLaunch& launch,
                                    const Shared<cl_program>& built,
                                    const checks::LaunchCheck& state, Seconds patience,
-                                   const checks::Allowances& allowed) {
+                                   const checks::Allowances& allowed, std::uint64_t most_turns) {
   const InstrumentedKernel kernel(device, built, launch.kernel, launch.arguments, launch.binding);
   cl_int code = CL_SUCCESS;
   cl_mem buffer = clCreateBuffer(device.context.get(), 0, state.bytes(), nullptr, &code);
@@ -68,13 +70,11 @@ checks::RunOutcome run_with_checks(const Device& device, const BoundLaunch& laun
                             .queue = device.queue.get(),
                             .state = buffer,
                             .launch = [&] { return kernel.run(launch.range, buffer); },
-                            .patience = patience.count()};
-  if (may_repeat(state.plan()))
+                            .patience = patience.count(), .most_turns = most_turns};
+  if (may_repeat(state.plan()) && most_turns == 0)
     run.restore = [inputs = SavedInputs(launch)] { inputs.restore(); };
   return run_checked(state, run, allowed);
 }
-
-} // namespace
 
 Checking::EmittedChecks& Checking::emitted_for(const Step& step, const Program& program,
                                                const BoundLaunch& launch) {

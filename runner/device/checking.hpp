@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/process/process.hpp"
-#include "lib/observe/check/findings.hpp"
+#include "lib/observe/check/checked_run.hpp"
 #include "runner/device/step.hpp"
 #include "runner/device/workload.hpp"
 
@@ -12,6 +12,14 @@ struct CheckSettings {
   std::string folder;  // It gets a file for each launch, named 0, 1 and so on.
   Seconds patience{0}; // A launch may take this long before its loops count as endless.
 };
+
+checks::LaunchShape shape_of(const Device& device, const BoundLaunch& launch);
+
+// Makes the launch with BUILT, which has the checks. MOST_TURNS is as in checks::CheckedRun.
+checks::RunOutcome run_with_checks(const Device& device, const BoundLaunch& launch,
+                                   const Shared<cl_program>& built,
+                                   const checks::LaunchCheck& state, Seconds patience,
+                                   const checks::Allowances& allowed, std::uint64_t most_turns = 0);
 
 class Checking {
 public:

@@ -27,16 +27,6 @@ InstrumentedKernel::InstrumentedKernel(const Device& device, const Shared<cl_pro
   binding_ = bind_arguments(device, kernel_, arguments, kept);
 }
 
-void InstrumentedKernel::run(const Range& range, std::size_t bytes,
-                             const std::function<void(char*)>& prepare,
-                             const std::function<void(std::string_view)>& use) const {
-  const Values untouched = {builtin_element("uchar"), bytes, [](auto, auto, char*) {}};
-  const Memory memory(device_, {untouched}, {});
-  memory.write(prepare);
-  run(range, memory.handle());
-  memory.read(use);
-}
-
 double InstrumentedKernel::run(const Range& range, cl_mem last_argument) const {
   check(
       clSetKernelArg(kernel_.handle.get(), binding_.memory.size(), sizeof(cl_mem), &last_argument),

@@ -13,11 +13,6 @@ public:
   // Returns the device's time in milliseconds.
   double run(const Range& range, cl_mem last_argument) const;
 
-  // Its last argument is a buffer of BYTES, which PREPARE fills before the launch and USE reads
-  // after it.
-  void run(const Range& range, std::size_t bytes, const std::function<void(char*)>& prepare,
-           const std::function<void(std::string_view)>& use) const;
-
 private:
   const Device& device_;
   Kernel kernel_;

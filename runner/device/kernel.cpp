@@ -18,9 +18,10 @@ std::string choose_kernel(const Program& program, const std::string& wanted) {
       query_text(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
   if (list.empty())
     throw Error("the file has no __kernel function");
-  const auto names = split(list, ';');
+  auto names = split(list, ';');
+  std::erase_if(names, [](std::string_view name) { return name.starts_with("__cldbg_"); });
   if (wanted.empty() && names.size() == 1)
-    return list;
+    return std::string(names[0]);
   const std::string name = wanted.empty() ? default_kernel : wanted;
   if (std::ranges::count(names, name) > 0)
     return name;

@@ -1,6 +1,7 @@
 // The general runner. cldbg's commands watch over it; a debugger starts it directly.
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/output.hpp"
+#include "lib/observe/check/passes.hpp"
 #include "lib/opencl/dump/specialisation.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
@@ -18,7 +19,7 @@ namespace cldbg {
 namespace {
 
 struct RunnerOptions : RunOptions {
-  CheckSettings check;
+  CheckSettings check = {.patience = checks::usual_patience};
   bool lists_devices = false;
   bool describes_device = false;
   BuildRequest build;
@@ -57,7 +58,7 @@ bool parse(const std::vector<std::string>& words, RunnerOptions& options) {
       [&](const std::string& text) {
         options.check.patience = Seconds(parse_distance(text, "--patience"));
       },
-      "With --check: cut a launch's loops off after this long");
+      "With --check or --record: cut a launch's loops off after this long");
   parser.examples("  gdb --args cldbg-runner --debug blur.cl --arg image=random:256");
   return parser.parse(words);
 }
@@ -103,13 +104,13 @@ void note_faults_in(const JournalWriter& journal) {
 
 std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal) {
   try {
-    const Workload workload(options, journal);
+    Workload workload(options, journal);
     if (!options.journal.empty())
       note_faults_in(journal);
     Checking checking(workload, options.launch, journal, options.check);
     std::optional<Failure> failure;
     if (!options.record.output.empty())
-      record_launch(workload, options, journal, options.record);
+      record_launch(workload, options, journal, options.record, options.check.patience);
     else if (options.stop_before > 0)
       run_after_trap(workload, options, journal, options.stop_before);
     else if (!options.build.folder.empty())

@@ -2,30 +2,28 @@
 
 #include "lib/base/process/descriptor.hpp"
 #include "lib/observe/recording/check.hpp"
-#include "lib/observe/recording/choice.hpp"
 #include "lib/observe/recording/file.hpp"
-#include "lib/observe/recording/log_reader.hpp"
-#include "lib/observe/recording/outputs.hpp"
 #include "lib/observe/recording/sought_element.hpp"
 #include "lib/opencl/launch/work_item.hpp"
-#include "runner/device/instrumented_kernel.hpp"
 #include "runner/device/query.hpp"
+#include "runner/device/recorder_builds.hpp"
 #include "runner/device/runner.hpp"
+#include "runner/device/watched_memory.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <numeric>
+#include <utility>
 
 namespace cldbg {
 namespace {
 
+using recording::GroupLog;
 using recording::GroupRange;
 using recording::Id;
-using recording::OutputChange;
 using recording::Recording;
-using recording::Region;
 using recording::Search;
 using recording::SearchBuffer;
 using recording::Words;
@@ -34,6 +32,9 @@ using recording::WorkItemLog;
 // Most logs fit into this. If one does not, the kernel has counted what it needs, and runs again.
 constexpr std::size_t first_log_bytes = std::size_t{4} << 20;
 constexpr int most_attempts = 4;
+// Where a log leaves out its middle, it keeps this much of its start, and before and after its
+// find.
+constexpr std::size_t window_bytes = std::size_t{1} << 20;
 // Calls of the log slow a kernel down even where there is no log. From these sizes on, that costs
 // more than a second build, without them, for the groups that are not recorded.
 constexpr double long_launch_milliseconds = 20;
@@ -102,25 +103,31 @@ std::uint64_t number_of_group(const Recording& recording, const Range& range) {
   return number;
 }
 
-// A buffer or an image, however many parameters it is passed as.
-struct Watched {
-  const Memory* memory;
-  std::size_t parameter; // The first of those.
-  std::string first;
-  std::optional<std::string> plain;        // Its contents after the plain run, if those differ.
-  std::optional<std::string> before_group; // Likewise, after the groups before the recorded one.
-  Id region = recording::none;
-
-  std::string_view after_plain_run() const { return plain ? *plain : first; }
-};
+// A group can wait for another only in a loop that looks at an atomic or a volatile value.
+bool may_wait_for_groups(const recording::LogPlan& plan) {
+  const auto has = [&](const char* word) {
+    return plan.program.text.find(word) != std::string::npos;
+  };
+  const auto looks = [](const recording::Point& it) {
+    return it.is_result_used && it.space != AddressSpace::local;
+  };
+  const bool has_loop =
+      has("goto") || std::ranges::count(plan.program.sites, recording::Site::Kind::loop_condition,
+                                        &recording::Site::kind) > 0;
+  return has_loop &&
+         (has("volatile") || has("atomic_load") || std::ranges::any_of(plan.points, looks));
+}
 
 class Recorder {
 public:
-  Recorder(const Workload& workload, const RunOptions& options, StagedJournal& journal,
-           const recording::Settings& settings)
-      : device_(workload.device), journal_(journal), search_(settings.search),
+  Recorder(Workload& workload, const RunOptions& options, StagedJournal& journal,
+           const recording::Settings& settings, Seconds patience)
+      : workload_(workload), device_(workload.device), options_(options), journal_(journal),
+        settings_(settings), search_(settings.search), patience_(patience),
         ready_(run_launches_before(workload, options, journal, settings.launch_number)),
-        kernel_(*ready_.step.kernel), signature_(kernel_.signature) {
+        kernel_(*ready_.step.kernel),
+        signature_(kernel_.signature), launch_{kernel_, {}, arguments_, binding_},
+        build_options_(ready_.program.options) {
     journal_.enter("launch", signature_.name);
     range_ = settle_range(device_, kernel_, ready_.step.launch, options.debug);
     recording_ = {.device = device_.name,
@@ -132,38 +139,41 @@ public:
     binding_ = bind_arguments(device_, kernel_, arguments_, ready_.kept);
     range_.local = group_size_of(device_, kernel_, range_);
     choose_group(recording_, range_, settings.work_item);
+    memory_.emplace(launch_);
   }
 
-  Recording record() {
+  // Nothing if it seeks a fault, and the launch has none.
+  std::optional<Recording> record() {
     if (search_.kind == Search::Kind::write)
       element_ = recording::find_element(search_.text, signature_,
                                          [this](std::size_t at) { return sought_memory(at); });
-    journal_.enter("build");
-    emit();
-    journal_.enter("launch", signature_.name);
-    run_plainly();
-    const SilencedOutput silence;
-    if (search_.kind != Search::Kind::by_id || runs_group_apart_)
-      unlogged_.emplace(build("#define __cldbg_unlogged\n"));
-    if (search_.kind != Search::Kind::by_id)
-      run_search();
-    const std::vector<WorkItemLog> logs = run_logged();
+    emit("");
+    fetch_program_variables();
+    look_for_faults();
+    if (search_.kind == Search::Kind::fault && faults_.found.empty())
+      return std::nullopt;
+    if (recording_.has_checks)
+      emit(checks::encoded(faults_.request));
+    else
+      run_plainly();
 
-    recording_.program = std::move(plan_.program);
-    const std::map<Id, Id> memory_of = add_argument_memory();
-    recording::LoggedGroup group = read_logs(logs, plan_.points, memory_of, recording_.program);
-    recording_.histories = std::move(group.histories);
-    check_and_index(recording_);
-    if (search_.kind == Search::Kind::write)
-      choose_last_write(recording_, search_, finding_, sought_element(memory_of));
+    const SilencedOutput silence;
+    // Groups that run in turns have an order, so it is known what the earlier ones have changed.
+    runs_in_turns_ =
+        group_count() > 1 && variables_.empty() && (is_long_ || !may_wait_for_groups(plan_));
+    if (search_.kind == Search::Kind::condition || !search_.breakpoints.empty())
+      allow_any_number();
+    if (search_.kind == Search::Kind::fault)
+      choose_group(recording_, range_, faults_.found[0].work_item);
     else if (search_.kind != Search::Kind::by_id)
-      choose_match(recording_, search_, finding_, group.matches[recording_.chosen]);
-    keep_first_contents(logs);
-    judge_outputs();
+      run_search();
+    read(run_logged());
     return std::move(recording_);
   }
 
 private:
+  std::size_t group_count() const { return product(group_counts(range_)); }
+
   std::optional<recording::SoughtMemory> sought_memory(std::size_t parameter) const {
     const Memory* memory = binding_.memory[parameter].get();
     if (!memory)
@@ -173,60 +183,82 @@ private:
     return {{type, memory->bytes(), {shape.rbegin(), shape.rend()}}};
   }
 
-  void emit() {
+  void emit(const std::string& checks) {
+    journal_.enter("build");
     const recording::LogRequest request = {signature_.name, search_,
-                                           static_cast<std::uint32_t>(element_.parameter)};
+                                           static_cast<std::uint32_t>(element_.parameter), checks};
     SourceView view = ready_.program.view({"record", request_to_bytes(request)});
     plan_ = recording::plan_from_bytes(view.index);
     text_ = std::move(view.text);
   }
 
-  InstrumentedKernel build(std::string macros) {
-    if (runs_group_apart_)
-      macros += "#define __cldbg_some_groups\n";
-    journal_.enter("build");
-    InstrumentedKernel built(device_, build_emitted(device_, ready_.program, macros + text_),
-                             kernel_, arguments_, binding_);
-    journal_.enter("launch", signature_.name + ", with the recorder,");
-    return built;
+  // The earlier launches are made once more, in a build from which their variables can be read.
+  void fetch_program_variables() {
+    variables_ = ProgramVariables(plan_.program);
+    if (variables_.empty() || settings_.launch_number == 1 || ready_.step.launch.is_piglit_test ||
+        launches_to_run(workload_.file, options_.launch).size() == 1)
+      return;
+    const SilencedOutput silence;
+    std::string& source = workload_.file.source;
+    const std::string own = std::exchange(source, source + variables_.copying_kernel());
+    variables_.save(
+        device_,
+        run_launches_before(workload_, options_, journal_, settings_.launch_number).program.handle);
+    source = own;
+  }
+
+  // This comes before any run that could crash, or could keep the device busy for ever.
+  void look_for_faults() {
+    const SilencedOutput silence;
+    journal_.enter("launch", signature_.name + ", with the checks,");
+    faults_ = find_faults(device_, ready_.program, launch_, ready_.step.launch.allowed, variables_,
+                          patience_);
+    memory_->restore();
+    if (!faults_.gap.empty() && search_.kind == Search::Kind::fault)
+      throw Error("no fault is known, as the launch was not checked in full: " + faults_.gap);
+    if (!faults_.gap.empty())
+      recording_.warnings.push_back("a fault may go unmarked: " + faults_.gap);
+    if (faults_.found.empty())
+      return;
+    if (search_.kind == Search::Kind::by_id && settings_.work_item.empty() &&
+        search_.breakpoints.empty())
+      search_.kind = Search::Kind::fault;
+    // Many devices bear a divergent barrier, and the checks would end the recording there.
+    recording_.has_checks = search_.kind == Search::Kind::fault || !faults_.has_only_divergence;
   }
 
   void run_plainly() {
-    for (std::size_t at = 0; at < binding_.memory.size(); ++at)
-      if (const Memory* memory = binding_.memory[at].get(); memory && !find_watched(memory))
-        memory->read([&](std::string_view bytes) {
-          watched_.push_back({memory, at, std::string(bytes)});
-        });
-    runs_group_apart_ = run_kernel(device_, kernel_, range_) >= long_launch_milliseconds &&
-                        product(group_counts(range_)) >= many_groups;
-    keep_changes(&Watched::plain);
+    journal_.enter("launch", signature_.name);
+    is_long_ = run_kernel(device_, kernel_, range_) >= long_launch_milliseconds &&
+               group_count() >= many_groups;
+    memory_->note_plain_run();
   }
 
-  void keep_changes(std::optional<std::string> Watched::*place) {
-    for (Watched& watched : watched_)
-      watched.memory->read([&](std::string_view bytes) {
-        if (bytes != watched.first)
-          watched.*place = bytes;
-      });
+  RecorderBuild build(std::string macros) const {
+    if (runs_in_turns_)
+      macros += "#define __cldbg_some_groups\n";
+    journal_.enter("launch", signature_.name + ", with the recorder,");
+    return {device_, launch_, {device_, build_options_, text_, variables_}, macros, plan_, faults_};
   }
 
-  Watched* find_watched(const Memory* memory) {
-    const auto found = std::ranges::find(watched_, memory, &Watched::memory);
-    return found == watched_.end() ? nullptr : &*found;
+  // A compiler that may assume finite numbers can drop a test for the others. Returns whether the
+  // options had let it.
+  bool allow_any_number() {
+    const std::string before = std::exchange(build_options_, without_finite_math(build_options_));
+    if (before == build_options_)
+      return false;
+    unlogged_.reset();
+    recording_.warnings.emplace_back(
+        "for the search, the compiler was not let rule out NaNs and infinities");
+    return true;
   }
 
-  void restore_memory(bool to_before_group = false) const {
-    for (const Watched& watched : watched_) {
-      const std::string& bytes =
-          to_before_group && watched.before_group ? *watched.before_group : watched.first;
-      watched.memory->write([&](char* place) { std::ranges::copy(bytes, place); });
-    }
-  }
-
-  SearchBuffer run_unlogged(GroupRange groups) const {
+  SearchBuffer run_unlogged(GroupRange groups) {
+    if (!unlogged_)
+      unlogged_.emplace(build("#define __cldbg_unlogged\n"));
     SearchBuffer buffer = {groups, element_.offset, element_.size};
-    unlogged_.value().run(
-        range_, sizeof buffer, [&](char* place) { store(place, buffer); },
+    unlogged_->run(
+        sizeof buffer, [&](char* place) { store(place, buffer); },
         [&](std::string_view bytes) { buffer = load<SearchBuffer>(bytes.data()); });
     return buffer;
   }
@@ -234,15 +266,21 @@ private:
   void run_search() {
     if (product(range_.global) > UINT32_MAX) // OpenCL 1.2 has no wider atomics.
       throw Error(fmt::format("a search can take at most {} work-items", UINT32_MAX));
-    restore_memory();
+    memory_->restore();
     const SearchBuffer found = run_unlogged({});
     finding_.is_constant = found.matches.work_items == 0;
+    if (finding_.is_constant && search_.kind != Search::Kind::write && allow_any_number())
+      return run_search();
     const SearchBuffer::Tally& tally =
         finding_.is_constant ? found.constant_matches : found.matches;
     finding_.work_items = tally.work_items;
     if (tally.work_items == 0) {
       journal_.enter("result");
-      throw Error(describe_no_match(search_) + ", so nothing was recorded" + remark_on_inputs(),
+      if (is_spoilt())
+        throw Error("the search has ended at a fault: " + describe_fault(faults_.found[0]));
+      throw Error(describe_no_match(search_) + ", so nothing was recorded" +
+                      memory_->remark_on_inputs(search_) +
+                      (faults_.found.empty() ? "" : "; but " + describe_fault(faults_.found[0])),
                   exit_failed);
     }
     Sizes work_item = recording_.offset;
@@ -252,166 +290,176 @@ private:
     choose_group(recording_, range_, work_item);
   }
 
-  std::string remark_on_inputs() const {
-    if (search_.kind != Search::Kind::nan && search_.kind != Search::Kind::infinity)
-      return "";
-    for (const Watched& watched : watched_) {
-      const SourceParameter& parameter = signature_.parameters[watched.parameter];
-      if (const auto element = recording::find_sought_value(
-              search_, watched.memory->type_for(parameter), watched.first))
-        return fmt::format("; {}{} holds one before the launch", parameter.name, *element);
-    }
-    return "";
+  // Whether the checks stop work-items, so that the buffers' last contents mean nothing.
+  bool is_spoilt() const { return recording_.has_checks && faults_.run.results.is_spoilt; }
+  bool skips_later_groups() const {
+    return runs_in_turns_ && (is_spoilt() || search_.kind == Search::Kind::fault);
   }
 
-  recording::Element sought_element(const std::map<Id, Id>& memory_of) const {
-    const Id parameter = plan_.parameters.at(element_.parameter).region;
-    const bool is_image = binding_.memory[element_.parameter]->is_image();
-    return {is_image ? parameter : memory_of.at(parameter), element_.offset, element_.size};
+  GroupLog run_with_log(RecorderBuild& logged, GroupRange groups,
+                        const std::vector<Words>& capacities,
+                        const recording::LogGap& gap = {}) const {
+    const recording::LogBuffer buffer(recording_.group_origin, recording_.group_size, capacities,
+                                      gap);
+    GroupLog log;
+    logged.run(
+        buffer.bytes(),
+        [&](char* place) {
+          buffer.prepare(place, {groups, element_.offset, element_.size});
+        },
+        [&](std::string_view bytes) { log = buffer.read(bytes); });
+    return log;
   }
 
   // The groups keep their order, as a later one may wait for an earlier one.
-  std::vector<WorkItemLog> run_logged() {
-    const InstrumentedKernel logged = build("");
+  GroupLog run_logged() {
+    RecorderBuild logged = build("");
+    const auto run_others = [&](GroupRange groups) {
+      if (is_long_)
+        run_unlogged(groups);
+      else
+        run_with_log(logged, groups, std::vector<Words>(product(recording_.group_size)));
+    };
     const std::uint64_t group = number_of_group(recording_, range_);
-    if (runs_group_apart_ && group > 0) {
-      restore_memory();
-      run_unlogged({0, group});
-      keep_changes(&Watched::before_group);
+    if (runs_in_turns_ && group > 0) {
+      memory_->restore();
+      run_others({0, group});
+      memory_->note_earlier_groups();
     }
-    std::vector<WorkItemLog> logs = run_until_logs_fit(logged, {group, group + 1});
-    if (runs_group_apart_)
-      run_unlogged({.first = group + 1});
-    return logs;
+    GroupLog log = run_until_logs_fit(logged, {group, group + 1});
+    if (runs_in_turns_ && !skips_later_groups() && group + 1 < group_count())
+      run_others({.first = group + 1});
+    return log;
   }
 
-  std::vector<WorkItemLog> run_until_logs_fit(const InstrumentedKernel& logged, GroupRange groups) {
-    const std::size_t work_items = product(recording_.group_size);
+  GroupLog run_until_logs_fit(RecorderBuild& logged, GroupRange groups) {
+    const std::size_t work_items = product(recording_.group_size), chosen = recording_.chosen;
     recording_.size_limit = std::min(recording_.size_limit, device_.limits.buffer_bytes / 2);
     const Words limit = recording_.size_limit / sizeof(Words);
     std::vector<Words> capacities(
         work_items, std::min<Words>(limit, first_log_bytes / sizeof(Words)) / work_items);
     for (int attempt = 1;; ++attempt) {
-      const recording::LogBuffer log(recording_.group_origin, recording_.group_size, capacities);
-      std::vector<WorkItemLog> logs;
-      restore_memory(true);
-      logged.run(
-          range_, log.bytes(), [&](char* place) { log.prepare(place, groups); },
-          [&](std::string_view bytes) { logs = log.read(bytes); });
+      memory_->restore(true);
+      GroupLog log = run_with_log(logged, groups, capacities);
+      const std::vector<WorkItemLog>& logs = log.work_items;
+      if (const std::uint64_t found_at = logs[chosen].found_at[finding_.is_constant];
+          found_at > limit) {
+        const Words window = std::min<Words>(limit / 4, window_bytes / sizeof(Words));
+        capacities.assign(work_items, window / work_items);
+        capacities[chosen] = 3 * window;
+        memory_->restore(true);
+        return run_with_log(logged, groups, capacities,
+                            {chosen, window, found_at - window, plan_.points.size()});
+      }
       // With atomics, a work-item may take a longer way next time.
       std::vector<Words> needs;
       needs.reserve(work_items);
       for (const WorkItemLog& own : logs)
         needs.push_back(std::min<std::uint64_t>(limit, own.needed + (own.needed / 8UL << attempt)));
-      const std::vector<Words> shares = recording::share_out(needs, recording_.chosen, limit);
+      const std::vector<Words> shares = recording::share_out(needs, chosen, limit);
       bool would_gain = false;
       for (std::size_t at = 0; at < work_items; ++at)
         would_gain |= logs[at].entries_left_out > 0 && shares[at] > capacities[at];
       if (!would_gain || attempt == most_attempts)
-        return logs;
+        return log;
       capacities = shares;
     }
   }
 
-  // Returns the region behind each pointer parameter.
-  std::map<Id, Id> add_argument_memory() {
-    std::vector<Region>& regions = recording_.program.regions;
-    std::map<Id, Id> memory_of;
-    for (std::size_t at = 0; at < arguments_.size(); ++at) {
-      const SourceParameter& parameter = signature_.parameters[at];
-      const recording::KernelParameter& planned = plan_.parameters.at(at);
-      const auto* local = std::get_if<LocalMemory>(&arguments_[at]);
-      Watched* watched = find_watched(binding_.memory[at].get());
-      if (!local && !watched)
-        continue;
-      if (local || watched->parameter == at) {
-        const bool is_image = !local && watched->memory->is_image();
-        regions.push_back({.role = Region::Role::argument_memory,
-                           .name = parameter.name,
-                           .spelling = parameter.spelling,
-                           .type = planned.element,
-                           .size = local ? local->bytes : watched->first.size(),
-                           .space = is_image ? AddressSpace::global : parameter.space});
-        if (watched)
-          watched->region = regions.size() - 1;
-      }
-      const Id region = watched ? watched->region : regions.size() - 1;
-      if (parameter.space == AddressSpace::global) // It may also be passed as __constant.
-        regions[region].space = AddressSpace::global;
-      memory_of[planned.region] = region;
-    }
-    return memory_of;
-  }
+  void read(const GroupLog& log) {
+    recording_.program = std::move(plan_.program);
+    recording_.program.pointer_bits = log.pointer_bits;
+    if (group_count() == 1) // Otherwise another group may have changed them.
+      variables_.keep_in(recording_.program);
+    const std::map<Id, Id> memory_of = memory_->add_regions(recording_.program, plan_.parameters);
+    recording::LoggedGroup group =
+        read_logs(log.work_items, plan_.points, memory_of, recording_.program);
+    recording_.histories = std::move(group.histories);
+    check_and_index(recording_);
 
-  // The smallest first, within what the logs have left of the limit.
-  void keep_first_contents(const std::vector<WorkItemLog>& logs) {
     std::uint64_t room = recording_.size_limit;
-    for (const WorkItemLog& log : logs)
-      room -= log.entries.size();
-    std::ranges::stable_sort(watched_, {}, [](const Watched& it) { return it.first.size(); });
-    for (const Watched& watched : watched_)
-      if (watched.first.size() <= room) {
-        room -= watched.first.size();
-        recording_.program.regions[watched.region].first_contents = watched.first;
-      }
+    for (const WorkItemLog& own : log.work_items)
+      room -= own.entries.size();
+    memory_->keep_contents(recording_, room);
+    if (!is_spoilt() || group_count() > 1)
+      memory_->note_other_groups(recording_, !skips_later_groups());
+    if (recording_.has_checks)
+      end_with_first_stop(recording_);
+    else
+      memory_->judge(recording_, [this] { run_kernel(device_, kernel_, range_); });
+    choose_statement(memory_of, group.matches[recording_.chosen]);
   }
 
-  std::optional<OutputChange> change_in(const Watched& watched, std::string_view bytes) const {
-    const SourceParameter& parameter = signature_.parameters[watched.parameter];
-    return recording::compare_outputs(parameter.name, watched.memory->type_for(parameter),
-                                      watched.after_plain_run(), bytes);
+  void choose_statement(const std::map<Id, Id>& memory_of, recording::Matches matches) {
+    std::size_t chosen_fault = SIZE_MAX;
+    std::erase_if(matches, [&](const auto& match) {
+      return match.second > recording_.histories[recording_.chosen].events.size();
+    });
+    if (search_.kind == Search::Kind::fault) {
+      chosen_fault = choose_fault(recording_, faults_.found);
+    } else if (search_.kind == Search::Kind::write) {
+      const Id parameter = plan_.parameters.at(element_.parameter).region;
+      const bool is_image = binding_.memory[element_.parameter]->is_image();
+      choose_last_write(
+          recording_, search_, finding_,
+          {is_image ? parameter : memory_of.at(parameter), element_.offset, element_.size});
+    } else if (search_.kind != Search::Kind::by_id) {
+      choose_match(recording_, search_, finding_, matches);
+    }
+    for (std::size_t at = 0; at < faults_.found.size(); ++at)
+      if (at != chosen_fault)
+        recording_.warnings.push_back(describe_fault(faults_.found[at]));
   }
 
-  void judge_outputs() {
-    std::vector<const Watched*> changed;
-    for (const Watched& watched : watched_)
-      watched.memory->read([&](std::string_view bytes) {
-        if (bytes != watched.first)
-          note_other_groups(recording_, watched.region, bytes);
-        if (const auto change = change_in(watched, bytes)) {
-          recording_.output_changes.push_back(*change);
-          changed.push_back(&watched);
-        }
-      });
-    if (changed.empty())
-      return;
-    restore_memory();
-    run_kernel(device_, kernel_, range_);
-    for (std::size_t at = 0; at < changed.size(); ++at)
-      changed[at]->memory->read([&](std::string_view bytes) {
-        recording_.output_changes[at].differs_anyway = change_in(*changed[at], bytes).has_value();
-      });
-  }
-
+  Workload& workload_;
   const Device& device_;
+  const RunOptions& options_;
   StagedJournal& journal_;
-  const Search& search_;
+  const recording::Settings& settings_;
+  Search search_;
+  Seconds patience_;
   const ReadyLaunch ready_;
   const Kernel& kernel_;
   const SourceFunction& signature_;
-  Range range_;
   std::vector<Argument> arguments_;
   Binding binding_;
-  std::vector<Watched> watched_;
+  BoundLaunch launch_;
+  Range& range_ = launch_.range;
+  std::optional<WatchedMemory> memory_;
+  ProgramVariables variables_;
+  LaunchFaults faults_;
   recording::SoughtElement element_;
   recording::Finding finding_;
-  std::string text_; // The instrumented program's.
-  bool runs_group_apart_ = false;
-  std::optional<InstrumentedKernel> unlogged_;
+  std::string text_, build_options_; // The instrumented program's.
+  bool is_long_ = false, runs_in_turns_ = false;
+  std::optional<RecorderBuild> unlogged_;
   recording::LogPlan plan_;
   Recording recording_;
 };
 
 } // namespace
 
-void record_launch(const Workload& workload, const RunOptions& options, StagedJournal& journal,
-                   const recording::Settings& settings) {
+void record_launch(Workload& workload, const RunOptions& options, StagedJournal& journal,
+                   recording::Settings settings, Seconds patience) {
   if (workload.saved)
     throw Error("recording needs the source, and " + options.file + " is a binary or a dump");
   check_device(workload.device);
-  const Recording recording = Recorder(workload, options, journal, settings).record();
+  // An earlier launch with a fault would crash before the last one could be searched.
+  const bool tries_each =
+      settings.search.kind == Search::Kind::fault && settings.launch_number == 0;
+  const std::size_t count = tries_each ? launches_to_run(workload.file, options.launch).size() : 1;
+  for (std::size_t number = 1; number <= count; ++number) {
+    if (tries_each)
+      settings.launch_number = number;
+    if (auto recording = Recorder(workload, options, journal, settings, patience).record()) {
+      if (count > 1)
+        recording->reason += fmt::format(" This is launch {}.", number);
+      journal.enter("result");
+      return write_recording(settings.output, *recording);
+    }
+  }
   journal.enter("result");
-  write_recording(settings.output, recording);
+  throw Error(describe_no_match(settings.search) + ", so nothing was recorded", exit_failed);
 }
 
 } // namespace cldbg

@@ -6,7 +6,8 @@
 namespace cldbg {
 
 // Runs a launch plainly and then with the recorder, and writes the recording. Throws Error.
-void record_launch(const Workload& workload, const RunOptions& options, StagedJournal& journal,
-                   const recording::Settings& settings);
+// A loop counts as endless once the launch has taken PATIENCE.
+void record_launch(Workload& workload, const RunOptions& options, StagedJournal& journal,
+                   recording::Settings settings, Seconds patience);
 
 } // namespace cldbg

@@ -49,10 +49,12 @@ std::string describe_recording(const Target& target) {
   return answer;
 }
 
-// Whether the size limit has left out events of this work-item that may lie in the cursor's phase.
+// Whether the size limit or a fault has left out events of this work-item that may lie in the
+// cursor's phase.
 bool is_cut_short(const Target& target, std::size_t work_item) {
   const Timeline& timeline = target.timeline;
-  return timeline.recording().histories[work_item].events_left_out > 0 &&
+  const recording::History& history = timeline.recording().histories[work_item];
+  return (history.events_left_out > 0 || history.is_stopped) &&
          timeline.track(work_item).phase_count() <= timeline.phase(target.cursor.moment()) + 1;
 }
 
@@ -83,9 +85,18 @@ std::size_t count_other_writers(const Target& target) {
   if (recording.program.regions[own.id].is_private())
     return 0;
   std::set<std::size_t> writers;
-  for (const auto [work_item, at] : recording.shared_changes[target.timeline.phase(here)])
+  const auto& changes = recording.shared_changes[target.timeline.phase(here)];
+  const auto own_change = std::ranges::find_if(changes, [&](const recording::EventPlace& it) {
+    return it.work_item == here.work_item && it.event == target.halt.event;
+  });
+  const auto is_ordered = [&](std::size_t work_item, std::uint32_t sub_phase) {
+    return own_change != changes.end() && sub_phase != own_change->sub_phase &&
+           recording.histories[work_item].sub_group ==
+               recording.histories[here.work_item].sub_group;
+  };
+  for (const auto [work_item, at, sub_phase] : changes)
     if (const Event& other = recording.histories[work_item].events[at];
-        work_item != here.work_item && other.id == own.id &&
+        work_item != here.work_item && other.id == own.id && !is_ordered(work_item, sub_phase) &&
         other.offset < own.offset + own.changed_size() &&
         own.offset < other.offset + other.changed_size())
       writers.insert(work_item);
@@ -132,6 +143,7 @@ std::string describe_write(const Target& target) {
                                  "none of them is known to be the last.",
                                  others, others == 1 ? " writes" : "s write"));
   else if (target.origin.work_item != here.work_item &&
+           timeline.recording().histories[here.work_item].sub_group == none &&
            timeline.phase(target.origin) == timeline.phase(here))
     answer += remark(fmt::format("No barrier lies between this write and your place in work-item "
                                  "{}, so either may have come first.",
@@ -149,8 +161,10 @@ std::string describe_halt(const Target& target) {
     return describe_hidden_result(target);
   if (here.footprint != target.timeline.track(here.work_item).last_statement)
     return format_record({"start"});
-  const std::uint64_t left_out =
-      target.timeline.recording().histories[here.work_item].events_left_out;
+  const recording::History& history = target.timeline.recording().histories[here.work_item];
+  const std::uint64_t left_out = history.events_left_out;
+  if (left_out == 0 && history.is_stopped)
+    return format_record({"cut"}) + remark("The recording ends here, because of a fault.");
   if (left_out == 0)
     return format_record({"finished"});
   return format_record({"cut"}) +
@@ -185,7 +199,8 @@ std::string follow(Target& target) {
     const Track& track = timeline.track(chosen);
     const Id start = track.phase_starts[std::min(timeline.phase(here), track.phase_count() - 1)];
     target.goal = {chosen, std::max(start, track.first_statement)};
-    const bool is_whole = timeline.recording().histories[chosen].events_left_out == 0;
+    const recording::History& history = timeline.recording().histories[chosen];
+    const bool is_whole = history.events_left_out == 0 && !history.is_stopped;
     return remark(
         fmt::format("{} {} that statement, so it stands at its last barrier, or at its start.",
                     name, is_whole ? "never comes to" : "has no recorded visit to"));

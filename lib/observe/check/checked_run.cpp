@@ -124,6 +124,14 @@ private:
   std::unique_ptr<Header> header_ = std::make_unique_for_overwrite<Header>();
 };
 
+std::uint64_t turns_before_cut(const Header& header) {
+  const Entry* lowest = nullptr;
+  for (std::size_t at = 0; at < std::min<std::size_t>(header.entries, std::size(header.log)); ++at)
+    if (const Entry& entry = header.log[at]; entry.fault == static_cast<std::uint64_t>(Fault::cut) && (!lowest || entry.who < lowest->who))
+      lowest = &entry;
+  return lowest ? lowest->second : 0;
+}
+
 bool is_known_to_be_endless(const Results& results, const CheckedRun& run) {
   return std::ranges::any_of(results.findings, [&](const Finding& it) {
     return it.kind == Kind::endless_loop && run.endless_loops.contains(it.culprit.place);
@@ -160,6 +168,8 @@ RunOutcome run_checked(const LaunchCheck& check, const CheckedRun& run, const Al
   RunOutcome outcome;
   double turns =
       run.restore ? least_turns : std::max(least_turns, run.patience * usual_turns_per_second);
+  if (run.most_turns > 0)
+    turns = static_cast<double>(run.most_turns);
   for (double left = 1000 * run.patience;; run.restore()) {
     outcome.milliseconds = state.run(turns);
     outcome.results = results_of(state.header(), check, allowed);
@@ -168,11 +178,13 @@ RunOutcome run_checked(const LaunchCheck& check, const CheckedRun& run, const Al
     left -= is_first ? 0 : outcome.milliseconds;
     const double factor =
         std::clamp(left / (1.25 * outcome.milliseconds), is_first ? 2.0 : 0.0, 16.0);
-    if (!state.header().is_cut || !run.restore || factor < 2 ||
+    if (!state.header().is_cut || !run.restore || run.most_turns > 0 || factor < 2 ||
         is_known_to_be_endless(outcome.results, run))
       break;
     turns *= std::floor(factor);
   }
+  outcome.most_turns = static_cast<std::uint64_t>(turns);
+  outcome.turns_before_cut = turns_before_cut(state.header());
   for (const KnownArgument& argument : state.arguments())
     outcome.is_written.push_back(argument.is_written != 0);
   // What a fault has left unwritten would only give further findings of that fault.

@@ -29,6 +29,7 @@ struct CheckedRun {
   double patience = 0; // The seconds after which a loop counts as endless.
   // Loops that did not end in an earlier launch, and get no more patience.
   std::set<SourceLine> endless_loops;
+  std::uint64_t most_turns = 0; // If it is given, there is one try with so many.
 };
 
 struct RunOutcome {
@@ -36,6 +37,8 @@ struct RunOutcome {
   double milliseconds = 0;
   std::vector<Stretches> unwritten; // What is left of each argument's.
   std::vector<bool> is_written;     // For each argument, if the plan was made to know buffers.
+  std::uint64_t most_turns = 0;     // Of the last try.
+  std::uint64_t turns_before_cut = 0; // Those of the lowest work-item whose loop was cut off.
 };
 
 // Throws Error if a call fails.

@@ -22,7 +22,7 @@ enum class Fault : std::uint8_t {
   fork,
   came, // To the barrier at SITE, after the fork at OTHER_SITE.
   led,  // From the fork at SITE, to the barrier at OTHER_SITE.
-  cut,  // FIRST is the number of turns.
+  cut,  // FIRST is the number of turns, and SECOND those of the work-item before the loop.
 };
 
 // The bits of Header::gaps.

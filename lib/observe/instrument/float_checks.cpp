@@ -64,6 +64,12 @@ bool only_fetches(const std::string& function) {
          function.find("group_") != function.npos;
 }
 
+// A sum or a product over a group or a sub-group, such as work_group_reduce_add.
+bool combines_work_items(const std::string& function) {
+  return function.find("group_") != function.npos &&
+         (function.ends_with("_add") || function.ends_with("_mul"));
+}
+
 class FloatChecks final : public SearchChecks {
 public:
   FloatChecks(bool seeks_nan, LogCalls& calls, ExpressionEdits& edits)
@@ -99,7 +105,9 @@ public:
       follow(cursor, *type, hold_terms(cursor), {.is_polynomial = true});
     } else if (operation == "/") {
       follow(cursor, *type, hold_operands(cursor), {});
-    } else if (const std::string name = name_of(cursor); is_builtin && !only_fetches(name)) {
+    } else if (const std::string name = name_of(cursor); is_builtin && combines_work_items(name)) {
+      check_collective(cursor, *type);
+    } else if (is_builtin && !only_fetches(name)) {
       follow(cursor, *type, hold_operands(cursor),
              {.mixes_lanes = name == "cross" || name.ends_with("normalize")});
     }
@@ -204,6 +212,24 @@ private:
     edits_.wrap(operands[0], {held.back().name + " = ", ", " + location.text});
     follow(expression, type, held, {.is_polynomial = !is_division});
     edits_.wrap(expression, {"(", ")"});
+  }
+
+  // The same collective, with "max", tells whether any operand of this result was such a value.
+  void check_collective(CXCursor call, const FloatType& type) {
+    const std::vector<CXCursor> operands = operands_of(call);
+    const HeldFloat own = {edits_.capture(operands.at(1), type.name), type};
+    const HeldFloat result = {calls_.temporary(type.name), type};
+    const std::string name = name_of(call), is_inherited = calls_.temporary("int");
+    const char* relation = seeks_nan_ ? ">" : ">=";
+    const std::string cluster =
+        operands.size() > 2 ? ", " + std::string(unit_.text(span_of(operands[2]))) : "";
+    edits_.wrap(call,
+                {"(" + result.name + " = ",
+                 fmt::format(", {} = {}max({}{}), {}, {})", is_inherited,
+                             name.substr(0, name.size() - 3), own.compared(relation), cluster,
+                             calls_.match(Point::Kind::match, result.compared(relation) + " && " +
+                                                                  is_inherited + " <= 0"),
+                             result.name)});
   }
 
   // The stored value is read back, as the rounding mode decides whether it overflows.

@@ -50,10 +50,17 @@ public:
   void record() {
     if (name_.starts_with("write_image"))
       return record_pixel();
+    if (name_ == "sub_group_barrier")
+      return follow(calls_.value(calls_.add_point({.kind = Point::Kind::sub_group_barrier}),
+                                 "get_sub_group_id()", "0"));
     const std::string_view operation = atomic_operation(name_);
-    if (std::ranges::none_of(arguments_, may_be_written) || operation == "load" ||
+    if (operation == "load" ||
         is_one_of(name_, {"printf", "to_global", "to_local", "to_private", "get_fence"}))
       return;
+    if (std::ranges::none_of(arguments_, may_be_written))
+      return require_no_effect();
+    if (operation.starts_with("compare_exchange"))
+      return record_compare_exchange();
     if (name_.starts_with("vstore"))
       return record_vector_store();
     if (is_one_of(name_, {"async_work_group_copy", "async_work_group_strided_copy"}))
@@ -73,6 +80,17 @@ private:
     const auto target = pointee_of(argument);
     return target && target->space != AddressSpace::constant &&
            !clang_isConstQualifiedType(clang_getCanonicalType(target->type));
+  }
+
+  // A function that gives a value and can write through no pointer only computes, unless it uses a
+  // pipe or a queue. One without a value is called for some effect.
+  void require_no_effect() const {
+    const bool writes_nothing = name_.ends_with("_fence") ||
+                                is_one_of(name_, {"prefetch", "__builtin_prefetch",
+                                                  "__builtin_assume", "__builtin_unreachable"});
+    if (name_.find("_pipe") != name_.npos || name_.starts_with("enqueue_") ||
+        name_.ends_with("_event") || (layout_of_value(call_).name == "void" && !writes_nothing))
+      throw calls_.error_at(span_of(call_).begin, "cannot record what '" + name_ + "' does");
   }
 
   SourceType target_type(std::size_t argument) const {
@@ -142,6 +160,33 @@ private:
                        from, gathers ? stride : "1", count, target_type(0).size));
   }
 
+  // BOTH holds the new value and the old one.
+  std::string log_atomic(Point::Kind kind, const std::string& target, const std::string& both) {
+    const Id point = add_point(kind, 0);
+    calls_.point(point).is_result_used = is_result_used_;
+    calls_.point(point).is_sum = is_one_of(atomic_operation(name_), {"add", "sub", "inc", "dec"});
+    return calls_.bytes(point, "(ulong)" + target, AddressSpace::private_memory, "&" + both,
+                        2 * target_type(0).size);
+  }
+
+  // The second argument points to the expected value. It holds the old one afterwards.
+  void record_compare_exchange() {
+    const SourceType type = target_type(0);
+    const std::string target = edits_.capture_pointer(arguments_.at(0));
+    const std::string expected = edits_.capture_pointer(arguments_.at(1));
+    const std::string wanted = edits_.capture(arguments_.at(2), type.name);
+    const std::string succeeds = calls_.temporary("int"), both = calls_.temporary(type.name + "2");
+    const std::string success = log_atomic(Point::Kind::atomic, target, both);
+    const std::string failure = log_atomic(Point::Kind::failed_exchange, target, both);
+    const std::string update = calls_.bytes(add_point(Point::Kind::write, 1), "(ulong)" + expected,
+                                            target_space(1), expected, type.size);
+    edits_.wrap(
+        call_,
+        {"(" + succeeds + " = ",
+         fmt::format(", {0} = ({1}2)({2} ? {3} : *{4}, *{4}), {2} ? ({5}) : ({6}, {7}), (bool){2})",
+                     both, type.name, succeeds, wanted, expected, success, failure, update)});
+  }
+
   void record_atomic(std::string_view result) {
     const SourceType type = target_type(0);
     const std::string target = edits_.capture_pointer(arguments_[0]);
@@ -151,11 +196,10 @@ private:
     };
     const std::string first = operand(1), second = operand(2);
     const std::string old = calls_.temporary(type.name), both = calls_.temporary(type.name + "2");
-    const Id point = add_point(Point::Kind::atomic, 0);
-    calls_.point(point).is_result_used = is_result_used_;
-    calls_.point(point).is_sum = is_one_of(atomic_operation(name_), {"add", "sub", "inc", "dec"});
-    const std::string log = calls_.bytes(point, "(ulong)" + target, AddressSpace::private_memory,
-                                         "&" + both, 2 * type.size);
+    std::string log = log_atomic(Point::Kind::atomic, target, both);
+    if (atomic_operation(name_) == "cmpxchg")
+      log = fmt::format("{} == {} ? ({}) : ({})", old, first, log,
+                        log_atomic(Point::Kind::failed_exchange, target, both));
     edits_.wrap(call_, {"(" + old + " = ",
                         fmt::format(", {0} = ({1}2)(({1})({2}), {3}), {4}{5})", both, type.name,
                                     fmt::format(fmt::runtime(result), old, first, second), old, log,

@@ -1,5 +1,6 @@
 #include "lib/observe/instrument/recorded_expressions.hpp"
 
+#include "lib/observe/instrument/assembler.hpp"
 #include "lib/observe/instrument/recorded_builtins.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
 
@@ -17,6 +18,15 @@ bool is_builtin(const SourceType& type) {
 
 bool is_record(const SourceType& type) {
   return type.kind == SourceType::Kind::structure || type.kind == SourceType::Kind::union_type;
+}
+
+// Without its members, subscripts and selectors.
+CXCursor whole_of(const TranslationUnit& unit, CXCursor part) {
+  CXCursor whole = without_transparent(part);
+  while (whole.kind == CXCursor_MemberRefExpr || whole.kind == CXCursor_ArraySubscriptExpr ||
+         !selector_of(unit, whole).empty())
+    whole = without_transparent(operands_of(whole).at(0));
+  return whole;
 }
 
 } // namespace
@@ -83,13 +93,44 @@ Id RecordedExpressions::add_point(Point::Kind kind, const Location& location,
                            .lanes = location.lanes});
 }
 
+// An event or an image has no recorded value, and nothing can read a literal that has no pointer.
+bool RecordedExpressions::is_recorded(const std::optional<Lvalue>& lvalue, const SourceType& type,
+                                      CXCursor written) const {
+  if (!is_builtin(type) && !is_record(type) && type.kind != SourceType::Kind::pointer)
+    return false;
+  if (!lvalue && whole_of(calls_.unit, written).kind != CXCursor_CompoundLiteralExpr)
+    throw calls_.error_at(span_of(written).begin, "cannot tell what this writes to");
+  return lvalue.has_value();
+}
+
+std::string RecordedExpressions::record_assembler(CXCursor statement) {
+  std::string statements;
+  for (const auto& [cursor, is_written, is_read] : assembler_operands(calls_.unit, statement)) {
+    const SourceType type = layout_of_value(without_transparent(cursor));
+    const auto lvalue = read_lvalue(calls_.unit, cursor);
+    if (!is_written || !is_recorded(lvalue, type, cursor))
+      continue;
+    const Location location = edits_.locate(*lvalue, type);
+    const Id point = add_point(is_read ? Point::Kind::update : Point::Kind::write, location, type);
+    if (!is_builtin(type)) {
+      statements +=
+          " " + calls_.object(point, location.where, type, location.text, location.space) + ";";
+      continue;
+    }
+    const std::string value = calls_.temporary(type.name); // A swizzle has no address.
+    statements += fmt::format(" {} = {}; {};", value, location.text,
+                              calls_.object(point, location.where, type, value));
+  }
+  return statements;
+}
+
 //   a[i++] = x   becomes   (t1 = a[t0 = (i++)] = x, log(a + t0, t1))
 //   s[i] = other becomes   (s[t0 = (i)] = other, log(s + t0, &s[t0]))
 void RecordedExpressions::record_write(const Expression& expression, std::string_view operation) {
   const std::vector<CXCursor> operands = operands_of(expression.cursor);
   const SourceType type = layout_of_value(without_transparent(operands.at(0)));
   const auto lvalue = read_lvalue(calls_.unit, operands[0]);
-  if (!lvalue || !(is_builtin(type) || is_record(type) || type.kind == SourceType::Kind::pointer))
+  if (!is_recorded(lvalue, type, operands[0]))
     return;
   const Location location = edits_.locate(*lvalue, type);
   const Id point =
@@ -114,7 +155,10 @@ void RecordedExpressions::record_write(const Expression& expression, std::string
     written = calls_.temporary(type.name);
     rest += fmt::format("{} = {} {} ({})1, ", written, result, sign, type.name);
   }
-  rest += calls_.object(point, location.where, type, written, space);
+  // Only the log's own functions know whether memory may be read back after an invalid access.
+  rest += type.kind == SourceType::Kind::pointer && location.has_captures
+              ? calls_.bytes(point, location.where, space, "&" + written, type.size)
+              : calls_.object(point, location.where, type, written, space);
   edits_.wrap(expression.cursor,
               {start, rest + (is_result_used(expression) ? ", " + result : "") + ")"});
 }
@@ -122,10 +166,7 @@ void RecordedExpressions::record_write(const Expression& expression, std::string
 // A runtime may move a variable at a barrier unless a pointer leads to it. So its address is logged
 // whenever such a pointer is made, and the variables that have none can stay in registers.
 void RecordedExpressions::record_address(CXCursor expression, CXCursor object) {
-  CXCursor whole = without_transparent(object);
-  while (whole.kind == CXCursor_MemberRefExpr || whole.kind == CXCursor_ArraySubscriptExpr)
-    whole = without_transparent(operands_of(whole).at(0));
-  if (is_compound_literal(whole))
+  if (const CXCursor whole = whole_of(calls_.unit, object); is_compound_literal(whole))
     addressed_literals_.insert(whole); // The index has it once the walk is there.
   const auto lvalue = read_lvalue(calls_.unit, object);
   if (!lvalue || !lvalue->starts_at_variable())

@@ -12,6 +12,8 @@ public:
 
   // For each expression, before its operands.
   void record(const Expression& expression);
+  // Before its operands. Returns the statements that log its outputs.
+  std::string record_assembler(CXCursor statement);
 
   // If the expression only copies an object that may be partly unwritten, logs which one. Otherwise
   // the copy of a struct with one member set would seem to have them all.
@@ -20,6 +22,8 @@ public:
 private:
   bool is_result_used(const Expression& expression) const;
   bool gives_address(const Expression& expression) const;
+  bool is_recorded(const std::optional<Lvalue>& lvalue, const SourceType& type,
+                   CXCursor written) const;
   bool may_be_unwritten(const Lvalue& lvalue, const SourceType& type);
   Id add_point(Point::Kind kind, const Location& location, const SourceType& type);
   void record_write(const Expression& expression, std::string_view operation);

@@ -3,7 +3,9 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/layout.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/observe/instrument/guarded_recorder.hpp"
 #include "lib/observe/instrument/own_copies.hpp"
+#include "lib/observe/instrument/reached_functions.hpp"
 #include "lib/observe/instrument/recorded_expressions.hpp"
 #include "lib/observe/instrument/rewriter.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
@@ -18,14 +20,6 @@ namespace {
 
 using Kind = Statement::Kind;
 using Role = Expression::Role;
-
-CXCursor find_kernel(const TranslationUnit& unit, const std::string& name) {
-  for (const CXCursor function : children_of(unit.root()))
-    if (function.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(function) &&
-        name_of(function) == name && is_kernel(function))
-      return function;
-  throw Error("libclang finds no kernel '" + name + "' in the source");
-}
 
 // With "{.f = 1}" it is not known which member of a union gets the value.
 recording::UnionMembers initialized_members(const TranslationUnit& unit, CXCursor initializer) {
@@ -52,15 +46,9 @@ bool needs_parentheses(const Expression& expression) {
   return user && user->cursor.kind == CXCursor_CStyleCastExpr;
 }
 
-// Inlining such a function makes LLVM add llvm.experimental.noalias.scope.decl. It stays once the
-// log has had the pointer, and Oclgrind cannot run it.
-bool has_unaliased_pointer(CXCursor function) {
-  const auto is_restricted = [](CXCursor part) {
-    return part.kind == CXCursor_ParmDecl &&
-           clang_isRestrictQualifiedType(clang_getCanonicalType(clang_getCursorType(part)));
-  };
-  return clang_getCanonicalType(clang_getCursorResultType(function)).kind == CXType_Record ||
-         std::ranges::any_of(children_of(function), is_restricted);
+// Without "__generic", which cannot be written in every version of the language.
+std::string deduced_spelling(CXCursor variable) {
+  return spelling_of(clang_getCanonicalType(clang_getCursorType(variable)));
 }
 
 // A file may be gone, or may never have been one.
@@ -75,24 +63,23 @@ std::string text_if_readable(const std::string& file) {
 class Recorder final : public Hooks {
 public:
   Recorder(const TranslationUnit& unit, const RecorderSettings& settings)
-      : unit_(unit), kernel_(find_kernel(unit, settings.request.kernel)), rewriter_(unit.text()),
-        calls_(unit), edits_(calls_), expressions_(calls_, edits_) {
-    calls_.plan.program.language = settings.language;
+      : unit_(unit), settings_(settings), reached_(unit, settings.request.kernel),
+        rewriter_(unit.text()), calls_(unit), edits_(calls_), expressions_(calls_, edits_) {
+    calls_.plan.program.language = settings.dialect.language;
     calls_.plan.program.definitions = settings.definitions;
-    reach(kernel_);
     checks_ = make_checks(settings);
     calls_.checks = checks_.get();
+    if (!checks_->callees.empty() && !settings.request.checks.empty())
+      throw Error("a condition cannot call '" + *checks_->callees.begin() +
+                  "' in a launch that "
+                  "has a fault; --first fault shows that");
     for (const auto& [function, body] : function_bodies(unit))
       if (checks_->callees.contains(name_of(function)))
-        reach(function);
+        reached_.add(function);
   }
 
   Emitted emit() {
-    for (const CXCursor declaration : children_of(unit_.root()))
-      if (declaration.kind == CXCursor_FunctionDecl && is_users(declaration))
-        extend_parameters(declaration);
-    for (const CXCursor prototype : inner_prototypes_)
-      extend_parameters(prototype);
+    reached_.add_log_parameters(rewriter_);
     const Outline outline = walk(calls_.indexer, *this);
     for (const Function& function : outline.functions)
       if (!wants(function))
@@ -100,14 +87,17 @@ public:
     calls_.indexer.add_declared_types();
     for (recording::File& file : calls_.plan.program.files)
       file.text = text_if_readable(file.name);
-    for (const auto& [end, has_arguments] : unevaluated_calls_)
-      rewriter_.insert(end - 1, has_arguments ? ", 0, 0" : "0, 0");
+    reached_.complete_unevaluated_calls(rewriter_);
     const std::string program_variables = log_program_variables();
     const fs::path folder = data_folder() / "lib/observe/instrument";
-    return {read_text(folder / "recorder.cl") + read_text(folder / "unlogged.cl") +
-                calls_.definitions() + checks_->definitions() + rewriter_.result() +
-                program_variables,
-            recording::plan_to_bytes(calls_.plan)};
+    const RecorderText parts = {read_text(folder / "recorder.cl") +
+                                    read_text(folder / "unlogged.cl") + calls_.definitions() +
+                                    checks_->definitions(),
+                                rewriter_.result(), program_variables};
+    const std::string text = settings_.request.checks.empty()
+                                 ? parts.before + parts.program + parts.after
+                                 : add_checks(parts, settings_, calls_.plan);
+    return {text, recording::plan_to_bytes(calls_.plan)};
   }
 
 private:
@@ -121,73 +111,28 @@ private:
     case Sought::infinity:
       return float_checks(search.kind == Sought::nan, calls_, edits_);
     case Sought::condition:
-      return condition_checks(search.text, reached_, settings.check_conditions, calls_);
+      return condition_checks(search.text, reached_.all(), settings.check_conditions, calls_);
     case Sought::write:
-      return write_checks(kernel_, settings.request.parameter, calls_);
+      return write_checks(reached_.kernel(), settings.request.parameter, calls_);
     default:
       return std::make_unique<SearchChecks>();
     }
   }
 
-  void reach(CXCursor function) {
-    std::vector<CXCursor> waiting = {function};
-    while (!waiting.empty()) {
-      const CXCursor next = waiting.back();
-      waiting.pop_back();
-      if (!reached_.insert(next).second)
-        continue;
-      std::vector<CXCursor> inside;
-      for_each_descendant(next, [&](CXCursor cursor) { inside.push_back(cursor); });
-      for (const CXCursor cursor : inside) {
-        if (cursor.kind == CXCursor_BlockExpr)
-          throw calls_.error_at(span_of(cursor).begin, "cannot record a block, as in ^{ ... }");
-        if (cursor.kind == CXCursor_FunctionDecl)
-          inner_prototypes_.push_back(cursor);
-        if (const auto callee = own_callee(cursor)) {
-          waiting.push_back(*callee);
-          unevaluated_calls_[span_of(cursor).end] = clang_Cursor_getNumArguments(cursor) > 0;
-        }
-      }
-    }
-  }
-
-  bool is_chosen_kernel(CXCursor function) const { return clang_equalCursors(function, kernel_); }
-
-  void extend_parameters(CXCursor declaration) {
-    const CXCursor definition = clang_getCursorDefinition(declaration);
-    if (!reached_.contains(definition) ||
-        clang_Cursor_getNumArguments(declaration) != clang_Cursor_getNumArguments(definition))
-      return;
-    const auto tokens = unit_.tokens({name_offset(declaration), span_of(declaration).end});
-    const auto open = std::ranges::find(tokens, "(", &Token::text);
-    int depth = 0;
-    const auto close = std::find_if(open, tokens.end(), [&](const Token& token) {
-      depth += (token.text == "(") - (token.text == ")");
-      return depth == 0;
-    });
-    if (close == tokens.end())
-      throw calls_.error_at(span_of(declaration).begin, "cannot find this function's parameters");
-    std::string added = "__cldbg_log_t __cldbg_log, uint __cldbg_call";
-    if (is_chosen_kernel(definition))
-      added = "__global ulong* __cldbg_buffer";
-    else if (is_kernel(definition)) // It cannot take the private pointer of unlogged.cl.
-      added = "ulong __cldbg_log_address, uint __cldbg_call";
-    if (clang_Cursor_getNumArguments(definition) > 0)
-      rewriter_.insert(close->offset, ", " + added);
-    else
-      rewriter_.replace({open->end(), close->offset}, added);
+  bool is_chosen_kernel(CXCursor function) const {
+    return clang_equalCursors(function, reached_.kernel());
   }
 
   // The rewriter gets them at the function's end, when the first one's text is known.
   void insert(unsigned offset, std::string text) { inserted_.push_back({offset, std::move(text)}); }
 
-  bool wants(const Function& function) const override { return reached_.contains(function.cursor); }
+  bool wants(const Function& function) const override {
+    return reached_.all().contains(function.cursor);
+  }
 
   void enter_function(const Function& function) override {
     function_ = &function;
     copy_changed_parameters(unit_, function, rewriter_);
-    if (!function.is_kernel && has_unaliased_pointer(function.cursor))
-      rewriter_.insert(span_of(function.cursor).begin, "__attribute__((noinline)) ");
     parameter_calls_.clear();
     parameters_ = 0;
     inserted_ = {{function.entry, ""}};
@@ -204,10 +149,20 @@ private:
     const std::string reset = checks_->before_declaring(variable, declared_);
     if (statement && statement->kind == Kind::declaration)
       insert(statement->span.begin, reset);
+    if (statement && statement->kind == Kind::for_loop)
+      spell_out_deduced_type(variable);
     if (variable.is_parameter)
       declare_parameter(variable);
     else if (variable.has_initializer && variable.space == AddressSpace::constant)
       after_declaration_ += log_shared_variable(declared_, "__cldbg_first(__cldbg_log)");
+  }
+
+  // "__auto_type" takes no further declarator, and in a "for" the log needs one.
+  void spell_out_deduced_type(const Variable& variable) {
+    for (const Token& token : unit_.tokens({span_of(variable.cursor).begin, variable.scope.begin}))
+      if (token.text == "__auto_type")
+        rewriter_.replace({token.offset, token.end()},
+                          "__typeof__(" + deduced_spelling(variable.cursor) + ")");
   }
 
   const recording::Region* recorded_region(Id id) const {
@@ -266,7 +221,7 @@ private:
     const Id start = calls_.add_point({.kind = Point::Kind::enter, .site = function_->start_site});
     std::string text;
     if (is_kernel)
-      text += "__cldbg_begin(__cldbg_buffer, " + checks_->base() + "); ";
+      text += "__cldbg_begin_log(__cldbg_log_buffer, " + checks_->base() + "); ";
     else if (function_->is_kernel)
       text += "__cldbg_log_t __cldbg_log = (__cldbg_log_t)__cldbg_log_address; ";
     if (!returns_nothing()) // A variable may hide the type's name.
@@ -290,7 +245,7 @@ private:
   // The statements before a return that gives no value.
   std::string leave(Id point) {
     return calls_.mark(point) +
-           (is_chosen_kernel(function_->cursor) ? "; __cldbg_end(__cldbg_buffer); " : "; ");
+           (is_chosen_kernel(function_->cursor) ? "; __cldbg_end(__cldbg_log_buffer); " : "; ");
   }
 
   void enter_statement(const Statement& statement, const Scope& scope) override {
@@ -303,6 +258,8 @@ private:
       before = reach_site(statement.site, statement.span.begin, scope) + "; ";
     if (statement.kind == Kind::function_return)
       after = rewrite_return(statement, checks_at_end(statement.span.begin, scope));
+    if (statement.kind == Kind::assembler)
+      after = expressions_.record_assembler(statement.cursor);
     if (!before.empty() && (!statement.is_in_block || !after.empty())) {
       before = "{ " + before;
       after += " }";
@@ -324,14 +281,14 @@ private:
       rewriter_.replace(word, "");
       return " " + checks + leave(point) + "return;";
     }
-    rewriter_.replace(word, "__cldbg_result_t __cldbg_result =");
+    rewriter_.replace(word, "__cldbg_result_t __cldbg_returned =");
     edits_.wrap(values[0], {"(", ")"});
     const SourceType type = layout_of(result_type(), function_->cursor);
     if (type.kind == SourceType::Kind::other)
-      return " " + checks + calls_.mark(point) + "; return __cldbg_result;";
+      return " " + checks + calls_.mark(point) + "; return __cldbg_returned;";
     expressions_.track_copy(values[0], {point});
-    return " " + checks + calls_.object(point, "0", type, "__cldbg_result") +
-           "; return __cldbg_result;";
+    return " " + checks + calls_.object(point, "0", type, "__cldbg_returned") +
+           "; return __cldbg_returned;";
   }
 
   void leave_statement(const Statement& statement, const Scope& scope) override {
@@ -367,13 +324,13 @@ private:
                          unit_.tokens({initializer.span.end, statement.span.end}).size() == 1;
     edits_.wrap(initializer.cursor,
                 {"", is_last ? "; " + log
-                             : fmt::format(", **__cldbg_after_{} = ({}, (void*)0)", point, log)});
+                             : fmt::format(", **__cldbg_next_{} = ({}, (void*)0)", point, log)});
     expressions_.track_copy(initializer.cursor, {point});
   }
 
   bool enter_expression(const Expression& expression, const Scope& scope) override {
     if (expression.cursor.kind == CXCursor_CallExpr)
-      unevaluated_calls_.erase(expression.span.end);
+      reached_.note_evaluated(expression.cursor);
     if (expression.site != none)
       edits_.wrap(expression.cursor,
                   {reach_site(expression.site, expression.span.begin, scope) + ", ", ""});
@@ -397,11 +354,8 @@ private:
   }
 
   const TranslationUnit& unit_;
-  CXCursor kernel_;
-  CursorSet reached_;
-  // By their ends, with whether they have arguments. The walk leaves those in sizeof and its kin.
-  std::map<unsigned, bool> unevaluated_calls_;
-  std::vector<CXCursor> inner_prototypes_;
+  const RecorderSettings& settings_;
+  ReachedFunctions reached_;
   Rewriter rewriter_;
   LogCalls calls_;
   ExpressionEdits edits_;

@@ -8,8 +8,14 @@ namespace cldbg::instrument {
 
 struct RecorderSettings {
   recording::LogRequest request;
-  std::string language, definitions; // As in recording::Program.
+  Dialect dialect;
+  std::string definitions; // As in recording::Program.
   CheckConditions check_conditions;
+};
+
+// The program with the recorder's calls, and what those need before and after it.
+struct RecorderText {
+  std::string before, program, after;
 };
 
 // The program in which the kernel, and each function that it reaches, logs what it does. The kernel

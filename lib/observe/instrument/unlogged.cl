@@ -11,10 +11,10 @@ typedef struct {
 } __cldbg_search;
 typedef __private __cldbg_search* __cldbg_log_t;
 
-#define __cldbg_begin(buffer, base) \
+#define __cldbg_begin_log(buffer, base) \
   __cldbg_skip_other_groups(buffer) \
-  __cldbg_search __cldbg_state = {0, base + buffer[2], buffer[3]}; \
-  __cldbg_log_t __cldbg_log = &__cldbg_state
+  __cldbg_search __cldbg_searched = {0, base + buffer[2], buffer[3]}; \
+  __cldbg_log_t __cldbg_log = &__cldbg_searched
 
 void __cldbg_note(__cldbg_log_t search, int found) {
   search->found |= found;
@@ -32,7 +32,7 @@ void __cldbg_copied(__cldbg_log_t search, ulong where, ulong stride, ulong count
       __cldbg_wrote(search, where + at * stride * size, size);
 }
 
-void __cldbg_report(__global ulong* buffer, int found) {
+void __cldbg_tally(__global ulong* buffer, int found) {
   if (!found)
     return;
   uint id = 0;
@@ -42,7 +42,7 @@ void __cldbg_report(__global ulong* buffer, int found) {
   atomic_min(tally, id);
   atomic_inc(tally + 1);
 }
-#define __cldbg_end(buffer) __cldbg_report(buffer, __cldbg_log->found)
+#define __cldbg_end(buffer) __cldbg_tally(buffer, __cldbg_log->found)
 
 #define __cldbg_mark(log, point) (void)0
 #define __cldbg_value(log, point, where, bits) (void)0

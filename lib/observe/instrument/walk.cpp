@@ -1,6 +1,7 @@
 #include "lib/observe/instrument/walk.hpp"
 
-#include "lib/observe/instrument/barriers.hpp"
+#include "lib/observe/instrument/assembler.hpp"
+#include "lib/observe/instrument/statement_forms.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
 #include "lib/opencl/source/inspect/type_names.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
@@ -15,50 +16,6 @@ namespace {
 using Kind = Statement::Kind;
 using Role = Expression::Role;
 using SiteKind = recording::Site::Kind;
-
-Kind kind_of(CXCursor statement) {
-  switch (statement.kind) {
-  // clang-format off
-  case CXCursor_CompoundStmt: return Kind::block;
-  case CXCursor_CaseStmt: case CXCursor_DefaultStmt: case CXCursor_LabelStmt: return Kind::label;
-  case CXCursor_DeclStmt: return Kind::declaration;
-  case CXCursor_IfStmt: return Kind::if_else;
-  case CXCursor_SwitchStmt: return Kind::switch_cases;
-  case CXCursor_ForStmt: case CXCursor_CXXForRangeStmt: return Kind::for_loop;
-  case CXCursor_WhileStmt: return Kind::while_loop;
-  case CXCursor_DoStmt: return Kind::do_loop;
-  case CXCursor_ReturnStmt: return Kind::function_return;
-  case CXCursor_BreakStmt: case CXCursor_ContinueStmt: case CXCursor_GotoStmt: return Kind::jump;
-  default: return clang_isExpression(statement.kind) ? Kind::expression : Kind::other;
-    // clang-format on
-  }
-}
-
-// libclang shows a loop with "#pragma unroll" or an attribute inside a statement without a kind.
-CXCursor without_attributes(CXCursor statement) {
-  if (statement.kind != CXCursor_UnexposedStmt)
-    return statement;
-  const std::vector<CXCursor> inner = children_of(statement);
-  return inner.size() == 1 ? inner[0] : statement;
-}
-
-bool has_initializer(CXCursor declaration) {
-  return declaration.kind == CXCursor_VarDecl &&
-         !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration));
-}
-
-// Like gdb, do not stop at what makes no code.
-bool makes_code(const Statement& statement) {
-  if (statement.kind == Kind::declaration)
-    return std::ranges::any_of(children_of(statement.cursor), has_initializer);
-  return statement.kind != Kind::block && statement.kind != Kind::label &&
-         statement.cursor.kind != CXCursor_NullStmt;
-}
-
-bool holds_statements(Kind kind) {
-  return kind == Kind::label || kind == Kind::if_else || kind == Kind::switch_cases ||
-         kind == Kind::for_loop || kind == Kind::while_loop;
-}
 
 // sizeof and vec_step do not evaluate their operand, and a block or a lambda is walked by itself.
 bool has_evaluated_operands(CXCursor expression) {
@@ -78,15 +35,6 @@ bool ends_in_only_return(CXCursor body) {
   std::size_t returns = 0;
   for_each_descendant(body, [&](CXCursor it) { returns += it.kind == CXCursor_ReturnStmt; });
   return returns == 1 && children_of(body).back().kind == CXCursor_ReturnStmt;
-}
-
-// The block, or the statement with a head, in which what STATEMENT declares lives.
-Span block_around(const Statement& statement) {
-  const Statement* holder = &statement;
-  while (holder->kind == Kind::label ||
-         (holder->kind != Kind::block && !holder->is_loop() && !holds_statements(holder->kind)))
-    holder = holder->parent;
-  return holder->span;
 }
 
 // Without a loop's pragma, so that it starts at the statement's site.
@@ -110,7 +58,7 @@ public:
                  .name = name,
                  .cursor = cursor,
                  .body = braces,
-                 .entry = after_leading_pragmas(braces.begin + 1),
+                 .entry = after_leading_pragmas(unit_, braces.begin + 1),
                  .file = start.file,
                  .first_line = start.line,
                  .last_line = line_at(braces.end - 1),
@@ -178,7 +126,7 @@ private:
   Id add_site(const Statement& statement) {
     Span code = span_of(statement.cursor);
     if (statement.kind == Kind::if_else || statement.kind == Kind::switch_cases)
-      code.end = end_of_head(statement.cursor);
+      code.end = end_of_head(unit_, statement.cursor);
     else if (statement.last_line == statement.first_line)
       code.end = code.begin + 1;
     return add_site(SiteKind::statement, code,
@@ -203,74 +151,8 @@ private:
 
   unsigned line_at(unsigned offset) const { return unit_.place_at(offset).line; }
 
-  // OFFSET, unless a floating-point pragma follows, which must stay first in its block.
-  unsigned after_leading_pragmas(unsigned offset) const {
-    const std::string_view gap = unit_.text({offset, unit_.tokens_from(offset).front().offset});
-    std::size_t end = 0;
-    for (const char* pragma : {"FP_CONTRACT", "#pragma clang fp "})
-      if (const std::size_t at = gap.rfind(pragma); at != gap.npos)
-        end = std::max(end, gap.find("\n\n", at) + 1);
-    return offset + end;
-  }
-
-  // A loop's pragma is no token, so the loop starts right after the code before it.
-  unsigned start_of(CXCursor statement) const {
-    const unsigned own = span_of(statement).begin;
-    if (statement.kind != CXCursor_UnexposedStmt)
-      return own;
-    return after_leading_pragmas(unit_.tokens({0, own}).back().end());
-  }
-
-  // libclang leaves out the final semicolon, except a declaration's.
-  unsigned end_of(CXCursor written) const {
-    const unsigned end = span_of(written).end;
-    const auto rest = unit_.tokens_from(end);
-    if (rest.empty() || rest[0].text != ";" || unit_.text()[end - 1] == ';')
-      return end;
-    if (unit_.text()[end - 1] != '}')
-      return rest[0].end();
-    CXCursor last = without_attributes(written);
-    while (holds_statements(kind_of(last)))
-      last = without_attributes(children_of(last).back());
-    return last.kind == CXCursor_CompoundStmt ? end : rest[0].end();
-  }
-
-  // Where the parentheses after a statement's keyword end.
-  unsigned end_of_head(CXCursor statement) const {
-    int depth = 0;
-    for (const Token& token : unit_.tokens(span_of(statement))) {
-      depth += (token.text == "(") - (token.text == ")");
-      if (depth == 0 && token.text == ")")
-        return token.end();
-    }
-    return 0;
-  }
-
-  Statement describe(CXCursor written, const Statement* parent, bool is_in_block) const {
-    const CXCursor cursor = without_attributes(written);
-    const Span own = span_of(cursor);
-    const Place start = unit_.place_at(own.begin);
-    Statement statement = {.kind = kind_of(cursor),
-                           .cursor = cursor,
-                           .span = {start_of(written), end_of(written)},
-                           .parent = parent,
-                           .file = start.file,
-                           .first_line = start.line,
-                           .last_line = start.line,
-                           .is_in_block = is_in_block,
-                           .reaches_barrier = barriers_.within(cursor),
-                           .calls_own_function = barriers_.calls_own_function(cursor)};
-    statement.makes_code = makes_code(statement);
-    const bool is_simple = statement.kind == Kind::expression ||
-                           statement.kind == Kind::declaration ||
-                           statement.kind == Kind::function_return;
-    if (const Place end = unit_.place_at(own.end - 1); is_simple && end.file == start.file)
-      statement.last_line = std::max(start.line, end.line);
-    return statement;
-  }
-
   void walk_statement(CXCursor cursor, const Statement* parent, bool is_in_block) {
-    walk_statement(describe(cursor, parent, is_in_block));
+    walk_statement(describe(unit_, barriers_, cursor, parent, is_in_block));
   }
 
   void walk_statement(Statement statement) {
@@ -315,15 +197,20 @@ private:
       walk_statement(parts[0], &statement, false);
       walk_expression(parts.back(), Role::condition, statement);
       break;
-    default:
+    case Kind::assembler:
+      for (const AssemblerOperand& operand : assembler_operands(unit_, statement.cursor))
+        walk_expression(operand.cursor, Role::assembler_operand, statement);
+      break;
+    case Kind::jump:
+    case Kind::other:
       break;
     }
   }
 
   void walk_head_and_branches(const Statement& statement, const std::vector<CXCursor>& parts) {
-    const Span head = {span_of(statement.cursor).begin, end_of_head(statement.cursor)};
+    const Span head = {span_of(statement.cursor).begin, end_of_head(unit_, statement.cursor)};
     unsigned walked = 0; // C++ shows the variable in "while (int n = next())" as a condition too.
-    unsigned omitted_test = statement.kind == Kind::for_loop ? omitted_test_in(head) : 0;
+    unsigned omitted_test = statement.kind == Kind::for_loop ? omitted_test_in(unit_, head) : 0;
     for (const CXCursor part : parts) {
       const Span span = span_of(without_attributes(part));
       if (omitted_test && span.begin > omitted_test) {
@@ -339,30 +226,9 @@ private:
       else if (part.kind == CXCursor_VarDecl)
         declare(part, &statement, statement.span);
       else if (clang_isExpression(part.kind) && span.begin >= walked)
-        walk_expression(part, role_in_head(statement, head, span), statement);
+        walk_expression(part, role_in_head(unit_, statement, head, span), statement);
       walked = std::max(walked, span.end);
     }
-  }
-
-  // The second semicolon of "for (...;; ...)", or else 0.
-  unsigned omitted_test_in(Span head) const {
-    const auto tokens = unit_.tokens(head);
-    const auto first = std::ranges::adjacent_find(tokens, [](const Token& one, const Token& next) {
-      return one.text == ";" && next.text == ";";
-    });
-    return first == tokens.end() ? 0 : first[1].offset;
-  }
-
-  // libclang leaves out the parts that a "for" lacks, so the semicolons beside one tell which it
-  // is.
-  Role role_in_head(const Statement& statement, Span head, Span part) const {
-    const bool is_first = unit_.tokens({head.begin, part.begin}).back().text != ";";
-    const bool is_last = unit_.tokens_from(part.end).front().text != ";";
-    if (statement.kind != Kind::for_loop)
-      return is_last ? Role::condition : Role::loop_start;
-    if (is_first)
-      return Role::loop_start;
-    return is_last ? Role::loop_step : Role::condition;
   }
 
   void walk_expression(CXCursor cursor, Role role, const Statement& statement,
@@ -380,7 +246,7 @@ private:
         if (clang_isExpression(operand.kind)) {
           walk_expression(operand, Role::operand, statement, &expression);
         } else if (operand.kind == CXCursor_CompoundStmt) {
-          Statement block = describe(operand, &statement, false);
+          Statement block = describe(unit_, barriers_, operand, &statement, false);
           block.gives_value = true;
           walk_statement(block);
         }

@@ -32,7 +32,8 @@ struct Statement {
     do_loop,
     function_return,
     jump, // "break", "continue" and "goto".
-    other,
+    assembler,
+    other, // A lone semicolon, or what understood.hpp refuses.
   };
 
   Kind kind = Kind::other;
@@ -66,7 +67,8 @@ struct Expression {
     condition,  // Of an "if", a "switch" or a loop.
     loop_start, // The first part of a "for", unless that is a declaration.
     loop_step,  // Its third part.
-    operand,    // Part of another expression.
+    assembler_operand,
+    operand, // Part of another expression.
   };
 
   Role role = Role::operand;

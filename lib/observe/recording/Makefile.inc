@@ -5,11 +5,13 @@ libcldbg_a_SOURCES += \
 	lib/observe/recording/choice.cpp lib/observe/recording/choice.hpp \
 	lib/observe/recording/comparison.cpp lib/observe/recording/comparison.hpp lib/observe/recording/comparison_text.cpp \
 	lib/observe/recording/correspondence.cpp lib/observe/recording/correspondence.hpp \
+	lib/observe/recording/endings.cpp lib/observe/recording/endings.hpp \
 	lib/observe/recording/file.cpp lib/observe/recording/file.hpp \
 	lib/observe/recording/index.hpp \
 	lib/observe/recording/layout.cpp lib/observe/recording/layout.hpp \
 	lib/observe/recording/listing.cpp lib/observe/recording/listing.hpp \
 	lib/observe/recording/log_buffer.cpp lib/observe/recording/log_buffer.hpp \
+	lib/observe/recording/log_gap.cpp lib/observe/recording/log_gap.hpp \
 	lib/observe/recording/log_plan.cpp lib/observe/recording/log_plan.hpp \
 	lib/observe/recording/log_reader.cpp lib/observe/recording/log_reader.hpp \
 	lib/observe/recording/outputs.cpp lib/observe/recording/outputs.hpp \
@@ -21,6 +23,7 @@ libcldbg_a_SOURCES += \
 	lib/observe/recording/shared_memory.cpp lib/observe/recording/shared_memory.hpp \
 	lib/observe/recording/stops.cpp lib/observe/recording/stops.hpp \
 	lib/observe/recording/sought_element.cpp lib/observe/recording/sought_element.hpp \
+	lib/observe/recording/suspects.cpp lib/observe/recording/suspects.hpp \
 	lib/observe/recording/value.cpp lib/observe/recording/value.hpp \
 	lib/observe/recording/value_difference.cpp lib/observe/recording/value_difference.hpp \
 	lib/observe/recording/value_text.cpp lib/observe/recording/value_text.hpp
@@ -35,7 +38,7 @@ unit_tests_SOURCES += \
 fuzz-recording: fuzz_libraries = $(LDADD) -Wl,--allow-multiple-definition
 fuzz-recording: testsuite/self/fuzz/recording.cpp \
 		$(addprefix lib/observe/recording/,archive.cpp check.cpp comparison.cpp correspondence.cpp \
-		  file.cpp layout.cpp listing.cpp playback.cpp private_state.cpp recording.cpp \
-		  shared_memory.cpp value.cpp value_difference.cpp value_text.cpp) \
+		  endings.cpp file.cpp layout.cpp listing.cpp playback.cpp private_state.cpp recording.cpp \
+		  shared_memory.cpp suspects.cpp value.cpp value_difference.cpp value_text.cpp) \
 		lib/base/support/utf8.cpp $(fuzz_clc) $(fuzz_support) libcldbg.a
 	$(fuzz)

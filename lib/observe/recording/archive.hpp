@@ -21,7 +21,7 @@ constexpr auto last_value(SourceType::Kind) { return SourceType::Kind::other; }
 constexpr auto last_value(Region::Role) { return Region::Role::compound_literal; }
 constexpr auto last_value(DeclaredType::Kind) { return DeclaredType::Kind::definition; }
 constexpr auto last_value(Site::Kind) { return Site::Kind::function_end; }
-constexpr auto last_value(Event::Kind) { return Event::Kind::stray_write; }
+constexpr auto last_value(Event::Kind) { return Event::Kind::forget; }
 // clang-format on
 
 // T, or const T.
@@ -53,7 +53,8 @@ void fields(auto& archive, Like<Region> auto& it) {
   archive(it.role, it.name, it.spelling, it.type, it.size, it.space, it.function, it.place,
           it.outer, it.address, it.first_contents, it.changed_by_others);
   if (archive.version >= 3)
-    archive(it.lifetime.begin, it.lifetime.end, it.declared_type, it.is_unused);
+    archive(it.lifetime.begin, it.lifetime.end, it.declared_type, it.is_unused, it.last_checksum,
+            it.last_contents);
 }
 void fields(auto& archive, Like<Site> auto& it) {
   archive(it.kind, it.function, it.place, it.last_line, it.innermost);
@@ -67,7 +68,8 @@ void fields(auto& archive, Like<Program> auto& it) {
   archive(it.text, it.files, it.types, it.functions, it.regions, it.sites, it.language,
           it.definitions);
   if (archive.version >= 3)
-    archive(it.declared_types, it.conditions);
+    archive(it.declared_types, it.conditions, it.pointer_bits.added_to_local,
+            it.pointer_bits.added_to_private, it.pointer_bits.local_null);
 }
 
 class Encoder {

@@ -67,7 +67,7 @@ void check_region(const Program& program, Id id) {
                              ? type_size > 0 && !region.is_private()
                              : region.size == 0 || region.size == type_size;
   require(fits_type && is_whole(region.first_contents.size()) &&
-              is_whole(region.changed_by_others.size()),
+              is_whole(region.changed_by_others.size()) && is_whole(region.last_contents.size()),
           "a variable's contents do not fit its size");
 }
 
@@ -91,28 +91,41 @@ void check_and_index(Recording& recording, std::uint32_t work_item) {
   EventChecker checker(recording.program);
   std::uint64_t data = 0;
   std::size_t phase = 0;
+  std::uint32_t sub_phase = 0;
+  const auto note_incomplete = [&] {
+    recording.first_incomplete_phase =
+        std::min(recording.first_incomplete_phase.value_or(phase), phase);
+  };
   for (std::size_t at = 0; at < history.events.size(); ++at) {
     Event& event = history.events[at];
     checker.check(event);
     event.data = std::exchange(data, data + event.size);
-    phase += event.kind == Event::Kind::barrier;
-    if (event.changes_region() && !recording.program.regions[event.id].is_private()) {
+    if (event.kind == Event::Kind::barrier) {
+      ++phase;
+      sub_phase = 0;
+    } else if (event.kind == Event::Kind::sub_group_barrier) {
+      ++sub_phase;
+      history.sub_group = static_cast<Id>(event.offset);
+    } else if (event.kind == Event::Kind::gap) {
+      note_incomplete();
+    } else if (event.changes_region() && !recording.program.regions[event.id].is_private()) {
       recording.shared_changes.resize(std::max(recording.shared_changes.size(), phase + 1));
-      recording.shared_changes[phase].push_back({work_item, static_cast<std::uint32_t>(at)});
+      recording.shared_changes[phase].push_back(
+          {work_item, static_cast<std::uint32_t>(at), sub_phase});
     }
   }
   require(data == history.bytes.size() && data == history.is_defined.size(),
           "a work-item's data do not fit its events");
   if (history.events_left_out > 0)
-    recording.first_incomplete_phase =
-        std::min(recording.first_incomplete_phase.value_or(phase), phase);
+    note_incomplete();
 }
 
 } // namespace
 
 void EventChecker::check_order(const Event& event) {
   constexpr const char* fault = "a work-item's calls and returns do not nest";
-  const Id function = event.has_site() ? program_.sites[event.id].function : none;
+  const Id function =
+      event.has_site() || event.kind == Event::Kind::gap ? program_.sites[event.id].function : none;
   const bool must_enter = !std::exchange(has_started_, true) ||
                           std::exchange(is_calling_, event.kind == Event::Kind::call);
   require(must_enter == (event.kind == Event::Kind::enter), fault);
@@ -126,8 +139,13 @@ void EventChecker::check_order(const Event& event) {
 }
 
 void EventChecker::check(const Event& event) {
-  const bool may_lack_id = event.kind == Event::Kind::stray_write;
-  const std::size_t ids = event.has_site() ? program_.sites.size() : program_.regions.size();
+  const bool may_lack_id = event.kind == Event::Kind::stray_write || event.is_invalid() ||
+                           event.kind == Event::Kind::sub_group_barrier;
+  const std::size_t ids = event.has_site() || event.kind == Event::Kind::gap
+                              ? program_.sites.size()
+                              : program_.regions.size();
+  require(event.kind <= Event::Kind::failed_exchange || event.type == none,
+          "an event's data do not fit its type");
   require((event.id < ids || (may_lack_id && event.id == none)) &&
               (event.type < program_.types.size() || (event.type == none && event.size == 0)),
           "an event refers to something that is not there");
@@ -137,7 +155,9 @@ void EventChecker::check(const Event& event) {
     require(type_size > 0 && event.changed_size() > 0 && event.changed_size() % type_size == 0,
             "an event's data do not fit its type");
   }
-  if (event.changes_region())
+  if (event.kind == Event::Kind::forget)
+    require(program_.regions[event.id].is_private(), "an event writes outside its variable");
+  if (event.changes_region() || event.is_atomic())
     require(event.type != none &&
                 lies_within(event.offset, event.changed_size(), program_.regions[event.id].size),
             "an event writes outside its variable");
@@ -179,6 +199,9 @@ void check_and_index(Recording& recording) {
   recording.first_incomplete_phase.reset();
   for (std::uint32_t work_item = 0; work_item < recording.histories.size(); ++work_item)
     check_and_index(recording, work_item);
+  for (std::vector<EventPlace>& changes : recording.shared_changes)
+    if (!std::ranges::is_sorted(changes, {}, &EventPlace::sub_phase))
+      std::ranges::stable_sort(changes, {}, &EventPlace::sub_phase);
 }
 
 } // namespace cldbg::recording

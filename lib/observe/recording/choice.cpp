@@ -1,8 +1,11 @@
 #include "lib/observe/recording/choice.hpp"
 
+#include "lib/observe/recording/check.hpp"
 #include "lib/observe/recording/listing.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace cldbg::recording {
@@ -53,9 +56,46 @@ bool writes_to(const Program& program, const Event& event, const Element& elemen
          element.offset < event.offset + event.changed_size();
 }
 
+void stop_history(History& history, std::size_t count) {
+  if (count < history.events.size()) {
+    history.bytes.resize(history.events[count].data);
+    history.is_defined.resize(history.bytes.size());
+    history.events.resize(count);
+  }
+  std::erase_if(history.held, [&](const HeldCondition& held) { return held.events > count; });
+  history.events_left_out = 0;
+  history.is_stopped = true;
+}
+
+std::size_t barriers_before(const History& history, std::size_t count) {
+  return std::count_if(history.events.begin(),
+                       history.events.begin() + static_cast<std::ptrdiff_t>(count),
+                       [](const Event& event) { return event.kind == Event::Kind::barrier; });
+}
+
+bool has_gap(const History& history) {
+  return std::ranges::count(history.events, Event::Kind::gap, &Event::kind) > 0;
+}
+
+// Nothing unless the event is an access that the checks have reported, in whichever work-item.
+std::optional<std::size_t> fault_at(const Event& event, const std::vector<FoundFault>& faults) {
+  for (std::size_t at = 0; event.is_invalid() && at < faults.size(); ++at)
+    if (faults[at].is_access && faults[at].line == event.offset &&
+        faults[at].writes == (event.kind == Event::Kind::invalid_write))
+      return at;
+  return std::nullopt;
+}
+
 } // namespace
 
+std::string describe_fault(const FoundFault& fault) {
+  return fmt::format("work-item {}, at {}:{}, {}", format_sizes(fault.work_item),
+                     std::filesystem::path(fault.file).filename().string(), fault.line, fault.deed);
+}
+
 std::string describe_no_match(const Search& search) {
+  if (search.kind == Search::Kind::fault)
+    return "no work-item has an invalid access, an endless loop or a divergent barrier";
   if (search.breakpoints.size() > 1)
     return "no work-item stops at any of the breakpoints";
   if (!search.breakpoints.empty()) {
@@ -135,6 +175,50 @@ void choose_last_write(Recording& recording, const Search& search, const Finding
   if (finding.work_items > 1)
     recording.reason +=
         fmt::format(" It is one of {} work-items that write it.", finding.work_items);
+}
+
+std::size_t choose_fault(Recording& recording, const std::vector<FoundFault>& faults) {
+  std::size_t chosen = 0;
+  std::optional<std::size_t> first_phase;
+  for (std::size_t work_item = 0; work_item < recording.histories.size(); ++work_item) {
+    History& history = recording.histories[work_item];
+    const auto access = std::ranges::find_if(
+        history.events, [&](const Event& event) { return fault_at(event, faults).has_value(); });
+    if (access == history.events.end())
+      continue;
+    const std::size_t count = access - history.events.begin() + 1;
+    if (const std::size_t phase = barriers_before(history, count);
+        !first_phase || phase < *first_phase) {
+      first_phase = phase;
+      chosen = fault_at(*access, faults).value();
+      recording.chosen = work_item;
+    }
+    stop_history(history, count);
+  }
+  end_with_first_stop(recording);
+
+  FoundFault fault = faults[chosen];
+  if (const Sizes id = recording.global_id(recording.chosen); id != fault.work_item)
+    fault = {id, fault.file, fault.line, "makes an invalid access"};
+  recording.reason = "W" + describe_fault(fault).substr(1) + ".";
+  if (const History& history = recording.histories[recording.chosen];
+      history.is_stopped && history.events_left_out == 0)
+    choose_statement(recording, history.events.size());
+  else
+    recording.reason += " Its recording does not get there.";
+  return chosen;
+}
+
+void end_with_first_stop(Recording& recording) {
+  std::size_t last_phase = SIZE_MAX;
+  for (const History& history : recording.histories)
+    if (history.is_stopped && history.events_left_out == 0 && !has_gap(history))
+      last_phase = std::min(last_phase, barriers_before(history, history.events.size()));
+  for (History& history : recording.histories)
+    for (std::size_t at = 0, phase = 0; at < history.events.size(); ++at)
+      if (history.events[at].kind == Event::Kind::barrier && phase++ == last_phase)
+        stop_history(history, at);
+  check_and_index(recording);
 }
 
 } // namespace cldbg::recording

@@ -19,6 +19,18 @@ struct Element {
   std::uint64_t size = 0;
 };
 
+// What the checks have found: an invalid access, an endless loop or a divergent barrier.
+struct FoundFault {
+  Sizes work_item; // Its global id.
+  std::string file;
+  std::size_t line = 0;
+  std::string deed; // "reads out of bounds: ...".
+  bool is_access = false, writes = false;
+};
+
+// "work-item 2, at k.cl:6, reads out of bounds: ...".
+std::string describe_fault(const FoundFault& fault);
+
 // "no work-item makes a NaN".
 std::string describe_no_match(const Search& search);
 
@@ -32,5 +44,11 @@ void choose_match(Recording& recording, const Search& search, const Finding& fin
 // Another work-item of the group becomes the chosen one if it writes after a later barrier.
 void choose_last_write(Recording& recording, const Search& search, const Finding& finding,
                        const Element& element);
+// The chosen work-item has the first of FAULTS, but an invalid access in its group may come
+// earlier. The histories are made to end at the fault, which is returned as its place in the list.
+std::size_t choose_fault(Recording& recording, const std::vector<FoundFault>& faults);
+
+// Once the checks have stopped a work-item, its group's later phases mean nothing. This drops them.
+void end_with_first_stop(Recording& recording);
 
 } // namespace cldbg::recording

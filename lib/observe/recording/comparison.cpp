@@ -2,7 +2,9 @@
 
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/excerpt.hpp"
+#include "lib/observe/recording/endings.hpp"
 #include "lib/observe/recording/layout.hpp"
+#include "lib/observe/recording/suspects.hpp"
 #include "lib/observe/recording/value_difference.hpp"
 #include "lib/observe/recording/value_text.hpp"
 
@@ -12,12 +14,22 @@
 namespace cldbg::recording {
 namespace {
 
-// Where a private variable lies is the runtime's choice, and not something that the kernel does.
+// Where a private variable lies, and which sub-group a work-item is in, is the runtime's choice. An
+// invalid access is marked only in a run with checks. After a gap, the two are no longer in step.
 bool next_action(Playback& playback) {
   while (playback.next())
-    if (playback.event().kind != Event::Kind::address)
-      return true;
+    if (const Event& event = playback.event(); event.kind != Event::Kind::address &&
+                                               event.kind != Event::Kind::sub_group_barrier &&
+                                               !event.is_invalid())
+      return event.kind != Event::Kind::gap;
   return false;
+}
+
+// It has no further action, and has not come to its kernel's end.
+bool ends_early(const Playback& playback) {
+  const History& history = playback.history();
+  return history.events_left_out > 0 || history.is_stopped ||
+         (playback.position() > 0 && playback.event().kind == Event::Kind::gap);
 }
 
 std::string written_place(const Program& program, const Event& event) {
@@ -71,16 +83,15 @@ class WorkItemComparer {
 public:
   WorkItemComparer(const Recording& a, const Recording& b, std::size_t work_item,
                    const Correspondence& pairs, const Tolerance& tolerance,
-                   RecordingComparison& result)
+                   const Suspects& suspects, RecordingComparison& result)
       : program_(a.program), a_(a, work_item), b_(b, work_item), work_item_(work_item),
-        pairs_(pairs), tolerance_(tolerance), result_(result) {}
+        pairs_(pairs), tolerance_(tolerance), suspects_(suspects), result_(result) {}
 
   void compare() {
     while (!last_kind_ || *last_kind_ < Parting::Kind::exact) {
       const bool has_a = next_action(a_), has_b = next_action(b_);
       if (!has_a || !has_b) { // A whole history ends with its kernel's return.
-        result_.cut_short += (!has_a && a_.history().events_left_out > 0) ||
-                             (!has_b && b_.history().events_left_out > 0);
+        result_.cut_short += (!has_a && ends_early(a_)) || (!has_b && ends_early(b_));
         return;
       }
       if (statements_.empty() || do_the_same())
@@ -98,13 +109,15 @@ private:
     if (last_kind_ && kind <= *last_kind_)
       return;
     last_kind_ = kind;
+    const bool is_unexplained = kind == Parting::Kind::float_value || kind == Parting::Kind::exact;
     result_.partings.push_back(
-        {kind, work_item_, phase_, a_.position(), statements_.back(), detail});
+        {kind, work_item_, phase_, a_.position(), statements_.back(), detail,
+         is_unexplained ? suspects_.in(a_, work_item_, phase_, statements_.back()) : ""});
   }
 
   bool do_the_same() const {
     const Event &one = a_.event(), &other = b_.event();
-    if (one.kind != other.kind)
+    if (one.kind != other.kind && !(one.is_atomic() && other.is_atomic()))
       return false;
     if (one.has_site())
       return pairs_.is_same_site(one.id, other.id);
@@ -124,7 +137,7 @@ private:
       statements_.push_back(statements_.empty() ? event.id : statements_.back());
     else if (event.kind == Event::Kind::reach)
       statements_.back() = event.id;
-    else if (event.kind == Event::Kind::atomic && old_value(a_) != old_value(b_))
+    else if (event.is_atomic() && old_value(a_) != old_value(b_))
       compare_reordered_atomics();
     else if (const auto difference = find_difference(a_, b_, pairs_, tolerance_))
       part(event.is_result_used && event.kind == Event::Kind::write ? Parting::Kind::atomic
@@ -187,6 +200,7 @@ private:
   std::size_t work_item_;
   const Correspondence& pairs_;
   const Tolerance& tolerance_;
+  const Suspects& suspects_;
   RecordingComparison& result_;
   std::vector<Id> statements_; // The one that runs in each frame.
   std::size_t phase_ = 0;
@@ -202,8 +216,11 @@ RecordingComparison compare_recordings(const Recording& a, const Recording& b,
   for (const auto& [name, recording] : {std::pair{"A", &a}, {"B", &b}})
     for (const OutputChange& change : recording->output_changes)
       result.warnings.push_back(fmt::format("in {}, {}", name, describe_change(change)));
+  const Suspects suspects(a);
   for (std::size_t work_item = 0; work_item < a.histories.size(); ++work_item)
-    WorkItemComparer(a, b, work_item, pairs, tolerance, result).compare();
+    WorkItemComparer(a, b, work_item, pairs, tolerance, suspects, result).compare();
+  if (result.partings.empty())
+    compare_endings(a, b, pairs, tolerance, result);
   return result;
 }
 

@@ -24,13 +24,17 @@ struct Parting {
   std::size_t phase, position; // The barriers and the events before it.
   Id site;                     // A's statement.
   std::string detail;          // "q is 13 in A and 12.999999 in B (1 ULP)"
+  std::string suspect;         // A race or an unwritten value that may be the cause, as a sentence.
 };
 
 struct RecordingComparison {
   std::vector<Parting> partings; // By work-item.
   // A's statements whose atomics met other old values than B's, though the kernel ignores those.
   std::set<Id> reordered_atomics;
-  std::size_t cut_short = 0; // Work-items whose events end at a size limit before they part.
+  std::size_t cut_short = 0; // Work-items whose events end early, before they part.
+  // If no work-item parts: the lines that say which buffers end differently all the same, and why.
+  std::vector<std::string> endings;
+  bool has_unknown_ending = false; // A buffer's checksums differ, and its bytes are not there.
   std::vector<std::string> warnings;
 };
 

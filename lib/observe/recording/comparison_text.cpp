@@ -90,6 +90,10 @@ std::string verdict_on(const Recording& a, const RecordingComparison& comparison
   for (const Parting& parting : comparison.partings)
     gravest[parting.work_item] = parting.kind;
   const std::string all = counted(a.histories.size(), "work-item");
+  if (!comparison.endings.empty())
+    return fmt::format("The runs {} in their results, though the group's {} write the same "
+                       "recorded values.",
+                       comparison.has_unknown_ending ? "may differ" : "differ", all);
   if (gravest.empty())
     return fmt::format("No difference was found in the group's {}.", all);
   std::string counts;
@@ -116,7 +120,12 @@ void list_partings(const Recording& a, const RecordingComparison& comparison,
       say(heading_of(group[0]->kind));
     }
     list_group(a, group, most_details, say);
+    if (!group[0]->suspect.empty())
+      say("    " + group[0]->suspect);
   }
+  if (!comparison.endings.empty())
+    say("");
+  std::ranges::for_each(comparison.endings, say);
   if (!comparison.reordered_atomics.empty()) {
     say("");
     say("These atomics met other old values, as another order gives. The kernel ignores their "
@@ -128,8 +137,9 @@ void list_partings(const Recording& a, const RecordingComparison& comparison,
   for (const std::string& warning : comparison.warnings)
     say("warning: " + warning);
   if (comparison.cut_short > 0)
-    say(fmt::format("warning: the last events of {} lie past a size limit, and were not compared",
-                    counted(comparison.cut_short, "work-item")));
+    say(fmt::format(
+        "warning: the last events of {} lie past a size limit or a fault, and were not compared",
+        counted(comparison.cut_short, "work-item")));
   say(verdict_on(a, comparison));
 }
 

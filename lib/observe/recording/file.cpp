@@ -24,7 +24,7 @@ void fields(auto& archive, Like<HeldCondition> auto& it) {
 void fields(auto& archive, Like<History> auto& it) {
   archive(it.events, it.bytes, it.is_defined, it.events_left_out);
   if (archive.version >= 3)
-    archive(it.held);
+    archive(it.held, it.is_stopped);
 }
 void fields(auto& archive, Like<OutputChange> auto& it) {
   archive(it.name, it.elements, it.changed, it.first, it.largest_ulp, it.is_only_rounding,
@@ -35,16 +35,14 @@ void fields(auto& archive, Like<Recording> auto& it) {
           it.build_options, it.global, it.local, it.offset, it.group_origin, it.group_size,
           it.chosen, it.size_limit, it.output_changes, it.program, it.histories, it.chosen_event,
           it.reason);
+  if (archive.version >= 3)
+    archive(it.has_checks, it.warnings);
 }
 
 namespace {
 
 constexpr std::string_view signature = "cldbg-recording ";
 constexpr std::uintmax_t largest_file = std::uintmax_t{4} << 30;
-
-std::uint32_t checksum(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 // The recorder of version 2 let a variable live at the sites that have it in scope, and its events
 // rest on that.
@@ -64,6 +62,10 @@ void take_scopes_for_lifetimes(Program& program) {
 }
 
 } // namespace
+
+std::uint32_t checksum(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
 
 std::string seal(std::string_view body) {
   std::string bytes;

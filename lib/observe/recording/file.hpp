@@ -21,4 +21,6 @@ bool is_recording(const std::filesystem::path& file);
 void write_recording(const std::filesystem::path& file, const Recording& recording);
 Recording read_recording(const std::filesystem::path& file);
 
+std::uint32_t checksum(std::string_view bytes);
+
 } // namespace cldbg::recording

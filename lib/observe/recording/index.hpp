@@ -109,6 +109,10 @@ struct Region {
   std::string first_contents;
   // For each of those bytes, whether another work-group changed it. Empty if none did.
   std::vector<bool> changed_by_others;
+  // How a run without recording left a buffer, if there was such a run. The bytes are empty past
+  // the size limit, and if they are the first ones.
+  std::optional<std::uint32_t> last_checksum;
+  std::string last_contents;
 
   bool is_private() const { return space == AddressSpace::private_memory; }
 };

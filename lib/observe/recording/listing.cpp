@@ -31,6 +31,8 @@ public:
     end_row();
     if (const auto left_out = playback_.history().events_left_out)
       print_(fmt::format("({} left out)", counted(left_out, "further event")));
+    else if (playback_.history().is_stopped)
+      print_("(stopped here, because of a fault)");
   }
 
 private:
@@ -55,6 +57,17 @@ private:
     case Event::Kind::barrier:
     case Event::Kind::address:
       return;
+    case Event::Kind::invalid_read:
+      return note("an invalid read");
+    case Event::Kind::invalid_write:
+      return note("an invalid write");
+    case Event::Kind::failed_exchange:
+      return note(format_target(program_, event) + " stays " + value_of(event) +
+                  " (the exchange fails)");
+    case Event::Kind::gap:
+      end_row();
+      row_.reset();
+      return print_(fmt::format("({} left out)", counted(event.offset, "event")));
     default:
       if (event.size > 0)
         note(format_target(program_, event) + " = " + value_of(event) + remark_on(event));
@@ -106,7 +119,7 @@ private:
   }
 
   void note(const std::string& change) {
-    if (row_->depth != playback_.frames().size()) { // A call has returned.
+    if (!row_ || row_->depth != playback_.frames().size()) { // A call has returned.
       reach(*sites_[playback_.frames().size() - 1]);
       row_->is_chosen = row_->depth == chosen_depth_;
     }
@@ -173,8 +186,12 @@ void list_history(const Recording& recording, std::size_t work_item, const Print
 }
 
 void summarize(const Recording& recording, const PrintLine& print) {
-  std::uint64_t events = 0, left_out = 0, incomplete = 0, stray = 0;
+  std::uint64_t events = 0, left_out = 0, incomplete = 0, stray = 0, in_gaps = 0;
+  bool is_stopped = false;
   for (const History& history : recording.histories) {
+    is_stopped |= history.is_stopped;
+    for (const Event& event : history.events)
+      in_gaps += event.kind == Event::Kind::gap ? event.offset : 0;
     events += history.events.size();
     left_out += history.events_left_out;
     incomplete += history.events_left_out > 0;
@@ -189,10 +206,14 @@ void summarize(const Recording& recording, const PrintLine& print) {
                   format_sizes(recording.global_id(recording.chosen))));
   const std::string past_limit =
       fmt::format("warning: left out, past the --max-size of {} bytes:", recording.size_limit);
+  if (in_gaps > 0)
+    say(fmt::format("{} {} on the way to the statement that was found", past_limit,
+                    counted(in_gaps, "event")));
   if (left_out > 0)
     say(fmt::format("{} the last {} of {}", past_limit, counted(left_out, "event"),
                     counted(incomplete, "work-item")));
-  const bool is_whole_launch = recording.group_size == recording.global && left_out == 0;
+  const bool is_whole_launch =
+      recording.group_size == recording.global && left_out + in_gaps == 0 && !is_stopped;
   for (const Region& region : recording.program.regions) {
     if (region.role == Region::Role::argument_memory && region.space != AddressSpace::local &&
         region.first_contents.empty())
@@ -204,7 +225,11 @@ void summarize(const Recording& recording, const PrintLine& print) {
     say(fmt::format("warning: the group made {} out of bounds", counted(stray, "write")));
   for (const OutputChange& change : recording.output_changes)
     say("warning: " + describe_change(change));
-  if (recording.output_changes.empty())
+  for (const std::string& warning : recording.warnings)
+    say("warning: " + warning);
+  if (recording.has_checks)
+    say("The launch has a fault, so it ran only with checks, which skip each invalid access.");
+  else if (recording.output_changes.empty())
     say("The results are the same as without recording.");
 }
 

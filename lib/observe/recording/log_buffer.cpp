@@ -17,44 +17,63 @@ struct GroupHeader {
   GroupRange groups;
   std::array<Unit, 3> origin = {0, 0, 0};
   std::array<Unit, 3> size = {1, 1, 1};
+  Unit sought_offset = 0, sought_size = 0;
+  PointerBits pointer_bits;
 };
 
+// The entries follow it, and then WorkItemLog::last_in_gap if the work-item has a gap.
 struct PartHeader {
-  Unit used, needed, capacity, entries_left_out, is_first;
+  Unit used, needed, capacity, entries_left_out, is_first, is_stopped, is_faulty;
+  Unit gap_begin, gap_end, gap_at, entries_in_gap;
+  Unit sought, sought_size;
+  std::array<Unit, 2> found_at;
 };
 
 } // namespace
 
-LogBuffer::LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities)
+LogBuffer::LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities,
+                     LogGap gap)
     : origin_(std::move(group_origin)), size_(std::move(group_size)),
-      capacities_(std::move(capacities)), starts_{sizeof(GroupHeader) +
-                                                  capacities_.size() * sizeof(Unit)} {
-  for (const std::size_t capacity : capacities_)
-    starts_.push_back(starts_.back() + sizeof(PartHeader) + (capacity + 1) / 2 * sizeof(Unit));
+      capacities_(std::move(capacities)),
+      gap_(gap), starts_{sizeof(GroupHeader) + capacities_.size() * sizeof(Unit)} {
+  for (std::size_t at = 0; at < capacities_.size(); ++at)
+    starts_.push_back(starts_.back() + sizeof(PartHeader) +
+                      ((std::size_t{capacities_[at]} + 1) / 2 + points_in_gap(at)) * sizeof(Unit));
 }
 
-void LogBuffer::prepare(char* buffer, GroupRange groups) const {
-  GroupHeader group = {groups};
+void LogBuffer::prepare(char* buffer, const SearchBuffer& sought) const {
+  GroupHeader group = {
+      .groups = sought.groups, .sought_offset = sought.offset, .sought_size = sought.size};
   std::ranges::copy(origin_, group.origin.begin());
   std::ranges::copy(size_, group.size.begin());
   store(buffer, group);
   for (std::size_t at = 0; at < capacities_.size(); ++at) {
+    const LogGap gap = at == gap_.work_item ? gap_ : LogGap();
     store(buffer + sizeof group + at * sizeof(Unit), Unit{starts_[at] / sizeof(Unit)});
-    store(buffer + starts_[at], PartHeader{.capacity = capacities_[at], .is_first = at == 0});
+    store(buffer + starts_[at], PartHeader{.capacity = capacities_[at],
+                                           .is_first = at == 0,
+                                           .gap_begin = gap.begin,
+                                           .gap_end = gap.end});
+    std::fill(buffer + starts_[at + 1] - gap.points * sizeof(Unit), buffer + starts_[at + 1], 0);
   }
 }
 
-std::vector<WorkItemLog> LogBuffer::read(std::string_view buffer) const {
-  std::vector<WorkItemLog> logs;
+GroupLog LogBuffer::read(std::string_view buffer) const {
+  GroupLog group = {.pointer_bits = load<GroupHeader>(buffer.data()).pointer_bits};
   for (std::size_t at = 0; at < capacities_.size(); ++at) {
     const std::string_view part = buffer.substr(starts_[at]);
     const auto header = load<PartHeader>(part.data());
-    if (header.capacity != capacities_[at] || header.used > header.capacity)
+    if (header.capacity != capacities_[at] || header.used > header.capacity ||
+        (header.entries_in_gap > 0 && points_in_gap(at) == 0))
       throw damaged_recording("the kernel wrote over its log");
-    logs.push_back({std::string(part.substr(sizeof header, header.used * sizeof(Words))),
-                    header.needed, header.entries_left_out});
+    WorkItemLog& log = group.work_items.emplace_back(
+        WorkItemLog{std::string(part.substr(sizeof header, header.used * sizeof(Words))),
+                    header.needed, header.entries_left_out, header.is_stopped != 0, header.found_at,
+                    header.gap_at * sizeof(Words), header.entries_in_gap});
+    for (std::size_t left = points_in_gap(at); left > 0; --left)
+      log.last_in_gap.push_back(load<Unit>(&buffer[starts_[at + 1] - left * sizeof(Unit)]));
   }
-  return logs;
+  return group;
 }
 
 std::vector<Words> share_out(const std::vector<Words>& needs, std::size_t chosen, Words total) {

@@ -3,8 +3,9 @@
 // barrier.
 #pragma once
 
-#include "lib/opencl/launch/launch.hpp"
+#include "lib/observe/recording/recording.hpp"
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -33,25 +34,51 @@ struct SearchBuffer {
   Tally matches, constant_matches;
 };
 
+// The entries that one work-item leaves out of the middle of its log: those that end after BEGIN
+// words of all its entries, and no later than END.
+struct LogGap {
+  std::size_t work_item = 0;
+  std::uint64_t begin = 0, end = 0;
+  std::size_t points = 0; // Of the plan.
+};
+
 struct WorkItemLog {
   std::string entries;
   std::uint64_t needed = 0; // The words for all of its entries.
   std::uint64_t entries_left_out = 0;
+  bool is_stopped = false; // By the checks.
+  // The words that it had needed when a search's check held, and when one for a constant did.
+  std::array<std::uint64_t, 2> found_at = {};
+
+  std::size_t gap_at = 0; // In the bytes of ENTRIES.
+  std::uint64_t entries_in_gap = 0;
+  // For each point, 0 if the gap has no entry of it, and else 1 more than the last one's WHERE.
+  std::vector<std::uint64_t> last_in_gap;
+};
+
+struct GroupLog {
+  std::vector<WorkItemLog> work_items;
+  PointerBits pointer_bits;
 };
 
 class LogBuffer {
 public:
   // CAPACITIES has one for each work-item.
-  LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities);
+  LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities, LogGap gap = {});
 
   std::size_t bytes() const { return starts_.back(); }
-  // Writes only what the kernel reads.
-  void prepare(char* buffer, GroupRange groups) const;
-  std::vector<WorkItemLog> read(std::string_view buffer) const;
+  // Writes only what the kernel reads. SOUGHT has the groups, and the element of a search.
+  void prepare(char* buffer, const SearchBuffer& sought) const;
+  GroupLog read(std::string_view buffer) const;
 
 private:
+  std::size_t points_in_gap(std::size_t work_item) const {
+    return work_item == gap_.work_item ? gap_.points : 0;
+  }
+
   Sizes origin_, size_;
   std::vector<Words> capacities_;
+  LogGap gap_;
   std::vector<std::size_t> starts_; // Of each part, and then the end, in bytes.
 };
 

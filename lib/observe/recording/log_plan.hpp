@@ -34,6 +34,13 @@ struct Point {
     address,  // WHERE is the region's address.
     constant, // The same, with the region's value.
     copy,     // The value at WHERE goes to the receiver.
+    failed_exchange,
+    sub_group_barrier, // WHERE is the sub-group.
+
+    // With the checks in the program, each of their sites has one of these.
+    invalid_read,
+    invalid_write,
+    other_finding,
 
     // A search's check is true here.
     match,
@@ -60,6 +67,7 @@ struct Point {
   Id condition = none;        // For a match, the one of Program::conditions that holds.
   bool is_result_used = false;
   bool is_sum = false;
+  std::uint32_t line = 0; // Of an invalid access.
 };
 
 struct KernelParameter {
@@ -71,6 +79,7 @@ struct LogPlan {
   Program program;
   std::vector<Point> points;
   std::vector<KernelParameter> parameters;
+  std::string checks; // The encoded checks::Plan, if the request has asked for checks.
 };
 
 // What the emitter is asked for.
@@ -78,6 +87,7 @@ struct LogRequest {
   std::string kernel;
   Search search;
   std::uint32_t parameter = 0; // The one whose element the search names.
+  std::string checks;          // An encoded checks::PlanRequest, to have those in the program too.
 };
 
 std::string request_to_bytes(const LogRequest& request);

@@ -2,10 +2,14 @@
 
 #include "lib/observe/recording/archive.hpp"
 #include "lib/observe/recording/check.hpp"
+#include "lib/observe/recording/log_gap.hpp"
 #include "lib/observe/recording/private_state.hpp"
 
 #include <algorithm>
 #include <deque>
+#include <set>
+#include <tuple>
+#include <utility>
 
 namespace cldbg::recording {
 namespace {
@@ -13,11 +17,19 @@ namespace {
 // For each byte, whether it is defined.
 using Mask = std::vector<bool>;
 
+// Bytes of __local memory, each as its phase, its region and its offset.
+using PhaseBytes = std::set<std::tuple<std::size_t, Id, std::uint64_t>>;
+
 // What the work-items share while their logs are read.
 struct Group {
   const std::vector<Point>& points;
   const std::map<Id, Id>& memory_of;
   Program& program;
+  // Those that one work-item copies and another writes in the same phase. The logs are read one
+  // after the other, so such a byte may seem unwritten though the device had written it.
+  PhaseBytes& racing;
+  std::size_t phase = 0;
+  std::map<std::pair<Id, std::uint64_t>, const void*> copied_unwritten; // With who, if only one.
   std::map<Id, Mask> local_memory;
   bool is_incomplete = false; // Then any __local memory may have been written.
   std::map<std::pair<Id, UnionMembers>, Mask> type_masks;
@@ -58,21 +70,29 @@ void keep_only(Mask& mask, const Mask& defined) {
 class WorkItemReader {
 public:
   WorkItemReader(Group& group, const WorkItemLog& log)
-      : group_(group), program_(group.program), rest_(log.entries), checker_(program_),
+      : group_(group), program_(group.program), log_(log), rest_(log.entries), checker_(program_),
         state_(program_) {
     history.events_left_out = log.entries_left_out;
+    history.is_stopped = log.is_stopped;
   }
 
-  // False at the end of the log.
-  bool read_past_barrier() {
+  enum class Pause { sub_group_barrier, barrier, end };
+
+  Pause read_on() {
     while (!rest_.empty()) {
+      if (log_.entries_in_gap > 0 && log_.entries.size() - rest_.size() == log_.gap_at) {
+        cross_gap();
+        continue;
+      }
       const Entry entry = take_entry();
       read(entry);
       if (entry.point.kind == Point::Kind::barrier)
-        return true;
+        return Pause::barrier;
+      if (entry.point.kind == Point::Kind::sub_group_barrier)
+        return Pause::sub_group_barrier;
     }
     group_.is_incomplete |= history.events_left_out > 0;
-    return false;
+    return Pause::end;
   }
 
   History history;
@@ -126,10 +146,48 @@ private:
     state_.apply(history, history.events.emplace_back(event));
   }
 
+  // The history goes on at the first statement after the gap.
+  void cross_gap() {
+    std::vector<std::uint64_t> last = log_.last_in_gap;
+    group_.is_incomplete = true;
+    for (std::uint64_t count = log_.entries_in_gap; !rest_.empty(); ++count) {
+      const Entry entry = take_entry();
+      if (entry.point.kind != Point::Kind::reach) {
+        last[entry.id] = entry.where + 1;
+        continue;
+      }
+      for (const Event& event :
+           events_over_gap(program_, group_.points, history, {last, count, entry.point.site}))
+        add(event);
+      calls_.assign(state_.frames().size(), Call());
+      copies_.clear();
+      return;
+    }
+    history.events_left_out += log_.entries_in_gap;
+  }
+
+  void note_invalid(const Point& point) {
+    require(!calls_.empty());
+    const bool writes = point.kind == Point::Kind::invalid_write;
+    (writes ? calls_.back().skips_write : calls_.back().has_invalid_read) = true;
+    add({.kind = writes ? Event::Kind::invalid_write : Event::Kind::invalid_read,
+         .id = none,
+         .offset = point.line});
+  }
+
   void read(const Entry& entry) {
     const Point& point = entry.point;
     switch (point.kind) {
+    case Point::Kind::invalid_read:
+    case Point::Kind::invalid_write:
+      return note_invalid(point);
+    case Point::Kind::other_finding:
+      return;
+    case Point::Kind::sub_group_barrier:
+      return add({.kind = Event::Kind::sub_group_barrier, .id = none, .offset = entry.where});
     case Point::Kind::reach:
+      require(!calls_.empty());
+      calls_.back() = {calls_.back().point};
       return add({.kind = Event::Kind::reach, .id = point.site});
     case Point::Kind::barrier:
       return add({.kind = Event::Kind::barrier, .id = point.site});
@@ -167,16 +225,18 @@ private:
       require(entry.where < group_.points.size());
       add({.kind = Event::Kind::call, .id = group_.points[entry.where].site});
     }
-    calls_.push_back(calls_.empty() ? none : static_cast<Id>(entry.where));
+    calls_.push_back({calls_.empty() ? none : static_cast<Id>(entry.where)});
     add({.kind = Event::Kind::enter, .id = entry.point.site});
   }
 
   void leave(const Entry& entry) {
+    require(!calls_.empty());
     const Mask defined = defined_bytes(entry, {entry.id});
     add({.kind = Event::Kind::leave, .id = entry.point.site, .type = entry.point.type}, entry.data,
         defined);
-    if (calls_.back() != none && group_.points[calls_.back()].receiver.point != none)
-      copies_[group_.points[calls_.back()].receiver] = defined;
+    if (const Id call = calls_.back().point;
+        call != none && group_.points[call].receiver.point != none)
+      copies_[group_.points[call].receiver] = defined;
     calls_.pop_back();
   }
 
@@ -221,12 +281,19 @@ private:
     if (program_.regions[target.region].is_private()) {
       const Value value = state_.read(target.region, target.offset, target.size);
       for (std::size_t at = 0; at < mask.size(); ++at)
-        mask[at] = value.states[at] == ByteState::defined;
+        mask[at] = value.states[at] != ByteState::unwritten;
     } else if (program_.regions[target.region].space == AddressSpace::local &&
                !group_.is_incomplete) {
       const Mask& written = group_.local_mask(target.region);
-      for (std::size_t at = 0; at < mask.size(); ++at)
-        mask[at] = written[target.offset + at];
+      for (std::size_t at = 0; at < mask.size(); ++at) {
+        const std::uint64_t offset = target.offset + at;
+        mask[at] = written[offset] || group_.racing.contains({group_.phase, target.region, offset});
+        if (!mask[at]) {
+          auto& who =
+              group_.copied_unwritten.try_emplace({target.region, offset}, this).first->second;
+          who = who == this ? this : nullptr;
+        }
+      }
     }
     return mask;
   }
@@ -246,8 +313,10 @@ private:
       return {};
     const Mask& of_type = group_.mask_of(entry.point.type, entry.point.members);
     Mask mask(entry.data.size());
+    // An invalid read gives 0, and so what the statement makes of it means nothing.
+    const bool has_meaning = calls_.empty() || !calls_.back().has_invalid_read;
     for (std::size_t at = 0; at < mask.size(); ++at)
-      mask[at] = of_type[at % of_type.size()];
+      mask[at] = has_meaning && of_type[at % of_type.size()];
     if (const auto copied = copies_.extract(receiver))
       keep_only(mask, copied.mapped());
     return mask;
@@ -260,12 +329,17 @@ private:
       return;
     Receiver receiver = {entry.id};
     if (point.kind == Point::Kind::parameter) {
-      receiver = {calls_.back(), point.argument};
+      receiver = {calls_.back().point, point.argument};
       if (const auto memory = group_.memory_of.find(point.region); memory != group_.memory_of.end())
         program_.regions[memory->second].address = load<std::uint64_t>(entry.data.data());
     }
-    const Mask defined = defined_bytes(entry, receiver);
-    const std::size_t values = point.kind == Point::Kind::atomic ? 2 : 1;
+    Mask defined = defined_bytes(entry, receiver);
+    // Of a write that was not made, the log has only an assigned number.
+    const bool is_skipped = std::exchange(calls_.back().skips_write, false);
+    if (is_skipped && (point.kind != Point::Kind::write || point.form != Point::Form::value))
+      defined.assign(defined.size(), false);
+    const std::size_t values =
+        point.kind == Point::Kind::atomic || point.kind == Point::Kind::failed_exchange ? 2 : 1;
     std::size_t at = 0;
     for (const auto& target : targets_of(entry, entry.data.size() / values)) {
       const std::size_t size = point.lanes.empty() ? entry.data.size() : size_of_type(point);
@@ -273,17 +347,18 @@ private:
       const auto first = defined.begin() + static_cast<std::ptrdiff_t>(at);
       if (target)
         write_to(*target, point, entry.data.substr(at, size),
-                 Mask(first, first + static_cast<std::ptrdiff_t>(size)));
+                 Mask(first, first + static_cast<std::ptrdiff_t>(size)), is_skipped);
       at += size;
     }
   }
 
-  void write_to(const Target& target, const Point& point, std::string_view data, Mask defined) {
+  void write_to(const Target& target, const Point& point, std::string_view data, Mask defined,
+                bool is_skipped) {
     Event event = {.kind = Event::Kind::write,
                    .id = target.region,
                    .type = point.type,
                    .offset = target.offset};
-    if (!is_in_bounds(target)) {
+    if (is_skipped || !is_in_bounds(target)) {
       event.kind = Event::Kind::stray_write;
       return add(event, data.substr(0, target.size), defined);
     }
@@ -293,39 +368,60 @@ private:
       event.kind = Event::Kind::async_copy;
     if (point.kind == Point::Kind::atomic)
       event.kind = Event::Kind::atomic;
+    if (point.kind == Point::Kind::failed_exchange)
+      event.kind = Event::Kind::failed_exchange;
     event.is_result_used = point.is_result_used;
     event.is_sum = point.is_sum;
     add(event, data, defined);
-    if (program_.regions[target.region].space == AddressSpace::local) {
-      Mask& written = group_.local_mask(target.region);
-      for (std::size_t at = 0; at < target.size; ++at)
-        written[target.offset + at] = defined[at];
+    if (event.changes_region() && program_.regions[target.region].space == AddressSpace::local)
+      note_local_write(target, defined);
+  }
+
+  void note_local_write(const Target& target, const Mask& defined) {
+    Mask& written = group_.local_mask(target.region);
+    for (std::size_t at = 0; at < target.size; ++at) {
+      written[target.offset + at] = defined[at];
+      if (const auto copier = group_.copied_unwritten.find({target.region, target.offset + at});
+          defined[at] && copier != group_.copied_unwritten.end() && copier->second != this)
+        group_.racing.emplace(group_.phase, target.region, target.offset + at);
     }
   }
 
+  // A frame, and what has gone wrong in its statement.
+  struct Call {
+    Id point = none; // That of the call that made it, if that is known.
+    bool has_invalid_read = false, skips_write = false;
+  };
+
   Group& group_;
   Program& program_;
+  const WorkItemLog& log_;
   std::string_view rest_;
   EventChecker checker_;
   PrivateState state_;
-  std::vector<Id> calls_; // The point of the call that made each frame; none for the kernel's.
+  std::vector<Call> calls_;
   std::map<Receiver, Mask> copies_;
 };
 
-} // namespace
-
-LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
-                      const std::map<Id, Id>& memory_of, Program& program) {
-  check_program(program);
-  Group group{points, memory_of, program};
+// Phase by phase, as a work-item may copy what another wrote before a barrier.
+LoggedGroup read_group(const std::vector<WorkItemLog>& logs, Group group) {
+  using Pause = WorkItemReader::Pause;
   std::deque<WorkItemReader> readers;
-  std::vector<WorkItemReader*> running;
+  std::vector<WorkItemReader*> running, waiting;
   running.reserve(logs.size());
   for (const WorkItemLog& log : logs)
     running.push_back(&readers.emplace_back(group, log));
-  // Phase by phase, as a work-item may copy what another wrote before a barrier.
-  while (!running.empty())
-    std::erase_if(running, [](WorkItemReader* reader) { return !reader->read_past_barrier(); });
+  for (; !running.empty(); ++group.phase) {
+    while (!running.empty())
+      std::erase_if(running, [&](WorkItemReader* reader) {
+        const Pause pause = reader->read_on();
+        if (pause == Pause::barrier)
+          waiting.push_back(reader);
+        return pause != Pause::sub_group_barrier;
+      });
+    running.swap(waiting);
+    group.copied_unwritten.clear();
+  }
 
   LoggedGroup logged;
   for (WorkItemReader& reader : readers) {
@@ -333,6 +429,17 @@ LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Po
     logged.matches.push_back(std::move(reader.matches));
   }
   return logged;
+}
+
+} // namespace
+
+LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
+                      const std::map<Id, Id>& memory_of, Program& program) {
+  check_program(program);
+  PhaseBytes racing;
+  if (LoggedGroup logged = read_group(logs, {points, memory_of, program, racing}); racing.empty())
+    return logged;
+  return read_group(logs, {points, memory_of, program, racing});
 }
 
 } // namespace cldbg::recording

@@ -121,4 +121,11 @@ void note_other_groups(Recording& recording, Id region, std::string_view last_co
   recording.program.regions[region].changed_by_others = std::move(changed);
 }
 
+void note_earlier_groups(Region& buffer, std::string_view first, std::string_view contents) {
+  buffer.changed_by_others.resize(contents.size());
+  for (std::size_t at = 0; at < contents.size(); ++at)
+    if (first[at] != contents[at])
+      buffer.changed_by_others[at] = true;
+}
+
 } // namespace cldbg::recording

@@ -14,5 +14,7 @@ std::optional<OutputChange> compare_outputs(const std::string& name, const Eleme
 
 // Where a buffer does not end as the group left it, another group has changed it.
 void note_other_groups(Recording& recording, Id region, std::string_view last_contents);
+// The same, where the groups that ran before the recorded one have made CONTENTS of FIRST.
+void note_earlier_groups(Region& buffer, std::string_view first, std::string_view contents);
 
 } // namespace cldbg::recording

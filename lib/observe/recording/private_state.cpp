@@ -15,6 +15,7 @@ void PrivateState::apply(const History& history, const Event& event) {
     leave_function();
   switch (event.kind) {
   case Event::Kind::reach:
+  case Event::Kind::gap:
     move_to(event.id);
     break;
   case Event::Kind::call:
@@ -30,6 +31,10 @@ void PrivateState::apply(const History& history, const Event& event) {
     break;
   case Event::Kind::address:
     set_address(event.id, event.offset);
+    break;
+  case Event::Kind::forget:
+    instance_of(event.id).value =
+        Value::filled(program_->regions[event.id].size, ByteState::not_recorded);
     break;
   default:
     if (!event.changes_region() || !program_->regions[event.id].is_private())
@@ -117,13 +122,16 @@ Pointer PrivateState::find(AddressSpace space, std::uint64_t address) const {
 
 Pointer PrivateState::resolve(AddressSpace space, std::uint64_t address) const {
   Pointer pointer = find(space, address);
-  if (pointer.region == none && address == 0)
+  const PointerBits& bits = program_->pointer_bits;
+  if (pointer.region == none && address == (space == AddressSpace::local ? bits.local_null : 0))
     return {Pointer::Kind::null};
   // A generic pointer is listed as a private one.
   if (space == AddressSpace::private_memory)
-    for (const AddressSpace other : {AddressSpace::global, AddressSpace::local})
+    for (const auto& [other, added] : {std::pair{space, bits.added_to_private},
+                                       {AddressSpace::global, 0},
+                                       {AddressSpace::local, bits.added_to_local}})
       if (pointer.region == none)
-        pointer = find(other, address);
+        pointer = find(other, address - added);
   return pointer;
 }
 

@@ -14,6 +14,12 @@ struct TestedCondition {
   std::string text; // As the user wrote it.
 };
 
+// On a GPU, a generic pointer has other bits than the __local or private one that it was made of.
+struct PointerBits {
+  std::uint64_t added_to_local = 0, added_to_private = 0;
+  std::uint64_t local_null = 0;
+};
+
 // A program's index, with the text that its offsets count in. The recorder passes over the
 // functions that the kernel cannot reach.
 struct Program : Index {
@@ -21,6 +27,7 @@ struct Program : Index {
   std::string language;    // As -cl-std takes it.
   std::string definitions; // The macros and enumerators, for a debugger's expressions.
   std::vector<TestedCondition> conditions;
+  PointerBits pointer_bits;
 };
 
 struct Event {
@@ -40,6 +47,14 @@ struct Event {
     pixel,       // ID is an image parameter, OFFSET has the coordinates, and the data is a colour.
     address,     // From now on, the private variable ID lies at the address OFFSET.
     stray_write, // Out of the bounds of the region ID. If that is none, OFFSET is an address.
+
+    failed_exchange, // As "atomic", but it has only read.
+    // The checks have kept the work-item from making this access. OFFSET is its line.
+    invalid_read,
+    invalid_write,
+    sub_group_barrier, // OFFSET is the work-item's sub-group.
+    gap,               // OFFSET events are left out here, and the work-item is then at the site ID.
+    forget,            // Those events may have changed the private variable ID.
   };
 
   Kind kind = Kind::reach;
@@ -56,7 +71,9 @@ struct Event {
 
   bool has_site() const { return kind <= Kind::barrier; }
   bool changes_region() const { return kind >= Kind::write && kind <= Kind::async_copy; }
-  std::uint32_t changed_size() const { return kind == Kind::atomic ? size / 2 : size; }
+  bool is_atomic() const { return kind == Kind::atomic || kind == Kind::failed_exchange; }
+  bool is_invalid() const { return kind == Kind::invalid_read || kind == Kind::invalid_write; }
+  std::uint32_t changed_size() const { return is_atomic() ? size / 2 : size; }
   bool operator==(const Event&) const = default;
 };
 
@@ -78,6 +95,8 @@ struct History {
   std::vector<bool> is_defined;
   std::uint64_t events_left_out = 0; // After the last one, because of the size limit.
   std::vector<HeldCondition> held;   // In the order of the events.
+  bool is_stopped = false;           // It ends at a fault, which may be another work-item's.
+  Id sub_group = none;               // Not stored. It is known if it has a sub-group's barrier.
   bool operator==(const History&) const = default;
 };
 
@@ -95,6 +114,7 @@ struct OutputChange {
 struct EventPlace {
   std::uint32_t work_item;
   std::uint32_t event;
+  std::uint32_t sub_phase = 0; // How many barriers of its sub-group precede it in its phase.
 };
 
 struct Recording {
@@ -112,12 +132,16 @@ struct Recording {
   std::string reason;
   std::uint64_t size_limit = 0;
   std::vector<OutputChange> output_changes;
+  // A launch with a fault is recorded with the checks in it, and is never made without them.
+  bool has_checks = false;
+  std::vector<std::string> warnings;
 
   Program program;
   std::vector<History> histories; // For each work-item of the group; x counts fastest.
 
   // Not stored, but filled in by check.hpp. A phase is the time between two barriers.
-  // For each phase, the changes of memory that is not private, by work-item and then in order.
+  // For each phase, the changes of memory that is not private, by sub-phase, then by work-item,
+  // and then in order.
   std::vector<std::vector<EventPlace>> shared_changes;
   std::optional<std::size_t> first_incomplete_phase; // Where events start to be left out.
   // A file of version 2 has no declared types and no loops; lib/observe/instrument can add them.

@@ -8,6 +8,7 @@
 #include "lib/opencl/launch/numbers.hpp"
 
 #include <cassert>
+#include <fmt/core.h>
 
 namespace cldbg::recording {
 
@@ -24,11 +25,25 @@ std::vector<std::string> search_words(const Search& search) {
   // clang-format off
   case Search::Kind::nan: return {"--first", "nan"};
   case Search::Kind::infinity: return {"--first", "inf"};
+  case Search::Kind::fault: return {"--first", "fault"};
   case Search::Kind::condition: return {"--if", search.text};
   case Search::Kind::write: return {"--wrote", search.text};
   default: return {};
     // clang-format on
   }
+}
+
+std::string record_command_line(const RunOptions& run, const std::vector<std::string>& device,
+                                const std::vector<std::string>& task) {
+  Launch launch = run.launch;
+  launch.expectations.clear();
+  launch.tolerance = {};
+  std::vector<std::string> words = {"cldbg", "record"};
+  for (const auto& more :
+       {run_words({.file = run.file, .launch = launch, .debug = run.debug}), device, task})
+    words.insert(words.end(), more.begin(), more.end());
+  words.emplace_back("--print");
+  return shell_join(words);
 }
 
 } // namespace
@@ -47,13 +62,16 @@ void add_settings_options(OptionParser& parser, Settings& settings) {
     settings.search.text = text;
   };
   parser.option(
-      "--first", "nan|inf",
+      "--first", "nan|inf|fault",
       [seek](const std::string& word) {
+        if (word == "fault")
+          return seek(Search::Kind::fault, "");
         if (word != "nan" && word != "inf")
-          throw Error("--first takes nan or inf, not '" + excerpt(word) + "'");
+          throw Error("--first takes nan, inf or fault, not '" + excerpt(word) + "'");
         seek(word == "nan" ? Search::Kind::nan : Search::Kind::infinity, "");
       },
-      "Record the lowest work-item that makes such a value");
+      "Record the lowest work-item that makes such a value, or that has\n"
+      "an invalid access, an endless loop or a divergent barrier");
   parser.option(
       "--if", "EXPR", [seek](const std::string& text) { seek(Search::Kind::condition, text); },
       "Record the lowest work-item in which this OpenCL C expression becomes true");
@@ -83,6 +101,8 @@ Process recording_process(const Request& request, const Environment& environment
     task.insert(task.end(), {"--breakpoint", std::to_string(offset) + ":" + condition});
   if (settings.launch_number > 0)
     task.insert(task.end(), {"--launch", std::to_string(settings.launch_number)});
+  if (request.patience > Seconds(0))
+    task.insert(task.end(), {"--patience", fmt::format("{}", request.patience.count())});
   const RunOptions run = {.file = kernel_file_in(request.file),
                           .launch = request.launch,
                           .debug = request.debug,
@@ -94,17 +114,18 @@ std::string command_for_wrong_element(const RunOptions& run, const std::vector<s
                                       const Journal& journal) {
   const auto wrong = first_wrong_element(journal);
   assert(wrong);
-  Launch launch = run.launch;
-  launch.expectations.clear();
-  launch.tolerance = {};
-  std::vector<std::string> words = {"cldbg", "record"};
-  for (const auto& more :
-       {run_words({.file = run.file, .launch = launch, .debug = run.debug}), device})
-    words.insert(words.end(), more.begin(), more.end());
+  std::vector<std::string> task = {"--wrote", wrong->name};
   if (journal.launches_json.size() > 1)
-    words.insert(words.end(), {"--launch", std::to_string(wrong->launch)});
-  words.insert(words.end(), {"--wrote", wrong->name, "--print"});
-  return shell_join(words);
+    task.insert(task.begin(), {"--launch", std::to_string(wrong->launch)});
+  return record_command_line(run, device, task);
+}
+
+std::string command_for_fault(const RunOptions& run, const std::vector<std::string>& device,
+                              Seconds timeout) {
+  std::vector<std::string> task = {"--first", "fault"};
+  if (timeout > Seconds(0))
+    task.insert(task.end(), {"--timeout", fmt::format("{}", timeout.count())});
+  return record_command_line(run, device, task);
 }
 
 } // namespace cldbg::recording

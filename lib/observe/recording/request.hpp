@@ -30,6 +30,8 @@ struct Request {
   bool debug = false; // Build and run as under a debugger.
   Settings settings;
   std::string journal;
+  // How long the launch may take before its loops count as endless; 0 for as long as in a check.
+  Seconds patience{0};
 };
 
 // The process that writes the recording, on the device that ENVIRONMENT chooses. Its status is that
@@ -41,5 +43,8 @@ Process recording_process(const Request& request, const Environment& environment
 // run has one. DEVICE has the options that chose the device.
 std::string command_for_wrong_element(const RunOptions& run, const std::vector<std::string>& device,
                                       const Journal& journal);
+// The one that finds why a run has crashed, or has not ended within TIMEOUT.
+std::string command_for_fault(const RunOptions& run, const std::vector<std::string>& device,
+                              Seconds timeout);
 
 } // namespace cldbg::recording

@@ -14,7 +14,7 @@ struct Breakpoint {
 };
 
 struct Search {
-  enum class Kind { by_id, nan, infinity, condition, write };
+  enum class Kind { by_id, nan, infinity, condition, write, fault };
 
   Kind kind = Kind::by_id;
   std::string text; // The condition, or the element that is written, as the user gave it.

@@ -18,6 +18,7 @@ libcldbg_clang_a_SOURCES = \
 	lib/opencl/source/inspect/layout_checks.cpp lib/opencl/source/inspect/layout_checks.hpp \
 	lib/opencl/source/inspect/linking.cpp lib/opencl/source/inspect/linking.hpp \
 	lib/opencl/source/inspect/parsed_source.cpp lib/opencl/source/inspect/parsed_source.hpp \
+	lib/opencl/source/inspect/plain_forms.cpp lib/opencl/source/inspect/plain_forms.hpp \
 	lib/opencl/source/inspect/preprocess.cpp lib/opencl/source/inspect/preprocess.hpp \
 	lib/opencl/source/inspect/runtime_names.cpp lib/opencl/source/inspect/runtime_names.hpp \
 	lib/opencl/source/inspect/source_lines.cpp lib/opencl/source/inspect/source_lines.hpp \

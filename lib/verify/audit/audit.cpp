@@ -8,6 +8,7 @@
 #include "lib/harness/results/causes.hpp"
 #include "lib/harness/results/sum.hpp"
 #include "lib/host/cldbg_host.h"
+#include "lib/observe/check/faults.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
@@ -193,14 +194,18 @@ private:
               SharedRecording& shared, const std::function<void()>& go_on) const {
     shared.file = scratch_.path() / std::to_string(recordings_.size());
     const fs::path journal = shared.file.string() + ".journal";
-    Process process = recording::recording_process(
-        {.file = test.file,
-         .launch = with_build_option(test, settings, settings_.optimised ? "" : "-cl-opt-disable"),
-         .settings = {.output = shared.file,
-                      .launch_number = launches_.at(test.name).number,
-                      .size_limit = recording_size_limit},
-         .journal = journal},
-        settings.environment);
+    // The debugger runs the kernel without checks, and so must the recorder.
+    Launch launch = with_build_option(test, settings, settings_.optimised ? "" : "-cl-opt-disable");
+    for (const checks::Kind kind : checks::fault_kinds)
+      launch.allowed.emplace_back(checks::names_of(kind).key);
+    Process process =
+        recording::recording_process({.file = test.file,
+                                      .launch = launch,
+                                      .settings = {.output = shared.file,
+                                                   .launch_number = launches_.at(test.name).number,
+                                                   .size_limit = recording_size_limit},
+                                      .journal = journal},
+                                     settings.environment);
     process.environment.merge(kernel_cache_environment(settings.kernel_cache));
     process.timeout = settings.job_timeout;
     process = runner_on(settings.board, std::move(process));

@@ -58,11 +58,12 @@ kernel void k() {
 int one($log_t $log, uint $call);
 void unused(void) ;
 int one($log_t $log, uint $call) {typedef int $result_t; $value(0, $call, 0);  )"
-      "{ $mark(1); $result_t $result = (1); $value(2, 0, $result); return $result; } $mark(3); }\n"
-      "kernel void k(__global ulong* $buffer) {$begin($buffer, 0); $value(4, 0, 0); "
+      "{ $mark(1); $result_t $returned = (1); $value(2, 0, $returned); return $returned; } "
+      "$mark(3); }\n"
+      "kernel void k(__global ulong* $log_buffer) {$begin_log($log_buffer, 0); $value(4, 0, 0); "
       R"(
   $mark(5); one(6);
-$mark(7); $end($buffer); }
+$mark(7); $end($log_buffer); }
 void $program_variables($log_t $log) { }
 )");
 }
@@ -104,7 +105,7 @@ TEST(Recorder, FollowsUnusualSyntax) {
 
 TEST(Recorder, LogsEachInitialValueBeforeTheNext) {
   EXPECT_EQ(recorded_line("", "int a = 1, b[] = {a};"),
-            "$mark(2); int a = 1, **$after_3 = ($value(3, 0, a), (void*)0), b[] = {a}; $bytes(4, "
+            "$mark(2); int a = 1, **$next_3 = ($value(3, 0, a), (void*)0), b[] = {a}; $bytes(4, "
             "0, &b, 4);");
 }
 

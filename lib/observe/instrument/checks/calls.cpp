@@ -38,6 +38,10 @@ std::string note_of_handle(CXCursor handle, CheckedProgram& program) {
 }
 
 Value checked_call(CXCursor call, Expressions& expressions) {
+  if (name_of(call) == "__cldbg_unchecked") { // See guarded_recorder.cpp.
+    expressions.code.step(expressions.as_written(call));
+    return {};
+  }
   const auto callee = own_callee(call);
   if (!callee)
     return checked_builtin(call, expressions);

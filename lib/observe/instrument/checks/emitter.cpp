@@ -1,6 +1,7 @@
 #include "lib/observe/instrument/checks/emitter.hpp"
 
 #include "lib/observe/instrument/checks/statements.hpp"
+#include "lib/observe/instrument/understood.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
 #include "lib/opencl/source/line_directive.hpp"
 
@@ -47,6 +48,8 @@ public:
       : unit_(unit), kernel_(functions.back()), reached_(functions.begin(), functions.end()),
         program_(unit, request, functions, lists_roots), collectives_(program_, functions),
         rewriter_(unit.text()) {
+    for (const CXCursor function : functions)
+      require_understood(unit, function, "check");
     walk(unit_, *this);
   }
 

@@ -150,8 +150,6 @@ Value Expressions::value(CXCursor expression) {
     code.step(text);
     return result;
   }
-  case CXCursor_GenericSelectionExpr:
-    throw program.refusal(expression, "_Generic");
   default:
     throw program.refusal(expression, "an expression of the kind " +
                                           take(clang_getCursorKindSpelling(expression.kind)));

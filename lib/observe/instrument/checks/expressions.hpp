@@ -37,9 +37,10 @@ public:
   // Warns if OPERAND, of type FROM, is a floating number that TO cannot hold.
   Value converted(Value operand, const SourceType& from, const SourceType& to, CXCursor cursor);
 
+  Target target(CXCursor expression);
+
 private:
   // targets.cpp
-  Target target(CXCursor expression);
   Target selected_from(CXCursor base);
   Target member(CXCursor expression);
   Target element(CXCursor expression);

@@ -84,11 +84,11 @@ __cldbg_inlined void __cldbg_leave_scope(__cldbg_me_t me, uint scope) {
 /* A loop is cut off when it has made too many turns, with those of the loops inside it. So an
    endless loop is cut before one that holds it. All other loops of the launch then end too. */
 __cldbg_called int __cldbg_must_stop(__cldbg_state_t state, __cldbg_state_t findings, ulong who,
-                                     ulong turns, uint site) {
-  if (state->is_cut || !site || turns <= state->most_turns)
+                                     ulong start, ulong turns, uint site) {
+  if (state->is_cut || !site || turns - start <= state->most_turns)
     return state->is_cut;
   if (findings) {
-    __cldbg_log(state, site, 0, who, who, __cldbg_fault_cut, 0, state->most_turns, 0);
+    __cldbg_log(state, site, 0, who, who, __cldbg_fault_cut, 0, state->most_turns, start);
     state->is_cut = 1;
   }
   return 1;
@@ -96,7 +96,7 @@ __cldbg_called int __cldbg_must_stop(__cldbg_state_t state, __cldbg_state_t find
 
 __cldbg_inlined int __cldbg_goes_on(__cldbg_me_t me, ulong start, uint site) {
   if (me->is_stopped ||
-      __cldbg_must_stop(me->state, me->findings, me->who, me->turns - start, site))
+      __cldbg_must_stop(me->state, me->findings, me->who, start, me->turns, site))
     __cldbg_stop(me);
   return !me->is_stopped;
 }

@@ -78,8 +78,6 @@ Value Expressions::unary(CXCursor expression) {
   if (operation == "++" || operation == "--")
     return update(expression, operation.substr(1), span_of(operand).end < span_of(expression).end);
   const Value own = value(operand);
-  if (operation == "__extension__")
-    return own;
   if (const SourceType type = layout_of_value(expression);
       operation == "-" && has_integer_lanes(type))
     return arithmetic("-", {"((" + type.name + ")0)"}, own, type, expression);

@@ -89,12 +89,8 @@ void CheckedFunction::enter_statement(const Statement& statement, const Scope&) 
   OpenStatement& open = open_.emplace_back(
       OpenStatement{&statement, &insert(statement.span.begin), "", variables_.size()});
   const CXCursorKind kind = statement.cursor.kind;
-  if (kind == CXCursor_GCCAsmStmt)
-    throw program_.refusal(statement.cursor, "inline assembler");
-  if (statement.kind == StatementKind::other && kind != CXCursor_NullStmt &&
-      !(kind == CXCursor_UnexposedStmt && children_of(statement.cursor).empty()))
-    throw program_.refusal(statement.cursor,
-                           "a statement of the kind " + take(clang_getCursorKindSpelling(kind)));
+  if (statement.kind == StatementKind::assembler)
+    check_assembler(open);
   if (statement.is_loop())
     begin_loop(open);
   if (kind == CXCursor_GotoStmt)
@@ -136,6 +132,8 @@ void CheckedFunction::leave_statement(const Statement& statement, const Scope&) 
 
 // The walk enters only an expression that holds statements.
 bool CheckedFunction::enter_expression(const Expression& expression, const Scope&) {
+  if (expression.role == ExpressionRole::assembler_operand)
+    return false;
   if (expression.cursor.kind == CXCursor_StmtExpr)
     first_edits_.push_back(edits_.size());
   open_expressions_ += !expression.parent;
@@ -148,7 +146,7 @@ void CheckedFunction::leave_expression(const Expression& expression, const Scope
         take_edited(expression.span, first_edits_.back()), std::exchange(block_value_, {})};
     first_edits_.pop_back();
   }
-  if (expression.parent)
+  if (expression.parent || expression.role == ExpressionRole::assembler_operand)
     return;
   program_.statement = {expression.statement.file, expression.statement.first_line};
   edit(expression.span, translate(expression));

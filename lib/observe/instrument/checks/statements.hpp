@@ -57,6 +57,9 @@ private:
   std::string returned(CXCursor expression);
   std::string leaving() const;
 
+  // inline_assembler.cpp
+  void check_assembler(OpenStatement& open);
+
   // control.cpp
   void begin_loop(OpenStatement& loop);
   std::string loop_condition(OpenStatement& loop, std::string holds);

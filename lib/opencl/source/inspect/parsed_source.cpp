@@ -5,6 +5,7 @@
 #include "lib/opencl/source/inspect/declarations.hpp"
 #include "lib/opencl/source/inspect/definitions.hpp"
 #include "lib/opencl/source/inspect/layout_checks.hpp"
+#include "lib/opencl/source/inspect/plain_forms.hpp"
 #include "lib/opencl/source/inspect/source_lines.hpp"
 #include "lib/opencl/source/line_directive.hpp"
 
@@ -39,6 +40,8 @@ Dialect dialect_of(const Preprocessed& source) {
     else if (runtime.defines(name) && !runtime.renames(name))
       dialect.macros +=
           "#ifndef " + name + "\n#define " + name + " " + runtime.defined().at(name) + "\n#endif\n";
+  if (has_asm_keyword(source.text))
+    dialect.macros += "#define asm __asm__\n";
   return dialect;
 }
 
@@ -61,7 +64,7 @@ ParsedSource::ParsedSource(const Compilation& compilation, const InspectRequest&
                            const fs::path& scratch)
     : compilation_(compilation), request_(request),
       source_(preprocess(compilation, request, scratch)), dialect_(dialect_of(source_)),
-      unit_(source_.text, dialect_) {}
+      unit_(with_plain_forms(source_.text, dialect_), dialect_) {}
 
 void ParsedSource::require_understood() const {
   if (const std::vector<std::string> errors = unit_.errors(); !errors.empty())
