@@ -42,7 +42,8 @@ Words debug_words(const std::string& file, const DeviceChoice& choice) {
 // On a GPU the runner outlives a crash, and the runtime reports a failed kernel.
 bool has_crashed_or_hung(const Journal& journal) {
   return journal.failure && journal.failure->stage == "launch" &&
-         (!journal.finished || journal.failure->cause.find("the kernel failed") != std::string::npos);
+         (!journal.finished ||
+          journal.failure->cause.find("the kernel failed") != std::string::npos);
 }
 
 int print_report(const checks::Report& report, const RunOptions& run, const Words& debug) {
@@ -161,7 +162,8 @@ int run_command(const Words& all_words) {
                recording::command_for_wrong_element(options, choice.words(), *run.journal));
   }
   if (run.journal && has_crashed_or_hung(*run.journal) && !is_saved_program(options.file))
-    fmt::print(stderr, "To find an invalid access or an endless loop, and see the way there:\n  {}\n",
+    fmt::print(stderr,
+               "To find an invalid access or an endless loop, and see the way there:\n  {}\n",
                recording::command_for_fault(options, choice.words(), timeout));
   return run.status;
 }

@@ -25,12 +25,11 @@ std::string opaque_log() {
   return text;
 }
 
-recording::Point point_for(const checks::Site& site) {
-  using Kind = recording::Point::Kind;
+Point point_for(const checks::Site& site) {
   if (site.kind != checks::Kind::invalid_access)
-    return {.kind = Kind::other_finding};
+    return {.kind = Point::Kind::other_finding};
   const bool reads = site.role == checks::Site::Role::read;
-  return {.kind = reads ? Kind::invalid_read : Kind::invalid_write,
+  return {.kind = reads ? Point::Kind::invalid_read : Point::Kind::invalid_write,
           .line = static_cast<std::uint32_t>(site.place.line)};
 }
 

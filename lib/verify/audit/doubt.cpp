@@ -22,7 +22,7 @@ bool follows_atomic(const Recording& recording, const Moment& moment) {
   const std::size_t phases =
       std::min<std::size_t>(moment.barriers + 1, recording.shared_changes.size());
   for (std::size_t phase = 0; phase < phases; ++phase)
-    for (const auto& [work_item, event] : recording.shared_changes[phase])
+    for (const auto& [work_item, event, sub_phase] : recording.shared_changes[phase])
       if (recording.histories[work_item].events[event].is_result_used &&
           (phase < moment.barriers || (work_item == moment.work_item && event < moment.position)))
         return true;

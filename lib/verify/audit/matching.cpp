@@ -29,7 +29,7 @@ bool is_shared_memory_cheap(const Recording& recording) {
 std::set<Id> written_regions(const Recording& recording) {
   std::set<Id> regions;
   for (const auto& phase : recording.shared_changes)
-    for (const auto& [work_item, event] : phase)
+    for (const auto& [work_item, event, sub_phase] : phase)
       regions.insert(recording.histories[work_item].events[event].id);
   return regions;
 }
