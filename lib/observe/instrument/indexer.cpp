@@ -151,8 +151,8 @@ private:
 Indexer::Indexer(const TranslationUnit& parsed, recording::Index& filled)
     : unit(parsed), index(filled) {
   for (const CXCursor declaration : children_of(unit.root()))
-    if (declaration.kind == CXCursor_VarDecl && clang_isCursorDefinition(declaration) &&
-        is_users(declaration))
+    if (declaration.kind == CXCursor_VarDecl && is_users(declaration) &&
+        clang_equalCursors(definition_of(declaration), declaration))
       add_program_variable(declaration);
 }
 
@@ -201,7 +201,7 @@ Id Indexer::region_of(CXCursor cursor) {
   const Id id = known == regions_.end() ? add_program_variable(cursor) : known->second;
   if (std::exchange(index.regions[id].is_unused, false))
     for_each_descendant(cursor, [&](CXCursor part) {
-      if (const CXCursor named = clang_getCursorDefinition(part);
+      if (const CXCursor named = definition_of(part);
           part.kind == CXCursor_DeclRefExpr && named.kind == CXCursor_VarDecl)
         region_of(named); // Its initializer points there.
     });

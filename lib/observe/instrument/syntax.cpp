@@ -77,6 +77,14 @@ unsigned name_offset(CXCursor declaration) {
   return offset;
 }
 
+CXCursor definition_of(CXCursor cursor) {
+  const CXCursor definition = clang_getCursorDefinition(cursor);
+  const CXCursor named = clang_getCursorReferenced(cursor);
+  const bool is_tentative = clang_Cursor_isNull(definition) && named.kind == CXCursor_VarDecl &&
+                            clang_Cursor_getStorageClass(named) != CX_SC_Extern;
+  return is_tentative ? clang_getCanonicalCursor(named) : definition;
+}
+
 std::vector<CXCursor> operands_of(CXCursor expression) {
   std::vector<CXCursor> operands = children_of(expression);
   std::erase_if(operands, [](CXCursor child) { return !clang_isExpression(child.kind); });
@@ -178,7 +186,7 @@ std::optional<CXCursor> own_callee(CXCursor call) {
 std::optional<Lvalue> read_lvalue(const TranslationUnit& unit, CXCursor expression) {
   expression = without_transparent(expression);
   if (expression.kind == CXCursor_DeclRefExpr) {
-    const CXCursor variable = clang_getCursorDefinition(expression);
+    const CXCursor variable = definition_of(expression);
     if (variable.kind != CXCursor_VarDecl && variable.kind != CXCursor_ParmDecl)
       return std::nullopt;
     return Lvalue{variable};

@@ -21,6 +21,10 @@ using CursorSet = std::unordered_set<CXCursor, SameCursor, SameCursor>;
 // Where a declaration's name stands.
 unsigned name_offset(CXCursor declaration);
 
+// The definition of what CURSOR names or declares; null if it lies in another program. libclang
+// takes "global int count;" for none, as a later declaration might give it a value.
+CXCursor definition_of(CXCursor cursor);
+
 // The children that are expressions.
 std::vector<CXCursor> operands_of(CXCursor expression);
 

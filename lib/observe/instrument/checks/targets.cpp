@@ -49,7 +49,7 @@ Target Expressions::target(CXCursor expression) {
     return lanes(expression, selector);
   switch (expression.kind) {
   case CXCursor_DeclRefExpr: {
-    const CXCursor definition = clang_getCursorDefinition(expression);
+    const CXCursor definition = definition_of(expression);
     if (definition.kind != CXCursor_VarDecl && definition.kind != CXCursor_ParmDecl)
       throw program.refusal(expression, "'" + name_of(expression) + "', which is not defined here");
     return memory.variable(definition, expression);
