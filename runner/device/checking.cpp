@@ -70,7 +70,8 @@ checks::RunOutcome run_with_checks(const Device& device, const BoundLaunch& laun
                             .queue = device.queue.get(),
                             .state = buffer,
                             .launch = [&] { return kernel.run(launch.range, buffer); },
-                            .patience = patience.count(), .most_turns = most_turns};
+                            .patience = patience.count(),
+                            .most_turns = most_turns};
   if (may_repeat(state.plan()) && most_turns == 0)
     run.restore = [inputs = SavedInputs(launch)] { inputs.restore(); };
   return run_checked(state, run, allowed);

@@ -53,7 +53,8 @@ LaunchFaults find_faults(const Device& device, const Program& program, const Bou
     EmittedProgram checked(device, program.options, std::move(view.text), variables);
     const auto plan = checks::decoded<checks::Plan>(view.index);
     const checks::LaunchCheck state(plan, shape_of(device, launch));
-    faults.run = run_with_checks(device, launch, checked.ready(state.definitions()), state, patience, allowances);
+    faults.run = run_with_checks(device, launch, checked.ready(state.definitions()), state,
+                                 patience, allowances);
   } catch (const Error& refusal) {
     faults.gap = refusal.what();
   }
@@ -94,8 +95,9 @@ void RecorderBuild::run(std::size_t bytes, const std::function<void(char*)>& pre
     binding.memory.push_back(memory);
     const BoundLaunch launch = {kernel, launch_.range, arguments, binding};
     const checks::LaunchCheck state(*checks_, shape_of(device_, launch));
-    run_with_checks(device_, launch, program_.ready(state.definitions() + macros_), state, Seconds(0),
-                    checks::Allowances(faults_.request.allowed), faults_.run.most_turns);
+    run_with_checks(device_, launch, program_.ready(state.definitions() + macros_), state,
+                    Seconds(0), checks::Allowances(faults_.request.allowed),
+                    faults_.run.most_turns);
   } else {
     InstrumentedKernel(device_, program_.ready(macros_), launch_.kernel, launch_.arguments,
                        launch_.binding)

@@ -127,7 +127,9 @@ private:
 std::uint64_t turns_before_cut(const Header& header) {
   const Entry* lowest = nullptr;
   for (std::size_t at = 0; at < std::min<std::size_t>(header.entries, std::size(header.log)); ++at)
-    if (const Entry& entry = header.log[at]; entry.fault == static_cast<std::uint64_t>(Fault::cut) && (!lowest || entry.who < lowest->who))
+    if (const Entry& entry = header.log[at];
+        entry.fault == static_cast<std::uint64_t>(Fault::cut) &&
+        (!lowest || entry.who < lowest->who))
       lowest = &entry;
   return lowest ? lowest->second : 0;
 }

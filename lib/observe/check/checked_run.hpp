@@ -35,9 +35,9 @@ struct CheckedRun {
 struct RunOutcome {
   Results results;
   double milliseconds = 0;
-  std::vector<Stretches> unwritten; // What is left of each argument's.
-  std::vector<bool> is_written;     // For each argument, if the plan was made to know buffers.
-  std::uint64_t most_turns = 0;     // Of the last try.
+  std::vector<Stretches> unwritten;   // What is left of each argument's.
+  std::vector<bool> is_written;       // For each argument, if the plan was made to know buffers.
+  std::uint64_t most_turns = 0;       // Of the last try.
   std::uint64_t turns_before_cut = 0; // Those of the lowest work-item whose loop was cut off.
 };
 

@@ -147,7 +147,8 @@ TEST(Recorder, RefusesWhatItCannotFollow) {
            {R"(__asm__("st.global.u32 [%0], 1;" :: "l"(p));)",
             "inline assembler that may write to memory other than its outputs"}})
     EXPECT_EQ(recorder_refusal("void drop(int* x) {} void linked(void);\n"
-                               "kernel void k(global int* p) {" + statement + "}"),
+                               "kernel void k(global int* p) {" +
+                               statement + "}"),
               "k.cl:2: cannot record " + cause);
 }
 
