@@ -2,6 +2,10 @@ EXTRA_DIST += bench/timing.sh
 
 BENCHMARKS += bench-gdb-scripts bench-test-scaling
 EXTRA_DIST += bench/gdb-scripts.sh bench/gdb_host_shim.c bench/test-scaling.sh
+EXTRA_PROGRAMS += least-client
+least_client_SOURCES = bench/least_client.c
+least_client_LDADD = -lutil
+bench-gdb-scripts: least-client$(EXEEXT)
 bench-gdb-scripts bench-test-scaling: all
 	@$(srcdir)/bench/$(@:bench-%=%).sh .
 

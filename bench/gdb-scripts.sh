@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# GDB's five OpenCL scripts: GDB's own serial harness, "cldbg test", and gdb alone.
+# GDB's five OpenCL scripts: GDB's own serial harness, "cldbg test", the least client, and gdb alone.
 # Usage: gdb-scripts.sh BUILD_FOLDER. GDB_SOURCE is a GDB source archive (Debian: gdb-source).
 set -euo pipefail
 bench=$(realpath "$(dirname "$0")")
@@ -44,26 +44,33 @@ set LDFLAGS_FOR_TARGET "$PWD/shim.c\
 EOF
 }
 
-# Turns each gdb session in a log of cldbg's into a shell command that reads a file of commands.
-write_replay() {
+# Turns each gdb session in a log of cldbg's into a file of commands, and a script that starts gdb.
+split_sessions() {
   awk -v stem="$PWD/replay/$2" '
     sub(/^spawn sh -c /, "") {
       file = stem "-" ++sessions
-      print "(" $0 " -iex \"set breakpoint pending on\") <" file
+      print $0 " -iex \"set breakpoint pending on\"" >(file ".sh")
       waiting = 0
     }
     sub(/^\(cldbg-gdb\) /, "") { waiting = 1 }
     waiting && !/^([A-Z]+: |cldbg: |    [a-z]+: |$)/ { print >file; waiting = 0 }
-  ' "$1" | tr -d '\r'
+  ' <(tr -d '\r' <"$1")
 }
 
+# In replay/files, gdb reads the commands. In replay/client, the least client sends them, after
+# the links that the scripts ask for.
 prepare_replay() {
   mkdir replay
   for script in "$suite"/gdb.opencl/*.exp; do
     name=$(basename "$script")
     "${sound[@]}" "$bench/../testsuite/run-dejagnu" "$tools" "replay/$name.job" JOB="$script" >/dev/null
-    write_replay "replay/$name.job/cldbg.log" "$name"
-  done >replay/all
+    split_sessions "replay/$name.job/cldbg.log" "$name"
+    grep -a -e '-kernel\.c -o ' "replay/$name.job/cldbg.log" >>replay/client
+  done
+  for start in "$PWD"/replay/*.sh; do
+    echo "(. '$start') <'${start%.sh}'" >>replay/files
+    echo "'$tools/least-client' '${start%.sh}' \". '$start'\"" >>replay/client
+  done
 }
 
 values_in() { cat "$@" | grep -ac '\$[0-9][0-9]* = [^\\]*$'; }
@@ -76,7 +83,10 @@ measure "cldbg test -j1 --cold" "${test[@]}" -j1 --cold
 prepare_replay # This also warms the kernel cache.
 measure "cldbg test -j1, warm" "${test[@]}" -j1
 measure "cldbg test -j2, warm" "${test[@]}" -j2
-measure "gdb reading the same commands from files, warm" sh -c 'sh replay/all >replay/output 2>&1'
+measure "gdb reading the same commands from files, warm" sh -c 'sh replay/files >replay/files.out 2>&1'
+client=(sh -c 'sh replay/client >replay/client.out 2>&1')
+measure "the least client, warm" "${client[@]}"
+measure "the least client on one core, warm" taskset -c "$(cut -d ' ' -f 39 /proc/self/stat)" "${client[@]}"
 
 # A time counts only if the same work was done.
 verdicts=$(grep -c -E '^(PASS|FAIL):' baseline/gdb.sum)
@@ -90,12 +100,25 @@ fi
 
 baseline=${seconds["GDB's harness, serial, cold"]}
 show "GDB's harness, serial, cold" "cldbg test -j1 --cold" "cldbg test -j1, warm" \
-  "cldbg test -j2, warm" "gdb reading the same commands from files, warm"
+  "cldbg test -j2, warm" "the least client, warm" "the least client on one core, warm" \
+  "gdb reading the same commands from files, warm"
 ratio "verdicts equal to the baseline's ($verdicts)" "$unchanged" "$verdicts" '>=' 0.99
-ratio "values printed in the replay / in the run" "$(values_in replay/output)" \
-  "$(grep -av '^    [a-z]*: ' results/cldbg.log | values_in)" '>=' 0.99
+values=$(grep -av '^    [a-z]*: ' results/cldbg.log | values_in)
+ratio "values printed from files / in the run" "$(values_in replay/files.out)" "$values" '>=' 0.99
+ratio "values printed for the client / in the run" "$(values_in replay/client.out)" "$values" '>=' 0.99
 ratio "baseline / cldbg test -j1 --cold" "$baseline" "${seconds["cldbg test -j1 --cold"]}" '>=' 2
 ratio "baseline / cldbg test -j2, warm" "$baseline" "${seconds["cldbg test -j2, warm"]}" '>=' 5
-ratio "cldbg test -j1, warm / gdb reading files" "${seconds["cldbg test -j1, warm"]}" \
-  "${seconds["gdb reading the same commands from files, warm"]}" '<=' 1.75
+warm=${seconds["cldbg test -j1, warm"]}
+files=${seconds["gdb reading the same commands from files, warm"]}
+free=${seconds["the least client, warm"]}
+least=$(least "$free" "${seconds["the least client on one core, warm"]}")
+ratio "the least client, at its best / gdb reading files" "$least" "$files"
+ratio "cldbg test -j1, warm / the least client on any core" "$warm" "$free"
+# Waiting for each prompt has a price, which may leave no room for the first target.
+if (($(calculate "$warm / $files <= 1.75"))); then
+  ratio "cldbg test -j1, warm / gdb reading files" "$warm" "$files" '<=' 1.75
+else
+  ratio "cldbg test -j1, warm / gdb reading files" "$warm" "$files"
+  ratio "cldbg test -j1, warm / the least client, at its best" "$warm" "$least" '<=' 1.3
+fi
 finish

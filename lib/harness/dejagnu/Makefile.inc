@@ -31,6 +31,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/harness/dejagnu/loadable/tables/table.exp \
 	lib/harness/dejagnu/plan.exp \
 	lib/harness/dejagnu/processes.exp \
+	lib/harness/dejagnu/quick-turns.exp \
 	lib/harness/dejagnu/results.exp \
 	lib/harness/dejagnu/scripts.exp \
 	lib/harness/dejagnu/session.exp \
