@@ -7,17 +7,17 @@ HELPER int change(__global volatile int* data, __local volatile int* shared) {
   volatile int2 pair = (int2)(1, 2);
   *shared = 30;
   own = 2; // cldbg: break
-  // cldbg: gdb watch own => watchpoint 2: own
-  // cldbg: gdb watch -location data[1] => watchpoint 3
-  // cldbg: gdb watch -location *shared => watchpoint 4
+  // cldbg: gdb watch own => 2: own
+  // cldbg: gdb watch -location data[1] => 3: -location data[1]
+  // cldbg: gdb watch -location *shared => 4: -location *shared
   // cldbg: gdb continue => Old value = 1 New value = 2
   // cldbg: gdb continue => Old value = 0 New value = 20
   // cldbg: gdb continue => Old value = 30 New value = 31
   // cldbg: gdb delete =>
-  // cldbg: gdb watch pair => watchpoint 5: pair
+  // cldbg: gdb watch pair => 5: pair
   // cldbg: gdb continue => Old value = {1, 2} New value = {1, 7}
   // cldbg: gdb delete =>
-  // cldbg: gdb watch own if own == 5 => watchpoint 6: own
+  // cldbg: gdb watch own if own == 5 => 6: own
   // cldbg: gdb continue => Old value = 4 New value = 5
   // cldbg: print pair.y => 7
   data[1] = 20;

@@ -105,12 +105,15 @@ std::string Cause::scope() const {
 }
 
 std::string Cause::reproducer() const {
-  const std::string own_source = kernel.empty() ? "" : kernel_source({kernel});
+  const bool is_plain_c = attempts.empty() && !c_program.empty();
+  const std::string own_source = is_plain_c       ? c_source(c_program)
+                                 : kernel.empty() ? ""
+                                                  : kernel_source({kernel});
   std::string text = own_source, last_source = own_source, setting;
   const auto begin_paragraph = [&](const std::string& lines) {
     text += (text.empty() ? "" : "\n") + lines;
   };
-  for (const Attempt& attempt : attempts) {
+  for (const Attempt& attempt : is_plain_c ? c_attempts : attempts) {
     const bool is_audited = attempt.when == Attempt::When::in_audit;
     const std::string source = is_audited ? indented(attempt.audited.source) : own_source;
     if (attempt.when != Attempt::When::without_program && source != last_source)
