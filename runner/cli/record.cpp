@@ -2,6 +2,8 @@
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/observe/check/faults.hpp"
+#include "lib/observe/check/passes.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/listing.hpp"
@@ -53,10 +55,15 @@ FoundLaunch find_launch(const Words& program, recording::Request& request, const
                               .search = request.settings.search};
   if (const std::string kernel = std::exchange(request.launch.kernel, ""); !kernel.empty())
     settings.kernels = {kernel};
-  if (!request.file.empty() || request.launch != Launch{})
+  if (!request.file.empty() || request.launch != Launch{.allowed = request.launch.allowed})
     throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
-  if (settings.search.kind == recording::Search::Kind::fault)
-    throw Error("--first fault takes a kernel file or a captured launch");
+  const checks::Allowances well_formed(request.launch.allowed);
+  // The time is that of each launch, as a loop can be cut off only once it has passed.
+  if (settings.search.kind == recording::Search::Kind::fault) {
+    settings.allowed = checks::allowed_beside_faults(request.launch.allowed);
+    settings.patience = (timeout > Seconds(0) ? timeout : checks::usual_patience).count();
+    timeout = Seconds(0);
+  }
   Process guest = capturing_process(program, settings, choice, refuse_binaries);
   guest.timeout = timeout;
   FoundLaunch found = search_program(guest, settings, choice);

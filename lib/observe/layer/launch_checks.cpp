@@ -152,7 +152,11 @@ std::optional<CheckedCall> check_launch(const LaunchCall& call, bool may_be_save
     throw Error("its program has __global variables at program scope");
   auto& kernel = prepared_once<CheckedKernel>(
       call, source, [&](const auto& builder) { return prepare_checks(builder, call); });
-  const ShapedLaunch shaped = shape_launch(call, *source, kernel.builder);
+  ShapedLaunch shaped = shape_launch(call, *source, kernel.builder);
+  // An access against a buffer's flags is made all the same, and so is no fault to record.
+  if (capture_settings().task == CaptureSettings::Task::search)
+    for (checks::ArgumentShape& argument : shaped.shape.arguments)
+      argument.facts.access = MemoryFacts::Access::any;
 
   CheckedCall checked;
   try {

@@ -1,7 +1,9 @@
 // Searches each launch as "cldbg record" searches one, and saves only the launch that it finds.
 
+#include "lib/observe/check/faults.hpp"
 #include "lib/observe/layer/image_queries.hpp"
 #include "lib/observe/layer/instrumented_launch.hpp"
+#include "lib/observe/layer/launch_checks.hpp"
 #include "lib/observe/recording/breakpoints.hpp"
 #include "lib/observe/recording/log_buffer.hpp"
 #include "lib/observe/recording/log_plan.hpp"
@@ -23,7 +25,7 @@ struct SearchingKernel {
 
 struct Progress {
   fs::path saved;
-  bool is_over = false;
+  bool is_over = false, has_fault = false;
 };
 Progress& progress = immortal<Progress>();
 
@@ -35,6 +37,11 @@ void keep(SavedLaunch& saved, const LaunchCall& call) {
   else
     fs::remove_all(progress.saved);
   progress.saved = saved.folder();
+}
+
+void tell_of_find(const SavedLaunch& saved) {
+  std::fprintf(stderr, "cldbg: a launch of %s is found, and is recorded when the program ends\n",
+               saved.launch().kernel.c_str());
 }
 
 // Throws Error if this launch has no such element.
@@ -87,6 +94,43 @@ SearchingKernel prepare_search(const InstrumentedKernel& kernel, recording::LogR
   return searching;
 }
 
+void require_no_gap(const checks::Results& results) {
+  for (const checks::Gap& gap : results.gaps)
+    if (std::ranges::count(checks::fault_kinds, gap.kind) > 0 && !gap.is_allowed)
+      throw Error(names_of(gap.kind).title + (" were not checked: " + gap.reason));
+}
+
+// The launches after the first fault are still checked, so that the program neither crashes nor
+// hangs.
+bool search_for_fault(const LaunchCall& call) {
+  const bool is_wanted = !progress.has_fault;
+  std::optional<CheckedCall> checked;
+  try {
+    checked = check_launch(call, is_wanted);
+  } catch (const Error&) {
+    if (is_wanted)
+      throw;
+    return false;
+  }
+  if (!checked || !is_wanted)
+    return true;
+  try {
+    progress.has_fault = !checked->results.findings.empty();
+    if (!progress.has_fault) {
+      require_no_gap(checked->results);
+    } else if (checked->saved) {
+      keep(*checked->saved, call);
+      tell_of_find(*checked->saved);
+    } else {
+      throw Error("launch " + std::to_string(launch_number()) +
+                  " has a fault, which 'cldbg run --check' names, but " + checked->obstacle);
+    }
+  } catch (const std::exception& failure) {
+    miss(name_of(call.kernel), failure);
+  }
+  return true;
+}
+
 } // namespace
 
 bool search_is_over() {
@@ -95,6 +139,8 @@ bool search_is_over() {
 
 bool search_launch(const LaunchCall& call) {
   const Search& search = capture_settings().search;
+  if (search.kind == Search::Kind::fault)
+    return search_for_fault(call);
   SavedLaunch saved(call);
   if (search.kind == Search::Kind::by_id) {
     keep(saved, call);
@@ -133,9 +179,7 @@ bool search_launch(const LaunchCall& call) {
       keep(saved, call);
     progress.is_over = matches && search.kind != Search::Kind::write;
     if (progress.is_over)
-      std::fprintf(stderr,
-                   "cldbg: a launch of %s is found, and is recorded when the program ends\n",
-                   saved.launch().kernel.c_str());
+      tell_of_find(saved);
   } catch (const std::exception& failure) {
     miss(saved.launch().kernel, failure);
   }

@@ -66,7 +66,10 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
   if (is_atomic && last > __cldbg_unwritten && !(last & __cldbg_atomic) &&
       !__cldbg_apart(read, last, access))
     cell->read = __cldbg_with_site(last, other, access);
-  if (__cldbg_conflicts(read, access))
+  /* So does one that a write of the same value displaces, with any write of another value. */
+  if (is_same_value && __cldbg_conflicts(last, access) && !__cldbg_apart(read, last, access))
+    cell->read = __cldbg_with_site(last, other, access) | __cldbg_twin;
+  if (!(is_same_value && read & __cldbg_twin) && __cldbg_conflicts(read, access))
     return read;
   return __cldbg_conflicts(other_read, access) ? other_read : 0;
 }

@@ -2,16 +2,22 @@
    the device shares with the host, and what each work-item knows of itself.
    lib/observe/check/launch_check.cpp lays the state out, and defines the macros for its sizes. */
 
+#if __OPENCL_C_VERSION__ >= 120
+#define __cldbg_static static
+#else
+#define __cldbg_static __attribute__((internal_linkage))
+#endif
+
 /* Inlined, these would multiply the time that a runtime takes to compile the kernel. None calls
    another, as NVIDIA's assembler (driver 580) has made wrong code for deeply nested calls. */
-#define __cldbg_called static __attribute__((noinline))
+#define __cldbg_called __cldbg_static __attribute__((noinline))
 
 /* Inlining a function that returns a struct leaves a note of LLVM's, which Oclgrind cannot run. */
 #ifdef __cldbg_is_simulated
 #define __cldbg_inlined __cldbg_called
 #define __cldbg_function_attribute __attribute__((noinline))
 #else
-#define __cldbg_inlined static __attribute__((always_inline))
+#define __cldbg_inlined __cldbg_static __attribute__((always_inline))
 #define __cldbg_function_attribute
 #endif
 

@@ -31,8 +31,9 @@ typedef struct {
 } __cldbg_cell;
 
 /* The flags of a stamp, and above them those that only describe an access. A write has the second
-   if its value was unwritten, and other_read has it if another work-item's read goes with it. */
-enum { __cldbg_atomic = 1, __cldbg_unwritten = 2, __cldbg_second_reader = 2 };
+   if its value was unwritten, and other_read has it if another work-item's read goes with it.
+   "read" has it if it is in truth a write, of the same value as the last one. */
+enum { __cldbg_atomic = 1, __cldbg_unwritten = 2, __cldbg_second_reader = 2, __cldbg_twin = 2 };
 enum { __cldbg_in_local = 4, __cldbg_by_group = 8, __cldbg_updates = 16 };
 
 typedef struct {
