@@ -33,4 +33,6 @@ __kernel void races(__global int *out, __global const int *same, __global uchar 
     sum += copied[0]; //! race 4,1 copied 0
   wait_group_events(1, &copy);
   out[8 + x + 4 * y] = sum + copied[1];
+  if (x == 3 && y == 1)
+    out[1] = 8; //! race 7,2 out 1
 }
