@@ -1,10 +1,8 @@
 """Sourced in a replay of ./recording: steps through work-items to their ends and back, and holds
 all that gdb prints at each stop against the answers of ./recorded-values."""
 
-import json
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import gdb
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parent))
 from cldbg_gdb.replay import stub
+from recorded import Recorded
 from shown_values import agrees, parse
 
 
@@ -33,42 +32,6 @@ def is_unwritten(value):
     if isinstance(value, list):
         return all(map(is_unwritten, value))
     return value == "unavailable unwritten"
-
-
-class Recorded:
-    def __init__(self, row):
-        lines = subprocess.check_output(["./recorded-values", "recording", str(row)]).splitlines()
-        program, *self.events = map(json.loads, lines)
-        self.work_item, self.rows = ",".join(map(str, program["work_item"])), program["rows"]
-        self.regions, self.sites = program["regions"], program["sites"]
-        self.values = [{}]  # For each position.
-        for event in self.events:
-            changes = {int(region): value for region, value in event["changes"].items()}
-            self.values.append({**self.values[-1], **changes})
-
-    def stacks(self, at):
-        """The sites of the frames, innermost last. A position may hold two places."""
-        last, following = self.events[at - 1], self.events[min(at, len(self.events) - 1)]
-        stacks = [last["frames"]]
-        if last["kind"] == "leave":
-            stacks = [last["frames"][:-1]]
-        if following["kind"] in ("leave", "barrier"):
-            stacks.append([*following["frames"][:-1], following["site"]])
-        return stacks
-
-    def places(self, stack):
-        return [(self.sites[it]["function"], self.sites[it]["line"]) for it in reversed(stack)]
-
-    def line_starts(self):
-        """The positions at which the work-item comes to a statement from another line."""
-        starts, lines = set(), {}
-        for at, event in enumerate(self.events, 1):
-            if event["kind"] in ("reach", "call", "barrier", "enter"):
-                line, depth = self.sites[event["site"]]["line"], len(event["frames"])
-                if event["kind"] == "reach" and lines[depth] != line:
-                    starts.add(at)
-                lines[depth] = None if event["kind"] == "enter" else line
-        return starts
 
 
 class Checker:

@@ -53,11 +53,15 @@ def is_same_float(kind, recorded, shown):
 
 
 def agrees(recorded, shown, is_address_of):
-    """IS_ADDRESS_OF(region, address) tells whether a region starts there."""
+    """IS_ADDRESS_OF(region, address) tells whether a region starts there. None agrees with all."""
+    if recorded is None:
+        return True
     if isinstance(recorded, list):
         if isinstance(shown, bytes):  # gdb leaves out a last zero.
             characters = shown + b"\0" * (len(shown) == len(recorded) - 1)
-            return [int(it.split()[1]) % 256 for it in recorded] == list(characters)
+            pairs = zip(recorded, characters)
+            is_same = all(it is None or int(it.split()[1]) % 256 == own for it, own in pairs)
+            return is_same and len(recorded) == len(characters)
         if isinstance(shown, str):
             is_unavailable = shown.startswith("<unavailable")
             return is_unavailable and all(agrees(it, shown, is_address_of) for it in recorded)

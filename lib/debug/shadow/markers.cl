@@ -118,6 +118,7 @@ __cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ul
   state->rows[row].serial = ++state->serial;
   state->rows[row].site = __cldbg_no_site;
   state->rows[row].has_finished = 0;
+  state->rows[row].sub_group[0] = 0;
   __cldbg_store(rows[row].global_id, x, y, z);
   __cldbg_switch_to(row);
 }
@@ -128,6 +129,19 @@ __cldbg_inlined __cldbg_start(int may_be_called) {
                    __cldbg_three(get_local_size), __cldbg_three(get_global_size),
                    __cldbg_three(get_num_groups), __cldbg_three(get_global_offset));
 }
+
+__cldbg_marker __cldbg_sub_group_is(__cldbg_own_row row, ulong size, ulong most, ulong count,
+                                    ulong id, ulong local_id) {
+  __cldbg_take_turn(row, );
+  __cldbg_store(rows[state->row].sub_group, size, most, count);
+  state->rows[state->row].sub_group[3] = id;
+  state->rows[state->row].sub_group[4] = local_id;
+}
+
+/* A runtime forms sub-groups only for a kernel that uses them, so no other may ask. */
+#define __cldbg_ask_for_sub_group(row) \
+  __cldbg_sub_group_is(row, get_sub_group_size(), get_max_sub_group_size(), get_num_sub_groups(), \
+                       get_sub_group_id(), get_sub_group_local_id())
 
 __cldbg_marker __cldbg_argument_is(ulong number, ulong address) {
   __cldbg_get_state;

@@ -27,6 +27,8 @@ struct __cldbg_work_item {
      head before it loses its turn. */
   unsigned long statement;
   unsigned long global_id[3];
+  /* The size of its sub-group, or 0 if that has not been asked. The other four answers follow. */
+  unsigned long sub_group[5];
 };
 
 /* A work-item's last call of a function. OpenCL C has no recursion, so these give its stack. */

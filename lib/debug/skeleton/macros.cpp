@@ -24,14 +24,43 @@ void add_call(Macros& macros, const std::string& name) {
     macros[name] = name + "(...) $_cl(\"" + name + "\", ## __VA_ARGS__)[0]";
 }
 
+void forbid_casts_to(Macros& macros, const std::string& type) {
+  if (has_only(type, "_"))
+    macros[type] = type + " ($_cl_no_cast(), *(" + type + "*)0)";
+}
+
+// gdb's C would copy bits into a vector, and cut off a fraction before it makes a bool.
+bool is_miscast(clc::Type type) {
+  return type.is_vector() || type.is_bool();
+}
+
+void add_typedefs(Macros& macros, const recording::Index& index) {
+  using Kind = recording::DeclaredType::Kind;
+  std::vector<bool> miscast; // For each type so far.
+  for (const recording::DeclaredType& type : index.declared_types) {
+    if (type.kind == Kind::built_in)
+      miscast.push_back(is_miscast(clc::find_type(type.name).value_or(clc::int_type)));
+    else
+      miscast.push_back((type.kind == Kind::alias || type.kind == Kind::constant ||
+                         type.kind == Kind::changing) &&
+                        miscast[type.target]);
+    if (type.kind == Kind::alias && miscast.back())
+      forbid_casts_to(macros, type.name);
+  }
+}
+
 void add_built_ins(Macros& macros) {
   for (const clc::Builtin& builtin : clc::builtins())
     add_call(macros, builtin.name);
   for (const char* asked :
        {"global_id", "local_id", "group_id", "global_size", "local_size", "enqueued_local_size",
-        "num_groups", "global_offset", "work_dim", "global_linear_id", "local_linear_id"})
+        "num_groups", "global_offset", "work_dim", "global_linear_id", "local_linear_id",
+        "sub_group_id", "sub_group_local_id", "sub_group_size", "max_sub_group_size",
+        "num_sub_groups"})
     add_call(macros, std::string("get_") + asked);
   for (const clc::Type type : clc::all_types({.fp16 = true, .fp64 = true})) {
+    if (is_miscast(type))
+      forbid_casts_to(macros, type.name());
     add_call(macros, "as_" + type.name());
     for (const char* limits : {"", "_sat"})
       for (const char* rounding : {"", "_rte", "_rtz", "_rtp", "_rtn"})
@@ -79,6 +108,7 @@ void add_own(Macros& macros, const recording::Index& index, const std::string& d
 std::vector<std::string> macros_of(const recording::Index& index, const std::string& definitions) {
   Macros macros;
   add_built_ins(macros);
+  add_typedefs(macros, index);
   for (const recording::Function& function : index.functions)
     add_call(macros, function.name);
   add_own(macros, index, definitions);

@@ -5,6 +5,12 @@
 //
 // The extension's $_cl asks the evaluator of OpenCL C. It returns an array of one value, so that
 // "whatis" and "sizeof", which take each convenience function for an int, refuse the call.
+//
+// gdb would take "(uchar4)(1)" for a cast of bits. So a vector's type is a macro too:
+//
+//   uchar4   becomes   ($_cl_no_cast(), *(uchar4*)0)
+//
+// That has the type, for "ptype" and "sizeof", which call no function. Any other use is refused.
 #pragma once
 
 #include "lib/observe/recording/index.hpp"

@@ -227,6 +227,8 @@ void Types::add_declared(Id id) {
     return entries_.add(DW_TAG_const_type, {Entries::type(target)}, self);
   case TypeKind::changing:
     return entries_.add(DW_TAG_volatile_type, {Entries::type(target)}, self);
+  case TypeKind::restricted:
+    return entries_.add(DW_TAG_restrict_type, {Entries::type(target)}, self);
   case TypeKind::alias:
     return entries_.add(DW_TAG_typedef, {Entries::identifier(type.name), Entries::type(target)},
                         self);

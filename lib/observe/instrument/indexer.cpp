@@ -75,6 +75,8 @@ private:
     Id id = add_unqualified(type);
     if (clang_isConstQualifiedType(type))
       id = add_derived(Kind::constant, id);
+    if (clang_isRestrictQualifiedType(type))
+      id = add_derived(Kind::restricted, id);
     return clang_isVolatileQualifiedType(type) ? add_derived(Kind::changing, id) : id;
   }
 

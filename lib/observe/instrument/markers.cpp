@@ -63,6 +63,22 @@ bool returns_nothing(const Function& function) {
          clang_getCanonicalType(clang_getCursorResultType(function.cursor)).kind == CXType_Void;
 }
 
+// Whether it calls a built-in function for sub-groups, and hides none by a parameter's name.
+bool uses_sub_groups(const Function& function) {
+  bool calls = false, hides = false;
+  for_each_descendant(function.cursor, [&](CXCursor it) {
+    if (it.kind != CXCursor_CallExpr && it.kind != CXCursor_ParmDecl)
+      return;
+    const std::string name = name_of(it);
+    if (it.kind == CXCursor_ParmDecl)
+      hides |= name.starts_with("get_");
+    else if (name.starts_with("get_sub_group_") || name.starts_with("sub_group_") ||
+             name.starts_with("intel_sub_group_"))
+      calls |= !clang_isCursorDefinition(clang_getCursorDefinition(clang_getCursorReferenced(it)));
+  });
+  return calls && !hides;
+}
+
 // Empty unless a copy of the function's result is as good as the result, as it may not be in C++.
 std::string result_type_of(const Function& function) {
   const CXType type = clang_getCursorResultType(function.cursor);
@@ -168,6 +184,8 @@ private:
              {function.has_barriers ? "__cldbg_ask_for_row()" : "__cldbg_inherit_row()"},
              as_statement);
     insert(function.entry, {call_about_function("enter")}, as_statement);
+    if (uses_sub_groups(function))
+      insert(function.entry, {"__cldbg_ask_for_sub_group(" + own_row() + ")"}, as_statement);
     if (const std::string type = result_type_of(function); !type.empty())
       rewriter_.insert(function.entry, "typedef __typeof__(" + type + ") __cldbg_result_t;");
   }

@@ -19,7 +19,7 @@ Error damaged_recording(const std::string& cause);
 constexpr auto last_value(AddressSpace) { return AddressSpace::local; }
 constexpr auto last_value(SourceType::Kind) { return SourceType::Kind::other; }
 constexpr auto last_value(Region::Role) { return Region::Role::compound_literal; }
-constexpr auto last_value(DeclaredType::Kind) { return DeclaredType::Kind::definition; }
+constexpr auto last_value(DeclaredType::Kind) { return DeclaredType::Kind::restricted; }
 constexpr auto last_value(Site::Kind) { return Site::Kind::function_end; }
 constexpr auto last_value(Event::Kind) { return Event::Kind::forget; }
 // clang-format on

@@ -53,6 +53,7 @@ struct DeclaredType {
     structure,   // The tag alone, which pointers can lead to before the definition.
     union_type,  // Likewise.
     definition,  // It gives TARGET, which is such a tag, its MEMBERS and its SIZE.
+    restricted,  // "TARGET restrict".
   };
   struct Member {
     std::string name;

@@ -411,10 +411,11 @@ private:
     if (!debuggee_.work_item(name, 0))
       throw Invalid(name + " is not among the functions that cldbg can evaluate");
     constexpr Type uint_type{Scalar::u32};
-    const bool takes_dimension = name != "get_work_dim" && !name.ends_with("_linear_id");
+    const bool is_uint = name == "get_work_dim" || name.find("sub_group") != std::string::npos;
+    const bool takes_dimension = !is_uint && !name.ends_with("_linear_id");
     require_arguments(node, takes_dimension);
     const Integer dimension = takes_dimension ? operands_.index(evaluate(node.operands[0])) : 0;
-    return integer_value(name == "get_work_dim" ? uint_type : size_type,
+    return integer_value(is_uint ? uint_type : size_type,
                          debuggee_.work_item(name, wrap(dimension, uint_type)).value_or(0));
   }
 

@@ -218,6 +218,8 @@ const std::map<std::string, std::string, std::less<>>& standard_macros() {
 MacroLookup with_standard_macros(MacroLookup lookup) {
   return [own = std::move(lookup)](const std::string& name) {
     std::optional<std::string> definition = own(name);
+    if (definition && definition->find('$') != std::string::npos)
+      throw Invalid("the macro " + name + " has a $, by which it could call a function of gdb's");
     const auto standard = standard_macros().find(name);
     if (!definition && standard != standard_macros().end())
       definition = "#define " + name + " " + standard->second;

@@ -20,7 +20,8 @@ constexpr const char* flushing_macro = "__cldbg_flushes_subnormals";
 // The bodies of the macros whose value the specification fixes: FLT_MAX, M_PI_F, NULL.
 const std::map<std::string, std::string, std::less<>>& standard_macros();
 
-// LOOKUP, followed by those.
+// LOOKUP, followed by those. A recording may come from anywhere, and gdb's $_shell runs a command,
+// so the result throws Invalid for a macro with a "$".
 MacroLookup with_standard_macros(MacroLookup lookup);
 
 // Throws Invalid, also where the expansion passes the limits of length and nesting.

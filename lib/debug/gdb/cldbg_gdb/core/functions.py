@@ -47,6 +47,12 @@ def _as_array(value: gdb.Value) -> gdb.Value:
     return from_bytes(to_bytes(value), value.type.array(0))
 
 
+def _refuse_cast() -> int:
+    raise Refusal(
+        'gdb would not convert to that type as OpenCL C does. Write $opencl("EXPRESSION").'
+    )
+
+
 def install(view: KernelView) -> None:
     def scope() -> Scope:
         found = selected_scope(view)
@@ -72,6 +78,7 @@ def install(view: KernelView) -> None:
         lambda text: _watched[text.string()],
         '$at("EXPRESSION") is where it lay when "watch" was given it.',
     )
+    Function("_cl_no_cast", _refuse_cast, "A cast to a vector in gdb's own expressions calls this.")
     Function("_cl", call, "A kernel's calls in gdb's own expressions become calls of this.")
     Function(
         "_cl_macro",

@@ -12,7 +12,7 @@ from .programs import Function, Programs, Site, Variable
 from .work_items import Id, WorkItem
 
 WORD = 8
-ROW_WORDS = 7
+ROW_WORDS = 12
 CALL_WORDS = 2
 VARIABLE_WORDS = 3
 
@@ -81,7 +81,8 @@ class State:
         own = tuple(origin + at for origin, at in zip(self._three("group_origin"), local))
         group, whole = self._three("group_id"), self._three("global_size")
         count, offset = self._three("group_count"), self._three("global_offset")
-        return WorkItem(own, local, group, size, whole, self.get("dimensions"), row, count, offset)
+        dimensions, sub_group = self.get("dimensions"), self._entry("rows", row, ROW_WORDS)[-5:]
+        return WorkItem(own, local, group, size, whole, dimensions, row, count, offset, sub_group)
 
     def site(self, row: int | None = None) -> Site | None:
         """The last that a work-item has come to. None if it has not started in this group."""

@@ -6,7 +6,17 @@ import re
 from dataclasses import dataclass
 from typing import Tuple
 
+import gdb
+
 Id = Tuple[int, ...]
+# In the order of lib/debug/shadow/state.h, each with its result in a group of one work-item.
+SUB_GROUP_FUNCTIONS = {
+    "get_sub_group_size": 1,
+    "get_max_sub_group_size": None,
+    "get_num_sub_groups": 1,
+    "get_sub_group_id": 0,
+    "get_sub_group_local_id": 0,
+}
 
 
 def parse_id(text: str) -> Id | None:
@@ -36,9 +46,12 @@ class WorkItem:
     # With groups of unequal sizes, these do not follow from the rest.
     group_count: Id = ()
     global_offset: Id = ()
+    sub_group: Id = ()  # The device's answers. Unless it was asked, the first is 0 or missing.
 
     def result_of(self, function: str, dimension: int) -> int | None:
         """What a work-item function of OpenCL C returns. None if that is not known."""
+        if function in SUB_GROUP_FUNCTIONS:
+            return self._sub_group_result(function)
         if function == "get_work_dim":
             return self.dimensions
         if function == "get_local_linear_id":
@@ -61,6 +74,17 @@ class WorkItem:
         if not numbers:
             return None
         return numbers[dimension] if dimension < self.dimensions else otherwise
+
+    def _sub_group_result(self, function: str) -> int:
+        if self.sub_group and self.sub_group[0]:
+            return dict(zip(SUB_GROUP_FUNCTIONS, self.sub_group))[function]
+        alone = SUB_GROUP_FUNCTIONS[function]
+        if alone is None or self.local_size != (1, 1, 1):
+            raise gdb.GdbError(
+                f"{function} is known only in a live work-item that has entered a function which "
+                "uses sub-groups."
+            )
+        return alone
 
     def _enqueued_local_size(self, dimension: int) -> int:
         """Only the last group may be smaller."""
