@@ -1,10 +1,10 @@
 nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/__init__.py \
+	lib/debug/gdb/cldbg_gdb/additions.py \
 	lib/debug/gdb/cldbg_gdb/api.py \
 	lib/debug/gdb/cldbg_gdb/cli/__init__.py \
 	lib/debug/gdb/cldbg_gdb/cli/batch.py \
 	lib/debug/gdb/cldbg_gdb/cli/buffers.py \
-	lib/debug/gdb/cldbg_gdb/cli/command.py \
 	lib/debug/gdb/cldbg_gdb/cli/commands.py \
 	lib/debug/gdb/cldbg_gdb/cli/data_commands.py \
 	lib/debug/gdb/cldbg_gdb/cli/frames.py \
@@ -21,12 +21,10 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/core/definitions.py \
 	lib/debug/gdb/cldbg_gdb/core/embedded.py \
 	lib/debug/gdb/cldbg_gdb/core/evaluator.py \
-	lib/debug/gdb/cldbg_gdb/core/events.py \
 	lib/debug/gdb/cldbg_gdb/core/expressions.py \
 	lib/debug/gdb/cldbg_gdb/core/functions.py \
 	lib/debug/gdb/cldbg_gdb/core/group.py \
 	lib/debug/gdb/cldbg_gdb/core/holds.py \
-	lib/debug/gdb/cldbg_gdb/core/internal.py \
 	lib/debug/gdb/cldbg_gdb/core/libraries.py \
 	lib/debug/gdb/cldbg_gdb/core/live_scope.py \
 	lib/debug/gdb/cldbg_gdb/core/live_view.py \
@@ -38,7 +36,6 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/core/runtime.py \
 	lib/debug/gdb/cldbg_gdb/core/saving.py \
 	lib/debug/gdb/cldbg_gdb/core/scope.py \
-	lib/debug/gdb/cldbg_gdb/core/session.py \
 	lib/debug/gdb/cldbg_gdb/core/settings.py \
 	lib/debug/gdb/cldbg_gdb/core/state.py \
 	lib/debug/gdb/cldbg_gdb/core/summary.py \
@@ -57,7 +54,8 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/replay/stops.py \
 	lib/debug/gdb/cldbg_gdb/replay/stub.py \
 	lib/debug/gdb/cldbg_gdb/replay/unavailable.py \
-	lib/debug/gdb/cldbg_gdb/replay/view.py
+	lib/debug/gdb/cldbg_gdb/replay/view.py \
+	lib/debug/gdb/cldbg_gdb/session.py
 
 tools_DATA += cldbg-gdb.py
 cldbg-gdb.py: lib/debug/gdb/cldbg-gdb.py.in Makefile

@@ -118,6 +118,7 @@ __cldbg_marker __cldbg_start_as(int may_be_called, ulong dimensions, ulong x, ul
   state->rows[row].serial = ++state->serial;
   state->rows[row].site = __cldbg_no_site;
   state->rows[row].has_finished = 0;
+  state->rows[row].open_calls = 0;
   state->rows[row].sub_group[0] = 0;
   __cldbg_store(rows[row].global_id, x, y, z);
   __cldbg_switch_to(row);
@@ -152,10 +153,19 @@ __cldbg_marker __cldbg_argument_is(ulong number, ulong address) {
 
 #define __cldbg_own_call(function) __cldbg_own(calls, function + __cldbg_unit[3], __cldbg_most_calls)
 
+__cldbg_marker __cldbg_open_call(__cldbg_own_row row, ulong site) {
+  __cldbg_take_turn(row, );
+  state->rows[state->row].open_calls <<= __cldbg_call_bits;
+  state->rows[state->row].open_calls += site + __cldbg_unit[1] + 1;
+  state->rows[state->row].open_calls &= ~0UL >> 64 % __cldbg_call_bits;
+}
+
 __cldbg_marker __cldbg_enter(__cldbg_own_row row, ulong function, ulong start_site) {
   __cldbg_take_turn(row, );
   __cldbg_own_call(function).serial = ++state->serial;
   __cldbg_own_call(function).caller_site = state->rows[state->row].site;
+  __cldbg_own_call(function).open_calls = state->rows[state->row].open_calls;
+  state->rows[state->row].open_calls = 0;
   state->rows[state->row].site = start_site + __cldbg_unit[1];
 }
 
@@ -173,6 +183,7 @@ __cldbg_marker __cldbg_leave_with(__cldbg_own_row row, ulong function, ulong sta
     return;
   }
   state->rows[state->row].site = caller_site;
+  state->rows[state->row].open_calls = __cldbg_own_call(function).open_calls >> __cldbg_call_bits;
   if (state->is_followed && state->wanted_sites[start_site + __cldbg_unit[1]]) {
     state->result_address = address;
     state->result_size = size;

@@ -41,7 +41,8 @@ std::vector<Call> running_calls() {
       break; // It is no caller, as the function has been entered again since.
     calls.push_back({&program, function, own, call.serial,
                      skeleton::Position(program.skeleton.functions[function].head)});
-    site = call.caller_site;
+    const std::uint64_t open_call = call.open_calls % (1U << __cldbg_call_bits);
+    site = open_call != 0 ? open_call - 1 : call.caller_site;
   }
   std::ranges::reverse(calls);
   return calls;

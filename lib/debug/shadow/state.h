@@ -11,6 +11,7 @@
 #define __cldbg_most_rows (1 << 14)
 #define __cldbg_most_calls (1 << 24)
 #define __cldbg_most_variables (1 << 25)
+#define __cldbg_call_bits 21
 #define __cldbg_no_site (~0UL)
 
 /* Why a marker waits for the shadow. */
@@ -27,6 +28,9 @@ struct __cldbg_work_item {
      head before it loses its turn. */
   unsigned long statement;
   unsigned long global_id[3];
+  /* The calls on a statement's later lines whose arguments it is evaluating. Each takes
+     __cldbg_call_bits for its site plus 1, and the innermost has the lowest bits. */
+  unsigned long open_calls;
   /* The size of its sub-group, or 0 if that has not been asked. The other four answers follow. */
   unsigned long sub_group[5];
 };
@@ -34,6 +38,7 @@ struct __cldbg_work_item {
 /* A work-item's last call of a function. OpenCL C has no recursion, so these give its stack. */
 struct __cldbg_call {
   unsigned long serial, caller_site;
+  unsigned long open_calls; /* The caller's, with this one if it is on a later line. */
 };
 
 struct __cldbg_variable {

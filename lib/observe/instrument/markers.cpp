@@ -63,6 +63,10 @@ bool returns_nothing(const Function& function) {
          clang_getCanonicalType(clang_getCursorResultType(function.cursor)).kind == CXType_Void;
 }
 
+bool calls_definition(CXCursor call) {
+  return clang_getCursorDefinition(clang_getCursorReferenced(call)).kind == CXCursor_FunctionDecl;
+}
+
 // Whether it calls a built-in function for sub-groups, and hides none by a parameter's name.
 bool uses_sub_groups(const Function& function) {
   bool calls = false, hides = false;
@@ -74,7 +78,7 @@ bool uses_sub_groups(const Function& function) {
       hides |= name.starts_with("get_");
     else if (name.starts_with("get_sub_group_") || name.starts_with("sub_group_") ||
              name.starts_with("intel_sub_group_"))
-      calls |= !clang_isCursorDefinition(clang_getCursorDefinition(clang_getCursorReferenced(it)));
+      calls |= !calls_definition(it);
   });
   return calls && !hides;
 }
@@ -241,10 +245,29 @@ private:
     if (expression.role == Expression::Role::returned && can_follow(expression.cursor))
       rewriter_.insert(expression.span.begin,
                        returns_nothing(*function_) ? " (" : " ({ __cldbg_declare_result = (");
+    // After a cast to a vector, bare parentheses would make a literal.
+    if (is_call_on_later_line(expression))
+      rewriter_.insert(expression.span.begin,
+                       fmt::format(" __builtin_choose_expr(1, (__cldbg_open_call({}, {}), ",
+                                   own_row(), expression.call_site));
     return true;
   }
 
+  // A backtrace shows the line of such a call, and otherwise that of its statement.
+  bool is_call_on_later_line(const Expression& call) const {
+    if (call.call_site == none || unit_.is_cxx() || !calls_definition(call.cursor))
+      return false;
+    const Expression* whole = &call;
+    while (whole->parent)
+      whole = whole->parent;
+    const Id start = whole->site != none ? whole->site : call.statement.site;
+    return start != none &&
+           index_.sites[start].place.line != index_.sites[call.call_site].place.line;
+  }
+
   void leave_expression(const Expression& expression, const Scope& scope) override {
+    if (is_call_on_later_line(expression))
+      rewriter_.insert(expression.span.end, "), 0)");
     if (expression.role != Expression::Role::returned || !can_follow(expression.cursor))
       return;
     const unsigned keyword = expression.statement.span.begin;

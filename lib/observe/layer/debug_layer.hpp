@@ -7,7 +7,7 @@
 
 namespace cldbg::layer {
 
-// Sends a message to lib/debug/gdb/cldbg_gdb/core/session.py, and returns its reply, if any.
+// Sends a message to lib/debug/gdb/cldbg_gdb/session.py, and returns its reply, if any.
 std::string tell(const std::string& kind, const std::string& text);
 
 // Null if the program has none.

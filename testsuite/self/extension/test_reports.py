@@ -4,11 +4,13 @@ from unittest import TestCase
 
 import gdb
 from cldbg_gdb.cli.commands import group_table
-from cldbg_gdb.cli.reports import explain
+from cldbg_gdb.cli.reports import causes_of_miss
 from cldbg_gdb.cli.views import Selection
-from cldbg_gdb.core.events import Miss, Progress, Target
+from cldbg_gdb.core.breakpoints import AwaitedPlace
+from cldbg_gdb.core.control import Control, Progress
 from cldbg_gdb.core.group import Member
 from cldbg_gdb.core.locations import Location
+from cldbg_gdb.core.process import Process
 from cldbg_gdb.core.variables import Reading, Unavailable
 from cldbg_gdb.core.work_items import WorkItem
 from sample import description, programs_of
@@ -16,23 +18,25 @@ from sample import description, programs_of
 SITE = programs_of(description(0)).sites[2]
 
 
+def explain(progress, chosen=None, conditions=None, places=()):
+    control = Control(Process())
+    control.progress, control.chosen = progress, chosen
+    control.breakpoints = {SITE: conditions} if conditions else {}
+    return list(causes_of_miss(control, [AwaitedPlace(it, "") for it in places]))
+
+
 class Misses(TestCase):
     def test_a_work_item_that_did_not_run(self):
-        miss = Miss(Progress.OTHERS_RAN, (3, 1, 0), targets=[Target(SITE, "")])
-        self.assertEqual(explain(miss), ["work-item 3,1 did not run."])
+        causes = explain(Progress.OTHERS_RAN, (3, 1, 0), {1: ""})
+        self.assertEqual(causes, ["work-item 3,1 did not run."])
 
     def test_a_work_item_that_went_another_way(self):
-        miss = Miss(Progress.CHOSEN_RAN, (0, 0, 0), targets=[Target(SITE, "n > 1")] * 2)
-        self.assertEqual(explain(miss), ["work-item 0 never reached blur.cl:9 with n > 1."])
+        causes = explain(Progress.CHOSEN_RAN, (0, 0, 0), {1: "n > 1", 2: "n > 1"})
+        self.assertEqual(causes, ["work-item 0 never reached blur.cl:9 with n > 1."])
 
     def test_places_of_no_kernel(self):
         self.assertEqual(
-            explain(
-                Miss(
-                    Progress.OTHERS_RAN,
-                    unknown_places=[Location(line=7), Location(function="blur")],
-                )
-            ),
+            explain(Progress.OTHERS_RAN, places=[Location(line=7), Location(function="blur")]),
             [
                 "no kernel that was built has line 7.",
                 "no kernel that was built has a function blur.",

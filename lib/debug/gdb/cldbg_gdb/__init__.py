@@ -6,25 +6,22 @@ from functools import partial
 from pathlib import Path
 
 from . import dap
+from .additions import actions
 from .api import speaks_dap, untyped
 from .cli import install_commands, printing, startup
-from .cli.reports import Reports, watch
+from .cli.reports import watch
 from .core import evaluator, runtime
-from .core.session import Session
-
-_sessions: list[Session] = []
+from .session import Session
 
 
 def install(layer: Path) -> None:
-    if _sessions:
-        return
+    if actions:
+        return  # It has been loaded before.
     runtime.load(layer.with_name("cldbg-runtimes.txt"))
     evaluator.load(layer.parent)
-    reports = Reports(dap.write_to_console if speaks_dap() else None)
-    session = Session(layer, reports)
-    _sessions.append(session)
+    session = Session(layer)
     install_commands(session.view, partial(watch, session.watches))
     untyped.pretty_printers.insert(0, partial(printing.template_printer, session.process))
     startup.install(session)
     if speaks_dap():
-        dap.install(session.view, lambda: reports.last_reason)
+        dap.install(session.view, lambda: session.last_reason)

@@ -49,6 +49,23 @@ def speaks_to_editor() -> bool:
     return speaks_dap() or speaks_mi()
 
 
+def say(text: str) -> None:
+    """A DAP server keeps to itself what gdb prints while the program runs."""
+    if speaks_dap():
+        sys.modules["gdb.dap.server"].send_event("output", {"category": "console", "output": text})
+    else:
+        gdb.write(text)
+
+
+def note(text: str) -> None:
+    say(f"cldbg: {text}\n")
+
+
+@functools.lru_cache(maxsize=None)
+def note_once(text: str) -> None:
+    note(text)
+
+
 def frames_from(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
     with contextlib.suppress(gdb.error):
         while frame:

@@ -13,27 +13,22 @@ from typing import Any, Callable, Iterator
 
 import gdb
 
-from .api import untyped
+from .api import say, untyped
 from .cli.frames import KernelFrame
 from .cli.views import show
 from .core.arguments import Buffer
 from .core.evaluator import evaluate, holds
 from .core.view import KernelView, selected_scope
 
-KNOWN_VERSIONS = range(16, 19)
+KNOWN_VERSIONS = range(15, 19)
 
 
 def module(name: str) -> Any:
     return importlib.import_module(f"gdb.{name}")
 
 
-def is_known() -> bool:
-    return int(gdb.convenience_variable("_gdb_major") or 0) in KNOWN_VERSIONS
-
-
-def write_to_console(text: str) -> None:
-    """The server keeps to itself what gdb prints while the program runs."""
-    module("dap.server").send_event("output", {"category": "console", "output": text})
+def version() -> int:
+    return int(gdb.convenience_variable("_gdb_major") or 0)
 
 
 class Logpoint(gdb.Breakpoint):
@@ -61,7 +56,7 @@ class Logpoint(gdb.Breakpoint):
     def stop(self) -> bool:
         scope = selected_scope(self._view)
         if not self._test or (holds(self._test, scope) if scope else self._value(self._test)):
-            write_to_console(re.sub("{(.*?)}", self._text, self._message) + "\n")
+            say(re.sub("{(.*?)}", self._text, self._message) + "\n")
         return False
 
 
@@ -188,19 +183,35 @@ def _describe_stops(view: KernelView, reason: Callable[[], str]) -> None:
     gdb.events.stop.connect(events._on_stop)
 
 
+def _launch_after_configuration() -> None:
+    """GDB 15 would run the program before an editor has set its breakpoints."""
+    commands = module("dap.server")._commands
+    own_launch = commands["launch"]
+    received: dict[str, dict[str, Any]] = {}
+
+    def receive(request: str, /, **settings: Any) -> None:
+        received[request] = settings
+        if len(received) == 2:
+            own_launch(**received.pop("launch"))
+
+    commands.update({it: partial(receive, it) for it in ("launch", "configurationDone")})
+
+
 def install(view: KernelView, reason: Callable[[], str]) -> None:
     """REASON gives DAP's word for the last stop, where gdb knows none."""
-    if not is_known():
+    if version() not in KNOWN_VERSIONS:
         gdb.events.new_thread.connect(_say_unknown)
         return
     _use_evaluator(view)
     _adapt_breakpoints(view)
     _describe_stops(view, reason)
+    if version() == 15:
+        _launch_after_configuration()
 
 
 def _say_unknown(_: object) -> None:
     gdb.events.new_thread.disconnect(_say_unknown)
-    write_to_console(
+    say(
         f"cldbg: only GDB {KNOWN_VERSIONS[0]} to {KNOWN_VERSIONS[-1]} give an editor's expressions "
         "all of OpenCL C, and step back in a replay. Here they are C.\n"
     )

@@ -1,16 +1,18 @@
-"""The end of "cldbg debug --batch", and its exit status."""
+"""The commands and the end of "--batch", and its exit status."""
 
 from __future__ import annotations
 
+import abc
 import enum
 import os
 import signal
 
 import gdb
 
+from ..additions import actions
 from ..api import execute
-from ..core.events import Progress
-from ..core.session import Session
+from ..core.control import Progress
+from ..session import Session
 
 FAILED = 1
 UNTESTED = 2
@@ -29,31 +31,47 @@ def quit_with(status: int) -> None:
     gdb.execute(f"quit {status:#x}")  # Whatever the user's input radix.
 
 
-def execute_in_batch(command: str) -> None:
-    """Only for a user does gdb show a new display at once."""
-    execute(command, from_tty=command.startswith("disp"))
+def give_up(cause: object) -> None:
+    gdb.write(f"cldbg: {cause}\n", gdb.STDERR)
+    quit_with(UNTESTED)
 
 
-class Batch:
-    def __init__(self, session: Session, kind: Kind) -> None:
-        self._session = session
-        self._kind = kind
+class Batch(abc.ABC):
+    def __init__(self, finishes_at_quit: bool) -> None:
         self._commands_status = 0
-        gdb.execute("set confirm off")  # Else gdb prints its questions, and answers them itself.
+        self._finishes_at_quit = finishes_at_quit
+        actions.update(checked=self._run_command, finish=lambda _: self.finish())
+        actions["require-stop"] = lambda _: self.require_stop()
 
-    def run_command(self, command: str) -> None:
-        if self._kind is not Kind.PROGRAM and command in ("q", "quit", "exit"):
+    def _run_command(self, command: str) -> None:
+        if self._finishes_at_quit and command in ("q", "quit", "exit"):
             self.finish()
         try:
-            execute_in_batch(command)
+            # Only for a user does gdb show a new display at once.
+            execute(command, from_tty=command.startswith("disp"))
         except gdb.GdbError:
-            self._commands_status = max(self._commands_status, FAILED)
+            self._commands_status = FAILED
             raise
         except KeyboardInterrupt:
             quit_with(INTERRUPTED)
 
+    @abc.abstractmethod
     def require_stop(self) -> None:
-        """The user's commands are meant for a stop."""
+        """Quits unless there is one, as the user's commands are meant for it."""
+
+    @abc.abstractmethod
+    def finish(self) -> None:
+        """Quits."""
+
+
+class LiveBatch(Batch):
+    def __init__(self, session: Session, kind: Kind) -> None:
+        super().__init__(finishes_at_quit=kind is not Kind.PROGRAM)
+        self._session = session
+        self._kind = kind
+        gdb.execute("set confirm off")  # Else gdb prints its questions, and answers them itself.
+
+    def require_stop(self) -> None:
         if gdb.selected_thread():
             return
         if self._session.exit_status is None:

@@ -9,15 +9,14 @@ from typing import Callable, Iterator
 
 import gdb
 
+from ..additions import Command
 from ..core.arguments import Argument, Buffer, Image, Sampler, counted
 from ..core.evaluator import evaluate
 from ..core.expressions import split_arguments
 from ..core.saving import save
 from ..core.summary import Part, Run, Summary, parts_of, summarize
 from ..core.types import element_of, find_type, is_array, length_of
-from ..core.view import KernelView, selected_scope
-from .command import Command
-from .commands import current
+from ..core.view import KernelView, current, kernel_scope
 from .views import show
 
 MOST_PARTS = 16
@@ -197,9 +196,7 @@ class BufferCommands:
 
     def _coordinates(self, text: str) -> tuple[int, ...]:
         """Each expression is a number, or a vector of them."""
-        scope, numbers = selected_scope(self._view), []
-        if not scope:
-            raise gdb.GdbError("The selected frame is not a kernel's.")
+        scope, numbers = kernel_scope(self._view), []
         for value in (evaluate(it, scope) for it in split_arguments(text)):
             lanes = range(length_of(value.type)) if is_array(value.type) else ()
             numbers += [element_of(value, at) for at in lanes] or [value]

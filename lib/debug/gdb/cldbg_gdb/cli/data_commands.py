@@ -13,14 +13,13 @@ from typing import Callable
 
 import gdb
 
+from ..additions import Command, replace
 from ..api import execute, untyped
 from ..core.evaluator import Access, Refusal, Scope, bind, evaluate, type_of
 from ..core.expressions import quoted, split_arguments, split_options
 from ..core.functions import watched_place
 from ..core.types import is_array
-from ..core.view import KernelView, selected_scope
-from .command import Command, replace
-from .commands import current
+from ..core.view import KernelView, current, selected_scope
 from .views import format_letter, incomplete_text
 
 InKernel = Callable[[str, Scope], None]  # It is given the command's argument.
@@ -133,7 +132,7 @@ def display(argument: str, scope: Scope) -> None:
 
 
 def names_type(text: str, scope: Scope) -> bool:
-    name = re.sub(r"\b(const|volatile)\b|[*\s]+$", "", text).strip()
+    name = re.sub(r"\b(const|volatile)\b", "", text).strip()
     with contextlib.suppress(gdb.error):
         return bool(gdb.lookup_type(name, scope.block)) and scope.variable(name) is None
     return False
@@ -144,6 +143,8 @@ def show_type(command: str, argument: str, scope: Scope) -> None:
     if not expression.strip() or names_type(expression, scope):
         execute(f"{command} {argument}")
         return
+    if expression.rstrip().endswith("*"):
+        expression = f"({expression}) 0"
     pointer = gdb.Value(0).cast(type_of(expression, scope).pointer())
     gdb.set_convenience_variable("_cldbg_typed", pointer)
     execute(f"{command} {options} *$_cldbg_typed")

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import re
 import shlex
-from os.path import basename
-from typing import Callable
+from typing import Any, Iterator
 
 import gdb
 
-from ..api import speaks_to_editor, untyped
-from ..core import runtime
-from ..core.breakpoints import quietly
-from ..core.embedded import lines_of
+from ..api import note, say, speaks_to_editor, untyped
+from ..core.breakpoints import AwaitedPlace, quietly, user_breakpoints
+from ..core.conditions import place_of
+from ..core.control import Control, Landing, Progress
+from ..core.embedded import copies_of, lines_of
 from ..core.evaluator import Scope
-from ..core.events import Miss, Progress, Stop, Target
 from ..core.expressions import split_options
-from ..core.locations import split_condition
+from ..core.locations import parse_location, split_condition
 from ..core.programs import Site
 from ..core.watches import Change, Watch, Watches
-from ..core.work_items import WorkItem, format_id
+from ..core.work_items import Id, WorkItem, format_id
 from .views import show
 
 NO_LAYER_NOTE = (
@@ -27,12 +26,7 @@ NO_LAYER_NOTE = (
     'children), or found no runtime, or has a loader without layers that "cldbg debug" did not '
     "replace."
 )
-BINARIES_NOTE = (
-    "some programs came from binaries, which have no markers. If those come from a cache that "
-    'your program keeps, empty it, or add "--refuse-binaries" to "cldbg debug".'
-)
 MOST_COPIES_NAMED = 3
-LANDING_REASONS = {"site": "goto", "finish": "step", "show": "exception"}
 WATCH_TITLES = {
     gdb.BP_WATCHPOINT: "Watchpoint",
     gdb.BP_HARDWARE_WATCHPOINT: "Hardware watchpoint",
@@ -41,55 +35,44 @@ WATCH_TITLES = {
 }
 
 
-class Reports:
-    """The session's front end."""
+class Announcer:
+    """Names the work-item at a stop, live or replayed."""
 
-    def __init__(self, write: Callable[[str], None] | None = None) -> None:
-        """WRITE takes the place of gdb's."""
-        self.last_reason = ""  # Of a landing, in DAP's words.
-        self._write: Callable[[str], None] = write or gdb.write
-        self._announced: WorkItem | None = None
-        self._said: set[str] = set()
+    def __init__(self) -> None:
+        self.last: WorkItem | None = None
 
-    def on_note(self, text: str) -> None:
-        self._write(f"cldbg: {text}\n")
+    def announce(self, here: WorkItem, chosen: Id | None, is_news: bool, state: str = "") -> None:
+        """Unless the stop IS_NEWS, only if the work-item has changed."""
+        if state:
+            say(f"[Work-item {here} {state}]\n")
+        elif is_news or here != self.last:
+            remark = "" if chosen in (None, here.global_id) else ", not the chosen one"
+            say(f"[Work-item {here}{remark}]\n")
+        self.last = here
 
-    def _note_once(self, text: str) -> None:
-        if text not in self._said:
-            self._said.add(text)
-            self.on_note(text)
 
-    def on_stop(self, stop: Stop) -> None:
-        landing = None if stop.hits else stop.landing
-        reason = LANDING_REASONS[landing.reason] if landing else ""
-        self.last_reason = "data breakpoint" if stop.changes else reason
-        if is_silent(stop):
-            return
-        for change in stop.changes:
-            self._write(change_text(change))
-        if landing and not speaks_to_editor():
-            # The shadow may stand in the middle of a line, where gdb shows an address.
-            self._write(re.sub(r"\A(#0 +)?(0x\w+( in |\t))?", "", landing.frame) + landing.displays)
-        if stop.site and (statement := scattered_statement(stop.site)):
-            self.on_note(f"the whole statement is: {statement}")
-        if stop.work_item:
-            self._announce(stop, stop.work_item)
-        elif stop.is_in_kernel:
-            self.on_note("no marker tells which work-item this is, or where its variables lie.")
-            self._note_once(runtime.caveat(stop.runtime))
+def hits_of(event: Any) -> list[gdb.Breakpoint]:
+    """The user's breakpoints that have made a stop. A temporary one is gone by now."""
+    return [it for it in getattr(event, "breakpoints", []) if it.is_valid() and it.visible]
 
-    def on_exit(self, miss: Miss | None) -> None:
-        self._announced = None
-        for cause in explain(miss) if miss else []:
-            self.on_note(cause)
 
-    def _announce(self, stop: Stop, work_item: WorkItem) -> None:
-        if stop.landing and stop.landing.reason == "finish":
-            self._write(f"[Work-item {work_item} has finished]\n")
-        elif stop.is_hit or stop.landing or work_item != self._announced:
-            remark = "" if stop.is_chosen else ", not the chosen one"
-            self._write(f"[Work-item {work_item}{remark}]\n")
-        self._announced = work_item
+def are_silent(hits: list[gdb.Breakpoint]) -> bool:
+    """A Watch is always silent to gdb."""
+    return bool(hits) and all(
+        (it.silent and not isinstance(it, Watch)) or (it.commands or "").startswith("silent\n")
+        for it in hits
+    )
+
+
+def describe_stop(changes: list[Change], landing: Landing | None, site: Site | None) -> None:
+    """What gdb says nothing of."""
+    for change in changes:
+        say(change_text(change))
+    if landing and not speaks_to_editor():
+        # The shadow may stand in the middle of a line, where gdb shows an address.
+        say(re.sub(r"\A(#0 +)?(0x\w+( in |\t))?", "", landing.frame) + landing.displays)
+    if site and (statement := scattered_statement(site)):
+        note(f"the whole statement is: {statement}")
 
 
 def watch(watches: Watches, kind: int, argument: str, scope: Scope) -> None:
@@ -121,53 +104,32 @@ def change_text(change: Change) -> str:
     return f"{title}Old value = {show(change.old)}\nNew value = {show(change.new)}\n"
 
 
-def is_silent(stop: Stop) -> bool:
-    silences = [it.silent or starts_silently(it) for it in stop.hits if not isinstance(it, Watch)]
-    silences += [starts_silently(it.watch) for it in stop.changes]
-    return bool(silences) and all(silences)
-
-
-def starts_silently(breakpoint: gdb.Breakpoint) -> bool:
-    return (breakpoint.commands or "").startswith("silent\n")
-
-
-def explain(miss: Miss) -> list[str]:
-    remedies = [f'stopping in kernels needs "set {it}".' for it in miss.wrong_settings]
-    if miss.saw_binaries:
-        remedies.append(BINARIES_NOTE)
-    return causes_of(miss) + remedies
-
-
-def causes_of(miss: Miss) -> list[str]:
-    if miss.progress is Progress.NO_LAYER:
-        return [NO_LAYER_NOTE]
-    if miss.progress is Progress.NO_MARKERS:
-        return ["no kernel with markers ran."]
-    causes = []
-    for place in miss.unknown_places:
+def causes_of_miss(control: Control, awaited: list[AwaitedPlace]) -> Iterator[str]:
+    """Why the program has ended without the stop that the user asked for."""
+    if control.progress <= Progress.NO_MARKERS:
+        has_layer = control.progress is Progress.NO_MARKERS
+        yield "no kernel with markers ran." if has_layer else NO_LAYER_NOTE
+        return
+    for place in (it.location for it in awaited if not it.files):
         what = f"line {place.line}" if place.line else f"a function {place.function}"
-        causes.append(f"no kernel that was built has {what}.")
-    for stray in miss.stray_breakpoints:
-        causes.append(
-            f"breakpoint {stray.number} ({stray.location}) is at no statement of a kernel that "
-            "was built."
-        )
-        for copy in stray.copies[:MOST_COPIES_NAMED]:
+        yield f"no kernel that was built has {what}."
+    in_kernels = control.breakpoint_numbers()
+    for it in user_breakpoints():
+        if not it.enabled or it.hit_count or it.number in in_kernels:
+            continue
+        spec = it.location or ""
+        yield f"breakpoint {it.number} ({spec}) is at no statement of a kernel that was built."
+        for copy in copies_of(parse_location(spec), control.process.programs)[:MOST_COPIES_NAMED]:
             where = shlex.quote(f"{copy.file}:{copy.line}")
-            causes.append(f"the text of that line went into a generated source: --break {where}")
-    ending = "."
-    if miss.was_changing_work_item:
-        ending = ' after that point. "run" starts again, with it chosen.'
-    places = " or ".join(dict.fromkeys(map(describe, miss.targets)))
-    if miss.chosen and miss.progress < Progress.CHOSEN_RAN:
-        causes.append(f"work-item {format_id(miss.chosen)} did not run{ending}")
-    elif miss.chosen and places:
-        causes.append(f"work-item {format_id(miss.chosen)} never reached {places}{ending}")
+            yield f"the text of that line went into a generated source: --break {where}"
+    targets = [place_of(it) for it in control.goals - control.breakpoints.keys()]
+    for site, conditions in control.breakpoints.items():
+        condition = next(iter(conditions.values()))
+        targets.append(place_of(site) + (condition and f" with {condition}"))
+    places, chosen = " or ".join(dict.fromkeys(targets)), control.chosen
+    ending = ' after that point. "run" starts again, with it chosen.' if control.goals else "."
+    if chosen and control.progress < Progress.CHOSEN_RAN:
+        yield f"work-item {format_id(chosen)} did not run{ending}"
     elif places:
-        causes.append(f"no work-item reached {places}{ending}")
-    return causes
-
-
-def describe(target: Target) -> str:
-    place = f"{basename(target.site.file)}:{target.site.first_line}"
-    return f"{place} with {target.condition}" if target.condition else place
+        who = f"work-item {format_id(chosen)} never" if chosen else "no work-item"
+        yield f"{who} reached {places}{ending}"

@@ -7,15 +7,15 @@ import re
 
 import gdb
 
+from ..additions import actions, define_hook
 from ..api import output_of, speaks_dap, untyped
 from ..core.breakpoints import AwaitedPlace, create
 from ..core.holds import for_gdb
-from ..core.internal import define_hook
 from ..core.libraries import LazyCompilerSymbols
 from ..core.locations import Location, parse_location, split_condition
-from ..core.session import STARTING_COMMANDS, Session
-from ..core.settings import set_environment
-from .batch import Batch, Kind, quit_with
+from ..core.settings import restore_settings, set_environment
+from ..session import STARTING_COMMANDS, Session
+from .batch import Kind, LiveBatch, give_up, quit_with
 from .commands import read_id
 
 # gdb would stop at these, though a program may use them as it pleases.
@@ -29,13 +29,16 @@ class Startup:
         self._session = session
         self._source = ""
         self._arguments = ""
-        self._batch: Batch | None = None
+        self._batch: LiveBatch | None = None
 
     def prepare(self, words: str) -> None:
         """A Kind, and "batch" in batch mode."""
         name, _, mode = words.partition(" ")
         kind = Kind(name)
-        self._session.restore_settings()  # gdb has read ./.gdbinit after the extension.
+        machine = gdb.selected_inferior().architecture().name()
+        if untyped.current_progspace().filename and machine != "i386:x86-64":
+            give_up(f'debug needs a program for x86-64, and not {machine}. Try "cldbg record".')
+        restore_settings()  # gdb has read ./.gdbinit after the extension.
         for setting in ("print thread-events", "print inferior-events"):
             gdb.execute(f"set {setting} off")
         if kind is Kind.PROGRAM:
@@ -49,11 +52,7 @@ class Startup:
         LazyCompilerSymbols()
         define_hook("hook-quit", "quit")
         if mode == "batch":
-            batch = self._batch = Batch(self._session, kind)
-            actions = self._session.internal.actions
-            actions["checked"] = batch.run_command
-            actions["require-stop"] = lambda _: batch.require_stop()
-            actions["finish"] = lambda _: batch.finish()
+            self._batch = LiveBatch(self._session, kind)
 
     def restore_launch(self, _: str) -> None:
         """DAP's "launch" drops the arguments on gdb's command line, and may drop the environment."""
@@ -97,7 +96,7 @@ class Startup:
 
 def install(session: Session) -> None:
     startup = Startup(session)
-    session.internal.actions.update(
+    actions.update(
         {
             "prepare": startup.prepare,
             "source": startup.set_source,

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import shlex
+from functools import partial
 from typing import Callable
 
 import gdb
 
+from ..additions import replace
 from ..core.variables import Reading, Unavailable, read_all
 
 # In a replay, some of a value's bytes may be unavailable, and gdb reads a value whole or not at all.
@@ -55,33 +57,19 @@ class Selection:
         return bool(self._names.search(reading.name) and self._types.search(type_name))
 
 
-class InfoVariables(gdb.Command):
-    """The frame's local variables or arguments; in a kernel, those of the current work-item.
-    Usage: info locals|args [-q] [-t TYPEREGEXP] [NAMEREGEXP]"""
-
-    def __init__(self, parameters: bool) -> None:
-        super().__init__("info args" if parameters else "info locals", gdb.COMMAND_STACK)
-        self._parameters = parameters
-
-    def invoke(self, argument: str, from_tty: bool) -> None:
-        try:
-            frame, selection = gdb.selected_frame(), Selection(argument)
-        except (gdb.error, re.error, ValueError, IndexError) as failure:
-            raise gdb.GdbError(str(failure)) from None
-        readings = list(filter(selection.includes, read_all(frame, self._parameters)))
-        for reading in readings:
-            gdb.write(f"{reading.name} = {show(reading.value)}\n")
-        if readings or selection.is_quiet:
-            return
-        what = "arguments" if self._parameters else "locals"
-        if not frame.function():
-            gdb.write("No symbol table info available.\n")
-        elif selection.has_patterns:
-            gdb.write(f"No matching {what}.\n")
-        else:
-            gdb.write(f"No {what}.\n")
+def list_variables(parameters: bool, argument: str) -> None:
+    try:
+        frame, selection = gdb.selected_frame(), Selection(argument)
+    except (re.error, ValueError, IndexError) as failure:
+        raise gdb.GdbError(str(failure)) from None
+    readings = list(filter(selection.includes, read_all(frame, parameters)))
+    for reading in readings:
+        gdb.write(f"{reading.name} = {show(reading.value)}\n")
+    if not readings and not selection.is_quiet:
+        what = ("matching " * selection.has_patterns) + ("arguments" if parameters else "locals")
+        gdb.write(f"No {what if frame.function() else 'symbol table info available'}.\n")
 
 
 def install() -> None:
-    InfoVariables(parameters=False)
-    InfoVariables(parameters=True)
+    replace("info locals", partial(list_variables, False), gdb.COMMAND_STACK)
+    replace("info args", partial(list_variables, True), gdb.COMMAND_STACK)

@@ -9,9 +9,9 @@ from typing import Callable, NamedTuple, TypeVar
 
 import gdb
 
-from ..api import is_in_skeleton, output_of, untyped
-from .locations import Location
-from .programs import Function, Program
+from ..api import is_in_skeleton, note, output_of
+from .locations import Location, parse_location
+from .programs import Function, Program, Programs
 
 # A row of gdb's table, with a breakpoint or with one of its locations.
 _ROW = re.compile(r"(-?\d+)(\.\d+)? +(.*?) *\b([ynN])([-*]?) +(?:0x([0-9a-f]+))?")
@@ -119,12 +119,11 @@ class PendingConditions:
             breakpoint.enabled = True
 
 
-def create(location: Location) -> gdb.Breakpoint:
+def create(location: Location, temporary: bool = False) -> gdb.Breakpoint:
     """Its file may have any character in its name."""
-    place: dict[str, object] = (
-        {"line": location.line} if location.line else {"function": location.function}
-    )
-    return quietly(lambda: untyped.Breakpoint(source=location.file, **place))  # type: ignore[no-any-return]
+    place = {"line": location.line} if location.line else {"function": location.function}
+    make: Callable[..., gdb.Breakpoint] = gdb.Breakpoint
+    return quietly(lambda: make(source=location.file, temporary=temporary, **place))
 
 
 def is_findable(function: str) -> bool:
@@ -142,6 +141,24 @@ def start_of(function: Function) -> Location:
         return Location(SKELETON_UNIT, function.name)
     first = min(stops, key=lambda it: it.address)
     return Location(first.file, line=first.first_line)
+
+
+def replace_misread(programs: Programs, give: Callable[[gdb.Breakpoint, str], None]) -> None:
+    """A breakpoint on a function that is not findable would stay pending. GIVE sets a condition."""
+    for old in [it for it in user_breakpoints() if it.pending]:
+        name = parse_location(old.location or "")
+        named = [it for it in programs.functions() if Location(function=it.name) == name]
+        places = [it for it in dict.fromkeys(map(start_of, named)) if it.line and old.enabled]
+        for place in places:
+            new = create(place, old.temporary)
+            new.commands, new.ignore_count = old.commands or "", old.ignore_count
+            give(new, old.condition or "")
+            note(
+                f"this gdb takes {name.function} for the host's variable, so breakpoint "
+                f"{new.number} at {place.file}:{place.line} replaces breakpoint {old.number}."
+            )
+        if places:
+            old.delete()
 
 
 @dataclass

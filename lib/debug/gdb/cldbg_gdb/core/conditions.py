@@ -12,10 +12,10 @@ import re
 import shlex
 from dataclasses import dataclass
 from os.path import basename
-from typing import Callable
 
 import gdb
 
+from ..api import note, note_once
 from .breakpoints import spots, user_breakpoints
 from .evaluator import Scope, holds
 from .holds import condition_of
@@ -41,13 +41,23 @@ def place_of(site: Site) -> str:
     return f"{basename(site.file)}:{site.first_line}"
 
 
+def remark_on(subject: str, text: str, site: Site, compiled: Compiled) -> None:
+    if _CHANGE.search(_CONVENIENCE_CHANGE.sub("", text)):
+        note_once(f"{subject} assigns, so it may change the results.")
+        return
+    if compiled.cause:
+        remedy = f"It does not compile into the kernel: {compiled.cause}."
+    else:
+        where = shlex.quote(f"{place_of(site)} if {text}")
+        remedy = f'To compile it into the kernel, use "run" again, or --break {where}.'
+    note_once(f"gdb tests {subject}, which is slow. {remedy}")
+
+
 class Conditions:
-    def __init__(self, process: Process, note: Callable[[str], None]) -> None:
+    def __init__(self, process: Process) -> None:
         self.has_failed = False  # One could neither be compiled nor be evaluated.
         self._process = process
-        self._note = note
         self._by_site: dict[Site, dict[str, Compiled]] = {}
-        self._said: set[str] = set()
 
     def restart(self) -> None:
         self._by_site = {}
@@ -112,26 +122,12 @@ class Conditions:
             ) from None
         for it in user_breakpoints():
             if condition_of(it) == text:
-                self._remark_on(f"the condition of breakpoint {it.number}", text, site, compiled)
+                remark_on(f"the condition of breakpoint {it.number}", text, site, compiled)
         return result
 
     def _failure(self, cause: str) -> gdb.GdbError:
         self.has_failed = True
         return gdb.GdbError(cause)
-
-    def _remark_on(self, subject: str, text: str, site: Site, compiled: Compiled) -> None:
-        if subject + text in self._said:
-            return
-        self._said.add(subject + text)
-        if _CHANGE.search(_CONVENIENCE_CHANGE.sub("", text)):
-            self._note(f"{subject} assigns, so it may change the results.")
-            return
-        if compiled.cause:
-            remedy = f"It does not compile into the kernel: {compiled.cause}."
-        else:
-            where = shlex.quote(f"{place_of(site)} if {text}")
-            remedy = f'To compile it into the kernel, use "run" again, or --break {where}.'
-        self._note(f"gdb tests {subject}, which is slow. {remedy}")
 
     def explain_crash(self) -> None:
         """A condition's code is on no line, so its crash is shown at its statement."""
@@ -141,4 +137,4 @@ class Conditions:
             return
         for text, compiled in self._by_site.get(site, {}).items():
             if compiled.bit == state.get("testing"):
-                self._note(f'the condition "{text}" at {place_of(site)} crashed, not the kernel.')
+                note(f'the condition "{text}" at {place_of(site)} crashed, not the kernel.')

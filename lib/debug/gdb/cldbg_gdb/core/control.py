@@ -2,20 +2,38 @@
 
 from __future__ import annotations
 
-from typing import Callable, NamedTuple
+import enum
+from typing import NamedTuple
 
 import gdb
 
-from ..api import frames_from, output_of
+from ..api import frames_from, output_of, speaks_to_editor
 from .breakpoints import Hook, spots
 from .conditions import ALWAYS, Conditions
-from .events import Landing, Progress
 from .holds import condition_of
 from .process import Process
 from .programs import Function, Site
 from .work_items import Id, format_id
 
 STEPPING_COMMANDS = ("step", "next", "until", "advance", "finish", "stepi", "nexti")
+
+
+class Progress(enum.IntEnum):
+    """How far a run has come towards the stop that the user asked for."""
+
+    NO_LAYER = enum.auto()
+    NO_MARKERS = enum.auto()  # No kernel with markers has run.
+    OTHERS_RAN = enum.auto()
+    CHOSEN_RAN = enum.auto()
+    STOPPED = enum.auto()
+
+
+class Landing(NamedTuple):
+    """A stop that the extension has brought about. gdb's command line says nothing of it."""
+
+    reason: str  # "site", "show" or "finish".
+    frame: str  # As gdb prints it.
+    displays: str
 
 
 class Step(NamedTuple):
@@ -27,10 +45,9 @@ class Step(NamedTuple):
 
 
 class Control:
-    def __init__(self, process: Process, note: Callable[[str], None], is_silent: bool) -> None:
-        """IS_SILENT: whether gdb says nothing of a landing. An editor needs to hear of each stop."""
+    def __init__(self, process: Process) -> None:
         self.process = process
-        self.conditions = Conditions(process, note)
+        self.conditions = Conditions(process)
         self.chosen: Id | None = None
         self.progress = Progress.NO_LAYER
         self.goals: set[Site] = set()  # One-off stops.
@@ -42,7 +59,6 @@ class Control:
         # For each site with breakpoints, their conditions by their numbers. Each may be empty.
         self.breakpoints: dict[Site, dict[int, str]] = {}
         self.runtime = ""
-        self._is_silent = is_silent
         self._step: Step | None = None
         self._hooks: list[Hook] = []
 
@@ -125,6 +141,9 @@ class Control:
         kernels = [it for it in self.process.programs.functions() if it.is_kernel]
         return {min(it.sites, key=lambda it: it.address or 1 << 64) for it in kernels if it.sites}
 
+    def breakpoint_numbers(self) -> set[int]:
+        return {it for there in self.breakpoints.values() for it in there}
+
     def forget_step(self) -> None:
         self._step = None
 
@@ -144,7 +163,8 @@ class Control:
             "show": self.awaits_show,
         }
         if stops[reason]:
-            hook = Hook(f"*{address:#x}", lambda: self._land(reason), self._is_silent)
+            # An editor needs to hear of each stop from gdb.
+            hook = Hook(f"*{address:#x}", lambda: self._land(reason), not speaks_to_editor())
             hook.commands = self.commands_at_landing
             self._hooks.append(hook)
 

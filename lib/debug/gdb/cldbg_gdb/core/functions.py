@@ -2,31 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Callable
+from functools import partial
 
 import gdb
 
+from ..additions import Function
 from .evaluator import Refusal, Scope, evaluate
 from .types import from_bytes, to_bytes
-from .view import KernelView, selected_scope
+from .variables import Unavailable
+from .view import KernelView, current, kernel_scope
 
 _watched: dict[str, gdb.Value] = {}
-
-
-class Function(gdb.Function):
-    def __init__(self, name: str, action: Callable[..., gdb.Value | int], help_text: str) -> None:
-        self.__doc__ = help_text
-        super().__init__(name)
-        self._name = name
-        self._action = action
-
-    def invoke(self, *arguments: gdb.Value) -> gdb.Value | int:
-        try:
-            return self._action(*arguments)
-        except gdb.error as failure:
-            raise Refusal(str(failure)) from None
-        except TypeError:
-            raise Refusal(f'Try "help function {self._name}".') from None
 
 
 def watched_place(text: str, value: gdb.Value) -> str:
@@ -55,10 +41,18 @@ def _refuse_cast() -> int:
 
 def install(view: KernelView) -> None:
     def scope() -> Scope:
-        found = selected_scope(view)
-        if not found:
-            raise Refusal("The selected frame is not a kernel's.")
-        return found
+        return kernel_scope(view)
+
+    def variable(name: gdb.Value) -> gdb.Value:
+        value = scope().variable(name.string())
+        if value is None:
+            raise Unavailable(name.string(), "no variable of this frame")
+        return value
+
+    def id_part(name: str, dimension: gdb.Value) -> int:
+        if not 0 <= int(dimension) <= 2:
+            raise Refusal(f"${name} takes one dimension: 0, 1 or 2.")
+        return int(getattr(current(view), name)[int(dimension)])
 
     def call(name: gdb.Value, *arguments: gdb.Value) -> gdb.Value:
         for at, argument in enumerate(arguments):
@@ -68,6 +62,10 @@ def install(view: KernelView) -> None:
         listed = ", ".join(f"$_cldbg_argument{at}" for at in range(len(arguments)))
         return _as_array(evaluate(f"{name.string()}({listed})", scope()))
 
+    for name in ("global_id", "local_id", "group_id", "local_size", "global_size"):
+        help_text = f"${name}(D) is what get_{name}(D) returns in the current work-item."
+        Function(name, partial(id_part, name), help_text)
+    Function("var", variable, '$var("NAME") is that variable of the current work-item.')
     Function(
         "opencl",
         lambda text: evaluate(text.string(), scope()),

@@ -7,12 +7,15 @@ from typing import Callable
 
 import gdb
 
+from ..additions import Function
 from ..api import is_in_skeleton
 from .breakpoints import spots, user_breakpoints
 from .evaluator import Scope
 from .expressions import quoted
 from .view import KernelView, selected_scope
 
+HELP = """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame.
+Where the device has tested the condition, the answer is the device's."""
 _WRAPPED = re.compile(r'\$holds\("((?:\\.|[^"\\])*)"\)')
 
 
@@ -32,25 +35,15 @@ def condition_of(breakpoint: gdb.Breakpoint) -> str:
     return re.sub(r"\\(.)", r"\1", found[1]) if found else condition
 
 
-class Holds(gdb.Function):
-    """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame.
-    Where the device has tested the condition, the answer is the device's."""
-
+class Holds:
     def __init__(self, view: KernelView, test: Callable[[str, Scope], bool]) -> None:
-        super().__init__("holds")
-        self._view = view
-        self._test = test
+        def holds(condition: gdb.Value) -> int:
+            text, scope = condition.string(), selected_scope(view)
+            return int(test(text, scope) if scope else bool(gdb.parse_and_eval(text)))
+
+        Function("holds", holds, HELP)
         # GDB 13 would disable a pending breakpoint whose condition has changed.
         self._waiting: dict[int, str] = {}
-
-    def invoke(self, *words: gdb.Value) -> int:
-        if len(words) != 1:
-            raise gdb.GdbError('Usage: $holds("CONDITION")')
-        text, scope = words[0].string(), selected_scope(self._view)
-        try:
-            return int(self._test(text, scope) if scope else bool(gdb.parse_and_eval(text)))
-        except gdb.error as failure:
-            raise gdb.GdbError(str(failure)) from None
 
     def give(self, breakpoint: gdb.Breakpoint, condition: str) -> None:
         """gdb need not understand the condition."""

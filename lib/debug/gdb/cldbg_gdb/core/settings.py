@@ -8,7 +8,7 @@ from pathlib import Path
 
 import gdb
 
-from ..api import output_of
+from ..api import note, output_of
 from . import runtime
 
 # The layer and the runtimes start compilers and linkers, which gdb must leave alone.
@@ -40,16 +40,13 @@ def wrong_settings() -> list[str]:
     return [f"{name} {value}" for name, value in NEEDED_SETTINGS.items() if value_of(name) != value]
 
 
-def restore_settings() -> list[str]:
-    """Returns those that it has changed."""
-    changed = []
+def restore_settings() -> None:
     for setting in wrong_settings():
         with contextlib.suppress(gdb.error):  # Some are fixed while a program runs.
             output_of(f"set {setting}")
-            changed.append(setting)
+            note(f'stopping in kernels needs "set {setting}", so it is set.')
     output_of("set breakpoint pending on")
     output_of("set displaced-stepping off")  # See gdb/displaced-avx in docs/known-bugs.md.
-    return changed
 
 
 def prepare_environment(layer: Path) -> dict[str, str]:

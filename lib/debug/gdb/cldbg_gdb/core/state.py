@@ -12,8 +12,8 @@ from .programs import Function, Programs, Site, Variable
 from .work_items import Id, WorkItem
 
 WORD = 8
-ROW_WORDS = 12
-CALL_WORDS = 2
+ROW_WORDS = 13
+CALL_WORDS = 3
 VARIABLE_WORDS = 3
 
 
@@ -101,7 +101,7 @@ class State:
         calls: list[Call] = []
         site = None if has_finished else self.site(row)
         while site:
-            serial, caller = self._own_entry("calls", site.function.number, row, CALL_WORDS)
+            serial, caller, _ = self._own_entry("calls", site.function.number, row, CALL_WORDS)
             if calls and serial >= calls[-1].serial:
                 break
             calls.append(Call(site.function, serial))

@@ -44,3 +44,17 @@ class KernelView(Protocol):
 def selected_scope(view: KernelView) -> Scope | None:
     frame = selected_frame()
     return view.scope(frame) if frame else None
+
+
+def kernel_scope(view: KernelView) -> Scope:
+    scope = selected_scope(view)
+    if not scope:
+        raise gdb.GdbError("The selected frame is not a kernel's.")
+    return scope
+
+
+def current(view: KernelView) -> WorkItem:
+    work_item = view.work_item()
+    if not work_item:
+        raise gdb.GdbError("The selected thread is not in a known work-item.")
+    return work_item

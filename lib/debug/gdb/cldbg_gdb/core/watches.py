@@ -8,11 +8,12 @@ in one work-item, and a later one may be given the same place.
 from __future__ import annotations
 
 import contextlib
-from typing import TYPE_CHECKING, Callable, Iterator, NamedTuple
+from typing import Iterator, NamedTuple
 
 import gdb
 
-from ..api import selected_frame, untyped
+from ..api import note, selected_frame, untyped
+from .control import Control
 from .evaluator import Access, Refusal, evaluate, holds, type_of
 from .expressions import quoted
 from .live_scope import LiveScope
@@ -20,9 +21,6 @@ from .process import SHADOW_NAME, Process
 from .programs import Variable
 from .state import Call, State
 from .work_items import WorkItem
-
-if TYPE_CHECKING:
-    from .control import Control
 
 WORD_TYPES = {8: "long", 4: "int", 2: "short", 1: "char"}
 MOST_BYTES = 4096
@@ -187,7 +185,7 @@ class Watch(gdb.Breakpoint):
         try:
             return not self._test or holds(self._test, self._scope)
         except (gdb.error, gdb.GdbError) as failure:
-            self._watches.note(f"Error in the condition of watchpoint {self.number}: {failure}")
+            note(f"Error in the condition of watchpoint {self.number}: {failure}")
             return True
 
 
@@ -216,9 +214,8 @@ class Echo(gdb.Breakpoint):
 
 
 class Watches:
-    def __init__(self, control: Control, note: Callable[[str], None]) -> None:
+    def __init__(self, control: Control) -> None:
         self.process: Process = control.process
-        self.note: Callable[[str], None] = note
         self._control = control
         self._changes: list[Change] = []  # Since the program was resumed.
         self._retired: list[Watch] = []
@@ -243,9 +240,7 @@ class Watches:
             self._unechoed += [(place, made) for place in scope.places]
         except (gdb.error, gdb.GdbError) as failure:
             made.enabled = False
-            self.note(
-                f"watchpoint {made.number} cannot follow the kernel, and is disabled: {failure}"
-            )
+            note(f"watchpoint {made.number} cannot follow the kernel, and is disabled: {failure}")
 
     def _add_echoes(self, _: object) -> None:
         """GDB 18 allows no new watchpoint while it announces another."""
@@ -271,7 +266,7 @@ class Watches:
         assert watch.owner
         watch.enabled = False
         self._retired.append(watch)
-        self.note(
+        note(
             f"watchpoint {watch.number} is deleted, as work-item {watch.owner.work_item} has left "
             f"{watch.owner.call.function.name}."
         )

@@ -8,38 +8,31 @@ from pathlib import Path
 import gdb
 
 from .. import cli
+from ..additions import actions
 from ..api import speaks_dap
 from ..cli import views
 from ..core import evaluator
 from ..core.holds import Holds
-from ..core.internal import InternalCommand, define_hook
-from ..dap import write_to_console
 from . import dap, stop_commands, unavailable
 from .recording import Recording
 from .startup import Startup
 from .stops import Stops
 from .view import ReplayView
 
-_views: list[ReplayView] = []
-
 
 def install(tools_folder: Path) -> None:
-    if _views:
-        return
+    if actions:
+        return  # It has been loaded before.
     evaluator.load(tools_folder)
     recording = Recording(tools_folder, Path(os.environ.pop("CLDBG_REPLAY_FOLDER")))
     view = ReplayView(recording)
-    _views.append(view)
     views.incomplete_texts.append(unavailable.text_of)
     cli.install_commands(view, stop_commands.watch)
-    stops = Stops(view, write_to_console if speaks_dap() else None)
+    stops = Stops(view)
     conditions = stop_commands.Conditions()
     holds = Holds(view, conditions.holds)
     gdb.events.cont.connect(lambda _: holds.take_over())
-    internal = InternalCommand()
-    stop_commands.install(internal)
+    stop_commands.install()
     startup = Startup(view, stops, conditions, os.environ.pop("CLDBG_REPLAY_FILE"))
-    internal.actions.update(startup.actions())
-    define_hook("hook-run", "before-run")
     if speaks_dap():
         dap.install(view, startup, stops)

@@ -43,7 +43,7 @@ def _reason(stops: Stops) -> str:
 
 def install(view: ReplayView, startup: Startup, stops: Stops) -> None:
     dap.install(view, partial(_reason, stops))
-    if not dap.is_known():
+    if dap.version() not in dap.KNOWN_VERSIONS:
         return
     server, events = module("dap.server"), module("dap.events")
     own_launch = server._commands["launch"]

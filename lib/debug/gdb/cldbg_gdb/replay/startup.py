@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Callable
-
 import gdb
 
+from ..additions import actions, define_hook
 from ..api import execute, output_of, speaks_dap, speaks_to_editor
-from ..cli.batch import FAILED, INTERRUPTED, UNTESTED, execute_in_batch, quit_with
+from ..cli.batch import FAILED, UNTESTED, Batch, give_up, quit_with
 from ..cli.commands import read_id
 from ..core.breakpoints import create
 from ..core.holds import for_gdb
@@ -19,26 +18,20 @@ from .stops import Stops
 from .view import ReplayView
 
 
-class Startup:
+class Startup(Batch):
     def __init__(self, view: ReplayView, stops: Stops, conditions: Conditions, file: str) -> None:
+        super().__init__(finishes_at_quit=True)
         self._view = view
         self._recording = view.recording
         self._stops = stops
         self._file = file
         self._conditions = conditions
-        self._has_failed_command = False
-
-    def actions(self) -> dict[str, Callable[[str], None]]:
-        return {
-            "prepare": self._prepare,
-            "before-run": lambda _: self._recording.restore_skeleton(),
-            "choose": self.choose,
-            "break": self._add_breakpoint,
-            "run": lambda _: execute("run"),  # As a typed command, it would garble MI's record.
-            "checked": self._run_in_batch,
-            "require-stop": self._require_stop,
-            "finish": lambda _: quit_with(self._status()),
-        }
+        actions.update(prepare=self._prepare, choose=self.choose)
+        # As a typed command, "run" would garble MI's record.
+        actions["run"] = lambda _: execute("run")
+        actions["break"] = self._add_breakpoint
+        actions["before-run"] = lambda _: self._recording.restore_skeleton()
+        define_hook("hook-run", "before-run")
 
     def is_open(self) -> bool:
         return self._recording.is_open()
@@ -81,24 +74,13 @@ class Startup:
             raise gdb.GdbError(f"The recorded functions have no line {location.line} in {file}.")
         made.condition = for_gdb(condition) or None
 
-    def _run_in_batch(self, command: str) -> None:
-        if command in ("q", "quit", "exit"):
-            quit_with(self._status())
-        try:
-            execute_in_batch(command)
-        except gdb.GdbError:
-            self._has_failed_command = True
-            raise
-        except KeyboardInterrupt:
-            quit_with(INTERRUPTED)
-
     def _status(self) -> int:
-        if self._conditions.has_failed:
-            return UNTESTED
-        return FAILED if self._has_failed_command else 0
+        return UNTESTED if self._conditions.has_failed else self._commands_status
 
-    def _require_stop(self, _: str) -> None:
-        """The user's commands are meant for a breakpoint's stop."""
+    def finish(self) -> None:
+        quit_with(self._status())
+
+    def require_stop(self) -> None:
         if not gdb.selected_thread():
             quit_with(UNTESTED)
         if self._status():
@@ -108,8 +90,3 @@ class Startup:
             who = f"work-item {format_id(chosen)} never" if chosen else "none of the recorded group"
             gdb.write(f"cldbg: {who} stopped at a breakpoint.\n")
             quit_with(FAILED)
-
-
-def give_up(failure: Exception) -> None:
-    gdb.write(f"cldbg: {failure}\n", gdb.STDERR)
-    quit_with(UNTESTED)

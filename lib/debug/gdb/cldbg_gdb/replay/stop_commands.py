@@ -7,13 +7,12 @@ from typing import Any
 
 import gdb
 
+from ..additions import Command, actions, define_hook
 from ..api import execute, untyped
-from ..cli.command import Command
 from ..core.evaluator import Refusal, Scope, evaluate, holds, type_of
 from ..core.expressions import split_options
 from ..core.functions import watched_place
 from ..core.holds import for_gdb
-from ..core.internal import InternalCommand, define_hook
 from ..core.locations import split_condition
 from . import stub
 
@@ -85,12 +84,12 @@ def _refuse(_: str) -> None:
     raise gdb.GdbError("A replay shows what the device did, so its course cannot be changed.")
 
 
-def install(internal: InternalCommand) -> None:
+def install() -> None:
     backwards = Backwards()
     for name, help_text in BACKWARDS.items():
         action = partial(backwards.go, name)
         Command(f"reverse-{name}", action, help_text, gdb.COMMAND_RUNNING, gdb.COMPLETE_LOCATION)
-    internal.actions.update({"refuse": _refuse, "until": backwards.check_until})
+    actions.update(refuse=_refuse, until=backwards.check_until)
     define_hook("hook-until", "until")
     for name in ("jump", "return", "signal"):
         define_hook(f"hook-{name}", "refuse")

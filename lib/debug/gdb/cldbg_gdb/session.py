@@ -9,22 +9,25 @@ from typing import Any
 
 import gdb
 
-from ..api import is_opencl_frame, is_running, output_of, selected_frame, speaks_to_editor, untyped
-from . import breakpoints
-from .breakpoints import AwaitedPlace, Hook, user_breakpoints
-from .control import STEPPING_COMMANDS, Control
-from .embedded import copies_of
-from .events import FrontEnd, Miss, Progress, Stop, StrayBreakpoint, Target
-from .holds import Holds
-from .internal import InternalCommand, define_hook
-from .live_view import LiveView
-from .locations import parse_location
-from .process import Process
-from .programs import Program
-from .settings import prepare_environment, restore_settings, set_environment, wrong_settings
-from .state import State
-from .watches import Watches
+from .additions import actions, define_hook
+from .api import is_opencl_frame, is_running, note, note_once, output_of, selected_frame, untyped
+from .cli import reports
+from .core import breakpoints, runtime
+from .core.breakpoints import AwaitedPlace, Hook
+from .core.control import STEPPING_COMMANDS, Control, Progress
+from .core.holds import Holds
+from .core.live_view import LiveView
+from .core.process import Process
+from .core.programs import Program
+from .core.settings import prepare_environment, restore_settings, set_environment, wrong_settings
+from .core.state import State
+from .core.watches import Watch, Watches
 
+BINARIES_NOTE = (
+    "some programs came from binaries, which have no markers. If those come from a cache that "
+    'your program keeps, empty it, or add "--refuse-binaries" to "cldbg debug".'
+)
+LANDING_REASONS = {"site": "goto", "finish": "step", "show": "exception"}  # In DAP's words.
 STARTING_COMMANDS = ("run", "start", "starti")
 REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/observe/layer/debug_layer.cpp.
 INTERRUPTIONS = (signal.SIGINT, signal.SIGSTOP)  # They stop whichever thread they come to.
@@ -39,36 +42,33 @@ def exit_status_of(event: Any) -> int | None:
 
 
 class Session:
-    def __init__(self, layer: Path, front_end: FrontEnd) -> None:
+    def __init__(self, layer: Path) -> None:
         self.process = Process()
-        self.control = Control(self.process, front_end.on_note, is_silent=not speaks_to_editor())
+        self.control = Control(self.process)
         self.view = LiveView(self.control)
         self.holds = Holds(self.view, self.control.conditions.holds)
-        self.watches = Watches(self.control, front_end.on_note)
-        self.internal = InternalCommand()
+        self.watches = Watches(self.control)
         self.awaited: list[AwaitedPlace] = []
         self.exit_status: int | None = None
         self.last_signal = 0
         self.lacked_markers = False  # In a kernel of the last run, which so could not stop.
-        self._front_end = front_end
+        self.last_reason = ""  # Of the last stop, where gdb knows none.
+        self._announcer = reports.Announcer()
         self._saw_binaries = False
-        self._notes: set[str] = set()
         self._layer_hook: Hook | None = None
         self._pending = breakpoints.PendingConditions()
         self._is_restarting = False  # The present process is about to be killed for that.
 
         self.environment = prepare_environment(layer)
-        self.restore_settings()
-        self.internal.actions.update(
-            {"step": self.control.before_step, "refuse": self._refuse, "stop": self._follow_signal}
-        )
-        self.internal.actions["setenv"] = lambda it: self.environment.update(set_environment([it]))
+        restore_settings()
+        actions.update(step=self.control.before_step, refuse=self._refuse)
+        actions.update(stop=self._follow_signal, start=self._before_start)
+        actions["setenv"] = lambda it: self.environment.update(set_environment([it]))
         for command in STEPPING_COMMANDS:
             define_hook(f"hook-{command}", f"step {command}")
         for command in ("jump", "return"):
             define_hook(f"hook-{command}", f"refuse {command}")
         define_hook("hook-stop", "stop")
-        self.internal.actions["start"] = self._before_start
         for command in STARTING_COMMANDS:
             define_hook(f"hook-{command}", "start")
         gdb.events.new_objfile.connect(self._on_new_objfile)
@@ -78,10 +78,6 @@ class Session:
         gdb.events.before_prompt.connect(self._on_prompt)
         gdb.events.breakpoint_created.connect(self._on_new_breakpoint)
         gdb.events.breakpoint_modified.connect(breakpoints.disable_namesakes)
-
-    def restore_settings(self) -> None:
-        for setting in restore_settings():
-            self._front_end.on_note(f'stopping in kernels needs "set {setting}", so it is set.')
 
     def _refuse(self, command: str) -> None:
         if self.process.work_item():
@@ -97,6 +93,7 @@ class Session:
         """gdb tells this before any thread moves."""
         self.control.before_resuming()
         self._is_restarting = False
+        breakpoints.replace_misread(self.process.programs, self.holds.give)
         self._pending.hold()
         self.holds.take_over()
         self.control.arm()
@@ -146,15 +143,14 @@ class Session:
         else:
             self._saw_binaries |= kind == "binary"
             self.lacked_markers |= kind in ("binary", "unmarked")
-            if text not in self._notes:
-                self._notes.add(text)
-                self._front_end.on_note(text)
+            note_once(text)
         return False
 
     def _place_awaited(self, program: Program) -> None:
         for awaited in self.awaited:
             for location in awaited.new_locations(program):
                 self.holds.give(breakpoints.create(location), awaited.condition)
+        breakpoints.replace_misread(self.process.programs, self.holds.give)
         self.holds.take_over()
 
     def _add_program(self, state_fields: str, description: str) -> None:
@@ -197,76 +193,65 @@ class Session:
         control, work_item = self.control, self.process.work_item()
         if isinstance(event, untyped.SignalEvent):
             self.last_signal = getattr(signal, event.stop_signal, 0)
-        stop = Stop(
-            work_item=work_item,
-            site=self.process.state.site() if work_item and self.process.state else None,
-            is_in_kernel=work_item is not None or is_opencl_frame(selected_frame()),
-            is_chosen=not work_item or control.chosen in (None, work_item.global_id),
-            is_hit=isinstance(event, untyped.BreakpointEvent),
-            hits=[it for it in getattr(event, "breakpoints", []) if it.is_valid() and it.visible],
-            landing=control.landing,
-            runtime=control.runtime,
-            changes=self.watches.take_changes(),
-        )
-        if stop.landing and not stop.hits and not control.commands_at_landing:
+        hits, changes = reports.hits_of(event), self.watches.take_changes()
+        landing = None if hits else control.landing
+        if landing and not control.commands_at_landing:
             output_of("frame")  # "list" and "break LINE" then start from here.
+        ending = "has finished" if control.landing and control.landing.reason == "finish" else ""
         control.disarm()
-        if stop.is_in_kernel and stop.is_chosen:
+        is_in_kernel = work_item or is_opencl_frame(selected_frame())
+        if is_in_kernel and (not work_item or control.chosen in (None, work_item.global_id)):
             control.reach(Progress.STOPPED)
-        self._front_end.on_stop(stop)
+        reason = LANDING_REASONS[landing.reason] if landing else ""
+        self.last_reason = "data breakpoint" if changes else reason
+        causes = [it for it in hits if not isinstance(it, Watch)] + [it.watch for it in changes]
+        if reports.are_silent(causes):
+            return
+        state = self.process.state
+        reports.describe_stop(changes, landing, state.site() if state and work_item else None)
+        if work_item:
+            is_news = isinstance(event, untyped.BreakpointEvent)
+            self._announcer.announce(work_item, control.chosen, is_news or bool(landing), ending)
+        elif is_in_kernel:
+            note("no marker tells which work-item this is, or where its variables lie.")
+            note_once(runtime.caveat(control.runtime))
         with contextlib.suppress(gdb.error):
-            self._name_hidden_work_item(stop)
+            self._name_hidden_work_item()
 
-    def _name_hidden_work_item(self, stop: Stop) -> None:
+    def _name_hidden_work_item(self) -> None:
         """A watchpoint of gdb's own stops the thread that really runs the kernel."""
         state = self.process.state
-        if not state or stop.work_item or not self.process.is_in_kernels_thread():
-            return
-        if site := state.site():
-            self._front_end.on_note(
+        if state and self.process.is_in_kernels_thread() and (site := state.site()):
+            note(
                 f"this thread runs work-item {state.work_item()}, at {site.file}:"
                 f'{site.first_line}. Only "watch" in a kernel\'s frame can show its variables.'
             )
 
     def _on_exit(self, event: Any) -> None:
+        control = self.control
         if not self._is_restarting:
             self._pending.release()
         self.watches.delete_all()  # Else gdb would try to insert them with the next change.
-        self.control.before_resuming()
+        control.before_resuming()
         self.exit_status = exit_status_of(event)
-        self.lacked_markers |= self.control.progress <= Progress.NO_MARKERS
-        numbers = {it for there in self.control.breakpoints.values() for it in there}
-        has_missed = self.exit_status is not None and self.control.progress < Progress.STOPPED
-        has_missed = has_missed and not any(map(breakpoints.was_hit, numbers))
-        self._front_end.on_exit(self._miss(numbers) if has_missed else None)
+        self.lacked_markers |= control.progress <= Progress.NO_MARKERS
+        has_missed = self.exit_status is not None and control.progress < Progress.STOPPED
+        if has_missed and not any(map(breakpoints.was_hit, control.breakpoint_numbers())):
+            self._explain_miss()
         self._forget_process()
 
-    def _miss(self, in_kernels: set[int]) -> Miss:
-        control = self.control
-        targets = [Target(site, "") for site in control.goals - control.breakpoints.keys()]
-        for site, conditions in control.breakpoints.items():
-            targets.append(Target(site, next(iter(conditions.values()))))
-        return Miss(
-            progress=control.progress,
-            chosen=control.chosen,
-            unknown_places=[it.location for it in self.awaited if not it.files],
-            stray_breakpoints=[
-                StrayBreakpoint(
-                    it.number, place, copies_of(parse_location(place), self.process.programs)
-                )
-                for it in user_breakpoints()
-                if it.enabled and it.hit_count == 0 and it.number not in in_kernels
-                for place in [it.location or ""]
-            ],
-            targets=targets,
-            was_changing_work_item=bool(control.goals),
-            saw_binaries=self._saw_binaries,
-            # LazyCompilerSymbols changes that one.
-            wrong_settings=[it for it in wrong_settings() if not it.startswith("auto-solib-add")],
-        )
+    def _explain_miss(self) -> None:
+        for cause in reports.causes_of_miss(self.control, self.awaited):
+            note(cause)
+        for setting in wrong_settings():
+            if not setting.startswith("auto-solib-add"):  # LazyCompilerSymbols changes that one.
+                note(f'stopping in kernels needs "set {setting}".')
+        if self._saw_binaries:
+            note(BINARIES_NOTE)
 
     def _forget_process(self) -> None:
         self.process.forget()
+        self._announcer.last = None
         self._saw_binaries = False
         self.control.restart()
         self.control.breakpoints = {}
