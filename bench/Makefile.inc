@@ -31,6 +31,11 @@ EXTRA_DIST += bench/condition.sh
 bench-condition: all
 	@$(srcdir)/bench/condition.sh .
 
+BENCHMARKS += bench-next
+EXTRA_DIST += bench/next.sh
+bench-next: all
+	@$(srcdir)/bench/next.sh .
+
 BENCHMARKS += bench-builds
 EXTRA_PROGRAMS += builds-host
 builds_host_SOURCES = bench/builds_host.c

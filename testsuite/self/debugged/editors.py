@@ -1,4 +1,4 @@
-"""Sessions in stops.cl as an editor has them: editors.py mi|mi-async|dap CLDBG [OPTION]...
+"""Sessions in stops.cl as an editor has them: editors.py mi|mi-async|new-ui|dap CLDBG [OPTION]...
 
 For each check it prints a line: "check", the name, a glob pattern and the answer, between tabs.
 """
@@ -100,6 +100,18 @@ def mi_session(words, is_async):
         check("no exception", sum("Python Exception" in it for it in gdb.lines), "0")
 
 
+def second_ui_session(words):
+    """As Vim's Termdebug has it: the user types at gdb's prompt, and the editor follows by GDB/MI."""
+    with mi_client.SecondInterface([*words, "--break", str(LINES["wait"])]) as gdb:
+        thread = re.search(r'current-thread-id="(\d+)"', gdb.request("-thread-info"))[1]
+        request = f"-data-evaluate-expression --thread {thread} --frame 0 id"
+        check("a variable", gdb.request(request), 'done,value="5"')
+        check("next", gdb.run("-exec-next"), "*" + frame("blend", "woken"))
+        check("a typed step", gdb.type("next"), "*" + frame("blend", "loop"))
+        check("a typed watch", gdb.type("watch total\ncontinue"), '*frame={*func="blend",*line=*')
+        check("no exception", sum("Python Exception" in it for it in gdb.lines), "0")
+
+
 class Editor:
     """What an editor does at each stop."""
 
@@ -118,9 +130,10 @@ class Editor:
         self._gdb.request(command, threadId=self._thread)
         return self.stop()
 
-    def scope(self, name):
+    def scope(self, *names):
+        """The first of them that gdb offers."""
         scopes = self._gdb.request("scopes", frameId=self.frames[0]["id"])["scopes"]
-        return next(it for it in scopes if it["name"] == name)
+        return next(it for name in names for it in scopes if it["name"] == name)
 
     def children(self, parent):
         answer = self._gdb.request("variables", variablesReference=parent["variablesReference"])
@@ -161,7 +174,7 @@ def dap_values(gdb, editor):
 def dap_session(words):
     with dap_client.Client([*words, "--interpreter", "dap"]) as gdb:
         editor = Editor(gdb)
-        gdb.request("initialize", adapterID="gdb")
+        gdb.request("initialize", adapterID="gdb", **dap_client.VS_CODE)
         launch = gdb.send("launch", cwd="/")  # The kernel's path is relative to another folder.
         breakpoints = [
             {"line": LINES["wait"], "condition": CONDITION},
@@ -179,8 +192,8 @@ def dap_session(words):
         check("step in", editor.run("stepIn"), f"step in spread at {LINES['spread']}")
         check("the caller's variable", editor.evaluate("id", level=1), "5")
         check("step out", editor.run("stepOut"), f"step in blend at {LINES['call']}")
-        result = editor.listing(editor.scope("Return"))
-        check("the result", result, "(return) = {5, 10, 15, 20, 25, 30, 35, 40}")
+        result = editor.listing(editor.scope("Return", "Locals"))  # GDB 15 has only the second.
+        check("the result", result, "*(return) = {5, 10, 15, 20, 25, 30, 35, 40}*")
         gdb.request("continue", threadId=1)
         check("the end", gdb.event("exited")["exitCode"], "0")
         check("a log point", (gdb.output.count("id="), "id=5\n" in gdb.output), "(1, True)")
@@ -191,6 +204,8 @@ def main(protocol, cldbg, *options):
     words = [cldbg, "debug", relpath(KERNEL), "--kernel", "blend", "--work-item", "5", *options]
     if protocol == "dap":
         dap_session(words)
+    elif protocol == "new-ui":
+        second_ui_session(words)
     else:
         mi_session(words, is_async=protocol == "mi-async")
 

@@ -5,6 +5,9 @@
 
 #define TEXT(...) #__VA_ARGS__
 
+/* GDB 13 reads "break triples" as if the name were that of this variable's type. */
+cl_kernel triples;
+
 static cl_kernel build(const char* text, const char* options, const char* name) {
   cl_program program = from_text(text);
   CHECK(clBuildProgram(program, 0, NULL, options, NULL, NULL));

@@ -6,6 +6,10 @@ import subprocess
 import threading
 
 PATIENCE = 300  # Seconds, for each answer.
+# What VS Code says of itself. gdb answers otherwise to a client that lacks these.
+VS_CODE = dict.fromkeys(
+    ("supportsVariableType", "supportsVariablePaging", "supportsMemoryReferences"), True
+)
 
 
 class Refused(Exception):

@@ -18,6 +18,7 @@ class Client:
             words, stdin=gdbs_input, stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
         )
         os.close(gdbs_input)
+        self._output = self.process.stdout
         self.lines = []  # All that has been read.
         self._count = 0
 
@@ -34,7 +35,7 @@ class Client:
 
     def _await(self, start):
         """The rest of the next line that has this START."""
-        for line in self.process.stdout:
+        for line in self._output:
             self.lines.append(line.rstrip("\n"))
             if line.startswith(start):
                 return self.lines[-1][len(start) :]
@@ -56,3 +57,24 @@ class Client:
         """The record of the stop that ends it, or else its error."""
         answer = self.request(command)
         return self._await("*stopped") if answer == "running" else answer
+
+
+class SecondInterface(Client):
+    """GDB/MI on a terminal of its own, beside gdb's command line."""
+
+    def __init__(self, words):
+        self._input, terminal = pty.openpty()
+        tty.setraw(terminal)
+        self._output = os.fdopen(self._input, encoding="utf-8", errors="replace")
+        self.process = subprocess.Popen(
+            words, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
+        )
+        self.lines, self._count = [], 0
+        print(f"new-ui mi {os.ttyname(terminal)}", file=self.process.stdin, flush=True)
+        self._await("(gdb)")
+        os.close(terminal)
+
+    def type(self, commands):
+        """The record of the stop that they lead to."""
+        print(commands, file=self.process.stdin, flush=True)
+        return self._await("*stopped")

@@ -1,4 +1,4 @@
-"""Usage: dap_session.py CLDBG SOURCE
+"""Usage: dap_session.py CLDBG SOURCE GDB
 Goes through ./kernel.rec, of rotate.cl, as VS Code would with the configuration in docs/editors.md,
 and prints a line for each answer."""
 
@@ -10,14 +10,14 @@ from zipfile import ZipFile
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parents[1] / "lib"))
-from dap_client import Client, Refused
+from dap_client import VS_CODE, Client, Refused
 
-cldbg, source = sys.argv[1:]
+cldbg, source, gdb = sys.argv[1:]
 page = (Path(__file__).parents[3] / "docs/editors.md").read_text()
 page = page.replace("${workspaceFolder}", json.dumps(str(Path.cwd()))[1:-1])
 configurations = json.loads(re.search("```json(.*?)```", page, re.DOTALL)[1])
 configuration = configurations[-1]
-adapter = [cldbg, "replay", "--interpreter", "dap", "--gdb", "gdb-18.1"]
+adapter = [cldbg, "replay", "--interpreter", "dap", "--gdb", gdb]
 
 manifest = json.loads(ZipFile(Path(cldbg).with_name("cldbg.vsix")).read("extension/package.json"))
 declared = {
@@ -32,8 +32,9 @@ def top_frame():
 
 
 def show_stop(name):
-    reason, frame = client.event("stopped")["reason"], top_frame()
-    print(f"{name}: {reason} in {frame['name']} at {frame['line']}")
+    stop, frame = client.event("stopped"), top_frame()
+    print(f"{name}: {stop['reason']} in {frame['name']} at {frame['line']}")
+    print(f"{name}, described: {stop.get('description')}")
 
 
 def move(name, request):
@@ -75,17 +76,20 @@ def set_breakpoints(*breakpoints):
 
 
 with Client(adapter) as client:
-    abilities = client.request("initialize", adapterID="cldbg", supportsMemoryReferences=True)
+    abilities = client.request("initialize", adapterID="cldbg", **VS_CODE)
     print("steps back:", abilities.get("supportsStepBack"))
     client.event("initialized")
     launch = client.send("launch", **configuration)
-    set_breakpoints({"line": 16}, {"line": 19, "condition": "(i == 2 && sum > 0) == 1"})
+    log_point = {"line": 15, "logMessage": "logged: {1 << 33} {GAIN} {get_global_id(0)}"}
+    set_breakpoints({"line": 16}, {"line": 19, "condition": "(i == 2 && sum > 0) == 1"}, log_point)
     client.request("configurationDone")
     client.response(launch)
     show_stop("entry")
     print("the user's file:", top_frame()["source"]["path"] == source)
     move("continue", "continue")
+    print(*re.findall("logged.*", client.output))
     variables = children(scope("Locals"))
+    print("an unwritten pointer:", variables["unset"]["value"])
     show_variables("locals", variables)
     show_variables("members", children(variables["seen"]["variablesReference"]))
     show_variables("elements", children(variables["tile"]["variablesReference"]))

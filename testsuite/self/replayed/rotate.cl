@@ -9,7 +9,7 @@ float4 spread(int x) {
 
 __kernel void rotate_group(__global const int* in, __global int* out) {
   __local int tile[5], last;
-  int me = get_local_id(0), sum = 0, never;
+  int me = get_local_id(0), sum = 0, never, *unset;
   range seen;
   seen.low = in[get_global_id(0)];
   tile[(me + 1) % 4] = seen.low;

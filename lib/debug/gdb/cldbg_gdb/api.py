@@ -14,6 +14,7 @@ import gdb
 untyped: Any = gdb
 _MI_OPTION = re.compile(rb"\0--?(?:i|in\w*|ui)[=\0]mi\d?\0")
 
+further_interfaces: list[str] = []  # An entry for each "new-ui", by which an editor joins in.
 ESCAPES = {"\\": "\\", "t": "\t", "n": "\n", "r": "\r"}
 
 
@@ -46,7 +47,7 @@ def speaks_dap() -> bool:
 
 
 def speaks_to_editor() -> bool:
-    return speaks_dap() or speaks_mi()
+    return speaks_dap() or speaks_mi() or bool(further_interfaces)
 
 
 def say(text: str) -> None:

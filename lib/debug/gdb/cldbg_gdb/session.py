@@ -9,6 +9,7 @@ from typing import Any
 
 import gdb
 
+from . import api
 from .additions import actions, define_hook
 from .api import is_opencl_frame, is_running, note, note_once, output_of, selected_frame, untyped
 from .cli import reports
@@ -69,6 +70,8 @@ class Session:
         for command in ("jump", "return"):
             define_hook(f"hook-{command}", f"refuse {command}")
         define_hook("hook-stop", "stop")
+        actions["new-ui"] = api.further_interfaces.append
+        define_hook("hookpost-new-ui", "new-ui")
         for command in STARTING_COMMANDS:
             define_hook(f"hook-{command}", "start")
         gdb.events.new_objfile.connect(self._on_new_objfile)

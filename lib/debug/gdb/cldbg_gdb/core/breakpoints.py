@@ -121,7 +121,9 @@ class PendingConditions:
 
 def create(location: Location, temporary: bool = False) -> gdb.Breakpoint:
     """Its file may have any character in its name."""
-    place = {"line": location.line} if location.line else {"function": location.function}
+    place: dict[str, object] = (
+        {"line": location.line} if location.line else {"function": location.function}
+    )
     make: Callable[..., gdb.Breakpoint] = gdb.Breakpoint
     return quietly(lambda: make(source=location.file, temporary=temporary, **place))
 
