@@ -10,6 +10,7 @@
 #include "lib/observe/instrument/rewriter.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
+#include "lib/opencl/source/line_directive.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -82,8 +83,11 @@ public:
     reached_.add_log_parameters(rewriter_);
     const Outline outline = walk(calls_.indexer, *this);
     for (const Function& function : outline.functions)
-      if (!wants(function))
-        rewriter_.replace(function.body, ";"); // It would only take time to compile.
+      if (!wants(function)) {
+        // Its body would only take time to compile. The checks need the lines of what follows.
+        const auto end = unit_.place_at(function.body.end - 1);
+        rewriter_.replace(function.body, ";\n" + line_directive(end.file, end.line));
+      }
     calls_.indexer.add_declared_types();
     for (recording::File& file : calls_.plan.program.files)
       file.text = text_if_readable(file.name);
