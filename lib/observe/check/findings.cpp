@@ -176,7 +176,8 @@ private:
     } else {
       const std::size_t size = plan_.names.at(entry.object).element_size;
       const std::string element = name_element(entry.object, offset, finding);
-      const std::size_t count = entry.second / std::max<std::size_t>(size, 1);
+      const bool counts_elements = size > 0 && entry.second % size == 0;
+      const std::size_t count = entry.second / (counts_elements ? size : 1);
       const ArgumentShape* argument = check_.argument_named(entry.object);
       const std::string whole =
           argument && argument->start > 0
@@ -186,7 +187,7 @@ private:
                          verb, site_of(entry).bytes, offset,
                          name_of(static_cast<AddressSpace>(entry.fault >> 8)),
                          size > 0 ? element + ", where " : "", whole, count,
-                         size > 0 ? "element" : "byte", count == 1 ? "" : "s");
+                         counts_elements ? "element" : "byte", count == 1 ? "" : "s");
     }
   }
 

@@ -110,15 +110,28 @@ static void unseen(void) {
   sound();
 }
 
+/* Nothing orders the read after the first write, which is by then the oldest of many. */
+static void forgotten(void) {
+  cl_mem memory = blank(0, 300);
+  for (size_t at = 0; at < 300; ++at)
+    CHECK(clEnqueueWriteBuffer(queue, memory, CL_FALSE, at * sizeof(int), sizeof(int), numbers, 0,
+                               NULL, NULL));
+  int first = 0;
+  CHECK(clEnqueueReadBuffer(clCreateCommandQueue(context, device, 0, NULL), memory, CL_TRUE, 0,
+                            sizeof first, &first, 0, NULL, NULL));
+  sound();
+}
+
 int main(int count, char** words) {
   static const struct {
     const char* name;
     void (*act)(void);
-  } acts[] = {{"flags", flags},   {"never_written", never_written},
-              {"gaps", gaps},     {"rows", rows},
-              {"parts", parts},   {"overlap", overlap},
-              {"shared", shared}, {"linked", linked},
-              {"sound", sound},   {"unseen", unseen}};
+  } acts[] = {{"flags", flags},        {"never_written", never_written},
+              {"gaps", gaps},          {"rows", rows},
+              {"parts", parts},        {"overlap", overlap},
+              {"shared", shared},      {"linked", linked},
+              {"sound", sound},        {"unseen", unseen},
+              {"forgotten", forgotten}};
   open_device();
   for (int at = 0; at < 1024; ++at)
     numbers[at] = at;
