@@ -11,6 +11,7 @@
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
 
+#include <cstdlib>
 #include <fmt/core.h>
 #include <set>
 
@@ -47,8 +48,9 @@ bool summarize(const CaptureLog& log, const fs::path& folder, const CaptureSetti
              counts["program"] == 1 ? "" : "s", counts["launch"], counts["launch"] == 1 ? "" : "es",
              folder.string());
   if (!last_launch.empty())
-    fmt::print(stderr, "cldbg: to repeat the last: cldbg run {}\n",
-               shell_quote(last_launch.string()));
+    fmt::print(stderr,
+               "cldbg: to repeat them all: cldbg run {}\ncldbg: to repeat the last: cldbg run {}\n",
+               shell_quote(folder.string()), shell_quote(last_launch.string()));
   else if (counts["missed"] == 0 && (!settings.kernels.empty() || settings.skip > 0))
     fmt::print(stderr, "cldbg: no launch was left by --kernel and --skip\n");
   return is_whole;
@@ -73,6 +75,7 @@ bool report_omissions(const CaptureLog& log, const DeviceChoice& choice) {
     fmt::print(stderr,
                "cldbg: the OpenCL layer did not load. The program made no OpenCL call, or "
                "found no runtime, or chose a loader without layers after it had started.\n");
+  kinds.erase("runtime");
   if (kinds.size() <= 1 || kinds == std::set<std::string>{"loaded", "mistake"})
     device_or_complaint(choice);
   return kinds.contains("loaded") && !kinds.contains("failed");
@@ -97,7 +100,8 @@ Process capturing_process(const Words& program, const CaptureSettings& settings,
   guest.is_users_program = true;
   use_writable_kernel_cache();
   guest.environment = choice.environment();
-  guest.environment.merge(layer_environment("cldbg-capture-layer.so"));
+  const char* layers = std::getenv("OPENCL_LAYERS");
+  guest.environment.merge(layer_environment("cldbg-capture-layer.so", layers ? layers : ""));
   guest.environment.merge(library_environment(guest.words[0], choice));
   guest.environment[CaptureSettings::variable] = settings.encode();
   if (refuse_binaries)
@@ -139,6 +143,8 @@ int capture_command(const Words& all_words) {
   make_empty_folder(folder);
   const CaptureLog log(settings.folder);
   log.create();
+  if (!choice.runtime.empty())
+    log.add({"runtime", "", choice.runtime});
   try {
     const ProcessResult result = run_process(guest);
     if (result.signal != 0)

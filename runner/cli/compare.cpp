@@ -1,12 +1,16 @@
 #include "lib/base/options/parser.hpp"
+#include "lib/base/process/interrupt.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/utf8.hpp"
 #include "lib/harness/results/folder.hpp"
 #include "lib/harness/results/tables.hpp"
+#include "lib/observe/layer/guest.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/observe/recording/comparison.hpp"
 #include "lib/observe/recording/file.hpp"
-#include "lib/opencl/launch/numbers.hpp"
+#include "runner/cli/capture.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/compare_captures.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -58,38 +62,74 @@ int compare_two_recordings(const std::string& path_a, const std::string& path_b,
   return comparison.cut_short > 0 ? exit_cannot_run : exit_ok;
 }
 
+int compare_with_program(const std::string& capture, const Words& program,
+                         const DeviceChoice& choice, const Tolerance& tolerance) {
+  launches_in(capture); // A capture that cannot serve is refused before the program runs.
+  const InterruptGuard guard;
+  const TemporaryFolder folder;
+  CaptureLog(folder.path()).create();
+  const ProcessResult result =
+      run_process(capturing_process(program, {.folder = folder.path()}, choice, false));
+  if (!result.ok())
+    fmt::print(stderr, "cldbg: {} {}\n", program[0], result.describe());
+  Words again = choice.words();
+  again.emplace_back("--");
+  again.insert(again.end(), program.begin(), program.end());
+  fmt::print("A is {}, and B is this run of the program.\n", capture);
+  return compare_captures({capture}, {folder.path(), again}, tolerance);
+}
+
 } // namespace
 
-int compare_command(const Words& words) {
+int compare_command(const Words& all_words) {
+  Words words = all_words;
+  const Words program = take_guest(words);
   OptionParser parser(
       "cldbg compare",
       "Lists how two runs differ. Exits 1 if a check got worse, vanished, or is new and fails.\n"
-      "For two recordings, it names the statements where they part, and exits 1 if there is one.");
+      "For two recordings, it names the statements where they part, and exits 1 if there is one.\n"
+      "For two captures, it names the first launch and buffer where they part.");
   std::string old_path, new_path;
   bool all = false;
   parser.option("old", "OLD", old_path,
-                "A result folder, a .sum file of cldbg or GDB, or a recording");
+                "A result folder, a .sum file of cldbg or GDB, a recording or a capture");
   parser.option("new", "NEW", new_path, "The same");
   parser.flag("--all", all,
               fmt::format("List more than {} checks of each kind, or each work-item's values",
                           checks_shown));
   Tolerance tolerance;
-  parser.option(
-      "--ulp", "N", [&](const std::string& text) { tolerance.ulp = parse_count(text, 0, "--ulp"); },
-      "In recordings, accept floats this many representable values apart");
-  parser.forms({"OLD NEW [--all]", "RECORDING RECORDING [--ulp N] [--all]"});
+  add_tolerance_options(parser, tolerance);
+  DeviceChoice choice;
+  parser.option("--runtime", "R", choice.runtime, "The only runtime that a PROGRAM sees");
+  parser.forms({"OLD NEW [--all]", "RECORDING RECORDING [--ulp N] [--all]",
+                "CAPTURE CAPTURE [--rtol X]", "CAPTURE [--rtol X] -- PROGRAM [ARGUMENT]..."});
   parser.examples("  cldbg compare before after\n"
                   "  cldbg compare matrix/gdb_pocl matrix/gdb-18.1_pocl\n"
                   "  cldbg compare old/gdb.sum new/gdb.sum\n"
-                  "  cldbg compare cpu.rec gpu.rec --ulp 4");
+                  "  cldbg compare cpu.rec gpu.rec --ulp 4\n"
+                  "  cldbg compare right-run -- ./app --size 512");
   if (!parser.parse(words))
     return exit_ok;
+  if (!program.empty() && (!is_capture(old_path) || !new_path.empty()))
+    throw parser.misuse("a program is compared with one capture");
+  if (!program.empty())
+    return compare_with_program(old_path, program, choice, tolerance);
   if (new_path.empty())
-    throw parser.misuse("compare needs two runs, or two recordings");
+    throw parser.misuse("compare needs two runs, two recordings or two captures");
+  if (!choice.runtime.empty())
+    throw Error("--runtime is only for a program after \"--\"");
+  if (is_capture(old_path) != is_capture(new_path))
+    throw Error(fmt::format("{} is a capture, and {} is none",
+                            is_capture(old_path) ? old_path : new_path,
+                            is_capture(old_path) ? new_path : old_path));
+  if (is_capture(old_path)) {
+    fmt::print("A is {}, and B is {}.\n", old_path, new_path);
+    return compare_captures({old_path}, {new_path}, tolerance);
+  }
   if (recording::is_recording(old_path) || recording::is_recording(new_path))
     return compare_two_recordings(old_path, new_path, tolerance, all);
-  if (tolerance.ulp)
-    throw Error("--ulp is only for two recordings");
+  if (tolerance != Tolerance{})
+    throw Error("--ulp is only for two recordings or captures, as are --tolerance and --rtol");
 
   const Run before = load_for_comparison(old_path);
   const Run after = load_for_comparison(new_path);

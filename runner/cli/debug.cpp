@@ -4,22 +4,25 @@
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/observe/layer/guest_libraries.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
+#include "lib/observe/recording/breakpoints.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/groups.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/capture.hpp"
+#include "runner/cli/capture_input.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/debug_by_replay.hpp"
 #include "runner/cli/paths.hpp"
 #include "runner/cli/stops.hpp"
-#include "runner/cli/watch.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <fmt/core.h>
-#include <numeric>
+#include <utility>
 
 namespace cldbg {
 namespace {
@@ -48,12 +51,33 @@ struct Debuggee {
   std::string source; // The file that a line without a file name means, if there is one.
 };
 
+// A capture shows the user's files as copies in a cache, whose paths end as those files' do.
+void seek_in_copies(std::string& where) {
+  where.erase(0, where.find_first_not_of('/'));
+}
+
+// WHERE may name a line of a captured launch's own file, which gdb knows by the user's name for it.
+void name_as_in_program(const KernelFile& file, std::string& where) {
+  const auto [place, condition] = recording::split_condition(where);
+  const recording::Linespec linespec = recording::read_linespec(place);
+  if (linespec.line > 0 &&
+      (linespec.file.empty() || linespec.names_file(fs::weakly_canonical(file.source_path)))) {
+    const Origin named = name_of_line(file, linespec.line);
+    if (!linespec.names_file(named.file) || linespec.file.empty())
+      where = fmt::format("{}:{}{}", named.file, named.line, where.substr(place.size()));
+  } else {
+    seek_in_copies(where);
+  }
+}
+
 bool parse(Words words, DebugOptions& options) {
   options.program = take_guest(words);
   OptionParser parser("cldbg debug", "Opens gdb at a line of a kernel, in one work-item. The "
                                      "kernel is a file, or is run by the PROGRAM after \"--\".");
-  parser.forms({"KERNEL [OPTION]...", "[OPTION]... -- PROGRAM [ARGUMENT]...", "--extension"});
+  parser.forms({"KERNEL [OPTION]...", "CAPTURE [--launch N] [OPTION]...",
+                "[OPTION]... -- PROGRAM [ARGUMENT]...", "--extension"});
   add_run_options(parser, options.run);
+  add_launch_number_option(parser, options.launch_number, "Stop only in this launch");
   add_force_option(parser, options.is_forced);
   add_stop_options(parser, options, words, "any");
   add_interpreter_option(parser, options);
@@ -70,6 +94,11 @@ bool parse(Words words, DebugOptions& options) {
     throw parser.misuse("name a kernel file, or a program after \"--\"");
   if (!options.program.empty() && options.run != RunOptions{})
     throw parser.misuse("a program makes its own launches: give no kernel file or LAUNCH with it");
+  choose_launch(options.run.file, options.launch_number);
+  if (is_capture(options.run.file)) {
+    std::ranges::for_each(options.breakpoints, seek_in_copies);
+    options.program = capture_as_program(std::exchange(options.run, {}));
+  }
   return true;
 }
 
@@ -105,54 +134,22 @@ Debuggee prepare_kernel(DebugOptions& options) {
   options.run.launch =
       with_groups_of_run(options.run, launches_of(options.run), options.device.environment());
   const std::vector<Launch> launches = launches_of(options.run);
+  if (options.launch_number > launches.size())
+    throw Error(fmt::format("--launch {}: the last launch is number {}", options.launch_number,
+                            launches.size()));
   Debuggee runner{runner_command(options.run),
                   asks_for_results(options.run, launches) ? "kernel-with-results" : "kernel"};
   if (is_saved_program(options.run.file)) {
     prepare_binary(options, launches);
   } else {
     check_work_item(options.work_item, launches);
-    runner.source =
-        std::filesystem::weakly_canonical(read_kernel_file(options.run.file).source_path);
+    const KernelFile file = read_kernel_file(options.run.file);
+    runner.source = fs::weakly_canonical(file.source_path);
+    if (!provenance_of(file).value_or(Provenance{}).origins.empty())
+      for (std::string& where : options.breakpoints)
+        name_as_in_program(file, where);
   }
   return runner;
-}
-
-// Whether the private variables of a group could fill half a thread's stack. The other half allows
-// for functions that are inlined more than once.
-bool may_overflow_stack(const RunOptions& run) {
-  const std::vector<Launch> launches = launches_of(run);
-  std::size_t largest_group = 1;
-  for (const Launch& launch : launches)
-    largest_group = std::max(largest_group, std::reduce(launch.local.begin(), launch.local.end(),
-                                                        std::size_t{1}, std::multiplies()));
-  std::size_t stack_bytes = 0;
-  pthread_attr_t usual;
-  pthread_attr_init(&usual);
-  pthread_attr_getstacksize(&usual, &stack_bytes);
-  try {
-    const SourceView view = view_without_runtime(read_kernel_file(run.file), launches[0].build);
-    return view.info.variable_bytes >= stack_bytes / 2 / largest_group;
-  } catch (const Error&) {
-    return false; // The run under gdb reports what is wrong with the source.
-  }
-}
-
-// Markers need more stack than the plain kernel, so the layer gives threads a larger one. That
-// would hide an overflow of the plain kernel, which only a plain run can tell. An overflow comes at
-// the start of a launch, so that run need not end.
-void keep_stack_overflow(const RunOptions& run, Process& gdb) {
-  if (is_saved_program(run.file) || !may_overflow_stack(run))
-    return;
-  const TemporaryFolder folder;
-  const RunOptions plain = {
-      .file = run.file, .launch = run.launch, .journal = folder.path() / "journal"};
-  const ProcessResult result = run_process(
-      {.words = runner_command(plain), .environment = gdb.environment, .timeout = Seconds(20)});
-  const Journal journal = read_journal(plain.journal);
-  if (const std::string cause = stack_overflow_in(journal, result); !cause.empty()) {
-    fmt::print(stderr, "cldbg: the kernel {} will crash, because {}.\n", journal.kernel, cause);
-    gdb.environment["CLDBG_KEEP_STACK"] = "1";
-  }
 }
 
 Process gdb_process(const DebugOptions& options, const Debuggee& debuggee) {
@@ -187,6 +184,8 @@ int debug_command(const Words& words) {
   gdb.environment = options.device.environment();
   if (options.refuse_binaries && !is_kernel_file)
     gdb.environment[refuse_binaries_variable] = "1";
+  if (options.launch_number > 0)
+    gdb.environment[chosen_launch_variable] = std::to_string(options.launch_number);
   for (const std::string& folder : options.source_folders) {
     if (!std::filesystem::is_directory(folder))
       throw Error("--source-dir " + folder + ": no such folder");
@@ -204,8 +203,6 @@ int debug_command(const Words& words) {
     return debug_program_by_replay(options, options.program, options.refuse_binaries,
                                    options.device);
   }
-  if (is_kernel_file)
-    keep_stack_overflow(options.run, gdb);
   // A program keeps the real stream, as its children may still write to it after cldbg has ended.
   if (options.batch && is_kernel_file)
     relay_output(gdb);

@@ -71,7 +71,8 @@ public:
   std::optional<int> replay_from(const RunOptions& run) const {
     const std::vector<Launch> launches = launches_to_run(read_kernel_file(run.file), run.launch);
     for (std::size_t at = 0; at < launches.size(); ++at) {
-      if (!has_work_item(stops_, launches[at]))
+      if (!has_work_item(stops_, launches[at]) ||
+          (stops_.launch_number > 0 && stops_.launch_number != at + 1))
         continue;
       recording::Request request{.file = run.file, .launch = run.launch, .journal = journal()};
       request.settings.output = file_;
@@ -176,6 +177,7 @@ int debug_program_by_replay(const StopOptions& stops, const Words& program, bool
   const TemporaryFolder folder;
   const CaptureSettings settings = {.folder = folder.path(),
                                     .max_bytes = UINT64_MAX,
+                                    .launch = stops.launch_number,
                                     .task = CaptureSettings::Task::search,
                                     .search = {recording::Search::Kind::condition},
                                     .stops = stops_to_seek(stops)};
@@ -185,7 +187,9 @@ int debug_program_by_replay(const StopOptions& stops, const Words& program, bool
   keep_streams_for_editor(stops, guest);
   const FoundLaunch found = search_program(guest, settings, device);
   fmt::print(stderr, "cldbg: this is {} of the program.\n", found.title);
-  const std::optional<int> status = LaunchSearch(stops, found.device).replay_from({found.file});
+  StopOptions in_found = stops;
+  in_found.launch_number = 0;
+  const std::optional<int> status = LaunchSearch(in_found, found.device).replay_from({found.file});
   if (!status)
     throw no_such_launch(stops);
   return stops.batch && found.programs_status != exit_ok ? found.programs_status : *status;

@@ -4,15 +4,16 @@
 #include "lib/base/process/process.hpp"
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/opencl/binary/formats.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/data_files.hpp"
-#include "lib/opencl/toolchains/toolchains.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
 #include <set>
+#include <utility>
 
 namespace cldbg {
 namespace {
@@ -76,16 +77,22 @@ std::string kernel_input(const std::string& path) {
   };
   if (recording::is_recording(path))
     refuse("a recording", "  cldbg replay {0}\n  cldbg record {0} --print");
-  if (const auto launches = sorted_entries(fs::path(path) / "launches"); !launches.empty())
-    refuse("a whole capture",
-           fmt::format("  cldbg run {{0}}/launches/{0}\n  cldbg debug {{0}}/launches/{0}",
-                       launches[0].filename().string())
-               .c_str());
+  if (is_capture(path))
+    refuse("a whole capture", "  cldbg run {0}\n  cldbg debug {0} --launch N");
   if (fs::exists(fs::path(path) / "results.json"))
     refuse("a result folder", "  cldbg report {0}\n  cldbg compare {0} NEW");
   if (!fs::is_directory(path) && is_host_program(path))
     refuse("a program", "  cldbg debug -- {0}\n  cldbg capture -o DIR -- {0}");
   return kernel_file_in(path);
+}
+
+void add_launch_number_option(OptionParser& parser, unsigned long long& number, const char* help) {
+  parser.number("--launch", number, 1, UINT64_MAX, help);
+}
+
+void choose_launch(std::string& input, unsigned long long& number) {
+  if (number > 0 && is_capture(input))
+    input = launch_in(input, std::exchange(number, 0)).file.parent_path();
 }
 
 std::vector<Launch> launches_of(const RunOptions& run) {

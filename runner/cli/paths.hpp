@@ -13,6 +13,11 @@ namespace cldbg {
 // folder PATH.
 std::string kernel_input(const std::string& path);
 
+void add_launch_number_option(OptionParser& parser, unsigned long long& number, const char* help);
+
+// If INPUT is a whole capture and NUMBER is not 0, INPUT becomes that launch, and NUMBER 0.
+void choose_launch(std::string& input, unsigned long long& number);
+
 // The launches that RUN makes of its file, which may be a source, a binary or a dump.
 std::vector<Launch> launches_of(const RunOptions& run);
 

@@ -1,6 +1,7 @@
 #include "runner/cli/program_check.hpp"
 
 #include "lib/base/support/error.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/opencl/toolchains/toolchains.hpp"
 #include "runner/cli/capture.hpp"
 
@@ -35,16 +36,20 @@ std::string read_check_log(const CaptureLog& log, checks::Report& report) {
 } // namespace
 
 checks::Report check_program(const Words& program, const Process& guest,
-                             const CaptureSettings& settings, const DeviceChoice& choice) {
+                             const CaptureSettings& settings, const DeviceChoice& choice,
+                             const std::string& capture) {
   const checks::Allowances allowed(settings.allowed);
   const CaptureLog log(settings.folder);
   log.create();
   const ProcessResult result = run_process(guest);
   checks::Report report = {
       .out = result.out, .program = program, .programs_status = result.shell_status()};
+  report.is_of_capture = !capture.empty();
   add_tallies(settings.folder, report);
 
   std::string reason = read_check_log(log, report);
+  if (reason.empty() && report.is_of_capture && lacks_launches(capture))
+    reason = "some launches were not captured";
   const std::string ending = program[0] + " " + result.describe();
   const bool has_loaded = std::ranges::count(log.entries(), "loaded", &CaptureLog::Entry::kind) > 0;
   if (!has_loaded)

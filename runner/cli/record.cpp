@@ -5,11 +5,13 @@
 #include "lib/observe/check/faults.hpp"
 #include "lib/observe/check/passes.hpp"
 #include "lib/observe/layer/guest.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/listing.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/capture.hpp"
+#include "runner/cli/capture_input.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/paths.hpp"
 #include "runner/cli/program_search.hpp"
@@ -75,7 +77,7 @@ FoundLaunch find_launch(const Words& program, recording::Request& request, const
 
 int record_command(const Words& all_words) {
   Words words = all_words;
-  const Words program = take_guest(words);
+  Words program = take_guest(words);
   recording::Request request;
   recording::Settings& settings = request.settings;
   DeviceChoice choice;
@@ -89,9 +91,10 @@ int record_command(const Words& all_words) {
       {"KERNEL [-o FILE] [--print] [--work-item X[,Y[,Z]]] [OPTION]...",
        "KERNEL [-o FILE] [--print] --first nan|inf|fault | --if EXPR | --wrote 'NAME[I]'",
        "[-o FILE] [--print] [SEARCH] [--launch N] [--kernel NAME] -- PROGRAM [ARGUMENT]...",
+       "CAPTURE [-o FILE] [--print] [SEARCH] [--launch N] [--kernel NAME]",
        "RECORDING [--print] [--work-item X[,Y[,Z]]]"});
   parser.option("KERNEL", "FILE", request.file,
-                "The kernel's file, a captured launch, or a recording to print");
+                "The kernel's file, a capture or one of its launches, or a recording to print");
   parser.option("-o,--output", "FILE", settings.output, "Save the recording here");
   add_force_option(parser, is_forced);
   parser.flag("--print", lists_history, "Show the work-item's lines, with the values that changed");
@@ -115,6 +118,12 @@ int record_command(const Words& all_words) {
     show(recording::read_recording(request.file), settings.work_item, lists_history);
     return exit_ok;
   }
+  choose_launch(request.file, settings.launch_number);
+  const bool lacks_some =
+      program.empty() && is_capture(request.file) && lacks_launches(request.file);
+  if (program.empty() && is_capture(request.file))
+    program =
+        capture_as_program({std::exchange(request.file, ""), std::exchange(request.launch, {})});
   if (program.empty())
     request.file = kernel_input(request.file);
   if (settings.output.empty() && !lists_history)
@@ -127,7 +136,14 @@ int record_command(const Words& all_words) {
   check_outputs({request.file, request.launch}, settings.output, is_forced);
   std::optional<FoundLaunch> found;
   if (!program.empty()) {
-    found = find_launch(program, request, folder.path(), choice, refuse_binaries, timeout);
+    try {
+      found = find_launch(program, request, folder.path(), choice, refuse_binaries, timeout);
+    } catch (const Error& failure) {
+      if (lacks_some && failure.status() == exit_failed)
+        throw Error(failure.what() + std::string(", but some launches were not captured"));
+      throw;
+    }
+    found->is_sure &= !lacks_some;
     choice = found->device;
   }
   request.journal = folder.path() / "journal";

@@ -4,6 +4,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/observe/check/output.hpp"
 #include "lib/observe/layer/guest.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/observe/recording/request.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/groups.hpp"
@@ -11,6 +12,7 @@
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/capture.hpp"
+#include "runner/cli/capture_input.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/paths.hpp"
 #include "runner/cli/program_check.hpp"
@@ -63,13 +65,15 @@ int check_launches(const checks::Request& request, const Words& debug) {
   return print_report(checks::run_checks(request), request.run, debug);
 }
 
+// Without a PROGRAM, RUN's file is a whole capture.
 int check_guest(const Words& program, const RunOptions& run, const DeviceChoice& choice,
                 Seconds timeout, bool refuse_binaries) {
   const Launch& launch = run.launch;
-  if (run != RunOptions{.launch = {.kernel = launch.kernel, .allowed = launch.allowed},
+  if (!program.empty() &&
+      run != RunOptions{.launch = {.kernel = launch.kernel, .allowed = launch.allowed},
                         .quiet = run.quiet})
     throw Error("a program makes its own launches: give no kernel file or LAUNCH with it");
-  const InterruptGuard guard;
+  const Words host = program.empty() ? capture_as_program(run) : program;
   const TemporaryFolder folder;
   CaptureSettings settings = {
       .folder = folder.path(),
@@ -78,13 +82,13 @@ int check_guest(const Words& program, const RunOptions& run, const DeviceChoice&
       .patience = (timeout > Seconds(0) ? timeout : checks::usual_patience).count()};
   if (!launch.kernel.empty())
     settings.kernels = {launch.kernel};
-  Process guest = capturing_process(program, settings, choice, refuse_binaries);
+  Process guest = capturing_process(host, settings, choice, refuse_binaries);
   if (run.quiet)
     guest.out = Stream::capture;
-  Words debug = debug_words("", choice);
+  Words debug = debug_words(run.file, choice);
   if (refuse_binaries)
     debug.emplace_back("--refuse-binaries");
-  return print_report(check_program(program, guest, settings, choice), run, debug);
+  return print_report(check_program(host, guest, settings, choice, run.file), run, debug);
 }
 
 } // namespace
@@ -102,8 +106,11 @@ int run_command(const Words& all_words) {
   bool refuse_binaries = false;
   OptionParser parser("cldbg run", "Builds a kernel, launches it, and checks its results.");
   parser.forms({"KERNEL [OPTION]...", "KERNEL --check [OPTION]...",
-                "--check [--kernel NAME] [OPTION]... -- PROGRAM [ARGUMENT]..."});
+                "--check [--kernel NAME] [OPTION]... -- PROGRAM [ARGUMENT]...",
+                "CAPTURE [--launch N] [--rtol X] [OPTION]..."});
   add_run_options(parser, options);
+  unsigned long long launch_number = 0;
+  add_launch_number_option(parser, launch_number, "Only this launch of a capture");
   add_force_option(parser, is_forced);
   add_device_options(parser, choice);
   add_timeout_option(parser, timeout);
@@ -130,13 +137,18 @@ int run_command(const Words& all_words) {
   if (skips_uninitialised)
     options.launch.allowed.emplace_back(checks::names_of(checks::Kind::uninitialised).key);
   options.quiet = json;
-  if (!program.empty())
+  choose_launch(options.file, launch_number);
+  if (launch_number > 0)
+    throw Error("--launch chooses a launch of a whole capture");
+  const InterruptGuard guard;
+  if (!program.empty() || (is_checked && is_capture(options.file)))
     return check_guest(program, options, choice, timeout, refuse_binaries);
+  if (is_capture(options.file))
+    return run_capture(options, choice, timeout);
   const std::string named_file = options.file;
   options.file = kernel_input(options.file);
   check_outputs(options, "", is_forced);
 
-  const InterruptGuard guard;
   if (is_checked) {
     options.launch = with_groups_of_run(options, launches_of(options), choice.environment());
     return check_launches({options, timeout, choice.environment()},

@@ -11,6 +11,7 @@ namespace cldbg {
 struct StopOptions {
   Words breakpoints;
   Sizes work_item;
+  unsigned long long launch_number = 0; // 0 for any.
   Words commands;
   std::string gdb = "gdb";
   std::string interpreter; // Empty for gdb's command line. With one, the editor starts the run.

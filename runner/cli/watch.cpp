@@ -35,7 +35,7 @@ Failure abrupt_end(const Journal& journal, const ProcessResult& result) {
   if (stage == "launch" && is_fault)
     hint = "'cldbg debug' with the same launch stops where it crashes.";
   Failure failure = {stage, cause + result.describe(), hint, exit_cannot_run};
-  if (const std::string overflow = stack_overflow_in(journal, result); !overflow.empty())
+  if (const std::string overflow = stack_overflow_in(journal, result.signal); !overflow.empty())
     failure.cause += ", because " + overflow;
   else if (!result.timed_out())
     blame_full_cache(failure);
@@ -43,14 +43,6 @@ Failure abrupt_end(const Journal& journal, const ProcessResult& result) {
 }
 
 } // namespace
-
-// runner/device/main.cpp has the reason why the handler's note tells.
-std::string stack_overflow_in(const Journal& journal, const ProcessResult& result) {
-  if (result.signal != SIGSEGV || journal.stage != "launch" || journal.handled_fault)
-    return "";
-  return "the stack is too small for the private variables of a work-group. Give a smaller "
-         "--local, or raise the limit with 'ulimit -s'";
-}
 
 void add_timeout_option(OptionParser& parser, Seconds& timeout) {
   parser.option(

@@ -8,9 +8,6 @@ namespace cldbg {
 
 void add_timeout_option(OptionParser& parser, Seconds& timeout);
 
-// The cause of a runner's end, if its stack overflowed in a kernel; or else nothing.
-std::string stack_overflow_in(const Journal& journal, const ProcessResult& result);
-
 struct WatchedRun {
   int status;                     // For the command.
   std::optional<Journal> journal; // None if the reader of the output went away.

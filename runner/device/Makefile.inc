@@ -8,7 +8,9 @@ cldbg_runner_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -Wl,--excl
 cldbg_runner_SOURCES = \
 	runner/device/arguments.cpp runner/device/arguments.hpp \
 	runner/device/builder.cpp runner/device/builder.hpp \
+	runner/device/capture_run.cpp runner/device/capture_run.hpp \
 	runner/device/checking.cpp runner/device/checking.hpp \
+	runner/device/declarations.hpp \
 	runner/device/device.cpp runner/device/device.hpp \
 	runner/device/instrumented_kernel.cpp runner/device/instrumented_kernel.hpp \
 	runner/device/kernel.cpp runner/device/kernel.hpp \

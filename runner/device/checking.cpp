@@ -3,7 +3,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/observe/check/checked_run.hpp"
 #include "lib/observe/check/passes.hpp"
-#include "lib/observe/layer/capture_log.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "runner/device/instrumented_kernel.hpp"
 
 #include <algorithm>
@@ -99,7 +99,7 @@ void Checking::run(const RunOptions& options, Step& step, std::size_t number,
   const Device& device = workload_.device;
   const checks::Allowances allowed(step.launch.allowed);
   // They may have been computed by another device, which rounds otherwise.
-  if (workload_.file.source.find(capture_remark) != std::string::npos &&
+  if (provenance_of(workload_.file) &&
       std::erase_if(step.launch.expectations,
                     [](const Assignment& it) { return !it.from_command_line; }) > 0)
     step.outcome.notes.emplace_back("the captured results are not compared");

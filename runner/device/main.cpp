@@ -2,10 +2,12 @@
 #include "lib/base/options/parser.hpp"
 #include "lib/base/support/output.hpp"
 #include "lib/observe/check/passes.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/opencl/dump/specialisation.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/device/builder.hpp"
+#include "runner/device/capture_run.hpp"
 #include "runner/device/checking.hpp"
 #include "runner/device/recorder.hpp"
 #include "runner/device/runner.hpp"
@@ -109,7 +111,9 @@ std::optional<Failure> work(const RunnerOptions& options, StagedJournal& journal
       note_faults_in(journal);
     Checking checking(workload, options.launch, journal, options.check);
     std::optional<Failure> failure;
-    if (!options.record.output.empty())
+    if (is_capture(options.file))
+      failure = repeat_capture(workload, options, journal);
+    else if (!options.record.output.empty())
       record_launch(workload, options, journal, options.record, options.check.patience);
     else if (options.stop_before > 0)
       run_after_trap(workload, options, journal, options.stop_before);

@@ -1,7 +1,6 @@
 #include "runner/device/memory.hpp"
 
-#include "lib/observe/layer/guards.hpp"
-#include "runner/device/query.hpp"
+#include "runner/device/declarations.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,11 +15,6 @@ namespace {
 constexpr std::size_t guard_size = std::size_t{64} << 10;
 constexpr char guard_byte = '\xa5';
 
-void tell_debugger_of_size(const Device& device, cl_mem buffer, std::size_t bytes) {
-  auto* platform = query_value<cl_platform_id>(clGetDeviceInfo, device.id, CL_DEVICE_PLATFORM);
-  if (void* declare = clGetExtensionFunctionAddressForPlatform(platform, declare_size_name))
-    reinterpret_cast<DeclareSize>(declare)(buffer, bytes);
-}
 constexpr std::size_t origin[3] = {};
 
 cl_mem_object_type object_type(const SourceType& image) {
@@ -134,8 +128,7 @@ Memory::Memory(const Device& device, const NewMemory& wanted, const SourceParame
   }
   check(code, image_ ? "clCreateImage" : "clCreateBuffer");
   handle_.reset(created, clReleaseMemObject);
-  if (!image_)
-    tell_debugger_of_size(device, created, bytes_);
+  declare_memory(device, created, bytes_, facts);
   write([&](char* place) {
     const std::jthread helper = fault_in_later_part(place, bytes_);
     wanted.content.write_all(place);

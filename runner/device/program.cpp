@@ -2,6 +2,7 @@
 
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "lib/opencl/source/compiler.hpp"
 
 #include <algorithm>
@@ -103,7 +104,7 @@ std::string named_source(const KernelFile& file, const fs::path& path) {
   if (const auto nul = text.find('\0'); nul != text.npos)
     throw error_at(file.source_path, 1 + std::count(text.data(), &text[nul], '\n'),
                    "a NUL byte: the file is binary or UTF-16; save it as UTF-8");
-  return take_string(cldbg_name_source(path.c_str(), text.c_str(), nullptr));
+  return source_with_names(file, path);
 }
 
 Shared<cl_program> create_program(const Device& device, const std::string& source) {

@@ -29,6 +29,9 @@ public:
   Workload(const Workload&) = delete; // Its programs refer to it.
   Workload& operator=(const Workload&) = delete;
 
+  // A whole capture has a file for each launch, and none is read at first.
+  void read(const std::string& path);
+
   // Builds the source, or loads the binary. Throws as build_program and load_program do.
   Program make_program(const BuildSettings& settings, const BuildMode& mode) const;
 

@@ -102,6 +102,13 @@ fs::path cache_folder(std::string_view name, int entry_depth) {
   return folder;
 }
 
+fs::path moved_below(fs::path folder, const fs::path& file) {
+  for (const fs::path& part : file.lexically_normal().relative_path())
+    if (part != ".." && !part.empty())
+      folder /= part;
+  return folder;
+}
+
 void trim_cache(const fs::path& folder, int entry_depth, std::uintmax_t limit) {
   std::vector<CacheEntry> entries;
   collect_entries(folder, entry_depth, entries);

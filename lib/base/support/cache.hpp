@@ -17,6 +17,9 @@ bool can_write_user_cache();
 // cannot be written, in the temporary folder, and no other user can read it. Throws Error.
 std::filesystem::path cache_folder(std::string_view name, int entry_depth = 1);
 
+// FILE's path, moved below the entry FOLDER. It cannot lead out of that.
+std::filesystem::path moved_below(std::filesystem::path folder, const std::filesystem::path& file);
+
 // Removes the entries that were used longest ago until FOLDER holds at most LIMIT bytes. An entry
 // is a file, or a folder ENTRY_DEPTH levels down, which goes as a whole. What was used in the last
 // ten minutes stays, as another run may still need it.

@@ -4,6 +4,9 @@
 
 namespace cldbg {
 
+// Whether this code is in one of cldbg's libraries, which another program has loaded.
+bool is_guest();
+
 // Where cldbg's own programs, the loader layer and toolchain.tcl lie: the build tree, or the
 // installed package's lib folder.
 std::filesystem::path tools_folder();

@@ -66,9 +66,11 @@ CLEANFILES += cldbg-gdb.py
 
 # With its own libstdc++, as gdb may come with another one.
 tools_PROGRAMS += cldbg-evaluator.so
-cldbg_evaluator_so_SOURCES = lib/debug/gdb/evaluator.cpp lib/debug/gdb/locations.cpp \
+cldbg_evaluator_so_SOURCES = lib/debug/gdb/environment.cpp \
+	lib/debug/gdb/evaluator.cpp lib/debug/gdb/locations.cpp \
 	lib/debug/gdb/saving.cpp lib/debug/gdb/summary.cpp lib/base/support/own_fmt.cpp
 cldbg_evaluator_so_LDFLAGS = $(AM_LDFLAGS) -static-libstdc++ -static-libgcc -shared -Wl,-z,defs \
+	-Wl,--exclude-libs,ALL \
 	-Wl,--version-script=$(top_srcdir)/lib/debug/gdb/evaluator.map
-cldbg_evaluator_so_LDADD = libcldbg.a
+cldbg_evaluator_so_LDADD = libcldbg.a libcldbg-host.a
 EXTRA_DIST += lib/debug/gdb/evaluator.map

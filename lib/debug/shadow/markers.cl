@@ -46,6 +46,8 @@ __cldbg_marker __cldbg_switch_to(ulong row) {
   state->is_followed = state->follows_all || (state->rows[row].global_id[0] == state->followed[0] &&
                                               state->rows[row].global_id[1] == state->followed[1] &&
                                               state->rows[row].global_id[2] == state->followed[2]);
+  if (state->chosen_launch && state->chosen_launch != state->launch)
+    state->is_followed = 0;
 }
 
 /* In a function where work-items take turns, each keeps its row in a private variable, and passes

@@ -53,6 +53,9 @@ struct __cldbg_state {
   unsigned long awaits_site, awaits_finish;         /* Whether the shadow tells it of those. */
   unsigned char wanted_sites[__cldbg_most_numbers]; /* Bits, as core/conditions.py explains. */
 
+  /* Written by the layer. Either is 0 if there is none. */
+  unsigned long launch, chosen_launch;
+
   /* Written by the shadow. */
   unsigned long guide, shown_serial;
   unsigned long addresses[__cldbg_most_numbers]; /* Of the variables that the skeleton shows. */

@@ -44,15 +44,20 @@ std::string breakpoint_at(const SourceLine& place) {
   return needs_quotes ? fmt::format("\"{}\":{}", name, place.line) : place_text(place);
 }
 
+bool is_of_users_program(const Report& report) {
+  return !report.program.empty() && !report.is_of_capture;
+}
+
 std::string debug_command(const LaunchFinding& finding, const Report& report, Words words) {
   words.insert(words.end(), finding.launch_words.begin(), finding.launch_words.end());
   words.insert(words.end(),
                {"--break", finding.stop.line ? breakpoint_at(finding.stop) : finding.kernel});
   if (!finding.culprit.work_item.empty())
     words.insert(words.end(), {"--work-item", format_sizes(finding.culprit.work_item)});
-  if (!report.program.empty())
+  if (is_of_users_program(report)) {
     words.emplace_back("--");
-  words.insert(words.end(), report.program.begin(), report.program.end());
+    words.insert(words.end(), report.program.begin(), report.program.end());
+  }
   return shell_join(words);
 }
 
@@ -96,7 +101,7 @@ std::string finding_text(const LaunchFinding& finding, const Report& report,
 }
 
 bool has_verdict(Kind kind, const Report& report) {
-  return !is_warning(kind) && (!is_hosts(kind) || !report.program.empty());
+  return !is_warning(kind) && (!is_hosts(kind) || is_of_users_program(report));
 }
 
 std::size_t count_of(Kind kind, const Report& report) {
@@ -154,12 +159,12 @@ std::string report_text(const Report& report, const Words& debug_words) {
 
 std::string report_json(const Report& report, const Words& debug_words, const std::string& file) {
   Json document = Json::parse(run_report_json(file, report.journal, report.out));
-  if (!report.program.empty())
+  if (is_of_users_program(report))
     document.update({{"file", nullptr},
                      {"program", report.program},
-                     {"program_status", report.programs_status},
-                     {"launches_checked", report.launch_count},
-                     {"devices", report.devices}});
+                     {"program_status", report.programs_status}});
+  if (!report.program.empty())
+    document.update({{"launches_checked", report.launch_count}, {"devices", report.devices}});
   Json& launches = document["launches"];
   Json findings = Json::array(), warnings = Json::array();
   for (const LaunchFinding& finding : report.findings) {

@@ -140,6 +140,10 @@ std::uint64_t launch_number() {
   return own_launch;
 }
 
+void number_next_launch(std::uint64_t number) {
+  launches_begun = number - 1;
+}
+
 bool is_new(const Mistake& mistake) {
   static std::mutex mutex;
   static auto& known = immortal<std::set<std::pair<std::string, std::string>>>();

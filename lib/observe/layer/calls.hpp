@@ -33,6 +33,7 @@ void watch_calls(cl_icd_dispatch& table);
 
 // The number of the launch that this thread is making. A process counts its launches from 1.
 std::uint64_t launch_number();
+void number_next_launch(std::uint64_t number);
 
 struct Mistake {
   const char* kind;  // A key of the JSON: docs/programs.md.

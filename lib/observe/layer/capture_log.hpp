@@ -9,9 +9,6 @@
 
 namespace cldbg {
 
-// A captured launch has this line in its kernel file.
-constexpr const char* capture_remark = "// Recorded by cldbg capture.\n";
-
 constexpr const char* tally_file = "tally";
 
 struct CaptureSettings {

@@ -92,12 +92,6 @@ bool overlap(const CapturedArgument& first, const CapturedArgument& second) {
 
 } // namespace
 
-bool may_write(const SourceParameter& parameter) {
-  return parameter.type.kind == Kind::image
-             ? parameter.access != "read_only"
-             : !parameter.is_const && parameter.space != AddressSpace::constant;
-}
-
 std::vector<CapturedArgument> describe_arguments(const SourceFunction& kernel,
                                                  const std::vector<GivenArgument>& given) {
   std::vector<CapturedArgument> arguments;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/observe/layer/kernel_arguments.hpp"
-#include "lib/opencl/source/info.hpp"
+#include "lib/opencl/launch/argument.hpp"
 
 namespace cldbg::layer {
 
@@ -17,9 +17,6 @@ struct CapturedArgument {
   std::size_t owner =
       0; // The first argument that has the same memory, and the only one to name it.
 };
-
-// Whether its type lets a kernel write to the buffer or the image.
-bool may_write(const SourceParameter& parameter);
 
 // Throws Error with the reason, if "cldbg run" could not repeat one of them.
 std::vector<CapturedArgument> describe_arguments(const SourceFunction& kernel,

@@ -9,7 +9,6 @@
 
 #include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/debug_layer.hpp"
-#include "lib/observe/layer/guards.hpp"
 #include "lib/observe/layer/image_queries.hpp"
 #include "lib/observe/layer/kernel_arguments.hpp"
 
@@ -22,31 +21,6 @@ extern "C" {
 
 namespace cldbg::layer {
 namespace {
-
-// The runner declares each buffer's size, which leaves out its guards.
-struct DeclaredSizes {
-  std::mutex mutex;
-  std::map<cl_mem, std::size_t> by_buffer;
-};
-DeclaredSizes& declared_sizes = immortal<DeclaredSizes>();
-
-void declare_size(cl_mem buffer, std::size_t bytes) {
-  const std::lock_guard lock(declared_sizes.mutex);
-  declared_sizes.by_buffer[buffer] = bytes;
-}
-
-void* extension_function(cl_platform_id platform, const char* name) {
-  if (name && std::string_view(name) == declare_size_name)
-    return reinterpret_cast<void*>(DeclareSize{declare_size});
-  return next.clGetExtensionFunctionAddressForPlatform(platform, name);
-}
-
-std::size_t size_of_buffer(cl_mem buffer) {
-  const std::lock_guard lock(declared_sizes.mutex);
-  if (declared_sizes.by_buffer.contains(buffer))
-    return declared_sizes.by_buffer.at(buffer);
-  return ask<std::size_t>(next.clGetMemObjectInfo, buffer, CL_MEM_SIZE);
-}
 
 // A runtime for the CPU maps the very pixels that its kernels use.
 std::string place_of_pixels(cl_command_queue queue, cl_mem image, Sizes region) {
@@ -93,7 +67,7 @@ std::string describe_set(cl_command_queue queue, cl_kernel kernel, cl_uint index
     return "";
   auto* memory = set.handle<cl_mem>();
   if (type.ends_with('*'))
-    return fmt::format("memory {}", size_of_buffer(memory));
+    return fmt::format("memory {}", ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_SIZE));
   return type.starts_with("image") ? describe_pixels(queue, memory) : "";
 }
 
@@ -126,10 +100,6 @@ std::vector<ParameterUse> parameter_uses(cl_kernel kernel) {
               : ParameterUse::Access::may_write;
   }
   return uses;
-}
-
-void install_debug_arguments(cl_icd_dispatch& table) {
-  table.clGetExtensionFunctionAddressForPlatform = extension_function;
 }
 
 } // namespace cldbg::layer

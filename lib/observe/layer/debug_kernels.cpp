@@ -34,11 +34,6 @@ cl_kernel marked_kernel_for(cl_kernel original) {
   return original;
 }
 
-cl_kernel original_of(cl_kernel kernel) {
-  const auto original = originals.find(kernel);
-  return original ? original->kernel.get() : kernel;
-}
-
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* code) {
   return marked_kernel_for(next.clCreateKernel(program, name, code));
 }
@@ -91,6 +86,11 @@ cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info wha
 }
 
 } // namespace
+
+cl_kernel original_of(cl_kernel kernel) {
+  const auto original = originals.find(kernel);
+  return original ? original->kernel.get() : kernel;
+}
 
 bool has_markers(cl_kernel kernel) {
   return original_of(kernel) != kernel;

@@ -1,7 +1,8 @@
 #include "lib/observe/layer/debug_layer.hpp"
 
+#include "lib/debug/shadow/programs.hpp"
 #include "lib/observe/layer/calls.hpp"
-#include "lib/opencl/source/build_options.hpp"
+#include "lib/observe/layer/guest.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -26,6 +27,8 @@ extern "C" {
 namespace cldbg::layer {
 namespace {
 
+std::size_t stack_bytes_alone = SIZE_MAX; // Of a new thread, in the program without this layer.
+
 // A runtime may handle a signal for its kernels, as PoCL does when an integer is divided by zero.
 void tell_of_first_launch() {
   struct sigaction action = {};
@@ -36,6 +39,12 @@ void tell_of_first_launch() {
   tell("launch", is_handled ? "SIGFPE" : "");
 }
 
+// An earlier launch that could not be waited for must not run under this one's number.
+void begin_numbered_launch(cl_command_queue queue) {
+  next.clFinish(queue);
+  shadow::state().launch = launch_number();
+}
+
 // The markers know one current work-item, so two launches must not run at once.
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
               const size_t* global, const size_t* local, cl_uint count, const cl_event* after,
@@ -43,12 +52,19 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   static std::once_flag first;
   if (has_markers(kernel))
     std::call_once(first, tell_of_first_launch);
+  const Sizes groups_alone = rehearse(
+      {queue, kernel, dimensions, offset, global, local, count, after, event}, stack_bytes_alone);
+  local = groups_alone.empty() ? local : groups_alone.data();
   static std::recursive_mutex one_at_a_time;
   std::unique_lock lock(one_at_a_time, std::defer_lock);
   std::optional<ShownArguments> arguments; // Only then is it certain which launch runs.
   if (!waiting_may_deadlock()) {
     lock.lock();
     arguments.emplace(queue, kernel);
+    begin_numbered_launch(queue);
+  } else if (launch_number() == shadow::state().chosen_launch) {
+    tell("note", "the chosen launch cannot be told from others, as a user event or an event "
+                 "callback is pending");
   }
   const cl_int code = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                   count, after, event);
@@ -56,29 +72,25 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     flush_queues_of(count, after);
     next.clFinish(queue);
   }
+  if (lock)
+    shadow::state().launch = 0;
   return code;
 }
 
 // The program starts with these settings, but may have changed them.
 void run_work_items_in_order() {
-  std::size_t count = 0;
-  const cldbg_profile* profiles = cldbg_profiles(&count);
-  for (std::size_t at = 0; at < count; ++at)
-    for (const std::string& setting : split_options(profiles[at].serial_environment))
-      unsetenv(setting.substr(0, setting.find('=')).c_str());
-  cldbg_serialize_work_items();
+  for (const auto& [name, value] : serial_environment())
+    setenv(name.c_str(), value.c_str(), 1);
 }
 
 // A variable that markers publish takes room on the stack for each work-item of a group.
-// "cldbg debug" sets the variable where a plain run overflows its stack, so that this run does too.
 void enlarge_new_threads_stacks() {
   constexpr std::size_t wanted_bytes = std::size_t{64} << 20;
   pthread_attr_t settings;
-  std::size_t bytes = 0;
-  if (std::getenv("CLDBG_KEEP_STACK") || pthread_getattr_default_np(&settings) != 0)
+  if (pthread_getattr_default_np(&settings) != 0)
     return;
-  pthread_attr_getstacksize(&settings, &bytes);
-  pthread_attr_setstacksize(&settings, std::max(bytes, wanted_bytes));
+  pthread_attr_getstacksize(&settings, &stack_bytes_alone);
+  pthread_attr_setstacksize(&settings, std::max(stack_bytes_alone, wanted_bytes));
   pthread_setattr_default_np(&settings);
   pthread_attr_destroy(&settings);
 }
@@ -105,11 +117,12 @@ bool install(cl_icd_dispatch& table) {
   // The program's children inherit the layer, but not the debugger.
   if (!cldbg_is_debugged)
     return false;
+  if (const char* chosen = std::getenv(chosen_launch_variable))
+    shadow::state().chosen_launch = std::strtoull(chosen, nullptr, 10);
   run_work_items_in_order();
   enlarge_new_threads_stacks();
   install_debug_programs(table);
   install_debug_kernels(table);
-  install_debug_arguments(table);
   table.clEnqueueNDRangeKernel = launch;
   return true;
 }

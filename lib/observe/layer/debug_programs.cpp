@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 namespace cldbg::layer {
 namespace {
@@ -24,13 +25,14 @@ constexpr const char* binary_note =
 
 // What a copy is built from.
 struct CopySource {
-  std::string text;
+  std::string text; // Empty if the copy was linked.
   std::string options;
+  ProgramSource original;
 };
 
 struct Program {
   Copy copy;
-  std::shared_ptr<const CopySource> source; // Null if it was linked, or is from an unknown binary.
+  std::shared_ptr<const CopySource> source; // Null if it is from an unknown binary.
   bool is_from_binary = false; // It may still tell a source, but not the options that went with it.
 };
 
@@ -96,6 +98,7 @@ Program build_with_markers(const BuildCall& call, const Compilation& compilation
                            const std::string& options) {
   const Compiler compiler = device_compiler(next, call.context(), call.devices.front());
   const SourceView marked = view_source(compilation, compiler, {"markers"});
+  const ProgramSource original = {{compilation}, marked.info.variable_bytes};
   const std::size_t line_end = marked.index.find('\n');
   const std::string index = marked.index.substr(line_end + 1);
   const shadow::Program& loaded = shadow::load_program(index);
@@ -106,13 +109,13 @@ Program build_with_markers(const BuildCall& call, const Compilation& compilation
     if (!conditions.empty()) {
       const SourceView tested = view_source(compilation, compiler, {"conditions", conditions});
       tell("conditions", tested.index);
-      return call.build({loaded.prefix() + tested.text, options});
+      return call.build({loaded.prefix() + tested.text, options, original});
     }
   } catch (const Error& failure) {
     tell("conditions", conditions + "\n" + failure.what());
   }
   try {
-    return call.build({loaded.prefix() + marked.text, options});
+    return call.build({loaded.prefix() + marked.text, options, original});
   } catch (const Error& failure) {
     tell("withdrawn", description);
     throw Error(std::string("it does not build with them: ") + failure.what());
@@ -132,7 +135,7 @@ Program build_copy(const BuildCall& call, Compilation compilation) {
     tell("unmarked",
          std::string("a program is built without markers, so its work-items are unknown: ") +
              failure.what());
-    return call.build({with_line_directives(named, compilation.options), options});
+    return call.build({with_line_directives(named, compilation.options), options, {{compilation}}});
   }
 }
 
@@ -207,6 +210,18 @@ Copy link_copies(cl_program program, const Devices& devices, const char* options
   return nullptr;
 }
 
+std::shared_ptr<const CopySource> linked_source(std::span<const cl_program> parts) {
+  ProgramSource whole;
+  for (cl_program part : parts) {
+    const auto source = sources_behind(part);
+    if (!source)
+      return nullptr;
+    whole.units.insert(whole.units.end(), source->units.begin(), source->units.end());
+    whole.variable_bytes += source->variable_bytes;
+  }
+  return std::make_shared<const CopySource>(CopySource{.original = std::move(whole)});
+}
+
 cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices,
                         const char* options, cl_uint part_count, const cl_program* parts,
                         BuildCallback callback, void* data, cl_int* result) {
@@ -225,8 +240,9 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
     else if (programs.find(part).is_from_binary)
       tell("binary", binary_note);
   if (code == CL_SUCCESS && !std::equal(copies.begin(), copies.end(), parts))
-    programs.replace(program, {link_copies(program, devices_to_build(program, count, devices),
-                                           options, copies)});
+    programs.replace(
+        program, {link_copies(program, devices_to_build(program, count, devices), options, copies),
+                  linked_source({parts, part_count})});
   call_back(code, program, callback, data);
   return program;
 }
@@ -246,7 +262,8 @@ cl_int get_program_info(cl_program program, cl_uint what, size_t size, void* val
                         size_t* needed) {
   const cl_int code = next.clGetProgramInfo(program, what, size, value, needed);
   if (code == CL_SUCCESS && what == CL_PROGRAM_BINARIES && value)
-    known_binaries.add(program, value, programs.find(program).source);
+    if (const auto source = programs.find(program).source; source && !source->text.empty())
+      known_binaries.add(program, value, source);
   return code;
 }
 
@@ -254,6 +271,11 @@ cl_int get_program_info(cl_program program, cl_uint what, size_t size, void* val
 
 std::shared_ptr<_cl_program> copy_of(cl_program program) {
   return programs.find(program).copy;
+}
+
+std::shared_ptr<const ProgramSource> sources_behind(cl_program program) {
+  const auto source = programs.find(program).source;
+  return {source, source ? &source->original : nullptr};
 }
 
 std::shared_ptr<void> keep_copy_of(cl_program program) {

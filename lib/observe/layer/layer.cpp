@@ -1,6 +1,7 @@
 #include "lib/observe/layer/layer.hpp"
 
 #include "lib/observe/layer/calls.hpp"
+#include "lib/observe/layer/declarations.hpp"
 #include "lib/observe/layer/kernel_arguments.hpp"
 #include "lib/observe/layer/registry.hpp"
 
@@ -198,6 +199,7 @@ extern "C" {
   table.clSetEventCallback = set_event_callback;
   mend_list_of_layers();
   if (install(table)) {
+    accept_declarations(table);
     watch_kernel_arguments(table);
     watch_calls(table);
   }

@@ -1,5 +1,6 @@
 #include "lib/observe/layer/memory_records.hpp"
 
+#include "lib/observe/layer/declarations.hpp"
 #include "lib/observe/layer/image_queries.hpp"
 
 namespace cldbg::layer {
@@ -58,6 +59,8 @@ KnownMemory MemoryRecords::known(cl_mem memory) {
   if (!place.memory || (!is_image(memory) && place.end - place.begin != bytes_in(memory)))
     place = add(memory);
   const auto flags = ask<cl_mem_flags>(next.clGetMemObjectInfo, memory, CL_MEM_FLAGS);
+  if (const MemoryFacts declared = declared_facts(memory); !declared.is_plain())
+    return {place.memory, place.begin, place.end, declared};
   return {place.memory, place.begin, place.end, {access_by(flags), unwritten_in(place)}};
 }
 

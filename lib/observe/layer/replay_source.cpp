@@ -1,10 +1,11 @@
 #include "lib/observe/layer/replay_source.hpp"
 
+#include "lib/base/support/cache.hpp"
 #include "lib/base/support/text.hpp"
-#include "lib/observe/layer/capture_log.hpp"
 #include "lib/observe/layer/source_text.hpp"
 #include "lib/opencl/binary/spirv.hpp"
 #include "lib/opencl/launch/comments.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "lib/opencl/source/build_options.hpp"
 
 #include <algorithm>
@@ -30,15 +31,15 @@ bool stands_alone(const Compilation& unit, const SourceView& view) {
                             &BuildOption::kind) == 0;
 }
 
-// The source's own directives were written for other launches, and its #line for other files.
-std::string without_directives(const std::string& text, Lines lines) {
+// The source's own directives were written for other launches.
+std::string without_directives(const std::string& text) {
   std::set<std::size_t> directives;
   for (const Directive& directive : scan_directives(text))
     directives.insert(directive.line);
   std::string result;
   std::size_t number = 0;
   for (const std::string_view piece : split(text, '\n')) {
-    std::string line(lines == Lines::own && trim(piece).starts_with("#line ") ? "" : piece);
+    std::string line(piece);
     if (const auto mark = line.find("cldbg:"); directives.contains(++number) && mark != line.npos)
       line.insert(mark, "was ");
     result += line + "\n";
@@ -46,27 +47,57 @@ std::string without_directives(const std::string& text, Lines lines) {
   return result;
 }
 
+// Text that is in no file of the user's was named after a copy in a cache, whose place is not kept.
+std::string without_cache(const fs::path& file) {
+  static const fs::path& cache = *new fs::path(cache_folder("sources"));
+  const fs::path inside = file.lexically_relative(cache);
+  if (inside.empty() || *inside.begin() == "..")
+    return file;
+  return inside.lexically_relative(*inside.begin());
+}
+
+// Turns the #line directives of SOURCE's text into its origins.
+void take_out_origins(ReplaySource& source) {
+  std::string text;
+  std::size_t number = 1;
+  for (const std::string_view line : split(source.text, '\n'))
+    if (const auto directive = line_directive_in(line)) {
+      if (!source.origins.empty() && source.origins.back().text_line == number)
+        source.origins.pop_back();
+      source.origins.push_back({number, without_cache(directive->file), directive->line});
+    } else {
+      text.append(trim(line).starts_with("#line ") ? "" : line).append("\n");
+      ++number;
+    }
+  source.text = text;
+}
+
 } // namespace
 
 ReplaySource replay_from_source(std::vector<Compilation> units, const Compiler& compiler,
                                 Lines lines) {
-  std::string whole = normalize_text(units.back().text);
-  if (lines == Lines::users)
-    for (Compilation& unit : units)
-      whole = with_line_directives(give_names(unit, [](const std::string&) {}), unit.options);
+  std::string whole;
+  for (Compilation& unit : units)
+    whole = with_line_directives(give_names(unit, [](const std::string&) {}), unit.options);
   const Compilation& unit = units.back();
   SourceView view = units.size() == 1 ? view_source(unit, compiler) : view_linked(units, compiler);
   ReplaySource source = {.build = {.options = compiler_options(unit.options)}, .info = view.info};
   source.compilation.options = source.build.options;
   if (units.size() == 1 && stands_alone(unit, view)) {
     source.compilation.options = unit.options;
-    view.text = view.index = whole;
+    view.index = whole;
     for (const BuildOption& option : read_build_options(unit.options))
       if (option.kind == BuildOption::Kind::define)
         source.build.defines.push_back(option.value);
   }
-  source.text = lines == Lines::users ? without_directives(view.index, lines)
-                                      : break_long_lines(without_directives(view.text, lines));
+  source.text = without_directives(view.index);
+  if (lines == Lines::own)
+    take_out_origins(source);
+  if (lines == Lines::own &&
+      std::ranges::all_of(source.origins, is_name_of_unmatched_text, &Origin::file)) {
+    source.origins.clear();
+    source.text = break_long_lines(source.text);
+  }
   source.compilation.text = source.text;
   return source;
 }
@@ -77,8 +108,8 @@ ReplaySource replay_from_spirv(const std::string& module, const std::string& opt
           .info = read_spirv(module).declarations};
 }
 
-std::string with_launch(const ReplaySource& source, const Launch& launch) {
-  std::string text = source.text + capture_remark + "// cldbg: launch";
+std::string with_launch(const ReplaySource& source, const Launch& launch, std::uint64_t number) {
+  std::string text = source.text + format_provenance({number, source.origins}) + "// cldbg: launch";
   const std::vector<std::string> words = launch_words(launch);
   for (std::size_t at = 0; at + 1 < words.size(); at += 2)
     text += (at == 0 ? " " : " \\\n//   ") + words[at] + " " + shell_quote(words[at + 1]);

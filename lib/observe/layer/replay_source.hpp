@@ -12,10 +12,12 @@ struct ReplaySource {
   BuildSettings build;
   SourceInfo info;
   Compilation compilation; // The text with the options that build it.
+  std::vector<Origin> origins;
 };
 
-// What a line of the text is called. The user's files may change or stay behind, so their names
-// serve only a launch that is used at once.
+// How the text names its lines. The user's files may change or stay behind, so #line directives
+// that name them serve only a launch that is used at once. Other texts have origins: see
+// provenance.hpp.
 enum class Lines { own, users };
 
 // From one compilation, or from several that were linked. Throws Error.
@@ -26,6 +28,6 @@ ReplaySource replay_from_source(std::vector<Compilation> units, const Compiler& 
 ReplaySource replay_from_spirv(const std::string& module, const std::string& options);
 
 // The source's text with LAUNCH at its end, where it does not move the source's lines.
-std::string with_launch(const ReplaySource& source, const Launch& launch);
+std::string with_launch(const ReplaySource& source, const Launch& launch, std::uint64_t number = 0);
 
 } // namespace cldbg::layer

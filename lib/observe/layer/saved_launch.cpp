@@ -34,11 +34,8 @@ MemoryFacts facts_to_save(const CapturedArgument& argument) {
 
 SavedLaunch::SavedLaunch(const LaunchCall& call)
     : call_(call), source_(replay_source_of(program_of(call.kernel))) {
-  const auto sizes = [&call](const size_t* given) {
-    return given ? Sizes(given, given + call.dimensions) : Sizes{};
-  };
-  launch_ = {name_of(call.kernel), sizes(call.global), sizes(call.local), sizes(call.offset),
-             source_->build};
+  launch_ = call.described();
+  launch_.build = source_->build;
   signature_ = source_->info.find_function(launch_.kernel);
   if (!signature_)
     throw Error("cldbg does not find it in its program's source");
@@ -103,7 +100,8 @@ void SavedLaunch::save_output(cl_event launched) {
 }
 
 void SavedLaunch::save_launch() const {
-  save(launch_.kernel + (is_spirv() ? ".launch" : ".cl"), with_launch(*source_, launch_));
+  save(launch_.kernel + (is_spirv() ? ".launch" : ".cl"),
+       with_launch(*source_, launch_, launch_number()));
 }
 
 std::string SavedLaunch::save(const std::string& file, const std::string& content) const {

@@ -2,24 +2,9 @@
 #pragma once
 
 #include "lib/observe/layer/capture_layer.hpp"
+#include "lib/observe/layer/launch_call.hpp"
 
 namespace cldbg::layer {
-
-// The arguments of clEnqueueNDRangeKernel.
-struct LaunchCall {
-  cl_command_queue queue;
-  cl_kernel kernel;
-  cl_uint dimensions;
-  const size_t *offset, *global, *local;
-  cl_uint wait_count;
-  const cl_event* waits;
-  cl_event* event;
-
-  cl_int enqueue() const {
-    return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
-                                       waits, event);
-  }
-};
 
 class SavedLaunch {
 public:

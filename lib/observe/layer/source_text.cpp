@@ -22,6 +22,7 @@ constexpr std::size_t longest_written_line = 240;
 constexpr std::size_t max_entries_searched = 5000;
 constexpr std::uintmax_t max_candidate_bytes = std::uintmax_t{16} << 20;
 constexpr std::size_t max_made_up_line = 1000000;
+constexpr const char* unmatched_prefix = "program-";
 constexpr std::size_t shortest_match = 20; // Anything shorter may match by chance.
 
 std::size_t line_at(std::string_view text, std::size_t offset) {
@@ -59,22 +60,6 @@ std::string text_of(const fs::path& file) {
   }
 }
 
-struct LineDirective {
-  std::size_t line = 0;
-  fs::path file;
-};
-
-std::optional<LineDirective> line_directive_in(std::string_view line) {
-  if (!trim(line).starts_with('#'))
-    return std::nullopt;
-  std::istringstream words(std::string(trim(line).substr(1)));
-  std::string keyword;
-  LineDirective directive;
-  if (words >> keyword >> directive.line >> directive.file && keyword == "line")
-    return directive;
-  return std::nullopt;
-}
-
 bool is_file(const fs::path& file) {
   std::error_code ignored;
   return fs::is_regular_file(file, ignored);
@@ -89,14 +74,6 @@ bool names_itself(std::string_view text) {
   return false;
 }
 
-// FILE's path, moved below FOLDER.
-fs::path below(fs::path folder, const fs::path& file) {
-  for (const fs::path& part : file.lexically_normal().relative_path())
-    if (part != ".." && !part.empty())
-      folder /= part;
-  return folder;
-}
-
 // Makes the files that #line directives make up, with each line at its number. Returns the number
 // of the text's lines before the first such directive.
 std::size_t name_made_up_files(NamedSource& named, const fs::path& copy) {
@@ -108,7 +85,7 @@ std::size_t name_made_up_files(NamedSource& named, const fs::path& copy) {
     const auto directive = line_directive_in(lines[at]);
     if (directive && !is_file(directive->file)) {
       head = std::min(head, at);
-      current = below(copy.parent_path(), directive->file);
+      current = moved_below(copy.parent_path(), directive->file);
       if (directive->line <= lengths[current] || directive->line > max_made_up_line ||
           current == copy || current == copy.parent_path()) {
         // It goes back to lines that the file has already, or no file could hold it.
@@ -195,7 +172,7 @@ fs::path file_to_save(const std::string& text) {
   const std::size_t digest = std::hash<std::string>{}(text);
   const std::lock_guard lock(mutex);
   const std::size_t number = numbers.try_emplace(digest, numbers.size() + 1).first->second;
-  return fs::path(std::to_string(digest)) / ("program-" + std::to_string(number) + ".cl");
+  return fs::path(std::to_string(digest)) / (unmatched_prefix + std::to_string(number) + ".cl");
 }
 
 NamedSource name_and_save(const std::string& source, const std::string& options, const Note& note) {
@@ -219,6 +196,21 @@ NamedSource name_and_save(const std::string& source, const std::string& options,
 }
 
 } // namespace
+
+std::optional<LineDirective> line_directive_in(std::string_view line) {
+  if (!trim(line).starts_with('#'))
+    return std::nullopt;
+  std::istringstream words(std::string(trim(line).substr(1)));
+  std::string keyword;
+  LineDirective directive;
+  if (words >> keyword >> directive.line >> directive.file && keyword == "line")
+    return directive;
+  return std::nullopt;
+}
+
+bool is_name_of_unmatched_text(const std::string& file) {
+  return file.starts_with(unmatched_prefix);
+}
 
 bool may_name_its_place(std::string_view text, std::string_view options) {
   const auto has_macro = [](std::string_view part) {

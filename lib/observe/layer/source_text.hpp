@@ -4,9 +4,20 @@
 #include "lib/opencl/source/view.hpp"
 
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace cldbg::layer {
+
+struct LineDirective {
+  std::size_t line = 0;
+  fs::path file;
+};
+
+std::optional<LineDirective> line_directive_in(std::string_view line);
+
+// Whether FILE is the bare name that give_names makes up for text that is in no file.
+bool is_name_of_unmatched_text(const std::string& file);
 
 // Whether the text may use __LINE__ or __FILE__, so that its lines must stay where they are.
 bool may_name_its_place(std::string_view text, std::string_view options);

@@ -3,6 +3,7 @@
 #include "lib/base/support/error.hpp"
 #include "lib/observe/recording/listing.hpp"
 #include "lib/observe/recording/outputs.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "lib/opencl/source/build_options.hpp"
 
 #include <algorithm>
@@ -59,7 +60,8 @@ std::vector<std::string> region_keys(const Program& program) {
 }
 
 void require_same_text(const Program& a, Id file_a, const Program& b, Id file_b) {
-  const std::string &one = a.files[file_a].text, &other = b.files[file_b].text;
+  const std::string_view one = before_provenance(a.files[file_a].text);
+  const std::string_view other = before_provenance(b.files[file_b].text);
   if (one == other)
     return;
   const auto line = 1 + std::count(one.begin(), std::ranges::mismatch(one, other).in1, '\n');

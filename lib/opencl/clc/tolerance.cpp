@@ -22,7 +22,9 @@ bool scalars_match(Scalar scalar, const char* expected, const char* seen,
   const Number found = load_number(scalar, seen);
   if (!std::isfinite(wanted) || !std::isfinite(found))
     return std::isnan(wanted) && std::isnan(found);
-  if (tolerance.absolute && std::abs(wanted - found) <= *tolerance.absolute)
+  if ((tolerance.absolute || tolerance.relative) &&
+      std::abs(wanted - found) <=
+          tolerance.absolute.value_or(0) + tolerance.relative.value_or(0) * std::abs(wanted))
     return true;
   return tolerance.ulp && is_floating(scalar) &&
          ulp_distance(scalar, load_bits(scalar, expected), load_bits(scalar, seen)) <=

@@ -5,6 +5,7 @@ libcldbg_a_SOURCES += \
 	lib/opencl/launch/compare.cpp lib/opencl/launch/compare.hpp \
 	lib/opencl/launch/data_files.cpp lib/opencl/launch/data_files.hpp \
 	lib/opencl/launch/element.cpp lib/opencl/launch/element.hpp \
+	lib/opencl/launch/extremes.cpp lib/opencl/launch/extremes.hpp \
 	lib/opencl/launch/groups.cpp lib/opencl/launch/groups.hpp \
 	lib/opencl/launch/images.cpp lib/opencl/launch/images.hpp \
 	lib/opencl/launch/kernel_file.cpp lib/opencl/launch/kernel_file.hpp \
@@ -17,6 +18,8 @@ libcldbg_a_SOURCES += \
 	lib/opencl/launch/part_name.cpp lib/opencl/launch/part_name.hpp \
 	lib/opencl/launch/piglit.cpp lib/opencl/launch/piglit.hpp \
 	lib/opencl/launch/piglit_argument.cpp lib/opencl/launch/piglit_argument.hpp \
+	lib/opencl/launch/provenance.cpp lib/opencl/launch/provenance.hpp \
+	lib/opencl/launch/rounding.cpp lib/opencl/launch/rounding.hpp \
 	lib/opencl/launch/run_options.cpp lib/opencl/launch/run_options.hpp \
 	lib/opencl/launch/values.cpp lib/opencl/launch/values.hpp \
 	lib/opencl/launch/work_item.cpp lib/opencl/launch/work_item.hpp

@@ -124,6 +124,12 @@ bool takes_memory(const SourceParameter& parameter) {
          (parameter.is_pointer && parameter.space != AddressSpace::local);
 }
 
+bool may_write(const SourceParameter& parameter) {
+  return parameter.type.kind == Kind::image
+             ? parameter.access != "read_only"
+             : !parameter.is_const && parameter.space != AddressSpace::constant;
+}
+
 std::string example_value(const SourceParameter& parameter, const Sizes& global,
                           const Sizes& local) {
   if (parameter.type.kind == Kind::sampler)

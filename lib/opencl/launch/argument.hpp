@@ -49,6 +49,9 @@ std::optional<std::size_t> find_parameter(const SourceFunction& kernel, std::str
 // Whether the parameter is a __global or __constant buffer, or an image.
 bool takes_memory(const SourceParameter& parameter);
 
+// Whether its type lets a kernel write to the buffer or the image.
+bool may_write(const SourceParameter& parameter);
+
 // A VALUE that the parameter takes, in a launch of these sizes.
 std::string example_value(const SourceParameter& parameter, const Sizes& global,
                           const Sizes& local);

@@ -5,8 +5,8 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/launch/piglit.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "lib/opencl/source/build_options.hpp"
-#include "lib/opencl/source/line_directive.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -129,7 +129,7 @@ std::vector<Launch> launches_to_run(const KernelFile& file, const Launch& comman
 
 SourceView view_without_runtime(const KernelFile& file, const BuildSettings& build) {
   const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
-  Compilation compilation = {line_directive(path, 1) + file.source};
+  Compilation compilation = {source_with_names(file, path)};
   compilation.options = quote_option("-I" + path.parent_path().string());
   for (const std::string& word : compiler_words(build))
     compilation.options += " " + quote_option(word);

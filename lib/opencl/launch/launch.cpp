@@ -69,6 +69,20 @@ std::string format_sizes(const Sizes& sizes) {
   return text;
 }
 
+void add_tolerance_options(OptionParser& parser, Tolerance& tolerance) {
+  parser.option(
+      "--ulp", "N", [&](const std::string& text) { tolerance.ulp = parse_count(text, 0, "--ulp"); },
+      "Accept floating-point results this many representable values away");
+  parser.option(
+      "--tolerance", "X",
+      [&](const std::string& text) { tolerance.absolute = parse_distance(text, "--tolerance"); },
+      "Accept results this far away");
+  parser.option(
+      "--rtol", "X",
+      [&](const std::string& text) { tolerance.relative = parse_distance(text, "--rtol"); },
+      "Add X times the expected value to that distance, as NumPy does");
+}
+
 void add_launch_options(OptionParser& parser, Launch& launch) {
   const auto sizes = [&parser](const char* option, Sizes& target, std::size_t least,
                                const char* help) {
@@ -90,14 +104,7 @@ void add_launch_options(OptionParser& parser, Launch& launch) {
                     "or sampler[:ADDRESSING][:FILTER][:normalized]");
   parser.repeatable("--expect", "NAME=VALUE", assigning("--expect", launch.expectations),
                     "What a buffer or image must hold afterwards");
-  auto& tolerance = launch.tolerance;
-  parser.option(
-      "--ulp", "N", [&](const std::string& text) { tolerance.ulp = parse_count(text, 0, "--ulp"); },
-      "Accept floating-point results this many representable values away");
-  parser.option(
-      "--tolerance", "X",
-      [&](const std::string& text) { tolerance.absolute = parse_distance(text, "--tolerance"); },
-      "Accept results this far away");
+  add_tolerance_options(parser, launch.tolerance);
   parser.option("--allow", "KIND[:FILE:LINE]", launch.allowed,
                 "With --check: accept one kind of finding, everywhere or at one line");
 }
@@ -141,6 +148,8 @@ std::vector<std::string> launch_words(const Launch& launch) {
     add("--ulp", std::to_string(*launch.tolerance.ulp));
   if (launch.tolerance.absolute)
     add("--tolerance", fmt::format("{}", *launch.tolerance.absolute));
+  if (launch.tolerance.relative)
+    add("--rtol", fmt::format("{}", *launch.tolerance.relative));
   for (const auto& allowed : launch.allowed)
     add("--allow", allowed);
   return words;

@@ -71,7 +71,10 @@ struct Launch {
 constexpr std::size_t default_global_size = 16;
 constexpr const char* default_kernel = "testkernel";
 
-// The LAUNCH options.
+// --ulp, --tolerance and --rtol.
+void add_tolerance_options(OptionParser& parser, Tolerance& tolerance);
+
+// The LAUNCH options, which include those.
 void add_launch_options(OptionParser& parser, Launch& launch);
 
 // The settings as a compiler takes them, one word each.

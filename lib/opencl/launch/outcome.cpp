@@ -7,6 +7,7 @@
 #include "lib/opencl/toolchains/runtimes.hpp"
 
 #include <cmath>
+#include <csignal>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <fstream>
@@ -113,20 +114,31 @@ void JournalWriter::add(const Outcome& outcome) const {
   for (const auto& printed : outcome.printed)
     values[printed.name] = json_of(printed);
   const bool ran = outcome.skipped.empty();
-  write("launch\t" + dump({{"kernel", outcome.kernel},
-                           {"title", outcome.title},
-                           {"line", outcome.line},
-                           {"verdict", outcome.failure ? "fail"
-                                       : ran           ? "pass"
-                                                       : "skip"},
-                           {"reason", outcome.failure ? outcome.failure->cause : outcome.skipped},
-                           {"notes", outcome.notes},
-                           {"global", outcome.global},
-                           {"local", outcome.local},
-                           {"offset", outcome.offset},
-                           {"milliseconds", outcome.milliseconds},
-                           {"checks", checks},
-                           {"values", values}}));
+  Json launch = {{"kernel", outcome.kernel},
+                 {"title", outcome.title},
+                 {"line", outcome.line},
+                 {"verdict", outcome.failure ? "fail"
+                             : ran           ? "pass"
+                                             : "skip"},
+                 {"reason", outcome.failure ? outcome.failure->cause : outcome.skipped},
+                 {"notes", outcome.notes},
+                 {"global", outcome.global},
+                 {"local", outcome.local},
+                 {"offset", outcome.offset},
+                 {"milliseconds", outcome.milliseconds},
+                 {"checks", checks},
+                 {"values", values}};
+  if (outcome.number > 0) {
+    launch["number"] = outcome.number;
+    launch["written"] = Json::array();
+  }
+  for (const auto& [name, span, is_rounded] : outcome.written)
+    launch["written"].push_back({{"name", name},
+                                 {"least", span.least},
+                                 {"greatest", span.greatest},
+                                 {"nans", span.nan_count},
+                                 {"rounded", is_rounded}});
+  write("launch\t" + dump(launch));
 }
 
 void JournalWriter::note_handled_fault() const {
@@ -162,6 +174,14 @@ Journal read_journal(const fs::path& file) {
     }
   }
   return journal;
+}
+
+// runner/device/main.cpp has the reason why the handler's note tells.
+std::string stack_overflow_in(const Journal& journal, int signal) {
+  if (signal != SIGSEGV || journal.stage != "launch" || journal.handled_fault)
+    return "";
+  return "the stack is too small for the private variables of a work-group. Give a smaller "
+         "--local, or raise the limit with 'ulimit -s'";
 }
 
 std::vector<Sizes> group_sizes_in(const Journal& journal) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/opencl/launch/compare.hpp"
+#include "lib/opencl/launch/extremes.hpp"
 
 #include <filesystem>
 
@@ -38,6 +39,13 @@ struct Printed {
   std::string bytes;
 };
 
+// A buffer or image that a launch of a whole capture may write.
+struct Written {
+  std::string name;
+  BufferSpan span;
+  bool is_rounded = false; // It differs from the captured one in ways that do not count.
+};
+
 // What became of one launch.
 struct Outcome {
   std::string kernel;
@@ -50,6 +58,8 @@ struct Outcome {
   std::vector<std::string> notes; // Faults that do not count.
   std::string skipped;            // The reason, if it did not run.
   std::optional<Failure> failure;
+  std::uint64_t number = 0; // Only in a whole capture, like the next.
+  std::vector<Written> written;
 };
 
 struct DeviceName {
@@ -89,6 +99,9 @@ struct Journal {
 };
 
 Journal read_journal(const std::filesystem::path& file);
+
+// The cause of a runner's end by SIGNAL, if its stack overflowed in a kernel; or else nothing.
+std::string stack_overflow_in(const Journal& journal, int signal);
 
 // For each launch that the runner came to. A size is empty where the runtime was left to choose.
 std::vector<Sizes> group_sizes_in(const Journal& journal);

@@ -7,7 +7,7 @@ namespace cldbg {
 
 void add_run_options(OptionParser& parser, RunOptions& options) {
   parser.option("KERNEL", "FILE", options.file,
-                "The kernel's file, a program binary, a dump or a captured launch");
+                "The kernel's file, a program binary, a dump, a capture or one of its launches");
   add_launch_options(parser, options.launch);
   parser.option("--print", "NAME", options.prints, "Print a buffer or image afterwards");
   const auto add_save = [&options](const std::string& word) {
@@ -25,6 +25,7 @@ void add_runner_options(OptionParser& parser, RunOptions& options) {
   add_run_options(parser, options);
   parser.option("--journal", "FILE", options.journal, "Record progress and outcomes here");
   parser.flag("--quiet", options.quiet, "Leave standard output to the kernel");
+  parser.flag("--as-program", options.as_program, "Make a capture's launches, and compare nothing");
   parser.flag("--only-groups", options.only_groups, "Find the size of the groups, and stop there");
   parser.number("--stop-before", options.stop_before, 1, 1'000'000,
                 "Raise SIGTRAP before this launch, and make no later one");
@@ -45,6 +46,8 @@ std::vector<std::string> run_words(const RunOptions& options) {
     words.insert(words.end(), {"--journal", options.journal});
   if (options.quiet)
     words.emplace_back("--quiet");
+  if (options.as_program)
+    words.emplace_back("--as-program");
   if (options.only_groups)
     words.emplace_back("--only-groups");
   if (options.stop_before > 0)

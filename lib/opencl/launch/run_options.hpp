@@ -17,6 +17,7 @@ struct RunOptions {
   std::string journal;                // The file in which the runner notes its progress.
   bool quiet = false;                 // Standard output is left to the kernel.
   unsigned long long stop_before = 0; // The number of a launch before which it raises SIGTRAP.
+  bool as_program = false;            // Make a whole capture's launches, and look at no result.
   bool only_groups = false; // Journal each launch's groups, and launch none of the user's kernels.
 
   bool operator==(const RunOptions&) const = default;

@@ -44,10 +44,6 @@ SourceInfo source_info_from_json(std::string_view text) {
   return nlohmann::json::parse(text).get<SourceInfo>();
 }
 
-std::string type_to_json(const SourceType& type) {
-  return nlohmann::json(type).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 std::string parameters_to_json(const std::vector<SourceParameter>& parameters) {
   return nlohmann::json(parameters).dump();
 }

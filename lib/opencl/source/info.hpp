@@ -75,8 +75,6 @@ struct SourceInfo {
 std::string source_info_to_json(const SourceInfo& info);
 SourceInfo source_info_from_json(std::string_view text);
 
-std::string type_to_json(const SourceType& type);
-
 // Dumps store this form, so a change to it needs a new version of their manifest.
 std::string parameters_to_json(const std::vector<SourceParameter>& parameters);
 std::vector<SourceParameter> parameters_from_json(std::string_view text);

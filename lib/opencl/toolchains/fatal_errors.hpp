@@ -8,7 +8,8 @@
 namespace cldbg {
 
 // Oclgrind abandons a launch that it cannot simulate, and its calls still return CL_SUCCESS. The
-// only sign is a line on standard error. While it lives, this reads that stream and passes it on.
+// only sign is a line on standard error, or in the file that OCLGRIND_LOG names. While it lives,
+// this reads both, and passes the stream on.
 class FatalErrorWatch {
 public:
   // MARK starts such a line, and the next line has the cause. If it is null, nothing is watched.
@@ -19,10 +20,10 @@ public:
   std::string finish();
 
 private:
-  void relay(const std::string& mark);
+  void scan(const Descriptor& messages, const Descriptor& copy);
 
-  Descriptor real_stream_, pipe_;
-  std::string cause_;
+  Descriptor real_stream_, pipe_, log_;
+  std::string mark_, cause_;
   std::thread reader_;
 };
 

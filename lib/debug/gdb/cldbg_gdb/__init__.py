@@ -14,12 +14,12 @@ from .core import evaluator, runtime
 from .session import Session
 
 
-def install(layer: Path) -> None:
+def install(tools: Path) -> None:
     if actions:
         return  # It has been loaded before.
-    runtime.load(layer.with_name("cldbg-runtimes.txt"))
-    evaluator.load(layer.parent)
-    session = Session(layer)
+    runtime.load(tools / "cldbg-runtimes.txt")
+    evaluator.load(tools)
+    session = Session()
     install_commands(session.view, partial(watch, session.watches))
     untyped.pretty_printers.insert(0, partial(printing.template_printer, session.process))
     startup.install(session)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import signal
-from pathlib import Path
 from typing import Any
 
 import gdb
@@ -43,7 +42,7 @@ def exit_status_of(event: Any) -> int | None:
 
 
 class Session:
-    def __init__(self, layer: Path) -> None:
+    def __init__(self) -> None:
         self.process = Process()
         self.control = Control(self.process)
         self.view = LiveView(self.control)
@@ -60,7 +59,7 @@ class Session:
         self._pending = breakpoints.PendingConditions()
         self._is_restarting = False  # The present process is about to be killed for that.
 
-        self.environment = prepare_environment(layer)
+        self.environment = prepare_environment()
         restore_settings()
         actions.update(step=self.control.before_step, refuse=self._refuse)
         actions.update(stop=self._follow_signal, start=self._before_start)

@@ -31,12 +31,3 @@ def caveat(runtime: str) -> str:
     if always_optimises(runtime):
         return _fact(runtime, "optimising_caveat").replace("VERSION", runtime.partition(" ")[2])
     return _fact(runtime, "caveat") or "this runtime's variables have not been checked."
-
-
-def serial_environment() -> list[str]:
-    """NAME=VALUE settings under which every runtime takes one work-item at a time.
-
-    A loader may start a runtime before it loads any layer, so the program must start with them.
-    """
-    lines = [value for (_, key), value in _facts.items() if key == "serial_environment"]
-    return " ".join(lines).split()

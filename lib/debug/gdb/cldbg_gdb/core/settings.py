@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import os
-from pathlib import Path
+import ctypes
 
 import gdb
 
 from ..api import note, output_of
-from . import runtime
+from .evaluator import library
 
 # The layer and the runtimes start compilers and linkers, which gdb must leave alone.
 NEEDED_SETTINGS = {
@@ -25,7 +24,6 @@ NEEDED_SETTINGS = {
     "multiple-symbols": "all",
     "language": "auto",
 }
-CACHES_OFF = Path(__file__).parents[4] / "observe/layer/caches-off.txt"
 
 
 def value_of(setting: str) -> str:
@@ -49,16 +47,12 @@ def restore_settings() -> None:
     output_of("set displaced-stepping off")  # See gdb/displaced-avx in docs/known-bugs.md.
 
 
-def prepare_environment(layer: Path) -> dict[str, str]:
-    """lib/observe/layer/guest.cpp does the same for "cldbg capture". Returns what it has set."""
-    _, _, earlier = output_of("show environment OPENCL_LAYERS").rstrip("\n").partition(" = ")
-    layers = ":".join(dict.fromkeys(filter(None, [*earlier.split(":"), str(layer)])))
-    assignments = [f"OPENCL_LAYERS={layers}", f"CLDBG_LAYERS={layers}"]
-    if library_path := os.environ.get("LD_LIBRARY_PATH"):
-        assignments.append(f"CLDBG_LIBRARY_PATH={library_path}")
-    assignments += runtime.serial_environment()
-    assignments += [it for it in CACHES_OFF.read_text().splitlines() if not it.startswith("#")]
-    return set_environment(assignments)
+def prepare_environment() -> dict[str, str]:
+    """Returns what it has set."""
+    variables_for = library().cldbg_debug_environment
+    variables_for.restype = ctypes.c_char_p
+    _, _, layers = output_of("show environment OPENCL_LAYERS").rstrip("\n").partition(" = ")
+    return set_environment(variables_for(layers.encode()).decode().splitlines())
 
 
 def set_environment(assignments: list[str]) -> dict[str, str]:
