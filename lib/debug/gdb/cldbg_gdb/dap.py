@@ -159,7 +159,8 @@ def _adapt_breakpoints(view: KernelView) -> None:
 
 def _describe_stops(view: KernelView, reason: Callable[[], str]) -> None:
     events, stepping = module("dap.events"), module("dap.next")
-    own_send, own_resume = events.send_event, stepping.exec_and_expect_stop
+    sender = "send_event_maybe_later" if hasattr(events, "send_event_maybe_later") else "send_event"
+    own_send, own_resume = getattr(events, sender), stepping.exec_and_expect_stop
 
     def send_event(event: str, body: dict[str, Any] | None = None) -> None:
         if event == "stopped" and body and (work_item := view.work_item()):
@@ -177,7 +178,8 @@ def _describe_stops(view: KernelView, reason: Callable[[], str]) -> None:
             thread = gdb.selected_thread().global_num
             own_send("stopped", {"reason": "step", "threadId": thread, "description": str(failure)})
 
-    events.send_event, stepping.exec_and_expect_stop = send_event, resume
+    setattr(events, sender, send_event)
+    stepping.exec_and_expect_stop = resume
     # The extension must have seen a stop before the server reports it.
     gdb.events.stop.disconnect(events._on_stop)
     gdb.events.stop.connect(events._on_stop)
