@@ -10,6 +10,11 @@ int twice(int number) {
   return 2 * number;
 }
 
+int only_if(int number) {
+  if (number < 2)
+    return 1;
+}
+
 __kernel void values(__global int *out, __global item *items) {
   __local int tile[4], count;
   int id = get_global_id(0), never, some[2];
@@ -38,6 +43,7 @@ __kernel void values(__global int *out, __global item *items) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[5] = tile[3 - id]; //! uninitialised 0 null null
   out[6] = count; //! uninitialised 0 null null
+  out[7] = only_if(id); //! uninitialised 2 null null
 
   item own;
   items[id] = with_key(own, 1); //! uninitialised 0 null null

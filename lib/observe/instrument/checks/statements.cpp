@@ -67,13 +67,25 @@ std::string CheckedFunction::leaving() const {
   return fmt::format("__cldbg_leave_{}", function_.body.begin);
 }
 
+// A function that comes to its closing brace gives an unwritten value.
+std::string CheckedFunction::missing_result() {
+  const CXType type = clang_getCanonicalType(clang_getCursorResultType(function_.cursor));
+  if (type.kind == CXType_Void || !program_.follows_values())
+    return "";
+  if (type.kind != CXType_Record)
+    return passed_value(0).unwritten + " = ~0u; ";
+  const std::size_t size = clang_Type_getSizeOf(type);
+  return fmt::format("__cldbg_set_bytes(__cldbg_marks({}), {}, 1); ",
+                     program_.result_marks(function_.cursor, size), size);
+}
+
 std::string CheckedFunction::finish(Rewriter& rewriter) {
   std::string& start = edits_.front().text;
   start = is_launched_ ? "__cldbg_begin; " : "";
   if (has_result_variable_)
     start += spelling_of(clang_getCursorResultType(function_.cursor)) + " __cldbg_result; ";
   start += code_.declarations + prologue_;
-  insert(function_.body.end - 1, leaving() + "; ");
+  insert(function_.body.end - 1, leaving() + "; " + missing_result());
   rewriter.replace(function_.body, take_edited(function_.body, 0));
 
   std::string steps = end_lives(0);

@@ -56,6 +56,7 @@ private:
   std::string translate(const Expression& expression);
   std::string returned(CXCursor expression);
   std::string leaving() const;
+  std::string missing_result();
 
   // inline_assembler.cpp
   void check_assembler(OpenStatement& open);
