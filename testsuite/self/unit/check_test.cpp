@@ -17,7 +17,11 @@ const Plan two_buffers = {.sites = {{}},
                           .has_cells = true};
 
 LaunchShape shape_with(std::vector<ArgumentShape> arguments, std::size_t most_bytes = 1 << 30) {
-  return {{6, 4}, {3, 2}, {10, 20}, std::move(arguments), most_bytes};
+  return {.global = {6, 4},
+          .local = {3, 2},
+          .offset = {10, 20},
+          .arguments = std::move(arguments),
+          .most_bytes = most_bytes};
 }
 
 TEST(Allowances, NameAKindOrOneLineOfAFile) {
