@@ -70,7 +70,7 @@ class Session:
             define_hook(f"hook-{command}", f"refuse {command}")
         define_hook("hook-stop", "stop")
         actions["new-ui"] = api.further_interfaces.append
-        define_hook("hookpost-new-ui", "new-ui")
+        define_hook("hook-new-ui", "new-ui")
         for command in STARTING_COMMANDS:
             define_hook(f"hook-{command}", "start")
         gdb.events.new_objfile.connect(self._on_new_objfile)
