@@ -26,6 +26,7 @@ struct Contents {
   std::string spelling;
   ElementType type;
   std::string bytes;
+  Stretches unwritten; // The bytes that nothing in the program has written yet.
 };
 
 Contents contents_of(const std::string& value, const SourceParameter& parameter) {
@@ -33,6 +34,9 @@ Contents contents_of(const std::string& value, const SourceParameter& parameter)
   if (const auto* memory = std::get_if<NewMemory>(&argument)) {
     Contents contents = {"", memory->content.type, std::string(memory->content.bytes(), '\0')};
     memory->content.write_all(contents.bytes.data());
+    const std::size_t unit = memory->image ? memory->image->pixel().size : 1;
+    for (const auto& [begin, end] : memory->facts.unwritten)
+      contents.unwritten[begin * unit] = end * unit;
     return contents;
   }
   const auto* by_value = std::get_if<ByValue>(&argument);
@@ -113,13 +117,34 @@ Parting parting_of(const std::string& name, const std::optional<Contents>& a,
 void pass_over_unchanged(const Contents& before_a, const Contents& before_b, const Contents& a,
                          Contents& b) {
   const std::size_t bytes = a.bytes.size(), size = a.type.size;
-  if (before_a.bytes.size() != bytes || before_b.bytes.size() != bytes || b.bytes.size() != bytes)
+  if (bytes == 0 || before_a.bytes.size() != bytes || before_b.bytes.size() != bytes ||
+      b.bytes.size() != bytes)
     return;
   for (std::size_t at = 0; at < bytes; at += size)
     if (a.bytes.compare(at, size, before_a.bytes, at, size) == 0 &&
         b.bytes.compare(at, size, before_b.bytes, at, size) == 0)
       b.bytes.replace(at, size, a.bytes, at, size);
 }
+
+// What buffers held in the two runs before anything was written there. A capture knows those bytes
+// only until a kernel may have written the buffer, so later they are recognised by their values.
+class Garbage {
+public:
+  void pass_over(const std::string& name, const Contents& a, Contents& b) {
+    if (!a.unwritten.empty() && a.bytes.size() == b.bytes.size() && a.bytes != b.bytes) {
+      Contents in_b = a;
+      for (const auto& [begin, end] : a.unwritten)
+        for (const auto& [first, last] : part_of(b.unwritten, begin, end))
+          in_b.bytes.replace(begin + first, last - first, b.bytes, begin + first, last - first);
+      by_parameter_[name] = {a, in_b};
+    }
+    for (const auto& [parameter, garbage] : by_parameter_)
+      pass_over_unchanged(garbage.first, garbage.second, a, b);
+  }
+
+private:
+  std::map<std::string, std::pair<Contents, Contents>> by_parameter_;
+};
 
 // Keeps the first of the more serious kind.
 void keep_worse(Parting& kept, const Parting& found) {
@@ -132,7 +157,8 @@ struct LaunchPartings {
   Parting in_results, in_inputs;
 };
 
-LaunchPartings compare_launches(const Side& a, const Side& b, const Tolerance& tolerance) {
+LaunchPartings compare_launches(const Side& a, const Side& b, const Tolerance& tolerance,
+                                Garbage& garbage) {
   const auto shape = [](const Launch& it) {
     return shell_join(launch_words({it.kernel, it.global, it.local, it.offset}));
   };
@@ -143,7 +169,10 @@ LaunchPartings compare_launches(const Side& a, const Side& b, const Tolerance& t
     const std::string& name = argument.name;
     const auto before_a = a.contents(a.launch.arguments, name);
     const auto before_b = b.contents(b.launch.arguments, name);
-    keep_worse(partings.in_inputs, parting_of(name, before_a, before_b, tolerance));
+    std::optional<Contents> input_b = before_b;
+    if (before_a && input_b)
+      garbage.pass_over(a.launch.kernel + " " + name, *before_a, *input_b);
+    keep_worse(partings.in_inputs, parting_of(name, before_a, input_b, tolerance));
     const auto after_a = a.contents(a.launch.expectations, name);
     auto after_b = b.contents(b.launch.expectations, name);
     if (after_a && after_b && before_a && before_b) {
@@ -183,6 +212,7 @@ int compare_captures(const ComparedRun& a, const ComparedRun& b, const Tolerance
   std::string rounded, in_inputs, unpaired;
   std::size_t compared = 0;
   Progress progress;
+  Garbage garbage;
   for (const CapturedLaunch& launch : launches_of_a) {
     progress.report("launch", launch.number);
     const auto twin = only_in_b.extract(launch.name);
@@ -191,7 +221,8 @@ int compare_captures(const ComparedRun& a, const ComparedRun& b, const Tolerance
       continue;
     }
     ++compared;
-    const auto [results, inputs] = compare_launches(Side(launch), Side(twin.mapped()), tolerance);
+    const auto [results, inputs] =
+        compare_launches(Side(launch), Side(twin.mapped()), tolerance, garbage);
     const auto sentence = [&](const char* start, const Parting& parting) {
       return fmt::format("{} {}: {}.\n", start, launch.title(), parting.description);
     };

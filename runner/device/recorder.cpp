@@ -133,6 +133,7 @@ public:
     recording_ = {.device = device_.name,
                   .kernel = signature_.name,
                   .build_options = ready_.program.options,
+                  .launch_number = ready_.number,
                   .size_limit = settings.size_limit};
     arguments_ =
         read_arguments(device_, kernel_, ready_.step.launch, range_, ready_.kept, options.file);

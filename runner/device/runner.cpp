@@ -1,6 +1,7 @@
 #include "runner/device/runner.hpp"
 
 #include "lib/opencl/launch/piglit.hpp"
+#include "lib/opencl/launch/provenance.hpp"
 #include "runner/device/checking.hpp"
 #include "runner/device/show.hpp"
 #include "runner/device/step.hpp"
@@ -47,7 +48,9 @@ public:
                       : std::string(skipped_cause) + wanted.outcome.skipped);
     for (std::size_t at = 0; &steps_[at] != &wanted && !wanted.launch.is_piglit_test; ++at)
       launch(steps_[at]);
-    return {wanted, program_for(wanted.launch), kept_};
+    const std::uint64_t captured = provenance_of(workload_.file).value_or(Provenance{}).launch;
+    const std::uint64_t in_file = number == 0 ? steps_.size() : number;
+    return {wanted, program_for(wanted.launch), kept_, captured > 0 ? captured : in_file};
   }
 
 private:

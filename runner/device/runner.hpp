@@ -18,6 +18,7 @@ struct ReadyLaunch {
   Step step; // It has a kernel.
   Program program;
   KeptMemory kept;
+  std::uint64_t number; // In the program that it was captured from, or else in its file.
 };
 
 // Makes the launches that come before the one with this NUMBER, as it may use their buffers. They

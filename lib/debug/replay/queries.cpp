@@ -37,6 +37,7 @@ std::string describe_recording(const Target& target) {
                            format_sizes(recording.offset), format_sizes(recording.group_origin),
                            format_sizes(recording.group_size)});
   answer += format_record({"chosen", std::to_string(recording.chosen)});
+  answer += format_record({"number", std::to_string(recording.launch_number)});
   answer += format_record({"definitions", recording.program.definitions});
   for (Id id = 0; id < skeleton.regions.size(); ++id) {
     const recording::Region& region = recording.program.regions[id];

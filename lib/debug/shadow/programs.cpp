@@ -83,7 +83,7 @@ std::string describe_state() {
   ADD(is_running), ADD(compiled), ADD(held), ADD(testing), ADD(stack_address), ADD(group_origin);
   ADD(group_id), ADD(local_size), ADD(global_size), ADD(dimensions), ADD(group_count);
   ADD(global_offset), ADD(row), ADD(row_count), ADD(first_serial_of_group), ADD(arguments);
-  ADD(rows), ADD(calls), ADD(variables);
+  ADD(rows), ADD(calls), ADD(variables), ADD(launch);
 #undef ADD
   return fmt::format("{{{}}}", fmt::join(fields, ", "));
 }

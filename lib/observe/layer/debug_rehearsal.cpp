@@ -93,6 +93,7 @@ void overflow_as_alone(const LaunchCall& call, const ProgramSource& program,
   const auto [journal, signal] = ask_runner(call, program, Question::stack);
   if (const std::string cause = stack_overflow_in(journal, signal); !cause.empty()) {
     tell("note", "the kernel " + journal.kernel + " crashes, because " + cause);
+    std::signal(SIGSEGV, SIG_DFL); // No handler can run on a stack that has overflowed.
     std::raise(SIGSEGV);
   }
 }

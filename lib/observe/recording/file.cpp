@@ -36,7 +36,7 @@ void fields(auto& archive, Like<Recording> auto& it) {
           it.chosen, it.size_limit, it.output_changes, it.program, it.histories, it.chosen_event,
           it.reason);
   if (archive.version >= 3)
-    archive(it.has_checks, it.warnings);
+    archive(it.has_checks, it.warnings, it.launch_number);
 }
 
 namespace {

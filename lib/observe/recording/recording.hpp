@@ -121,6 +121,7 @@ struct Recording {
   DeviceName device;
   std::string kernel;
   std::string build_options;
+  std::uint64_t launch_number = 0; // In its program or file. Version 2 has none, which is 0.
   // All of these have as many sizes as the launch has dimensions.
   Sizes global, local, offset;
   Sizes group_origin;       // The global id of the recorded group's first work-item.

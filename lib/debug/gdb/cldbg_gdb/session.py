@@ -15,6 +15,7 @@ from .cli import reports
 from .core import breakpoints, runtime
 from .core.breakpoints import AwaitedPlace, Hook
 from .core.control import STEPPING_COMMANDS, Control, Progress
+from .core.evaluator import Scope
 from .core.holds import Holds
 from .core.live_view import LiveView
 from .core.process import Process
@@ -46,7 +47,7 @@ class Session:
         self.process = Process()
         self.control = Control(self.process)
         self.view = LiveView(self.control)
-        self.holds = Holds(self.view, self.control.conditions.holds)
+        self.holds = Holds(self.view, self._holds)
         self.watches = Watches(self.control)
         self.awaited: list[AwaitedPlace] = []
         self.exit_status: int | None = None
@@ -62,7 +63,7 @@ class Session:
         self.environment = prepare_environment()
         restore_settings()
         actions.update(step=self.control.before_step, refuse=self._refuse)
-        actions.update(stop=self._follow_signal, start=self._before_start)
+        actions.update(stop=self._before_stop, start=self._before_start)
         actions["setenv"] = lambda it: self.environment.update(set_environment([it]))
         for command in STEPPING_COMMANDS:
             define_hook(f"hook-{command}", f"step {command}")
@@ -167,7 +168,20 @@ class Session:
             gdb.selected_inferior().write_memory(address, request.encode() + b"\0")
         self.control.arm()
 
-    def _follow_signal(self, _: str) -> None:
+    def _update_launch(self) -> None:
+        with contextlib.suppress(gdb.error):  # The process may have ended.
+            reports.set_launch(self.process.state.get("launch") if self.process.state else 0)
+
+    def _holds(self, condition: str, scope: Scope) -> bool:
+        if "$launch" in condition:
+            self._update_launch()
+        return self.control.conditions.holds(condition, scope)
+
+    def _before_stop(self, _: str) -> None:
+        self._update_launch()
+        self._follow_signal()
+
+    def _follow_signal(self) -> None:
         """A signal stops the thread that really runs the kernel. The shadow alone goes there."""
         process = self.process
         try:

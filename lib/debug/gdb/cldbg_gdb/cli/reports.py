@@ -36,19 +36,30 @@ WATCH_TITLES = {
 
 
 class Announcer:
-    """Names the work-item at a stop, live or replayed."""
+    """Names the work-item and the launch at a stop, live or replayed."""
+
+    unnamed_launches = 1  # Most kernel files and recordings have only one.
 
     def __init__(self) -> None:
         self.last: WorkItem | None = None
+        self._last_launch = 0
 
     def announce(self, here: WorkItem, chosen: Id | None, is_news: bool, state: str = "") -> None:
-        """Unless the stop IS_NEWS, only if the work-item has changed."""
+        """Unless the stop IS_NEWS, only if the work-item or the launch has changed."""
         if state:
             say(f"[Work-item {here} {state}]\n")
         elif is_news or here != self.last:
             remark = "" if chosen in (None, here.global_id) else ", not the chosen one"
             say(f"[Work-item {here}{remark}]\n")
-        self.last = here
+        launch = int(gdb.convenience_variable("launch") or 0)
+        if launch > self.unnamed_launches and (is_news or launch != self._last_launch):
+            say(f"[Launch {launch}]\n")
+        self.last, self._last_launch = here, launch
+
+
+def set_launch(number: int) -> None:
+    """$launch is void where the number is not known, which 0 stands for."""
+    gdb.set_convenience_variable("launch", number or None)
 
 
 def hits_of(event: Any) -> list[gdb.Breakpoint]:

@@ -17,6 +17,7 @@ from ..core.settings import restore_settings, set_environment
 from ..session import STARTING_COMMANDS, Session
 from .batch import Kind, LiveBatch, give_up, quit_with
 from .commands import read_id
+from .reports import Announcer
 
 # gdb would stop at these, though a program may use them as it pleases.
 PROGRAMS_OWN_SIGNALS = "SIGUSR1 SIGUSR2 SIGPIPE SIGHUP SIGTERM SIGCONT " + " ".join(
@@ -42,6 +43,7 @@ class Startup:
         for setting in ("print thread-events", "print inferior-events"):
             gdb.execute(f"set {setting} off")
         if kind is Kind.PROGRAM:
+            Announcer.unnamed_launches = 0
             output_of(f"handle {PROGRAMS_OWN_SIGNALS} nostop noprint pass")
         else:
             # The host is cldbg's runner, and the C library's debug file is large.

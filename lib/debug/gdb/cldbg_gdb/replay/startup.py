@@ -8,6 +8,7 @@ from ..additions import actions, define_hook
 from ..api import execute, output_of, speaks_dap, speaks_to_editor
 from ..cli.batch import FAILED, UNTESTED, Batch, give_up, quit_with
 from ..cli.commands import read_id
+from ..cli.reports import set_launch
 from ..core.breakpoints import create
 from ..core.holds import for_gdb
 from ..core.locations import parse_location, split_condition
@@ -39,6 +40,7 @@ class Startup(Batch):
     def open(self, file: str) -> None:
         answer = self._recording.open(file, speaks_to_editor())
         self._view.chosen = self._recording.work_item(int(answer.text("chosen"))).global_id
+        set_launch(int(answer.text("number")))
         for remark in answer.remarks():
             gdb.write(f"{remark}\n")
 
