@@ -44,9 +44,9 @@ EXTRA_DIST += bench/builds.sh
 bench-builds: all builds-host$(EXEEXT)
 	@$(srcdir)/bench/builds.sh .
 
-BENCHMARKS += bench-record bench-record-launch
-EXTRA_DIST += bench/record.sh bench/record-launch.sh
-bench-record bench-record-launch: all
+BENCHMARKS += bench-record bench-record-launch bench-long-kernel
+EXTRA_DIST += bench/record.sh bench/record-launch.sh bench/long-kernel.sh
+bench-record bench-record-launch bench-long-kernel: all
 	@$(srcdir)/bench/$(@:bench-%=%).sh .
 
 BENCHMARKS += bench-search

@@ -26,6 +26,7 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/recorded_expressions.cpp lib/observe/instrument/recorded_expressions.hpp \
 	lib/observe/instrument/recorder.cpp lib/observe/instrument/recorder.hpp \
 	lib/observe/instrument/search_checks.hpp lib/observe/instrument/write_checks.cpp \
+	lib/observe/instrument/small_branches.cpp lib/observe/instrument/small_branches.hpp \
 	lib/observe/instrument/syntax.cpp lib/observe/instrument/syntax.hpp
 nobase_dist_pkgdata_DATA += lib/observe/instrument/guarded.cl \
 	lib/observe/instrument/recorder.cl lib/observe/instrument/unlogged.cl

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace cldbg::instrument {
 namespace {
@@ -52,15 +53,22 @@ Id LogCalls::add_point(const Point& point) {
 
 std::string LogCalls::mark(Id id) {
   point(id).form = Point::Form::mark;
-  return fmt::format("__cldbg_mark(__cldbg_log, {})", id);
+  if (!is_deferring_)
+    return fmt::format("__cldbg_mark(__cldbg_log, {})", id);
+  const std::string is_due = cleared_temporary("int");
+  deferred_.after += fmt::format(" __cldbg_mark({} ? __cldbg_log : 0, {});", is_due, id);
+  return is_due + " = 1";
 }
 
 std::string LogCalls::value(Id id, const std::string& where, const std::string& bits) {
   point(id).form = Point::Form::value;
   const Id type = point(id).type;
-  return checks->before_entry(point(id), where,
-                              type == recording::none ? 0 : plan.program.types[type].size) +
-         fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
+  const std::string before = checks->before_entry(point(id), where, type == recording::none ? 0 : plan.program.types[type].size);
+  if (!is_deferring_)
+    return before + fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
+  const std::string is_due = cleared_temporary("int"), kept = cleared_temporary("ulong");
+  deferred_.after += fmt::format(" __cldbg_value({} ? __cldbg_log : 0, {}, {}, {});", is_due, id, where, kept);
+  return before + fmt::format("{} = 1, {} = {}", is_due, kept, bits);
 }
 
 std::string LogCalls::bytes(Id id, const std::string& where, AddressSpace space,
@@ -80,9 +88,30 @@ std::string LogCalls::object(Id id, const std::string& where, const SourceType& 
 }
 
 std::string LogCalls::match(Point::Kind kind, const std::string& holds, Id condition) {
-  return fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))",
+  const std::string test = is_deferring_ ? cleared_temporary("int") : holds;
+  std::string call = fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))",
                      add_point({.kind = kind, .condition = condition}),
-                     kind == Point::Kind::constant_match, holds);
+                     kind == Point::Kind::constant_match, test);
+  if (!is_deferring_)
+    return call;
+  deferred_.after += " " + call + ";";
+  return test + " = (" + holds + ")";
+}
+
+std::string LogCalls::cleared_temporary(const std::string& type) {
+  std::string name = temporary(type);
+  deferred_.before += name + " = 0; ";
+  return name;
+}
+
+LogCalls::Deferred LogCalls::take_deferred() {
+  is_deferring_ = false;
+  return std::exchange(deferred_, {});
+}
+
+void LogCalls::release_temporaries() {
+  if (!is_deferring_)
+    in_use_.clear();
 }
 
 std::string LogCalls::bytes_function(AddressSpace space) {

@@ -44,9 +44,16 @@ public:
   // Those of its functions that there are for each space, as far as they are used.
   std::string definitions() const;
 
+  // From here on a mark, a value or a match is only noted (small_branches.hpp).
+  void defer() { is_deferring_ = true; }
+  struct Deferred {
+    std::string before, after; // The statements that clear the notes, and those that log them.
+  };
+  Deferred take_deferred();
+
   // The name of a variable that nothing else in the statement uses.
   std::string temporary(const std::string& type);
-  void release_temporaries() { in_use_.clear(); }
+  void release_temporaries();
   // The declarations of those that the function has needed.
   std::string take_temporaries();
 
@@ -57,7 +64,10 @@ public:
 
 private:
   std::string bytes_function(AddressSpace space);
+  std::string cleared_temporary(const std::string& type);
 
+  bool is_deferring_ = false;
+  Deferred deferred_;
   std::set<AddressSpace> bytes_spaces_, copy_spaces_;
   std::vector<std::string> temporaries_; // Their types.
   std::set<std::size_t> in_use_;

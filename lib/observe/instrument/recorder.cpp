@@ -8,6 +8,7 @@
 #include "lib/observe/instrument/reached_functions.hpp"
 #include "lib/observe/instrument/recorded_expressions.hpp"
 #include "lib/observe/instrument/rewriter.hpp"
+#include "lib/observe/instrument/small_branches.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 #include "lib/opencl/source/line_directive.hpp"
@@ -252,7 +253,16 @@ private:
            (is_chosen_kernel(function_->cursor) ? "; __cldbg_end(__cldbg_log_buffer); " : "; ");
   }
 
+  // A function that a condition calls must not evaluate that condition again.
+  bool may_defer(const Statement& statement) const {
+    return statement.kind == Kind::if_else && !small_if_ && open_expressions_.empty() &&
+           checks_->callees.empty() && settings_.request.checks.empty() &&
+           has_small_branches(unit_, statement.cursor);
+  }
+
   void enter_statement(const Statement& statement, const Scope& scope) override {
+    if (small_if_ && statement.parent == small_if_)
+      calls_.defer(); // Its test's temporaries stay in use, as that runs after the notes are cleared.
     if (open_expressions_.empty())
       calls_.release_temporaries();
     if (!statement.parent)
@@ -264,6 +274,11 @@ private:
       after = rewrite_return(statement, checks_at_end(statement.span.begin, scope));
     if (statement.kind == Kind::assembler)
       after = expressions_.record_assembler(statement.cursor);
+    if (may_defer(statement)) {
+      small_if_ = &statement;
+      before_small_if_ = inserted_.size();
+      after = " ";
+    }
     if (!before.empty() && (!statement.is_in_block || !after.empty())) {
       before = "{ " + before;
       after += " }";
@@ -298,6 +313,12 @@ private:
   void leave_statement(const Statement& statement, const Scope& scope) override {
     const std::string after = open_statements_.back();
     open_statements_.pop_back();
+    if (&statement == small_if_) {
+      const LogCalls::Deferred deferred = calls_.take_deferred();
+      inserted_[before_small_if_].second += deferred.before;
+      insert(statement.span.end, deferred.after);
+      small_if_ = nullptr;
+    }
     if (statement.kind == Kind::declaration)
       insert(statement.span.end, std::exchange(after_declaration_, ""));
     insert(statement.span.end - (statement.kind == Kind::block), checks_->after(statement, scope));
@@ -372,6 +393,8 @@ private:
   std::string parameter_calls_;
   Id declared_ = none; // The last variable.
   std::string after_declaration_;
+  const Statement* small_if_ = nullptr; // The open one whose log is deferred.
+  std::size_t before_small_if_ = 0; // In inserted_.
   std::vector<std::string> open_statements_; // The text that is to follow each.
   std::vector<std::vector<Wrap>> open_expressions_;
 };

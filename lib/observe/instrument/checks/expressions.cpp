@@ -331,6 +331,8 @@ void Expressions::assign(const Value& result, const Value& value, CXCursor curso
                           result.text.substr(start, result.text.size() - 1 - start),
                           untyped_pointer(type.target_space), value.text, result.object,
                           value.object, result.at, value.at));
+  } else if (is_aggregate(type)) {
+    code.set_struct(result.text, value.text, cursor);
   } else {
     code.step(result.text + " = " + value.text);
   }

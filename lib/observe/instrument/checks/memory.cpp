@@ -373,7 +373,7 @@ Value MemoryCode::load_aggregate(const Target& target, const std::string& valid)
   Value value = {code_.struct_temporary(target.type, target.cursor)};
   const std::string read = code_.apart([&] {
     value.marks = read_aggregate(target);
-    code_.step(value.text + " = " + target.text);
+    code_.set_struct(value.text, target.text, target.cursor);
   });
   if (!value.marks.empty())
     copy_marks(value.marks, {}, target.type.size);

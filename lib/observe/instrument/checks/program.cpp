@@ -42,6 +42,15 @@ bool is_const(CXType type) {
   return clang_isConstQualifiedType(clang_getCanonicalType(type));
 }
 
+bool has_const_member(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (type.kind == CXType_ConstantArray)
+    return has_const_member(clang_getArrayElementType(type));
+  return type.kind == CXType_Record && std::ranges::any_of(fields_of(type), [](CXCursor field) {
+    return is_const(clang_getCursorType(field)) || has_const_member(clang_getCursorType(field));
+  });
+}
+
 } // namespace
 
 bool is_aggregate(const SourceType& type) {
@@ -310,6 +319,14 @@ std::string FunctionCode::struct_temporary(const SourceType& type, CXCursor wher
   std::string name = fmt::format("__cldbg_t{}", count_++);
   struct_declarations += type.name + " " + name + "; ";
   return name;
+}
+
+// A struct with a const member can only be initialised.
+void FunctionCode::set_struct(const std::string& to, const std::string& value, CXCursor where) {
+  if (!has_const_member(clang_getCursorType(where)))
+    return step(to + " = " + value);
+  step(fmt::format("({{ __typeof__({0}) __cldbg_made = {1}; __cldbg_copy_marks((__private uchar*)&{0}, "
+                   "(const __private uchar*)&__cldbg_made, sizeof {0}); }})", to, value));
 }
 
 std::string FunctionCode::temporary_marks(std::size_t bytes) {

@@ -115,6 +115,8 @@ public:
   // A temporary that is given the value now.
   std::string hold(const std::string& type, const std::string& value);
   std::string struct_temporary(const SourceType& type, CXCursor where);
+  // The step that gives such a temporary, TO, the value of the expression at WHERE.
+  void set_struct(const std::string& to, const std::string& value, CXCursor where);
   std::string temporary_marks(std::size_t bytes);
   void release_temporaries() { in_use_.clear(); }
 
