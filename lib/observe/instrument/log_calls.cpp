@@ -63,11 +63,13 @@ std::string LogCalls::mark(Id id) {
 std::string LogCalls::value(Id id, const std::string& where, const std::string& bits) {
   point(id).form = Point::Form::value;
   const Id type = point(id).type;
-  const std::string before = checks->before_entry(point(id), where, type == recording::none ? 0 : plan.program.types[type].size);
+  const std::string before = checks->before_entry(
+      point(id), where, type == recording::none ? 0 : plan.program.types[type].size);
   if (!is_deferring_)
     return before + fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
   const std::string is_due = cleared_temporary("int"), kept = cleared_temporary("ulong");
-  deferred_.after += fmt::format(" __cldbg_value({} ? __cldbg_log : 0, {}, {}, {});", is_due, id, where, kept);
+  deferred_.after +=
+      fmt::format(" __cldbg_value({} ? __cldbg_log : 0, {}, {}, {});", is_due, id, where, kept);
   return before + fmt::format("{} = 1, {} = {}", is_due, kept, bits);
 }
 
@@ -90,8 +92,8 @@ std::string LogCalls::object(Id id, const std::string& where, const SourceType& 
 std::string LogCalls::match(Point::Kind kind, const std::string& holds, Id condition) {
   const std::string test = is_deferring_ ? cleared_temporary("int") : holds;
   std::string call = fmt::format("__cldbg_match(__cldbg_log, {}, {:d}, ({}))",
-                     add_point({.kind = kind, .condition = condition}),
-                     kind == Point::Kind::constant_match, test);
+                                 add_point({.kind = kind, .condition = condition}),
+                                 kind == Point::Kind::constant_match, test);
   if (!is_deferring_)
     return call;
   deferred_.after += " " + call + ";";

@@ -262,7 +262,8 @@ private:
 
   void enter_statement(const Statement& statement, const Scope& scope) override {
     if (small_if_ && statement.parent == small_if_)
-      calls_.defer(); // Its test's temporaries stay in use, as that runs after the notes are cleared.
+      calls_
+          .defer(); // Its test's temporaries stay in use, as that runs after the notes are cleared.
     if (open_expressions_.empty())
       calls_.release_temporaries();
     if (!statement.parent)
@@ -393,8 +394,8 @@ private:
   std::string parameter_calls_;
   Id declared_ = none; // The last variable.
   std::string after_declaration_;
-  const Statement* small_if_ = nullptr; // The open one whose log is deferred.
-  std::size_t before_small_if_ = 0; // In inserted_.
+  const Statement* small_if_ = nullptr;      // The open one whose log is deferred.
+  std::size_t before_small_if_ = 0;          // In inserted_.
   std::vector<std::string> open_statements_; // The text that is to follow each.
   std::vector<std::vector<Wrap>> open_expressions_;
 };

@@ -38,7 +38,8 @@ bool is_small_part(const TranslationUnit& unit, CXCursor part, bool is_statement
 bool has_small_branches(const TranslationUnit& unit, CXCursor if_statement) {
   const std::vector<CXCursor> parts = children_of(if_statement);
   return unit.tokens({span_of(parts.at(0)).end, span_of(if_statement).end}).size() <= most_tokens &&
-         std::all_of(parts.begin() + 1, parts.end(), [&](CXCursor it) { return is_small_part(unit, it, true); });
+         std::all_of(parts.begin() + 1, parts.end(),
+                     [&](CXCursor it) { return is_small_part(unit, it, true); });
 }
 
 } // namespace cldbg::instrument

@@ -1,6 +1,6 @@
-// A compiler turns a small "if" into code without a jump, unless a call stands in it. PoCL's time to
-// compile grows at least with the square of a kernel's jumps. So such an "if" only notes what is to
-// be logged, and the calls follow it:
+// A compiler turns a small "if" into code without a jump, unless a call stands in it. PoCL's time
+// to compile grows at least with the square of a kernel's jumps. So such an "if" only notes what is
+// to be logged, and the calls follow it:
 //
 //   if (c) x += 1;   becomes   t0 = t1 = 0; if (c) { t0 = 1; t1 = x += 1; } log(t0 ? log : 0, t1);
 #pragma once

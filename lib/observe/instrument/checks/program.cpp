@@ -47,8 +47,9 @@ bool has_const_member(CXType type) {
   if (type.kind == CXType_ConstantArray)
     return has_const_member(clang_getArrayElementType(type));
   return type.kind == CXType_Record && std::ranges::any_of(fields_of(type), [](CXCursor field) {
-    return is_const(clang_getCursorType(field)) || has_const_member(clang_getCursorType(field));
-  });
+           return is_const(clang_getCursorType(field)) ||
+                  has_const_member(clang_getCursorType(field));
+         });
 }
 
 } // namespace
@@ -325,8 +326,10 @@ std::string FunctionCode::struct_temporary(const SourceType& type, CXCursor wher
 void FunctionCode::set_struct(const std::string& to, const std::string& value, CXCursor where) {
   if (!has_const_member(clang_getCursorType(where)))
     return step(to + " = " + value);
-  step(fmt::format("({{ __typeof__({0}) __cldbg_made = {1}; __cldbg_copy_marks((__private uchar*)&{0}, "
-                   "(const __private uchar*)&__cldbg_made, sizeof {0}); }})", to, value));
+  step(fmt::format(
+      "({{ __typeof__({0}) __cldbg_made = {1}; __cldbg_copy_marks((__private uchar*)&{0}, "
+      "(const __private uchar*)&__cldbg_made, sizeof {0}); }})",
+      to, value));
 }
 
 std::string FunctionCode::temporary_marks(std::size_t bytes) {
