@@ -2,6 +2,7 @@
 #include "lib/base/support/error.hpp"
 #include "lib/observe/instrument/recorder.hpp"
 #include "lib/observe/recording/log_plan.hpp"
+#include "lib/opencl/source/inspect/plain_forms.hpp"
 
 #include <gmock/gmock.h>
 
@@ -125,6 +126,19 @@ TEST(Recorder, LogsWhatBuiltInFunctionsWrite) {
   EXPECT_EQ(recorded_line("", "vstore2((int2)0, 1, p);"),
             "$mark(2); (vstore2((int2)0, $0 = (1), p), $bytes_global(3, (ulong)(p + $0 * 2), (p + "
             "$0 * 2), 8));");
+}
+
+TEST(Recorder, LogsASmallBranchAfterIt) {
+  EXPECT_THAT(recorded_line("int i;", "if (*p) i = 1;"),
+              testing::EndsWith("} $mark($0 ? $log : 0, 3); $value($2 ? $log : 0, 4, 0, $3);  }"));
+}
+
+TEST(Recorder, TakesNvidiasKeywordForAssembler) {
+  const std::string program = R"(kernel void k() { uint lane; asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane)); })";
+  EXPECT_TRUE(has_asm_keyword(program));
+  EXPECT_FALSE(has_asm_keyword("int asm(int); int asm = asm(1);"));
+  const TranslationUnit unit(program, {.macros = "#define asm __asm__\n"});
+  EXPECT_THAT(emit_recorder(unit, {{"k"}}).text, HasSubstr("(lane)); __cldbg_0 = lane; __cldbg_value("));
 }
 
 TEST(Recorder, AddsNoBarrier) {

@@ -198,5 +198,21 @@ TEST_F(TwoRecordings, MustBeOfOneRun) {
               HasSubstr("different inputs: buffer[1] is 7, not 9"));
 }
 
+TEST_F(TwoRecordings, ThatEndDifferentlyPointToTheUnwrittenValue) {
+  for (Recording* recording : {&a, &b}) {
+    History& history = recording->histories[1];
+    write(history, buffer, 1, 0);
+    history.is_defined.assign(history.bytes.size(), false);
+    Region& memory = recording->program.regions[buffer];
+    memory.last_contents = memory.first_contents;
+    memory.last_contents[4] = recording == &a ? 1 : 2;
+    memory.last_checksum = recording == &a;
+    check_and_index(*recording);
+  }
+  EXPECT_THAT(compare_recordings(a, b, {}).endings,
+              ElementsAre(HasSubstr("buffer[1] is 1, not 2"),
+                          "  Work-item 5 writes an unwritten value to it at k.cl:2."));
+}
+
 } // namespace
 } // namespace cldbg::recording::samples

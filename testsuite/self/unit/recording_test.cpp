@@ -204,6 +204,29 @@ TEST(Playback, GivesAPointerAsRegionAndOffset) {
   }
 }
 
+TEST(Playback, KnowsTheOtherBitsOfAGpusGenericAndNullPointers) {
+  Program program = sample(1).program;
+  program.regions[tile].address = 0x400;
+  program.pointer_bits = {.added_to_local = 0x7f00'0000'0000, .local_null = UINT64_MAX};
+  const PrivateState state(program);
+  const Pointer generic = state.resolve(AddressSpace::private_memory, 0x7f00'0000'0408);
+  EXPECT_EQ(std::pair(generic.region, generic.offset), std::pair(Id{tile}, std::uint64_t{8}));
+  EXPECT_EQ(state.resolve(AddressSpace::local, UINT64_MAX).kind, Pointer::Kind::null);
+}
+
+TEST(Playback, OrdersOnlyItsOwnSubGroupAtThatOnesBarrier) {
+  Recording recording = sample(3);
+  write(recording.histories[1], tile, 1, 10);
+  write(recording.histories[2], tile, 2, 20);
+  for (std::size_t at = 0; at < 3; ++at)
+    recording.histories[at].events.push_back(
+        {.kind = Kind::sub_group_barrier, .id = none, .offset = at / 2});
+  EXPECT_EQ(last_view(recording, 0, tile), "{<unwritten>, 10, <racing>, <unwritten>}");
+  write(recording.histories[0], tile, 1, 11);
+  synchronize(recording);
+  EXPECT_EQ(last_view(recording, 2, tile), "{<unwritten>, 11, 20, <unwritten>}");
+}
+
 TEST(RecordedLayout, LeavesOutPaddingAndTheFourthLane) {
   SourceType small = *builtin_type("char"), wide = *builtin_type("char3");
   const SourceType either = {SourceType::Kind::union_type, "u", 4, 4, 0, {wide, small}};
