@@ -5,6 +5,7 @@
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/sought_element.hpp"
 #include "lib/opencl/launch/work_item.hpp"
+#include "lib/opencl/source/build_options.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/recorder_builds.hpp"
 #include "runner/device/runner.hpp"
@@ -162,7 +163,7 @@ public:
     // Groups that run in turns have an order, so it is known what the earlier ones have changed.
     runs_in_turns_ =
         group_count() > 1 && variables_.empty() && (is_long_ || !may_wait_for_groups(plan_));
-    if (search_.kind == Search::Kind::condition || !search_.breakpoints.empty())
+    if (search_.has_condition())
       allow_any_number();
     if (search_.kind == Search::Kind::fault)
       choose_group(recording_, range_, faults_.found[0].work_item);
@@ -250,7 +251,7 @@ private:
       return false;
     unlogged_.reset();
     recording_.warnings.emplace_back(
-        "for the search, the compiler was not let rule out NaNs and infinities");
+        "the search has left out the options that rule out NaNs and infinities");
     return true;
   }
 
@@ -270,7 +271,7 @@ private:
     memory_->restore();
     const SearchBuffer found = run_unlogged({});
     finding_.is_constant = found.matches.work_items == 0;
-    if (finding_.is_constant && search_.kind != Search::Kind::write && allow_any_number())
+    if (finding_.is_constant && search_.seeks_number() && allow_any_number())
       return run_search();
     const SearchBuffer::Tally& tally =
         finding_.is_constant ? found.constant_matches : found.matches;
@@ -410,6 +411,9 @@ private:
     for (std::size_t at = 0; at < faults_.found.size(); ++at)
       if (at != chosen_fault)
         recording_.warnings.push_back(describe_fault(faults_.found[at]));
+    if (std::ranges::count(faults_.run.results.findings, checks::Kind::endless_loop,
+                           &checks::Finding::kind) > 0)
+      recording_.warnings.emplace_back("if that loop is only long, give a larger --timeout");
   }
 
   Workload& workload_;

@@ -1,7 +1,6 @@
 #include "runner/device/recorder_builds.hpp"
 
 #include "lib/observe/check/faults.hpp"
-#include "lib/opencl/source/build_options.hpp"
 #include "runner/device/instrumented_kernel.hpp"
 
 #include <algorithm>
@@ -104,18 +103,6 @@ void RecorderBuild::run(std::size_t bytes, const std::function<void(char*)>& pre
         .run(launch_.range, memory->handle());
   }
   memory->read(use);
-}
-
-std::string without_finite_math(const std::string& options) {
-  std::string kept;
-  bool has_changed = false;
-  for (const BuildOption& option : read_build_options(options)) {
-    const bool is_fast = option.written == "-cl-fast-relaxed-math";
-    const bool assumes = is_fast || option.written == "-cl-finite-math-only";
-    has_changed |= assumes;
-    kept += is_fast ? " -cl-unsafe-math-optimizations" : assumes ? "" : " " + option.written;
-  }
-  return has_changed ? kept : options;
 }
 
 } // namespace cldbg

@@ -61,7 +61,4 @@ private:
   const LaunchFaults& faults_;
 };
 
-// OPTIONS without the licence to assume that no number is a NaN or an infinity.
-std::string without_finite_math(const std::string& options);
-
 } // namespace cldbg

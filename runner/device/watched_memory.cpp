@@ -45,7 +45,7 @@ void WatchedMemory::restore(bool to_before_group) const {
 }
 
 std::string WatchedMemory::remark_on_inputs(const Search& search) const {
-  if (search.kind != Search::Kind::nan && search.kind != Search::Kind::infinity)
+  if (!search.seeks_number())
     return "";
   for (const Watched& watched : watched_) {
     const SourceParameter& parameter = parameters_[watched.parameter];

@@ -90,7 +90,7 @@ unsigned after_leading_pragmas(const TranslationUnit& unit, unsigned offset) {
   std::size_t end = 0;
   for (const char* pragma : {"FP_CONTRACT", "#pragma clang fp "})
     if (const std::size_t at = gap.rfind(pragma); at != gap.npos)
-      end = std::max(end, gap.find("\n\n", at) + 1);
+      end = std::max(end, std::min(gap.find("\n\n", at), gap.rfind('\n')) + 1);
   return offset + end;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/observe/layer/instrumented_launch.hpp"
 
+#include "lib/opencl/source/build_options.hpp"
 #include "lib/opencl/source/compiler.hpp"
 #include "lib/opencl/toolchains/missing_symbols.hpp"
 
@@ -36,6 +37,12 @@ SourceView InstrumentedKernel::view(const Emitter& emitter) const {
 std::shared_ptr<_cl_kernel> InstrumentedKernel::build(const std::string& text) const {
   supply_missing_symbols(device_);
   return build_kernel(context_, device_, {text, compilation_.options}, name_);
+}
+
+std::shared_ptr<_cl_kernel>
+InstrumentedKernel::build_for_any_number(const std::string& text) const {
+  supply_missing_symbols(device_);
+  return build_kernel(context_, device_, {text, without_finite_math(compilation_.options)}, name_);
 }
 
 void enqueue_instead(LaunchCall call, cl_kernel built, cl_mem state) {

@@ -20,6 +20,8 @@ public:
   // These throw Error. TEXT is an emitter's, after any definitions that it needs.
   SourceView view(const Emitter& emitter) const;
   std::shared_ptr<_cl_kernel> build(const std::string& text) const;
+  // For a text that tests for a NaN or an infinity, which the options may have ruled out.
+  std::shared_ptr<_cl_kernel> build_for_any_number(const std::string& text) const;
 
 private:
   cl_context context_;

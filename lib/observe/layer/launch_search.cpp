@@ -87,7 +87,11 @@ SearchingKernel prepare_search(const InstrumentedKernel& kernel, recording::LogR
     note_unfit(request.kernel, failure.what());
     return {};
   }
-  SearchingKernel searching = {kernel.build("#define __cldbg_unlogged\n" + view.text),
+  const std::string text = "#define __cldbg_unlogged\n" + view.text;
+  const bool tests_numbers =
+      request.search.kind == Search::Kind::condition && capture_settings().stops.empty();
+  SearchingKernel searching = {tests_numbers ? kernel.build_for_any_number(text)
+                                             : kernel.build(text),
                                new_buffer(kernel.context(), sizeof(SearchBuffer))};
   searching.content.groups.end = 0; // Unlike any that is wanted, so the first launch writes it.
   note_examined(request.kernel);

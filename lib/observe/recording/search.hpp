@@ -2,6 +2,7 @@
 // a log, and the group of the lowest work-item that matches is then recorded.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -20,6 +21,13 @@ struct Search {
   std::string text; // The condition, or the element that is written, as the user gave it.
   // They take the place of the condition. With by_id, the recording only notes where theirs hold.
   std::vector<Breakpoint> breakpoints;
+
+  bool seeks_number() const { return kind == Kind::nan || kind == Kind::infinity; }
+  bool has_condition() const {
+    return (kind == Kind::condition && !text.empty()) ||
+           std::ranges::any_of(breakpoints,
+                               [](const Breakpoint& it) { return !it.condition.empty(); });
+  }
 };
 
 } // namespace cldbg::recording

@@ -68,4 +68,16 @@ std::vector<BuildOption> read_build_options(std::string_view options) {
   return result;
 }
 
+std::string without_finite_math(const std::string& options) {
+  std::string kept;
+  bool has_changed = false;
+  for (const BuildOption& option : read_build_options(options)) {
+    const bool is_fast = option.written == "-cl-fast-relaxed-math";
+    const bool assumes = is_fast || option.written == "-cl-finite-math-only";
+    has_changed |= assumes;
+    kept += is_fast ? " -cl-unsafe-math-optimizations" : assumes ? "" : " " + option.written;
+  }
+  return has_changed ? kept : options;
+}
+
 } // namespace cldbg

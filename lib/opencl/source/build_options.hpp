@@ -26,4 +26,7 @@ struct BuildOption {
 
 std::vector<BuildOption> read_build_options(std::string_view options);
 
+// OPTIONS without the licence to assume that no number is a NaN or an infinity.
+std::string without_finite_math(const std::string& options);
+
 } // namespace cldbg

@@ -134,11 +134,13 @@ TEST(Recorder, LogsASmallBranchAfterIt) {
 }
 
 TEST(Recorder, TakesNvidiasKeywordForAssembler) {
-  const std::string program = R"(kernel void k() { uint lane; asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane)); })";
+  const std::string program =
+      R"(kernel void k() { uint lane; asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane)); })";
   EXPECT_TRUE(has_asm_keyword(program));
   EXPECT_FALSE(has_asm_keyword("int asm(int); int asm = asm(1);"));
   const TranslationUnit unit(program, {.macros = "#define asm __asm__\n"});
-  EXPECT_THAT(emit_recorder(unit, {{"k"}}).text, HasSubstr("(lane)); __cldbg_0 = lane; __cldbg_value("));
+  EXPECT_THAT(emit_recorder(unit, {{"k"}}).text,
+              HasSubstr("(lane)); __cldbg_0 = lane; __cldbg_value("));
 }
 
 TEST(Recorder, AddsNoBarrier) {
