@@ -22,6 +22,7 @@ cldbg_runner_SOURCES = \
 	runner/device/program_variables.cpp runner/device/program_variables.hpp \
 	runner/device/query.hpp \
 	runner/device/range.cpp runner/device/range.hpp \
+	runner/device/recorded_group.cpp runner/device/recorded_group.hpp \
 	runner/device/recorder.cpp runner/device/recorder.hpp \
 	runner/device/recorder_builds.cpp runner/device/recorder_builds.hpp \
 	runner/device/runner.cpp runner/device/runner.hpp \

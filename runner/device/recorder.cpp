@@ -4,9 +4,9 @@
 #include "lib/observe/recording/check.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/sought_element.hpp"
-#include "lib/opencl/launch/work_item.hpp"
 #include "lib/opencl/source/build_options.hpp"
 #include "runner/device/query.hpp"
+#include "runner/device/recorded_group.hpp"
 #include "runner/device/recorder_builds.hpp"
 #include "runner/device/runner.hpp"
 #include "runner/device/watched_memory.hpp"
@@ -15,7 +15,6 @@
 #include <cstdio>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <numeric>
 #include <utility>
 
 namespace cldbg {
@@ -61,62 +60,6 @@ void check_device(const Device& device) {
   if (query_value<cl_uint>(clGetDeviceInfo, device.id, CL_DEVICE_ADDRESS_BITS) != 64 ||
       !query_value<cl_bool>(clGetDeviceInfo, device.id, CL_DEVICE_ENDIAN_LITTLE))
     throw Error("recording needs a little-endian device with 64-bit addresses");
-}
-
-std::size_t product(const Sizes& sizes) {
-  return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
-}
-
-Sizes group_counts(const Range& range) {
-  Sizes counts;
-  for (std::size_t at = 0; at < range.global.size(); ++at)
-    counts.push_back((range.global[at] - 1) / range.local[at] + 1);
-  return counts;
-}
-
-void choose_group(Recording& recording, const Range& range, Sizes work_item) {
-  const std::size_t dimensions = range.global.size();
-  recording.global = range.global;
-  recording.local = range.local;
-  recording.offset = range.offset;
-  recording.offset.resize(dimensions);
-  if (work_item.empty())
-    work_item = recording.offset;
-  check_work_item(work_item, {{.global = range.global, .offset = range.offset}});
-  work_item.resize(dimensions);
-  recording.group_origin.clear();
-  recording.group_size.clear();
-  for (std::size_t at = 0; at < dimensions; ++at) {
-    const std::size_t place = work_item[at] - recording.offset[at];
-    const std::size_t start = place - place % range.local[at];
-    recording.group_origin.push_back(recording.offset[at] + start);
-    recording.group_size.push_back(std::min(range.local[at], range.global[at] - start));
-  }
-  recording.chosen = recording.find_work_item(work_item).value();
-}
-
-std::uint64_t number_of_group(const Recording& recording, const Range& range) {
-  const Sizes counts = group_counts(range);
-  std::uint64_t number = 0;
-  for (std::size_t at = counts.size(); at-- > 0;)
-    number =
-        number * counts[at] + (recording.group_origin[at] - recording.offset[at]) / range.local[at];
-  return number;
-}
-
-// A group can wait for another only in a loop that looks at an atomic or a volatile value.
-bool may_wait_for_groups(const recording::LogPlan& plan) {
-  const auto has = [&](const char* word) {
-    return plan.program.text.find(word) != std::string::npos;
-  };
-  const auto looks = [](const recording::Point& it) {
-    return it.is_result_used && it.space != AddressSpace::local;
-  };
-  const bool has_loop =
-      has("goto") || std::ranges::count(plan.program.sites, recording::Site::Kind::loop_condition,
-                                        &recording::Site::kind) > 0;
-  return has_loop &&
-         (has("volatile") || has("atomic_load") || std::ranges::any_of(plan.points, looks));
 }
 
 class Recorder {
@@ -174,7 +117,7 @@ public:
   }
 
 private:
-  std::size_t group_count() const { return product(group_counts(range_)); }
+  std::size_t group_count() const { return count_groups(range_); }
 
   std::optional<recording::SoughtMemory> sought_memory(std::size_t parameter) const {
     const Memory* memory = binding_.memory[parameter].get();
@@ -266,7 +209,7 @@ private:
   }
 
   void run_search() {
-    if (product(range_.global) > UINT32_MAX) // OpenCL 1.2 has no wider atomics.
+    if (count_work_items(range_.global) > UINT32_MAX) // OpenCL 1.2 has no wider atomics.
       throw Error(fmt::format("a search can take at most {} work-items", UINT32_MAX));
     memory_->restore();
     const SearchBuffer found = run_unlogged({});
@@ -320,7 +263,7 @@ private:
       if (is_long_)
         run_unlogged(groups);
       else
-        run_with_log(logged, groups, std::vector<Words>(product(recording_.group_size)));
+        run_with_log(logged, groups, std::vector<Words>(count_work_items(recording_.group_size)));
     };
     const std::uint64_t group = number_of_group(recording_, range_);
     if (runs_in_turns_ && group > 0) {
@@ -335,7 +278,7 @@ private:
   }
 
   GroupLog run_until_logs_fit(RecorderBuild& logged, GroupRange groups) {
-    const std::size_t work_items = product(recording_.group_size), chosen = recording_.chosen;
+    const std::size_t work_items = count_work_items(recording_.group_size), chosen = recording_.chosen;
     recording_.size_limit = std::min(recording_.size_limit, device_.limits.buffer_bytes / 2);
     const Words limit = recording_.size_limit / sizeof(Words);
     std::vector<Words> capacities(
@@ -464,7 +407,7 @@ void record_launch(Workload& workload, const RunOptions& options, StagedJournal&
     }
   }
   journal.enter("result");
-  throw Error(describe_no_match(settings.search) + ", so nothing was recorded", exit_failed);
+  throw Error(describe_no_match(settings.search) + ", so nothing was recorded; 'cldbg run --check' also finds races and uninitialised values", exit_failed);
 }
 
 } // namespace cldbg

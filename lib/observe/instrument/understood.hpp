@@ -7,7 +7,7 @@
 
 namespace cldbg::instrument {
 
-// Throws Error, as in "k.cl:3: cannot VERB the attribute 'cleanup'", for the first thing in
+// Throws Error, as in "k.cl:3: cannot VERB the attribute 'noreturn'", for the first thing in
 // FUNCTION that is in no list.
 void require_understood(const TranslationUnit& unit, CXCursor function, const std::string& verb);
 

@@ -58,6 +58,8 @@ kernel void k() {
       R"(
 int one($log_t $log, uint $call);
 void unused(void) ;
+#line 3 "/cldbg-view.cl"
+
 int one($log_t $log, uint $call) {typedef int $result_t; $value(0, $call, 0);  )"
       "{ $mark(1); $result_t $returned = (1); $value(2, 0, $returned); return $returned; } "
       "$mark(3); }\n"
@@ -156,13 +158,13 @@ TEST(Recorder, RefusesWhatItCannotFollow) {
   EXPECT_THAT(recorder_refusal("kernel void k() { struct { int a; } s[2]; (s + 1)->a = 0; }"),
               HasSubstr("k.cl:1: to record what this pointer leads to, give its struct a name"));
   for (const auto& [statement, cause] : std::map<std::string, std::string>{
-           {"int x __attribute__((cleanup(drop)));", "the attribute 'cleanup'"},
+           {"int x __attribute__((uninitialized));", "the attribute 'uninitialized'"},
            {"linked();", "what 'linked' does"},
            {"__atomic_store_n(p, 1, 0);", "'__atomic_store_n'"},
            {R"(__asm__("bar.sync 0;");)", "a barrier in inline assembler"},
            {R"(__asm__("st.global.u32 [%0], 1;" :: "l"(p));)",
             "inline assembler that may write to memory other than its outputs"}})
-    EXPECT_EQ(recorder_refusal("void drop(int* x) {} void linked(void);\n"
+    EXPECT_EQ(recorder_refusal("void linked(void);\n"
                                "kernel void k(global int* p) {" +
                                statement + "}"),
               "k.cl:2: cannot record " + cause);

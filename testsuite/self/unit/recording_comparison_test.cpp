@@ -26,6 +26,7 @@ protected:
     program.files[0].text += "  body;\n  loop;\n";
     program.sites[in_body].place.line = 2;
     program.sites[in_loop].place.line = 3;
+    program.regions[buffer].last_checksum = 0;
     program.types.push_back(*builtin_type("float"));
     program.regions.push_back({.name = "x", .type = float_type, .size = 4, .function = 0});
     for (History& history : recording.histories)
