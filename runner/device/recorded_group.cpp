@@ -74,8 +74,9 @@ bool may_wait_for_groups(const recording::LogPlan& plan) {
     return it.is_result_used && it.space != AddressSpace::local;
   };
   const bool has_loop =
-      text.find("goto") != text.npos || std::ranges::count(plan.program.sites, recording::Site::Kind::loop_condition,
-                                        &recording::Site::kind) > 0;
+      text.find("goto") != text.npos ||
+      std::ranges::count(plan.program.sites, recording::Site::Kind::loop_condition,
+                         &recording::Site::kind) > 0;
   return has_loop && (may_have_volatile_buffer(text) || text.find("atomic_load") != text.npos ||
                       std::ranges::any_of(plan.points, looks));
 }

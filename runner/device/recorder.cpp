@@ -278,7 +278,8 @@ private:
   }
 
   GroupLog run_until_logs_fit(RecorderBuild& logged, GroupRange groups) {
-    const std::size_t work_items = count_work_items(recording_.group_size), chosen = recording_.chosen;
+    const std::size_t work_items = count_work_items(recording_.group_size),
+                      chosen = recording_.chosen;
     recording_.size_limit = std::min(recording_.size_limit, device_.limits.buffer_bytes / 2);
     const Words limit = recording_.size_limit / sizeof(Words);
     std::vector<Words> capacities(
@@ -407,7 +408,9 @@ void record_launch(Workload& workload, const RunOptions& options, StagedJournal&
     }
   }
   journal.enter("result");
-  throw Error(describe_no_match(settings.search) + ", so nothing was recorded; 'cldbg run --check' also finds races and uninitialised values", exit_failed);
+  throw Error(describe_no_match(settings.search) + ", so nothing was recorded; 'cldbg run --check' "
+                                                   "also finds races and uninitialised values",
+              exit_failed);
 }
 
 } // namespace cldbg
