@@ -72,6 +72,7 @@ struct Cause {
   // For a bug report.
   std::string summary;  // One line.
   std::string upstream; // Its number in the owner's bug tracker.
+  std::string mend;     // The change to the owner's source that has proved the explanation.
   std::string changes;  // The owner's own tests that a mend would change.
   // A second reproducer, in plain C.
   Kernel c_program;

@@ -18,8 +18,9 @@ std::string owner_of(const Cause& cause) {
 std::string table_row(const Cause& cause) {
   std::string anchor = cause.id;
   std::erase(anchor, '/');
-  return fmt::format("| [{}](#{}) | {} | {} |\n", cause.id, anchor, owner_of(cause),
-                     cause.is_particular_to_opencl.value_or(true) ? "yes" : "no");
+  return fmt::format("| [{}](#{}) | {} | {} | {} |\n", cause.id, anchor, owner_of(cause),
+                     cause.is_particular_to_opencl.value_or(true) ? "yes" : "no",
+                     cause.mend.empty() ? "no" : "yes");
 }
 
 std::string description(const Cause& cause) {
@@ -29,6 +30,8 @@ std::string description(const Cause& cause) {
   if (!cause.upstream.empty())
     paragraph += fmt::format(" It has been reported as {}.", cause.upstream);
   std::string text = fmt::format("\n### {}\n\n{}", cause.id, wrapped(paragraph, page_width));
+  if (!cause.mend.empty())
+    text += "\n" + wrapped("The mend: " + cause.mend, page_width);
   if (!cause.reproducer().empty())
     text += "\n```\n" + cause.reproducer() + "```\n";
   return text;
@@ -58,7 +61,8 @@ std::string format_page(const Failures& failures) {
         rows += table_row(cause);
         descriptions += description(cause);
       }
-    text += fmt::format("\n## {}\n\n| Cause | Owner | Particular to OpenCL |\n|---|---|---|\n{}{}",
+    text += fmt::format("\n## {}\n\n| Cause | Owner | Particular to OpenCL | Proved by a mend |\n"
+                        "|---|---|---|---|\n{}{}",
                         headings[at], rows, descriptions);
   }
   return text;

@@ -107,6 +107,10 @@ private:
       read_description(text);
   }
 
+  static void add_line(std::string& paragraph, std::string_view line) {
+    paragraph.append(paragraph.empty() ? "" : " ").append(line);
+  }
+
   void read_description(std::string_view text) {
     if (key_ == "formerly")
       cause().former_ids.push_back(cause_name(text));
@@ -115,7 +119,7 @@ private:
     else if (key_ == "scope")
       cause().is_particular_to_opencl = one_of(text, std::array{"opencl", "general"}) == "opencl";
     else if (key_ == "about")
-      cause().explanation.append(cause().explanation.empty() ? "" : " ").append(text);
+      add_line(cause().explanation, text);
     else if (key_ == "spec")
       cause().sections.emplace_back(text);
     else if (key_ == "define")
@@ -134,8 +138,10 @@ private:
       cause().summary = text;
     else if (key_ == "upstream")
       cause().upstream = text;
+    else if (key_ == "mend")
+      add_line(cause().mend, text);
     else if (key_ == "changes")
-      cause().changes = text;
+      add_line(cause().changes, text);
     else if (key_ == "unloadable")
       read_failed_launch(text);
     else if (key_ == "source")

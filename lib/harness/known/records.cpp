@@ -95,6 +95,13 @@ std::string format_reproducers(const Failures& failures, const Programs& program
         add_globs(fields, attempt.wrong->expand());
       text += format_record(fields);
     }
+    for (const Attempt& attempt : cause.c_attempts)
+      if (cause.kernel.local_size() == local_size && attempt.wrong &&
+          attempt.versions.holds(programs)) {
+        Fields fields = {"c-try", attempt.place.text(), cause.id, attempt.command};
+        add_globs(fields, attempt.wrong->expand());
+        text += format_record(fields);
+      }
   }
   return format_record({"kernel", kernel_source(parts)}) + text;
 }

@@ -11,7 +11,7 @@ libcldbg_a_SOURCES += \
 
 # Copied beside the tests that need them.
 nobase_dist_pkgdata_DATA += lib/verify/export/support/cl-checks.tcl lib/verify/export/support/cl-host.h \
-	lib/verify/export/support/cl-kernel.tcl
+	lib/verify/export/support/cl-extras.h lib/verify/export/support/cl-kernel.tcl
 
 # Not part of "make check": docs/validation.md.
 check-export: all

@@ -38,8 +38,15 @@ std::string versions_in_words(const known::VersionCondition& versions) {
 std::string as_block(std::string_view lines, std::string_view lead = "") {
   std::string block;
   for (const auto line : split(lines.substr(0, lines.find_last_not_of('\n') + 1), '\n'))
-    block += fmt::format("    {}{}\n", lead, line);
+    block += line.empty() ? "\n" : fmt::format("    {}{}\n", lead, line);
   return block;
+}
+
+// Empty if PARAGRAPH is.
+std::string titled(std::string_view title, std::string_view paragraph) {
+  if (paragraph.empty())
+    return "";
+  return fmt::format("\n{}:\n\n{}", title, as_block(known::wrapped(paragraph, report_width - 4)));
 }
 
 std::string program_in_words(const Reproducer& reproducer) {
@@ -62,7 +69,8 @@ std::string answers_in_words(const Reproducer& reproducer, const Attempt& attemp
   if (!attempt.wrong)
     return text;
   const std::string seen = output.empty() ? attempt.wrong_in_words() : std::string(output);
-  text += fmt::format("      Seen:     {}\n", fmt::join(split(seen, '\n'), "\n                "));
+  constexpr std::string_view lead = "      Seen:     ";
+  text += as_block(seen, std::string(lead.size() - 4, ' ')).replace(0, lead.size(), lead);
   const auto has_others = [&](const Attempt& other) {
     return other.versions.text() != attempt.versions.text();
   };
@@ -122,8 +130,8 @@ std::string format_bug_report(const known::Cause& cause, const std::vector<Repro
   }
   if (text.find("...") != text.npos)
     text += "In an answer, \"...\" stands for any text.\n";
-  if (!cause.changes.empty())
-    text += "\nExisting tests that a mend would change:\n\n" + as_block(cause.changes);
+  text += titled("A mend that was tried", cause.mend);
+  text += titled("Existing tests that a mend would change", cause.changes);
   if (!cause.sections.empty())
     text += fmt::format("\nSpecification:\n\n    {}\n", fmt::join(cause.sections, "\n    "));
   return text;

@@ -35,10 +35,19 @@ std::string right_pattern(std::string_view command, std::string_view right) {
   return pattern + literal_pattern(right);
 }
 
+// The explanation names today's code, so it would be false in a test that is merged with the mend.
+std::string purpose_of(const known::Cause& cause) {
+  if (cause.summary.empty())
+    return cause.explanation.empty() ? "Tests for " + cause.id : cause.explanation;
+  return fmt::format("Regression test for {}{}: {}.",
+                     cause.upstream.empty() ? "a bug" : cause.upstream,
+                     cause.c_attempts.empty() ? " with OpenCL C" : "", cause.summary);
+}
+
 class Script {
 public:
   explicit Script(const known::Cause& cause) {
-    text_ = tcl_comment(cause.explanation.empty() ? "Tests for " + cause.id : cause.explanation);
+    text_ = tcl_comment(purpose_of(cause));
     for (const auto& section : cause.sections)
       text_ += "#\n" + tcl_comment("See " + section + ".");
     text_ += "\n";
@@ -123,16 +132,16 @@ Script begin_script(const known::Cause& cause, const std::vector<Attempt>& attem
 }
 
 // One session, as a command before the kernel's lines may prepare for one after them.
-void add_session_test(Bundle& bundle, const std::string& name, const known::Cause& cause,
-                      const std::vector<Attempt>& attempts) {
-  Script script = begin_script(cause, attempts);
-  if (attempts.front().when == When::without_program)
+void add_session_test(Bundle& bundle, const known::Cause& cause, const Reproducer& reproducer) {
+  const std::string& name = reproducer.name;
+  Script script = begin_script(cause, reproducer.attempts);
+  if (reproducer.sets_language)
     script.add_setting("set language opencl");
   bool is_stopped = false;
-  for (const Attempt& attempt : attempts) {
+  for (const Attempt& attempt : reproducer.attempts) {
     if (attempt.when == When::at_stop && !std::exchange(is_stopped, true)) {
       script.add("\n");
-      if (attempts.front().when == When::without_program)
+      if (reproducer.sets_language)
         script.add_setting("set language auto");
       script.add(fmt::format("set line [gdb_get_line_number {} {}.cl]\n",
                              tcl_string(known::stop_mark), name));
@@ -266,7 +275,7 @@ void add_cause(Bundle& bundle, const known::Cause& cause, const Workplace& workp
     else if (last.when == When::at_launch)
       add_launch_test(bundle, each.name, cause, last);
     else
-      add_session_test(bundle, each.name, cause, each.attempts);
+      add_session_test(bundle, cause, each);
   }
   bundle.add(name + ".txt", format_bug_report(cause, reproducers, sightings));
 }

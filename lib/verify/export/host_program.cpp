@@ -97,7 +97,7 @@ public:
     body_ = "  /* Work-items run in order, on one thread.  */\n" + serial_settings() + "\n";
     say("host_open (argc, argv);");
     for (const auto& feature : request.features)
-      say("host_require ({});", c_string(feature));
+      say_extra("host_require ({});", c_string(feature));
     std::string options = request.is_optimised ? "-g" : "-g -cl-opt-disable";
     for (const auto& folder : request.build.include_folders)
       options += " -I " + folder;
@@ -111,10 +111,11 @@ public:
       }
     }
     return {fmt::format("/* Runs {}.  Its argument is the folder of this file.  */\n\n"
-                        "#include \"cl-host.h\"\n\n{}{}int\nmain (int argc, char **argv)\n"
+                        "#include \"{}\"\n\n{}{}int\nmain (int argc, char **argv)\n"
                         "{{\n{}  return 0;\n}}\n",
-                        request.kernel, data_, data_.empty() ? "" : "\n", body_),
-            checks_all_};
+                        request.kernel, needs_extras_ ? "cl-extras.h" : "cl-host.h", data_,
+                        data_.empty() ? "" : "\n", body_),
+            checks_all_, needs_extras_};
   }
 
 private:
@@ -126,6 +127,13 @@ private:
   template <typename... Words>
   void say(fmt::format_string<Words...> format, Words&&... words) {
     body_ += "  " + fmt::format(format, std::forward<Words>(words)...) + "\n";
+  }
+
+  // For a call that cl-extras.h has.
+  template <typename... Words>
+  void say_extra(fmt::format_string<Words...> format, Words&&... words) {
+    needs_extras_ = true;
+    say(format, std::forward<Words>(words)...);
   }
 
   std::string new_name(std::string_view stem) { return fmt::format("{}_{}", stem, ++names_); }
@@ -176,9 +184,10 @@ private:
     }
     Sizes region = memory.image->sizes;
     region.resize(3, 1);
-    say("struct host_memory {} = host_image ({}, {}, {}, {}, {:#x}, {:#x});", variable.name,
-        bytes.size(), content, image_kind(parameter.type), c_sizes(region),
-        memory.image->format.image_channel_order, memory.image->format.image_channel_data_type);
+    say_extra("struct host_memory {} = host_image ({}, {}, {}, {}, {:#x}, {:#x});", variable.name,
+              bytes.size(), content, image_kind(parameter.type), c_sizes(region),
+              memory.image->format.image_channel_order,
+              memory.image->format.image_channel_data_type);
     return variable;
   }
 
@@ -191,8 +200,8 @@ private:
     } else if (const auto* local = std::get_if<LocalMemory>(&argument)) {
       say("host_argument ({}, {}, NULL);", at, local->bytes);
     } else if (const auto* sampler = std::get_if<SamplerSettings>(&argument)) {
-      say("host_sampler_argument ({}, {:d}, {:#x}, {:#x});", at, sampler->normalized,
-          sampler->addressing, sampler->filter);
+      say_extra("host_sampler_argument ({}, {:d}, {:#x}, {:#x});", at, sampler->normalized,
+                sampler->addressing, sampler->filter);
     } else {
       say("host_argument ({}, sizeof (cl_mem), NULL);", at);
     }
@@ -211,14 +220,15 @@ private:
     for (const Leaf& leaf : values.type.leaves)
       is_padding.replace(leaf.offset, size_of(leaf.scalar), size_of(leaf.scalar), '\0');
     const std::string expected = add_data(bytes, common_scalar(values.type));
-    say("host_expect ({}, {}, {}, {}, {});", c_string(parameter.name), memory.name, expected,
-        values.type.size, values.type.has_padding() ? add_data(is_padding, Scalar::u8) : "NULL");
+    say_extra("host_expect ({}, {}, {}, {}, {});", c_string(parameter.name), memory.name, expected,
+              values.type.size,
+              values.type.has_padding() ? add_data(is_padding, Scalar::u8) : "NULL");
   }
 
   std::string data_, body_;
   MemoryByName<Variable> earlier_;
   std::size_t names_ = 0;
-  bool checks_all_ = true;
+  bool checks_all_ = true, needs_extras_ = false;
 };
 
 } // namespace

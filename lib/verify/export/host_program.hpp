@@ -23,6 +23,7 @@ struct HostRequest {
 struct HostProgram {
   std::string text;
   bool checks_all = true; // False if it leaves out an expectation that is not one of exact bytes.
+  bool needs_extras = false; // Whether it includes cl-extras.h.
 };
 
 // A C program on top of cl-host.h that makes the launches. Throws Error with the file and line.

@@ -126,6 +126,8 @@ bool add_host_program(Bundle& bundle, const std::string& name, const HostRequest
   const HostProgram program = write_host_program(request);
   bundle.add(name + ".c", program.text);
   bundle.add_support("cl-host.h");
+  if (program.needs_extras)
+    bundle.add_support("cl-extras.h");
   bundle.add_support("cl-kernel.tcl");
   return program.checks_all;
 }

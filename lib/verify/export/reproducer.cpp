@@ -32,6 +32,21 @@ void add_audited_steps(std::vector<SessionStep>& steps, const known::Attempt& at
   steps.back().attempt = &attempt;
 }
 
+// The first commands of a cause are read as OpenCL C, unless they go back to gdb's own choice. A
+// session of its own can then leave the language alone.
+void settle_language(Reproducer& reproducer) {
+  const known::Attempt& first = reproducer.attempts[0];
+  if (reproducer.is_plain_c || first.when != When::without_program)
+    return;
+  const bool leaves_it =
+      first.command == "set language auto" && reproducer.attempts.back().when == When::at_stop;
+  reproducer.sets_language = !leaves_it;
+  if (leaves_it)
+    std::erase_if(reproducer.attempts, [](const known::Attempt& each) {
+      return each.when == When::without_program && each.command.starts_with("set language ");
+    });
+}
+
 } // namespace
 
 std::string Reproducer::debugger() const {
@@ -59,6 +74,7 @@ std::vector<Reproducer> reproducers_of(const known::Cause& cause, const std::str
   for (std::size_t at = 0; at < reproducers.size(); ++at) {
     reproducers[at].name = at == 0 ? name : fmt::format("{}-{}", name, at + 1);
     reproducers[at].source = source_of(cause, reproducers[at]);
+    settle_language(reproducers[at]);
   }
   return reproducers;
 }
@@ -69,12 +85,12 @@ std::vector<SessionStep> steps_of(const Reproducer& reproducer) {
   std::vector<SessionStep> steps;
   if (has_program && reproducer.debugger() == "gdb" && (starts_bare || !reproducer.is_plain_c))
     steps.push_back({"set breakpoint pending on"});
-  if (starts_bare && !reproducer.is_plain_c)
+  if (reproducer.sets_language)
     steps.push_back({"set language opencl"});
   bool is_loaded = false;
   for (const known::Attempt& attempt : reproducer.attempts) {
     if (attempt.when != When::without_program && !std::exchange(is_loaded, true)) {
-      if (starts_bare && !reproducer.is_plain_c)
+      if (reproducer.sets_language)
         steps.push_back({"set language auto"});
       steps.push_back({"file " + reproducer.name});
       if (attempt.when == When::at_stop) {

@@ -12,6 +12,7 @@ struct Reproducer {
   std::vector<known::Attempt> attempts;
   std::string source; // The kernel, or the C program. Empty if the commands need no program.
   bool is_plain_c = false;
+  bool sets_language = false; // Whether its first commands need OpenCL C, and have no program.
   bool has_test = false;
 
   std::string source_file() const { return name + (is_plain_c ? ".c" : ".cl"); }
