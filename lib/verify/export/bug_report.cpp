@@ -105,7 +105,8 @@ std::string origin_in_words(const Sighting& sighting) {
 
 std::string format_bug_report(const known::Cause& cause, const std::vector<Reproducer>& reproducers,
                               const std::vector<Sighting>& sightings) {
-  std::string text = fmt::format("Summary: {}{}\n", reproducers[0].is_plain_c ? "" : "OpenCL C: ",
+  const bool names_opencl = cause.is_particular_to_opencl.value_or(!reproducers[0].is_plain_c);
+  std::string text = fmt::format("Summary: {}{}\n", names_opencl ? "OpenCL C: " : "",
                                  cause.summary.empty() ? cause.id : cause.summary);
   if (!cause.kind.empty())
     text += fmt::format("Kind: {}\n", cause.kind);

@@ -39,9 +39,9 @@ std::string right_pattern(std::string_view command, std::string_view right) {
 std::string purpose_of(const known::Cause& cause) {
   if (cause.summary.empty())
     return cause.explanation.empty() ? "Tests for " + cause.id : cause.explanation;
-  return fmt::format("Regression test for {}{}: {}.",
-                     cause.upstream.empty() ? "a bug" : cause.upstream,
-                     cause.c_attempts.empty() ? " with OpenCL C" : "", cause.summary);
+  return fmt::format(
+      "Regression test for {}{}: {}.", cause.upstream.empty() ? "a bug" : cause.upstream,
+      cause.is_particular_to_opencl.value_or(false) ? " with OpenCL C" : "", cause.summary);
 }
 
 class Script {
