@@ -66,8 +66,9 @@ static void overlap(void) {
   shift_in(queue, part(whole, 256, 512), whole, 512);
 }
 
+/* The first COUNT of its 8 numbers are written. */
 static int* shared_numbers(size_t count) {
-  int* shared = clSVMAlloc(context, 0, count * sizeof(int), 0);
+  int* shared = clSVMAlloc(context, 0, 8 * sizeof(int), 0);
   CHECK(clEnqueueSVMMemcpy(queue, CL_TRUE, shared, numbers, count * sizeof(int), 0, NULL, NULL));
   return shared;
 }
