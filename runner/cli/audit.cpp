@@ -2,11 +2,13 @@
 
 #include "lib/base/options/parser.hpp"
 #include "lib/base/process/pool.hpp"
+#include "lib/opencl/toolchains/devices.hpp"
 #include "lib/verify/audit/generated.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/schedule.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace cldbg {
 namespace {
@@ -54,6 +56,22 @@ bool is_installed_runtime(const std::string& name) {
   return std::ranges::count(installed_runtimes(), name, &Runtime::name) > 0;
 }
 
+// A runtime finds code in its cache by the source and its own version, so code from before it was
+// rebuilt would pass for this run's. And other commands leave code there without the bitcode that
+// names a stage. So audits have a part of the cache for each build of a runtime.
+void use_own_kernel_cache(JobSettings& settings) {
+  if (settings.kernel_cache.empty())
+    return;
+  std::error_code unknown;
+  const auto built =
+      fs::last_write_time(describe_chosen_device(settings.environment).library, unknown);
+  settings.kernel_cache =
+      unknown ? ""
+              : settings.kernel_cache /
+                    fmt::format("audit-{:x}",
+                                static_cast<std::uint64_t>(built.time_since_epoch().count()));
+}
+
 // Sets HAS_RUN once the result folder holds this run.
 int run_audits(const Words& words, AuditOptions& options, bool& has_run) {
   OptionParser parser("cldbg audit",
@@ -67,12 +85,13 @@ int run_audits(const Words& words, AuditOptions& options, bool& has_run) {
     throw Error("--generate makes its own kernels, so it takes no file");
   if (settings.updates_baseline && settings.baseline.empty())
     throw Error("--update-baseline needs --baseline FILE");
-  // A runtime finds code in its cache by the source and its own version. Code from before a change
-  // of its settings, or from before a developer's rebuild, would pass for this run's.
+  // Cached code may be from before a change of the settings, or of any file in a developer's tree.
   options.matrix.cold = options.matrix.cold || !runtime_settings().empty() ||
                         !std::ranges::all_of(options.matrix.runtimes, is_installed_runtime);
   settings.failures = known::read_failures(options.matrix.known_failures);
   settings.pairs = make_pairs(options.matrix, settings.failures);
+  for (PairSetup& pair : settings.pairs)
+    use_own_kernel_cache(pair.settings);
   settings.parallel_jobs = options.jobs;
   settings.rounds = options.rounds;
 

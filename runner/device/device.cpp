@@ -4,6 +4,7 @@
 #include "lib/opencl/toolchains/missing_symbols.hpp"
 
 #include <algorithm>
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <regex.h>
 
@@ -62,6 +63,12 @@ std::string llvm_of(cl_device_id id) {
   return "";
 }
 
+// By cl_khr_icd, an object starts with the address of its runtime's table of calls.
+std::string library_of(cl_device_id id) {
+  Dl_info module = {};
+  return dladdr(*reinterpret_cast<void* const*>(id), &module) != 0 ? module.dli_fname : "";
+}
+
 DeviceFacts facts_of(cl_device_id id, const std::string& index) {
   const cl::Device device(id, true);
   const DeviceName name = name_of(device);
@@ -73,6 +80,7 @@ DeviceFacts facts_of(cl_device_id id, const std::string& index) {
           .runtime = name.runtime,
           .version = name.version,
           .llvm = llvm_of(id),
+          .library = library_of(id),
           .extensions = device.getInfo<CL_DEVICE_EXTENSIONS>(),
           .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE,
           .runs_on_host = type == "cpu" && cldbg_device_profile(id)->runs_on_host};

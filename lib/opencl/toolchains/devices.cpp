@@ -15,7 +15,8 @@ constexpr std::pair<std::string_view, std::string DeviceFacts::*> text_facts[] =
     {"index", &DeviceFacts::index},  {"device", &DeviceFacts::name},
     {"type", &DeviceFacts::type},    {"platform", &DeviceFacts::platform},
     {"name", &DeviceFacts::runtime}, {"version", &DeviceFacts::version},
-    {"llvm", &DeviceFacts::llvm},    {"extensions", &DeviceFacts::extensions}};
+    {"llvm", &DeviceFacts::llvm},    {"library", &DeviceFacts::library},
+    {"extensions", &DeviceFacts::extensions}};
 
 constexpr std::pair<std::string_view, bool DeviceFacts::*> flag_facts[] = {
     {"images", &DeviceFacts::images}, {"runs_on_host", &DeviceFacts::runs_on_host}};

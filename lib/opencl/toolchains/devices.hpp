@@ -17,6 +17,7 @@ struct DeviceFacts {
   std::string runtime; // Its profile's name.
   std::string version; // The runtime's.
   std::string llvm;    // The version of LLVM that the platform says it has, or nothing.
+  std::string library; // The file of the runtime that the loader has opened.
   std::string extensions;
   bool images = false;
   bool runs_on_host = false; // Whether a host debugger can stop in its kernels.

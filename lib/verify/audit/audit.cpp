@@ -147,7 +147,7 @@ public:
       if (baseline_) {
         say(baseline_->describe_gains(pair));
         say(settings_.updates_baseline ? baseline_->update(pair) : "");
-      } else if (!settings_.optimised && settings_.launch == Launch{}) {
+      } else if (settings_.launch == Launch{}) {
         add_floors(pair);
       }
     }
@@ -171,7 +171,7 @@ private:
         std::ranges::count(sorted_entries(folder), ".cl",
                            [](auto& file) { return file.extension(); }))
       return;
-    Job job = check_floors(ordinary);
+    Job job = check_floors(ordinary, settings_.optimised);
     for (const Result& result : job.results)
       if (result.verdict == Verdict::fail)
         say(format_result(job, result));

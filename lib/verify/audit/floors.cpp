@@ -29,6 +29,7 @@ struct Measurement {
   std::string_view versions;
   std::array<double, shares.size()> given;
   std::array<double, stage_names.size()> lost; // Of all variables.
+  bool is_optimised = false;
 };
 
 constexpr Measurement measurements[] = {
@@ -105,10 +106,10 @@ Result check_share(const Pair& pair, const Measurement& measured, std::size_t at
 
 } // namespace
 
-Job check_floors(const Pair& pair) {
+Job check_floors(const Pair& pair, bool is_optimised) {
   Job job{"kernels/ordinary", std::string(audit_capability)};
   const auto* measured = std::ranges::find_if(measurements, [&](const Measurement& one) {
-    return known::VersionCondition(one.versions).holds({pair.versions.runtime});
+    return one.is_optimised == is_optimised && known::VersionCondition(one.versions).holds({pair.versions.runtime});
   });
   for (std::size_t at = 0; at < shares.size(); ++at)
     job.results.push_back(measured != std::end(measurements)

@@ -6,8 +6,7 @@
 
 namespace cldbg::audit {
 
-// PAIR holds the unoptimised audits of all the ordinary kernels. The job has a check for each
-// share.
-Job check_floors(const Pair& pair);
+// PAIR holds the audits of all the ordinary kernels. The job has a check for each share.
+Job check_floors(const Pair& pair, bool is_optimised);
 
 } // namespace cldbg::audit

@@ -163,6 +163,11 @@ Result check_any_right(const Job& job) {
   if (right == 0) {
     result.details.emplace_back("finding", none_right);
     result.details.emplace_back("cause", "the debugger shows no variable of this kernel rightly");
+    const auto losses_in = [&](std::string_view stage) {
+      return std::ranges::count(job.results, stage, [](auto& one) { return one.detail("lost"); });
+    };
+    if (const auto worst = std::ranges::max(stage_names, {}, losses_in); losses_in(worst) > 0)
+      result.details.emplace_back("lost", worst);
   }
   return result;
 }

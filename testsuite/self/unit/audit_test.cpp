@@ -142,10 +142,10 @@ end:                     ; preds = %then, %0
 }
 
 // The check of all values, where RUNTIME shows RIGHT of 1000 and PoCL's passes lose the others.
-Result share_of_values(const std::string& runtime, std::size_t right) {
+Result share_of_values(const std::string& runtime, std::size_t right, bool is_optimised = false) {
   std::vector<Result> results(right, {.details = {{"variable", "x"}, {"truth", "right"}}});
   results.resize(1000, {.details = {{"variable", "x"}, {"lost", "PoCL's passes"}}});
-  return check_floors({.versions = {.runtime = runtime}, .jobs = {{.results = results}}})
+  return check_floors({.versions = {.runtime = runtime}, .jobs = {{.results = results}}}, is_optimised)
       .results[0];
 }
 
@@ -157,6 +157,11 @@ TEST(Floors, FailOnTheLossOfATenth) {
     const Result worse = share_of_values(runtime, right * 9 / 10);
     EXPECT_EQ(worse.verdict, Verdict::fail) << runtime;
     EXPECT_TRUE(worse.detail("lost").starts_with("PoCL's passes")) << runtime;
+  }
+  for (const auto& [runtime, right] :
+       std::map<std::string, std::size_t>{{"pocl 7.1", 281}, {"intel 2026.1", 296}}) {
+    EXPECT_EQ(share_of_values(runtime, right, true).verdict, Verdict::pass) << runtime;
+    EXPECT_EQ(share_of_values(runtime, right * 9 / 10, true).verdict, Verdict::fail) << runtime;
   }
   EXPECT_EQ(share_of_values("unknown 1", 0).verdict, Verdict::unsupported);
 }
