@@ -1,6 +1,6 @@
-/* Prints LLVM bitcode as text: "cldbg-read-bitcode LIBRARY FILE". A runtime brings the LLVM library
-   that reads its bitcode, but often no llvm-dis. This is a program of its own, because LLVM ends a
-   process that gives it damaged bitcode. */
+/* Prints LLVM bitcode as text: "cldbg-read-bitcode LIBRARY FILE...", with a NUL byte between two
+   files' texts. A runtime brings the LLVM library that reads its bitcode, but often no llvm-dis.
+   This is a program of its own, because LLVM ends a process that gives it damaged bitcode. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ static void* function_in(void* library, const char* name) {
 }
 
 int main(int count, char** words) {
-  if (count != 3)
+  if (count < 3)
     fail("it needs an LLVM library and a file");
   void* library = dlopen(words[1], RTLD_LAZY);
   if (!library)
@@ -33,9 +33,15 @@ int main(int count, char** words) {
   *(void**)&parse = function_in(library, "LLVMParseIRInContext");
   *(void**)&print = function_in(library, "LLVMPrintModuleToString");
 
-  void *buffer = NULL, *module = NULL;
-  char* message = NULL;
-  if (read_file(words[2], &buffer, &message) || parse(create_context(), buffer, &module, &message))
-    fail(message);
-  return fputs(print(module), stdout) < 0 || fclose(stdout) != 0;
+  for (int at = 2; at < count; ++at) {
+    void *buffer = NULL, *module = NULL;
+    char* message = NULL;
+    if (read_file(words[at], &buffer, &message) ||
+        parse(create_context(), buffer, &module, &message))
+      fail(message);
+    if (at > 2)
+      putchar(0);
+    fputs(print(module), stdout);
+  }
+  return ferror(stdout) || fclose(stdout) != 0;
 }

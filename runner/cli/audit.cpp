@@ -1,6 +1,7 @@
 #include "lib/verify/audit/audit.hpp"
 
 #include "lib/base/options/parser.hpp"
+#include "lib/base/process/interrupt.hpp"
 #include "lib/base/process/pool.hpp"
 #include "lib/opencl/toolchains/devices.hpp"
 #include "lib/verify/audit/generated.hpp"
@@ -62,14 +63,15 @@ bool is_installed_runtime(const std::string& name) {
 void use_own_kernel_cache(JobSettings& settings) {
   if (settings.kernel_cache.empty())
     return;
-  std::error_code unknown;
-  const auto built =
-      fs::last_write_time(describe_chosen_device(settings.environment).library, unknown);
-  settings.kernel_cache =
-      unknown ? ""
-              : settings.kernel_cache /
-                    fmt::format("audit-{:x}",
-                                static_cast<std::uint64_t>(built.time_since_epoch().count()));
+  try {
+    const auto built = fs::last_write_time(describe_chosen_device(settings.environment).library);
+    settings.kernel_cache /=
+        fmt::format("audit-{:x}", static_cast<std::uint64_t>(built.time_since_epoch().count()));
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception&) {
+    settings.kernel_cache.clear(); // If the runtime does not start, each job says why.
+  }
 }
 
 // Sets HAS_RUN once the result folder holds this run.

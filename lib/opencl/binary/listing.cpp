@@ -50,6 +50,10 @@ std::vector<fs::path> installed_copies(const std::string& name) {
   return copies;
 }
 
+fs::path bitcode_reader() {
+  return tools_folder() / "cldbg-read-bitcode";
+}
+
 using Commands = std::vector<std::vector<std::string>>;
 
 Commands commands_of(const std::string& name) {
@@ -143,17 +147,30 @@ std::string disassemble_elf(const fs::path& object, QuotedSources& source) {
   return text;
 }
 
-std::string disassemble_bitcode(const fs::path& file, const fs::path& library) {
-  const fs::path reader = tools_folder() / "cldbg-read-bitcode";
-  // The library of a board may be for another machine. This machine's of the same name then serves.
-  if (!library.empty())
-    return run_first_that_fits("LLVM", {{reader, library}, {reader, library.filename()}}, file);
+std::string disassemble_bitcode(const fs::path& file) {
   Commands readers = commands_of("llvm-dis");
   for (const fs::path& toolchain : toolchain_folders())
     for (const fs::path& own : sorted_entries(toolchain / "lib"))
       if (own.filename().string().starts_with("libLLVM-"))
-        readers.push_back({reader, own});
+        readers.push_back({bitcode_reader(), own});
   return run_first_that_fits("llvm-dis", readers, file);
+}
+
+// One process reads them all, as loading LLVM takes longer than reading a file.
+std::vector<std::string> disassemble_bitcodes(const std::vector<fs::path>& files,
+                                              const fs::path& library) {
+  std::vector<std::string> texts(files.size());
+  if (library.empty()) {
+    std::ranges::transform(files, texts.begin(), disassemble_bitcode);
+    return texts;
+  }
+  // The library of a board may be for another machine. This machine's of the same name then serves.
+  Commands readers = {{bitcode_reader(), library}, {bitcode_reader(), library.filename()}};
+  for (auto& words : readers)
+    words.insert(words.end(), files.begin(), files.end() - 1);
+  const std::string output = run_first_that_fits("LLVM", readers, files.back());
+  const auto parts = split(output, '\0');
+  return {parts.begin(), parts.end()};
 }
 
 std::string disassemble_spirv(const fs::path& file) {

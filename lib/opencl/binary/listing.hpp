@@ -25,9 +25,12 @@ private:
 
 // These three throw Error if no installed program can do it, and say what would.
 std::string disassemble_elf(const fs::path& object, QuotedSources& source);
-// LIBRARY is the LLVM that wrote the file, if that is known.
-std::string disassemble_bitcode(const fs::path& file, const fs::path& library = {});
+std::string disassemble_bitcode(const fs::path& file);
 std::string disassemble_spirv(const fs::path& file);
+
+// The text of each of FILES. LIBRARY is the LLVM that wrote them, if that is known. Throws Error.
+std::vector<std::string> disassemble_bitcodes(const std::vector<fs::path>& files,
+                                              const fs::path& library);
 
 std::string annotate_ptx(std::string_view text, const PtxModule& module, QuotedSources& source);
 

@@ -12,10 +12,14 @@ namespace cldbg {
 namespace {
 
 constexpr std::pair<std::string_view, std::string DeviceFacts::*> text_facts[] = {
-    {"index", &DeviceFacts::index},  {"device", &DeviceFacts::name},
-    {"type", &DeviceFacts::type},    {"platform", &DeviceFacts::platform},
-    {"name", &DeviceFacts::runtime}, {"version", &DeviceFacts::version},
-    {"llvm", &DeviceFacts::llvm},    {"library", &DeviceFacts::library},
+    {"index", &DeviceFacts::index},
+    {"device", &DeviceFacts::name},
+    {"type", &DeviceFacts::type},
+    {"platform", &DeviceFacts::platform},
+    {"name", &DeviceFacts::runtime},
+    {"version", &DeviceFacts::version},
+    {"llvm", &DeviceFacts::llvm},
+    {"library", &DeviceFacts::library},
     {"extensions", &DeviceFacts::extensions}};
 
 constexpr std::pair<std::string_view, bool DeviceFacts::*> flag_facts[] = {

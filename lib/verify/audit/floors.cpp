@@ -109,7 +109,8 @@ Result check_share(const Pair& pair, const Measurement& measured, std::size_t at
 Job check_floors(const Pair& pair, bool is_optimised) {
   Job job{"kernels/ordinary", std::string(audit_capability)};
   const auto* measured = std::ranges::find_if(measurements, [&](const Measurement& one) {
-    return one.is_optimised == is_optimised && known::VersionCondition(one.versions).holds({pair.versions.runtime});
+    return one.is_optimised == is_optimised &&
+           known::VersionCondition(one.versions).holds({pair.versions.runtime});
   });
   for (std::size_t at = 0; at < shares.size(); ++at)
     job.results.push_back(measured != std::end(measurements)

@@ -74,8 +74,10 @@ void name_stages(const Accounts& accounts, std::vector<Check>& checks) {
   try {
     if (!fs::exists(folder / "parallel.bc"))
       throw Error("the kernel cache has no bitcode; try --cold");
-    before.emplace(disassemble_bitcode(folder / "../../program.bc", code.compiler));
-    after.emplace(disassemble_bitcode(folder / "parallel.bc", code.compiler));
+    const std::vector<std::string> texts =
+        disassemble_bitcodes({folder / "../../program.bc", folder / "parallel.bc"}, code.compiler);
+    before.emplace(texts.at(0));
+    after.emplace(texts.at(1));
   } catch (const Interrupted&) {
     throw;
   } catch (const Error& error) {

@@ -145,7 +145,8 @@ end:                     ; preds = %then, %0
 Result share_of_values(const std::string& runtime, std::size_t right, bool is_optimised = false) {
   std::vector<Result> results(right, {.details = {{"variable", "x"}, {"truth", "right"}}});
   results.resize(1000, {.details = {{"variable", "x"}, {"lost", "PoCL's passes"}}});
-  return check_floors({.versions = {.runtime = runtime}, .jobs = {{.results = results}}}, is_optimised)
+  return check_floors({.versions = {.runtime = runtime}, .jobs = {{.results = results}}},
+                      is_optimised)
       .results[0];
 }
 

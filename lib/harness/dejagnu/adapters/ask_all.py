@@ -4,8 +4,23 @@ GDB's own "source" stops at the first error, and polls before each character tha
 """
 
 import os
+import re
 
 import gdb
+
+# These change nothing in the program, so they can be run twice.
+READS_ONLY = re.compile(r"(print --|print/x|info address) (\*\(unsigned long\*\))?\w+")
+
+
+def run(command: str) -> None:
+    """Gathers the output where it can, as gdb tests the terminal for each piece that it prints."""
+    if READS_ONLY.fullmatch(command):
+        try:
+            gdb.write(gdb.execute(command, to_string=True))
+            return
+        except (gdb.error, KeyboardInterrupt, UnicodeError):
+            pass  # What it had printed is lost.
+    gdb.execute(command)
 
 
 class AskAll(gdb.Command):
@@ -20,7 +35,7 @@ class AskAll(gdb.Command):
                 gdb.write(prompt)
                 gdb.flush()
             try:
-                gdb.execute(command)
+                run(command)
             except (gdb.error, KeyboardInterrupt) as failure:  # The second is an internal error.
                 gdb.write(str(failure) + "\n")
 
