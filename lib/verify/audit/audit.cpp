@@ -129,10 +129,10 @@ public:
             {Job{test.name, std::string(audit_capability), {*shared.failure}, is_skipped}});
       }
       Recording recording = recording::read_recording(shared.file);
-      std::make_shared<KernelAudit>(KernelAudit::Setup{test.name, inquiry_for(test, settings),
-                                                       settings_.optimised, settings, folder,
-                                                       signatures_, baseline_, pool, on_outcome},
-                                    std::move(recording))
+      std::make_shared<KernelAudit>(
+          KernelAudit::Setup{test.name, inquiry_for(test, settings), settings_.optimised, settings,
+                             folder, stages_, signatures_, baseline_, pool, on_outcome},
+          std::move(recording))
           ->start();
     };
     if (is_new)
@@ -230,6 +230,7 @@ private:
   }
 
   const Settings& settings_;
+  Stages stages_;
   Signatures signatures_;
   std::optional<Baseline> baseline_;
   TemporaryFolder scratch_;

@@ -103,7 +103,7 @@ void KernelAudit::finish() {
   Job job{setup_.name, std::string(audit_capability)};
   std::vector<std::string> transcripts;
   if (accounts_)
-    transcripts = add_verdicts(*accounts_, std::move(checks_), setup_.signatures,
+    transcripts = add_verdicts(*accounts_, std::move(checks_), setup_.stages, setup_.signatures,
                                {setup_.settings.debugger.program, setup_.settings.fixed_causes,
                                 setup_.settings.board.programs},
                                job);

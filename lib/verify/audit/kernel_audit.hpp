@@ -4,6 +4,7 @@
 #include "lib/verify/audit/baseline.hpp"
 #include "lib/verify/audit/evidence.hpp"
 #include "lib/verify/audit/signatures.hpp"
+#include "lib/verify/audit/stages.hpp"
 
 #include <memory>
 
@@ -19,6 +20,7 @@ public:
     bool is_optimised;
     JobSettings settings;
     std::filesystem::path folder;
+    Stages& stages;
     const Signatures& signatures;
     const std::optional<Baseline>& baseline;
     ProcessPool& pool;

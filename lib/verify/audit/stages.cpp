@@ -2,7 +2,6 @@
 
 #include "lib/base/process/interrupt.hpp"
 #include "lib/opencl/binary/listing.hpp"
-#include "lib/verify/audit/bitcode.hpp"
 #include "lib/verify/audit/place_checks.hpp"
 
 #include <algorithm>
@@ -62,22 +61,28 @@ std::string_view stage_of(const Bitcode& before, const Bitcode& after, const Acc
 
 } // namespace
 
-void name_stages(const Accounts& accounts, std::vector<Check>& checks) {
+// The object is PROGRAM/KERNEL/SIZE/KERNEL.so in the kernel cache.
+void Stages::read(const ask::KernelCode& code) {
+  if (after_ && object_ == code.origin)
+    return;
+  after_.reset();
+  const fs::path folder = code.origin.parent_path();
+  if (!fs::exists(folder / "parallel.bc"))
+    throw Error("the kernel cache has no bitcode; try --cold");
+  const std::vector<std::string> texts =
+      disassemble_bitcodes({folder / "../../program.bc", folder / "parallel.bc"}, code.compiler);
+  before_.emplace(texts.at(0));
+  after_.emplace(texts.at(1));
+  object_ = code.origin;
+}
+
+void Stages::name(const Accounts& accounts, std::vector<Check>& checks) {
   if (!accounts.replies.versions.runtime.starts_with("pocl") ||
       std::ranges::none_of(checks, is_loss))
     return;
-  // The object is PROGRAM/KERNEL/SIZE/KERNEL.so in the kernel cache.
-  const ask::KernelCode& code = accounts.replies.code;
-  const fs::path folder = code.origin.parent_path();
-  std::optional<Bitcode> before, after;
   std::string obstacle;
   try {
-    if (!fs::exists(folder / "parallel.bc"))
-      throw Error("the kernel cache has no bitcode; try --cold");
-    const std::vector<std::string> texts =
-        disassemble_bitcodes({folder / "../../program.bc", folder / "parallel.bc"}, code.compiler);
-    before.emplace(texts.at(0));
-    after.emplace(texts.at(1));
+    read(accounts.replies.code);
   } catch (const Interrupted&) {
     throw;
   } catch (const Error& error) {
@@ -85,8 +90,9 @@ void name_stages(const Accounts& accounts, std::vector<Check>& checks) {
   }
   for (Check& check : checks)
     if (is_loss(check)) {
-      check.lost = after ? stage_of(*before, *after, accounts, check) : obstacle;
-      check.is_renamed = check.is_renamed || (after && is_renamed_in(*before, accounts, check));
+      check.lost = before_ && after_ ? stage_of(*before_, *after_, accounts, check) : obstacle;
+      check.is_renamed =
+          check.is_renamed || (before_ && after_ && is_renamed_in(*before_, accounts, check));
     }
 }
 

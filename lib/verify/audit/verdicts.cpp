@@ -3,7 +3,6 @@
 #include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
 #include "lib/observe/recording/layout.hpp"
-#include "lib/verify/audit/stages.hpp"
 #include "lib/verify/audit/variable_checks.hpp"
 
 #include <algorithm>
@@ -131,10 +130,10 @@ Result result_of(const Accounts& accounts, const Check& check, const std::string
 } // namespace
 
 std::vector<std::string> add_verdicts(const Accounts& accounts, std::vector<Check> checks,
-                                      const Signatures& signatures, const known::Subject& subject,
-                                      Job& job) {
+                                      Stages& stages, const Signatures& signatures,
+                                      const known::Subject& subject, Job& job) {
   keep_deciding_checks(accounts, checks);
-  name_stages(accounts, checks);
+  stages.name(accounts, checks);
   share_line_evidence(checks);
   std::vector<std::string> transcripts;
   for (const Check& check : checks) {
