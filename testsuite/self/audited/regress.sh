@@ -14,6 +14,8 @@ declare -A edits=(
   [zeros]='s/(#dbg_value\(i(32|64)) %[^,]+/\1 0/'
   [float-ones]='s/(#dbg_value\(float) %[^,]+/\1 1.0/'
   [null-pointers]='s/(#dbg_value\(ptr) %[^,]+/\1 null/'
+  [deleted-values]='s/(#dbg_value\((ptr|float|double|i[0-9]+)) [^,]+/\1 poison/; /#dbg_declare/d'
+  [suffixed-names]='s/(!DILocalVariable\(name: "[^"]+)/\1.i/'
   [odd-lines]='s/(!DILocation\(line:) [0-9]*[13579],/\1 0,/'
   [plain-lines]='/^ *(store|br) | = (load|f?add|f?sub|f?mul|[if]cmp) /s/, !dbg ![0-9]+//'
   [parameter-names]='s/(!DILocalVariable\(name: "[^"]+)(", arg:)/\1.addr\2/'
