@@ -20,6 +20,7 @@
 #include "lib/verify/audit/kernel_audit.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <fmt/core.h>
 #include <set>
 
@@ -57,6 +58,14 @@ bool has_launch(const fs::path& path) {
   return !file.launches.empty() && !audited_launches(file, {}).empty();
 }
 
+// The journal has more words after the kernel's name once the recorder is in it. SIGKILL comes from
+// outside, as when memory runs out.
+bool is_crash_of_plain_kernel(const ProcessResult& process, const Journal& journal) {
+  return !journal.failure && journal.stage == "launch" &&
+         journal.kernel.find(' ') == std::string::npos &&
+         process.ending == ProcessResult::Ending::signalled && process.signal != SIGKILL;
+}
+
 Result recording_failure(const ProcessResult& process, const Journal& journal) {
   if (journal.failure && journal.failure->cause.starts_with(skipped_cause))
     return {Verdict::unsupported, printable(journal.failure->cause)};
@@ -67,6 +76,9 @@ Result recording_failure(const ProcessResult& process, const Journal& journal) {
   const std::string output = journal.failure ? journal.failure->details : process.err;
   if (!trim(output).empty())
     result.details.emplace_back("seen", printable(trim(output)));
+  if (is_crash_of_plain_kernel(process, journal))
+    result.details.insert(result.details.end(),
+                          {{"finding", std::string(crash_finding)}, {"shown", process.describe()}});
   return result;
 }
 
@@ -123,11 +135,8 @@ public:
     const auto [entry, is_new] = recordings_.try_emplace({test.name, settings.device()});
     SharedRecording& shared = entry->second;
     const auto go_on = [=, this, &test, &shared, &pool] {
-      if (shared.failure) {
-        const bool is_skipped = shared.failure->verdict == Verdict::unsupported;
-        return on_outcome(
-            {Job{test.name, std::string(audit_capability), {*shared.failure}, is_skipped}});
-      }
+      if (shared.failure)
+        return on_outcome({unrecorded_job(test, settings, *shared.failure)});
       Recording recording = recording::read_recording(shared.file);
       std::make_shared<KernelAudit>(
           KernelAudit::Setup{test.name, inquiry_for(test, settings), settings_.optimised, settings,
@@ -157,6 +166,16 @@ private:
   void say(const std::string& text) const {
     if (!settings_.quiet)
       std::fputs(text.c_str(), stdout);
+  }
+
+  Job unrecorded_job(const Test& test, const JobSettings& settings, const Result& failure) const {
+    Job job{test.name, std::string(audit_capability), {failure}};
+    if (baseline_)
+      baseline_->judge(job);
+    job.green = job.results[0].verdict == Verdict::unsupported;
+    if (!job.green)
+      job.results[0].details.emplace_back("repeat", printable(settings.repeat_command));
+    return job;
   }
 
   // Only if the pair has audited all the ordinary kernels to their ends.

@@ -22,11 +22,13 @@ constexpr std::string_view nothing_shown = "-";
 constexpr std::string_view varying_value = "<varies>";
 
 // From worst to best.
-enum class Grade { wrong, no_stop, missing, undecided, grouped, right };
+enum class Grade { crash, wrong, no_stop, missing, undecided, grouped, right };
 
 std::optional<Grade> grade_of(std::string_view finding) {
   if (finding == undecided_word)
     return Grade::undecided;
+  if (finding == crash_finding)
+    return Grade::crash;
   if (finding == none_right)
     return Grade::missing;
   const auto name = std::ranges::find(fault_names, finding);
@@ -63,7 +65,9 @@ void check_heading(const std::string& file, std::string_view line) {
 }
 
 bool came_to_end(const Job& job) {
-  return std::ranges::none_of(job.results, &Result::is_breakage);
+  return std::ranges::none_of(job.results, [](const Result& result) {
+    return result.is_breakage() && result.detail("finding") != crash_finding;
+  });
 }
 
 } // namespace
@@ -118,7 +122,17 @@ const Baseline::Entry* Baseline::find(const Job& job, const Result& result) cons
   return entry != kernel->second.end() ? &entry->second : nullptr;
 }
 
+bool Baseline::lists_crash_of(const Job& job) const {
+  const auto kernel = kernels_.find(job.name);
+  return kernel != kernels_.end() && std::ranges::any_of(kernel->second, [](const auto& entry) {
+           return entry.second.finding == crash_finding;
+         });
+}
+
+// An accepted crash counts as skipped, so that a run with nothing but crashes has tested nothing.
+// Once such a kernel runs, no finding in it is worse than that.
 void Baseline::judge(Job& job) const {
+  const bool has_crashed = lists_crash_of(job);
   for (Result& result : job.results) {
     const std::optional<Entry> now = entry_of(result);
     const Entry* accepted = find(job, result);
@@ -126,7 +140,7 @@ void Baseline::judge(Job& job) const {
     const Grade was = accepted != nullptr ? *grade_of(accepted->finding) : Grade::right;
     const std::string earlier =
         accepted != nullptr ? accepted->finding + ": " + accepted->shown : "right";
-    bool is_better = is > was, is_worse = is < was;
+    bool is_better = is > was, is_worse = is < was && !has_crashed;
     if (now && accepted != nullptr && is == was && *now != *accepted) {
       // The shown text of missed stops starts with their number.
       is_better = now->finding == fault_name(Fault::missed_stops) &&
@@ -138,6 +152,8 @@ void Baseline::judge(Job& job) const {
     if (is_worse && !is_updated_) {
       result.verdict = Verdict::fail;
       result.details.emplace_back("baseline", printable(earlier));
+    } else if (is == Grade::crash) {
+      result.verdict = Verdict::unsupported;
     } else if (now && result.verdict == Verdict::fail) {
       result.verdict = result.detail("owner") == "debugger" ? Verdict::kfail : Verdict::xfail;
       result.cause = cause().id;

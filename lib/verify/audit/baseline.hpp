@@ -33,6 +33,7 @@ private:
 
   static std::optional<Entry> entry_of(const Result& result);
   const Entry* find(const Job& job, const Result& result) const;
+  bool lists_crash_of(const Job& job) const;
 
   std::filesystem::path file_;
   bool is_updated_;

@@ -245,6 +245,7 @@ Circumstance find_circumstance(std::string_view word) {
        }},
       {"copied", [](const Accounts& accounts,
                     const Check& check) { return is_copied(accounts, check.line); }},
+      {"later-copy", is_in_later_copy},
       {"unwritten", shows_unwritten},
       {"one-copy", is_one_copy}};
   const auto found = circumstances.find(word);

@@ -34,6 +34,9 @@ constexpr std::array<std::string_view, 15> fault_names = {
 // The finding about a whole kernel, of which no variable is shown rightly.
 constexpr std::string_view none_right = "none-right";
 
+// The finding about a kernel whose launch ends the process, with none of cldbg's code in it.
+constexpr std::string_view crash_finding = "crash";
+
 inline std::string_view fault_name(Fault fault) {
   return fault_names.at(static_cast<int>(fault));
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <fmt/core.h>
+#include <map>
 #include <set>
 
 namespace cldbg::audit {
@@ -231,6 +232,23 @@ std::vector<Check> check_backtraces(const Accounts& accounts) {
 bool is_copied(const Accounts& accounts, std::size_t line) {
   const std::size_t used = accounts.replies.breakpoints[line].addresses.size();
   return used > 0 && line_addresses(accounts, line).size() > used;
+}
+
+// The copies lie in the order of the work-items, and each starts with the line that follows the
+// last barrier, or with the kernel's first.
+bool is_in_later_copy(const Accounts& accounts, const Check& check) {
+  const std::vector<Moment>& own = accounts.lines[check.line].moments;
+  if (check.visit == nullptr || own.empty())
+    return false;
+  std::map<Moment, std::size_t> lines_in_turn;
+  for (std::size_t line = 0; line < accounts.lines.size(); ++line)
+    if (const auto& moments = accounts.lines[line].moments;
+        has_too_few_hits(accounts, line) && moments.front().barriers == own.front().barriers)
+      lines_in_turn.emplace(moments.front(), line);
+  if (lines_in_turn.empty())
+    return false;
+  const std::set<std::uint64_t> starts = line_addresses(accounts, lines_in_turn.begin()->second);
+  return std::distance(starts.begin(), starts.upper_bound(check.visit->frames[0].pc)) > 1;
 }
 
 std::size_t frame_of_line(const Accounts& accounts, const ask::Visit& visit) {

@@ -59,6 +59,17 @@ Check check_at_visit(const Accounts& accounts, Check check, const MatchedVisit& 
   return check;
 }
 
+std::string_view why_not_compared(const Accounts& accounts, std::size_t line, std::size_t place) {
+  if (!accounts.lines[line].variables[place].value_question)
+    return "It is larger than 16 KiB.";
+  if (std::ranges::count(accounts.replies.visits, line, &ask::Visit::stop) > 0)
+    return "The line shares its address with another, and the debugger stops as that one.";
+  if (accounts.replies.failure)
+    return "The debugger's run broke off.";
+  const std::string_view doubt = doubt_at(accounts.recording, accounts.lines[line].moments.front());
+  return doubt.empty() ? "The statement's code starts on a later one of its lines." : doubt;
+}
+
 std::vector<Check> check_variable(const Accounts& accounts, std::size_t line, std::size_t place,
                                   const std::vector<MatchedVisit>& matches) {
   Check blank{Check::Subject::variable, line, accounts.lines[line].variables[place].region};
@@ -70,7 +81,11 @@ std::vector<Check> check_variable(const Accounts& accounts, std::size_t line, st
   for (const MatchedVisit& match : matches)
     if (accounts.lines[line].variables[place].value_question)
       checks.push_back(check_at_visit(accounts, blank, match, match.agreements[place]));
-  return checks.empty() ? std::vector{blank} : checks;
+  if (!checks.empty())
+    return checks;
+  if (!blank.is_finding())
+    blank.doubt = why_not_compared(accounts, line, place);
+  return {blank};
 }
 
 // Rounding may touch any floating value that the kernel computes.
