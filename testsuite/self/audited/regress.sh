@@ -19,8 +19,6 @@ declare -A edits=(
   [odd-lines]='s/(!DILocation\(line:) [0-9]*[13579],/\1 0,/'
   [plain-lines]='/^ *(store|br) | = (load|f?add|f?sub|f?mul|[if]cmp) /s/, !dbg ![0-9]+//'
   [parameter-names]='s/(!DILocalVariable\(name: "[^"]+)(", arg:)/\1.addr\2/'
-  # The bitcode keeps its variables, and the object gets none.
-  [line-tables]='s/emissionKind: FullDebug/emissionKind: LineTablesOnly/'
   # This one misplaces values, and so has no stage. --list leaves it out.
   [unwritten-slots]='s/^ *#dbg_declare\(ptr (%[^,]+)(.*)/\1.other = alloca i64\ncall void asm sideeffect "", "r"(ptr \1.other)\n#dbg_declare(ptr \1.other\2/'
 )
