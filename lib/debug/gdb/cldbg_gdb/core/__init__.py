@@ -1,1 +1,1 @@
-"""Runs the program, and answers with data. It prints nothing, and imports nothing from cli."""
+"""Steers the markers, and reads a work-item's values. It imports nothing from cli."""
