@@ -284,8 +284,11 @@ private:
       before = "{ " + before;
       after += " }";
     }
-    if (!before.empty() && trim(unit_.text(statement.span)).starts_with('#'))
-      before += "\n"; // As "#pragma unroll" must start a line.
+    // "#pragma unroll" must start a line, and the checks need the lines of what follows.
+    if (!before.empty() && trim(unit_.text(statement.span)).starts_with('#')) {
+      const auto start = unit_.place_at(statement.span.begin);
+      before += "\n" + line_directive(start.file, start.line);
+    }
     insert(statement.span.begin, before);
     open_statements_.push_back(after);
   }
