@@ -9,6 +9,7 @@
 #include "runner/cli/schedule.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace cldbg {
@@ -64,7 +65,8 @@ void use_own_kernel_cache(JobSettings& settings) {
   if (settings.kernel_cache.empty())
     return;
   try {
-    const auto built = fs::last_write_time(describe_chosen_device(settings.environment).library);
+    const auto built =
+        std::filesystem::last_write_time(describe_chosen_device(settings.environment).library);
     settings.kernel_cache /=
         fmt::format("audit-{:x}", static_cast<std::uint64_t>(built.time_since_epoch().count()));
   } catch (const Interrupted&) {
