@@ -16,7 +16,6 @@ __kernel void rotate_twice(__global int* out) {
   int value = get_global_id(0);
   const float4 unused_later = (float4)(value, 1, 2, 3);
   for (int turn = 0; turn < 2; ++turn) {
-    // cldbg: label call
     value = from_right(tile, value); // cldbg: break work-item 6
     // cldbg: print value => 6
     // cldbg: print turn => 0
@@ -29,7 +28,7 @@ __kernel void rotate_twice(__global int* out) {
     // cldbg: print $global_id(0) => 6
     // cldbg: print me => 2
     // cldbg: print tile[(me + 1) % 4] => 7
-    // cldbg: finish => call
+    // cldbg: gdb finish => value = from_right(tile, value)
     // cldbg: next => turned
     // cldbg: print value => 7
     // cldbg: print unused_later => {6, 1, 2, 3}
@@ -43,5 +42,5 @@ __kernel void rotate_twice(__global int* out) {
   // cldbg: print value => 6
   // cldbg: print tile => {6, 7, 4, 5}
   // cldbg: print unused_later.x => 4
-  // cldbg: gdb work-item group value => 7 line 40 5
+  // cldbg: gdb work-item group value => 7 line 39 5
 }
