@@ -7,6 +7,7 @@
 #include "lib/observe/layer/capture_log.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/observe/layer/guest_libraries.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/runtimes.hpp"
 #include "runner/cli/commands.hpp"
@@ -71,6 +72,7 @@ bool report_omissions(const CaptureLog& log, const DeviceChoice& choice) {
                "cldbg: the OpenCL layer did not load. The program made no OpenCL call, or "
                "found no runtime, or chose a loader without layers after it had started.\n");
   kinds.erase("runtime");
+  kinds.erase("selection");
   if (kinds.size() <= 1 || kinds == std::set<std::string>{"loaded", "mistake"})
     device_or_complaint(choice);
   return kinds.contains("loaded") && !kinds.contains("failed");
@@ -140,6 +142,8 @@ int capture_command(const Words& all_words) {
   log.create();
   if (!choice.runtime.empty())
     log.add({"runtime", "", choice.runtime});
+  if (selection_entry(settings) != selection_entry({}))
+    log.add(selection_entry(settings));
   try {
     const ProcessResult result = run_process(guest);
     if (result.signal != 0)

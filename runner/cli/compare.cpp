@@ -68,15 +68,19 @@ int compare_with_program(const std::string& capture, const Words& program,
   const InterruptGuard guard;
   const TemporaryFolder folder;
   CaptureLog(folder.path()).create();
-  const ProcessResult result =
-      run_process(capturing_process(program, {.folder = folder.path()}, choice, false));
+  CaptureSettings settings = selection_of(capture);
+  settings.folder = folder.path();
+  const ProcessResult result = run_process(capturing_process(program, settings, choice, false));
   if (!result.ok())
     fmt::print(stderr, "cldbg: {} {}\n", program[0], result.describe());
   Words again = choice.words();
   again.emplace_back("--");
   again.insert(again.end(), program.begin(), program.end());
   fmt::print("A is {}, and B is this run of the program.\n", capture);
-  return compare_captures({capture}, {folder.path(), again}, tolerance);
+  const int status = compare_captures({capture}, {folder.path(), again}, tolerance);
+  if (status == exit_ok && result.signal != 0)
+    throw Error("the launches agree, but " + program[0] + " " + result.describe());
+  return status;
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 #include "runner/cli/compare_captures.hpp"
 
 #include "lib/base/support/error.hpp"
-#include "lib/base/support/progress.hpp"
+#include "lib/base/support/heartbeat.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/observe/layer/saved_capture.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
@@ -73,6 +73,13 @@ public:
     if (given == list.end() || !at)
       return std::nullopt;
     return contents_of(given->value, signature_->parameters[*at]);
+  }
+
+  bool may_change(const std::string& name) const {
+    const auto at = find_parameter(*signature_, name);
+    return at && takes_memory(signature_->parameters[*at]) &&
+           may_write(signature_->parameters[*at]) &&
+           contents(launch.arguments, name)->spelling.empty();
   }
 
   const Launch launch;
@@ -155,6 +162,9 @@ void keep_worse(Parting& kept, const Parting& found) {
 
 struct LaunchPartings {
   Parting in_results, in_inputs;
+  bool lacks_results = false; // In both runs, as when a program ends during a launch.
+  // For each buffer, whether elements that the launch has not changed differ all the same.
+  std::map<std::string, bool> has_unexplained;
 };
 
 LaunchPartings compare_launches(const Side& a, const Side& b, const Tolerance& tolerance,
@@ -176,12 +186,17 @@ LaunchPartings compare_launches(const Side& a, const Side& b, const Tolerance& t
     const auto after_a = a.contents(a.launch.expectations, name);
     auto after_b = b.contents(b.launch.expectations, name);
     if (after_a && after_b && before_a && before_b) {
+      const std::string whole_b = after_b->bytes;
       pass_over_unchanged(*before_a, *before_b, *after_a, *after_b);
+      partings.has_unexplained[name + " of " + a.launch.kernel] =
+          input_b->bytes != before_b->bytes && whole_b != after_b->bytes;
       keep_worse(partings.in_results, parting_of(name, after_a, after_b, tolerance));
     } else if (after_a || after_b) {
       keep_worse(partings.in_results,
                  {fmt::format("{} has no results of it, as when a program ends during a launch",
                               after_a ? "B" : "A")});
+    } else if (a.launch.expectations.empty() && a.may_change(name)) {
+      partings.lacks_results = true;
     }
   }
   return partings;
@@ -210,19 +225,25 @@ int compare_captures(const ComparedRun& a, const ComparedRun& b, const Tolerance
     only_in_b.emplace(launch.name, launch);
   // The lesser partings. Each is the first of its kind.
   std::string rounded, in_inputs, unpaired;
+  std::string unknown;                     // Why "no difference" cannot be said.
+  std::map<std::string, bool> unexplained; // After the last launch of each kernel.
   std::size_t compared = 0;
-  Progress progress;
+  Heartbeat heartbeat;
   Garbage garbage;
   for (const CapturedLaunch& launch : launches_of_a) {
-    progress.report("launch", launch.number);
+    heartbeat.report("launch", launch.number);
     const auto twin = only_in_b.extract(launch.name);
     if (!twin) {
       unpaired = unpaired.empty() ? "Only A has " + launch.title() + ".\n" : unpaired;
       continue;
     }
     ++compared;
-    const auto [results, inputs] =
+    const auto [results, inputs, lacks_results, has_unexplained] =
         compare_launches(Side(launch), Side(twin.mapped()), tolerance, garbage);
+    if (lacks_results)
+      unknown = "neither run has the results of " + launch.title();
+    for (const auto& [buffer, differs] : has_unexplained)
+      unexplained[buffer] = differs;
     const auto sentence = [&](const char* start, const Parting& parting) {
       return fmt::format("{} {}: {}.\n", start, launch.title(), parting.description);
     };
@@ -252,13 +273,18 @@ int compare_captures(const ComparedRun& a, const ComparedRun& b, const Tolerance
         "Only B has " + std::ranges::min_element(only_in_b, {}, number)->second.title() + ".\n";
   }
   const std::string lesser = rounded + in_inputs + unpaired;
-  fmt::print("{}", lesser.empty() ? "No difference was found. " : lesser);
-  fmt::print("{} launch{} compared.\n", compared, compared == 1 ? " was" : "es were");
-  if (!lesser.empty())
-    return exit_failed;
+  for (const auto& [buffer, differs] : unexplained)
+    if (differs)
+      unknown = buffer +
+                " differs where no launch has changed it. Those elements were never written, "
+                "or one run has written what they held by chance";
   if (lacks_launches(a.capture) || lacks_launches(b.capture))
-    throw Error("the runs may differ in a launch that was not captured");
-  return exit_ok;
+    unknown = "the runs may differ in a launch that was not captured";
+  fmt::print("{}", lesser.empty() && unknown.empty() ? "No difference was found. " : lesser);
+  fmt::print("{} launch{} compared.\n", compared, compared == 1 ? " was" : "es were");
+  if (lesser.empty() && !unknown.empty())
+    throw Error(unknown);
+  return lesser.empty() ? exit_ok : exit_failed;
 }
 
 } // namespace cldbg

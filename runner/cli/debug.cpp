@@ -57,14 +57,15 @@ void seek_in_copies(std::string& where) {
 }
 
 // WHERE may name a line of a captured launch's own file, which gdb knows by the user's name for it.
-void name_as_in_program(const KernelFile& file, std::string& where) {
+void name_as_in_program(const KernelFile& file, const Provenance& provenance, std::string& where) {
   const auto [place, condition] = recording::split_condition(where);
   const recording::Linespec linespec = recording::read_linespec(place);
-  if (linespec.line > 0 &&
-      (linespec.file.empty() || linespec.names_file(fs::weakly_canonical(file.source_path)))) {
+  const auto is_named = [&](const Origin& it) { return linespec.names_file(it.file); };
+  if (linespec.line > 0 && !linespec.file.empty() &&
+      linespec.names_file(fs::weakly_canonical(file.source_path)) &&
+      std::ranges::none_of(provenance.origins, is_named)) {
     const Origin named = name_of_line(file, linespec.line);
-    if (!linespec.names_file(named.file) || linespec.file.empty())
-      where = fmt::format("{}:{}{}", named.file, named.line, where.substr(place.size()));
+    where = fmt::format("{}:{}{}", named.file, named.line, where.substr(place.size()));
   } else {
     seek_in_copies(where);
   }
@@ -145,9 +146,13 @@ Debuggee prepare_kernel(DebugOptions& options) {
     check_work_item(options.work_item, launches);
     const KernelFile file = read_kernel_file(options.run.file);
     runner.source = fs::weakly_canonical(file.source_path);
-    if (!provenance_of(file).value_or(Provenance{}).origins.empty())
+    if (const auto provenance = provenance_of(file); provenance && !provenance->origins.empty()) {
+      const SourceInfo info = view_without_runtime(file, launches[0].build).info;
+      if (const SourceFunction* kernel = info.find_function(launches[0].kernel))
+        runner.source = kernel->file;
       for (std::string& where : options.breakpoints)
-        name_as_in_program(file, where);
+        name_as_in_program(file, *provenance, where);
+    }
   }
   return runner;
 }

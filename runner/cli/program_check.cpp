@@ -17,6 +17,15 @@ void add_tallies(const fs::path& folder, checks::Report& report) {
       report.add(checks::decoded<checks::Tally>(bytes));
 }
 
+// A capture's log has the mistakes that the program made while it was captured.
+void add_logged_mistakes(const CaptureLog& log, const checks::Allowances& allowed,
+                         checks::Report& report) {
+  for (const auto& [kind, key, description] : log.entries())
+    if (kind == "mistake" && !allowed.allows_mistake(checks::kind_named(key), description))
+      report.add(checks::LaunchFinding{
+          {.kind = checks::kind_named(key), .description = description, .object = description}});
+}
+
 // Returns why some launch was not checked, or nothing.
 std::string read_check_log(const CaptureLog& log, checks::Report& report) {
   const std::vector<CaptureLog::Entry> entries = log.entries();
@@ -46,6 +55,8 @@ checks::Report check_program(const Words& program, const Process& guest,
       .out = result.out, .program = program, .programs_status = result.shell_status()};
   report.is_of_capture = !capture.empty();
   add_tallies(settings.folder, report);
+  if (report.is_of_capture)
+    add_logged_mistakes(CaptureLog(capture), allowed, report);
 
   std::string reason = read_check_log(log, report);
   if (reason.empty() && report.is_of_capture && lacks_launches(capture))

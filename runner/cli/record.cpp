@@ -119,9 +119,9 @@ int record_command(const Words& all_words) {
     return exit_ok;
   }
   choose_launch(request.file, settings.launch_number);
-  const bool lacks_some =
-      program.empty() && is_capture(request.file) && lacks_launches(request.file);
-  if (program.empty() && is_capture(request.file))
+  const bool is_of_capture = program.empty() && is_capture(request.file);
+  const bool lacks_some = is_of_capture && lacks_launches(request.file);
+  if (is_of_capture)
     program =
         capture_as_program({std::exchange(request.file, ""), std::exchange(request.launch, {})});
   if (program.empty())
@@ -139,8 +139,10 @@ int record_command(const Words& all_words) {
     try {
       found = find_launch(program, request, folder.path(), choice, refuse_binaries, timeout);
     } catch (const Error& failure) {
-      if (lacks_some && failure.status() == exit_failed)
-        throw Error(failure.what() + std::string(", but some launches were not captured"));
+      if (is_of_capture && failure.status() == exit_failed)
+        throw Error(std::string("among the captured launches, ") + failure.what() +
+                        (lacks_some ? "; the capture lacks some of the program's" : ""),
+                    lacks_some ? exit_cannot_run : exit_failed);
       throw;
     }
     found->is_sure &= !lacks_some;

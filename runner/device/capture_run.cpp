@@ -188,6 +188,8 @@ std::optional<Failure> repeat_capture(Workload& workload, const RunOptions& opti
       unknown = {"result", "the capture has no results of " + launch.title() + " to compare with",
                  "", exit_cannot_run};
   }
+  if (!unknown && lacks_launches(options.file))
+    unknown = {"result", "the capture lacks some of the program's launches", "", exit_cannot_run};
   return first ? first : unknown;
 }
 

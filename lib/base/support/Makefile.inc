@@ -1,5 +1,5 @@
 libcldbg_a_SOURCES += \
-	lib/base/support/progress.hpp \
+	lib/base/support/heartbeat.hpp \
 	lib/base/support/cache.cpp lib/base/support/cache.hpp \
 	lib/base/support/choices.hpp \
 	lib/base/support/error.hpp \

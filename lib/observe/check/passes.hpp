@@ -27,7 +27,7 @@ struct Report : Tally {
   // The user's program and how it ended, if the launches are a program's.
   std::vector<std::string> program;
   int programs_status = 0;
-  bool is_of_capture = false; // Then that program is cldbg's own, and has no mistakes to find.
+  bool is_of_capture = false;       // Then that program is cldbg's own, and is not shown.
   std::vector<std::string> devices; // On which its launches were checked.
 };
 

@@ -1,6 +1,6 @@
 // Saves, searches or checks each launch that is wanted, or names it as missed.
 
-#include "lib/base/support/progress.hpp"
+#include "lib/base/support/heartbeat.hpp"
 #include "lib/host/traits.h"
 #include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/extensions.hpp"
@@ -70,8 +70,8 @@ cl_int make_wanted_launch(const LaunchCall& call) {
   if (!becomes_safe_to_wait(call.queue))
     throw Error("waiting for it might never end: a user event or an event callback is pending");
   const std::lock_guard one_at_a_time(launching);
-  static cldbg::Progress shown_progress;
-  shown_progress.report("launch", launch_number());
+  static Heartbeat heartbeat;
+  heartbeat.report("launch", launch_number());
   auto* device = ask<cl_device_id>(next.clGetCommandQueueInfo, call.queue, CL_QUEUE_DEVICE);
   const char* mark = cldbg_profile_traits(cldbg_device_profile(device))->fatal_error_mark;
   FatalErrorWatch fatal_errors(mark);

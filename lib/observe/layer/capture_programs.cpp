@@ -4,6 +4,7 @@
 #include "lib/observe/layer/binaries.hpp"
 #include "lib/observe/layer/calls.hpp"
 #include "lib/observe/layer/capture_layer.hpp"
+#include "lib/observe/layer/saved_capture.hpp"
 #include "lib/opencl/source/compiler.hpp"
 
 namespace cldbg::layer {
@@ -121,7 +122,7 @@ void note_build(cl_program handle, std::vector<Compilation> units, const Devices
     if (capture_settings().task == CaptureSettings::Task::save)
       save_program(handle, devices, options, product != Product::nothing);
   } catch (const std::exception& failure) {
-    miss("a program or its binaries", failure);
+    miss(missed_program, failure);
   }
 }
 

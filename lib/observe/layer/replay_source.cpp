@@ -83,7 +83,8 @@ ReplaySource replay_from_source(std::vector<Compilation> units, const Compiler& 
   SourceView view = units.size() == 1 ? view_source(unit, compiler) : view_linked(units, compiler);
   ReplaySource source = {.build = {.options = compiler_options(unit.options)}, .info = view.info};
   source.compilation.options = source.build.options;
-  if (units.size() == 1 && stands_alone(unit, view)) {
+  source.is_preprocessed = units.size() > 1 || !stands_alone(unit, view);
+  if (!source.is_preprocessed) {
     source.compilation.options = unit.options;
     view.index = whole;
     for (const BuildOption& option : read_build_options(unit.options))
@@ -109,7 +110,9 @@ ReplaySource replay_from_spirv(const std::string& module, const std::string& opt
 }
 
 std::string with_launch(const ReplaySource& source, const Launch& launch, std::uint64_t number) {
-  std::string text = source.text + format_provenance({number, source.origins}) + "// cldbg: launch";
+  std::string text = source.text +
+                     format_provenance({number, source.origins, source.is_preprocessed}) +
+                     "// cldbg: launch";
   const std::vector<std::string> words = launch_words(launch);
   for (std::size_t at = 0; at + 1 < words.size(); at += 2)
     text += (at == 0 ? " " : " \\\n//   ") + words[at] + " " + shell_quote(words[at + 1]);

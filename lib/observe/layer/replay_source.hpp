@@ -13,6 +13,7 @@ struct ReplaySource {
   SourceInfo info;
   Compilation compilation; // The text with the options that build it.
   std::vector<Origin> origins;
+  bool is_preprocessed = false;
 };
 
 // How the text names its lines. The user's files may change or stay behind, so #line directives

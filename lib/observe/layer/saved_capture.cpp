@@ -1,12 +1,14 @@
 #include "lib/observe/layer/saved_capture.hpp"
 
 #include "lib/base/support/error.hpp"
+#include "lib/base/support/text.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/toolchains/toolchains.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <sstream>
 
 namespace cldbg {
 
@@ -52,11 +54,33 @@ CapturedLaunch launch_in(const fs::path& capture, std::uint64_t number) {
     throw Error(fmt::format("--launch {}: {} does not have it; it has {} of the launches {} to {}",
                             number, capture.string(), launches.size(), launches.front().number,
                             launches.back().number));
+  if (std::ranges::count(launches, number, &CapturedLaunch::number) > 1)
+    throw Error(fmt::format(
+        "--launch {}: several processes have one; name its folder, such as {} or {}", number,
+        found->file.parent_path().string(), std::next(found)->file.parent_path().string()));
   return *found;
 }
 
 bool lacks_launches(const fs::path& capture) {
-  return std::ranges::count(CaptureLog(capture).entries(), "missed", &CaptureLog::Entry::kind) > 0;
+  return std::ranges::any_of(CaptureLog(capture).entries(), [&](const CaptureLog::Entry& it) {
+    return it.kind == "missed" ? it.subject != missed_program
+                               : it.kind == "launch" && !fs::exists(capture / it.subject);
+  });
+}
+
+CaptureLog::Entry selection_entry(const CaptureSettings& settings) {
+  return {"selection", fmt::format("{} {}", settings.skip, settings.count),
+          shell_join(settings.kernels)};
+}
+
+CaptureSettings selection_of(const fs::path& capture) {
+  CaptureSettings settings;
+  for (const auto& [kind, numbers, kernels] : CaptureLog(capture).entries())
+    if (kind == "selection") {
+      std::istringstream(numbers) >> settings.skip >> settings.count;
+      settings.kernels = split_words(kernels);
+    }
+  return settings;
 }
 
 bool is_spelled_value(const Assignment& argument) {

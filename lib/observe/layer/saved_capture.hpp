@@ -6,6 +6,9 @@
 
 namespace cldbg {
 
+// The subject of the log's "missed" entries that concern no launch.
+constexpr const char* missed_program = "a program or its binaries";
+
 bool is_capture(const fs::path& folder);
 
 struct CapturedLaunch {
@@ -27,6 +30,10 @@ CapturedLaunch launch_in(const fs::path& capture, std::uint64_t number);
 
 // Whether a launch that was asked for is not in it.
 bool lacks_launches(const fs::path& capture);
+
+// The --kernel, --skip and --count that a capture was made with: for its log, and from it.
+CaptureLog::Entry selection_entry(const CaptureSettings& settings);
+CaptureSettings selection_of(const fs::path& capture);
 
 // Whether a captured launch gives this argument by value, in the text of its launch line.
 bool is_spelled_value(const Assignment& argument);

@@ -1,6 +1,5 @@
 #include "lib/opencl/launch/extremes.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace cldbg {
@@ -58,8 +57,6 @@ BufferSpan span_of(const ElementType& type, std::string_view bytes) {
       span.greatest = format_scalar(leaf.scalar, found.greatest);
     }
   }
-  if (std::isfinite(least) && std::isfinite(greatest))
-    span.finite_magnitude = static_cast<double>(std::max(std::abs(least), std::abs(greatest)));
   return span;
 }
 

@@ -26,7 +26,6 @@ Extremes extremes_of(const Numbers& numbers);
 struct BufferSpan {
   std::string least, greatest;
   std::size_t nan_count = 0;
-  double finite_magnitude = 0; // The larger of the two without its sign, unless that is infinite.
 };
 
 BufferSpan span_of(const ElementType& type, std::string_view bytes);

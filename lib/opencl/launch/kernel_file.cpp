@@ -51,6 +51,13 @@ void lay_over(Launch& launch, Launch over) {
   append(launch.allowed, over.allowed);
 }
 
+bool changes_macros(const BuildSettings& build) {
+  const auto is_macro = [](const BuildOption& it) {
+    return it.kind == BuildOption::Kind::define || it.kind == BuildOption::Kind::undefine;
+  };
+  return !build.defines.empty() || std::ranges::any_of(read_build_options(build.options), is_macro);
+}
+
 } // namespace
 
 void anchor_paths(Launch& launch, const fs::path& folder) {
@@ -105,6 +112,10 @@ KernelFile read_kernel_file(const fs::path& path) {
 }
 
 std::vector<Launch> launches_to_run(const KernelFile& file, const Launch& command_line) {
+  if (changes_macros(command_line.build) &&
+      provenance_of(file).value_or(Provenance{}).is_preprocessed)
+    throw Error(file.path.string() + " was captured with its macros expanded, so -D and -U would "
+                                     "change nothing; edit the file, or capture again");
   std::vector<Launch> launches = file.launches;
   if (const auto& wanted = command_line.kernel; !wanted.empty()) {
     // A launch that names no kernel is testkernel's, or else the only kernel's.

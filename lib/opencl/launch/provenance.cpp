@@ -15,6 +15,7 @@ namespace cldbg {
 namespace {
 
 constexpr std::string_view launch_remark = "// Launch ";
+constexpr std::string_view preprocessed_remark = "// Preprocessed.";
 constexpr std::string_view origin_remark = "// From line ";
 constexpr std::size_t last_named_line = 10'000'000;
 
@@ -66,6 +67,8 @@ std::string format_provenance(const Provenance& provenance) {
   std::string text = capture_remark;
   if (provenance.launch > 0)
     text += fmt::format("{}{}.\n", launch_remark, provenance.launch);
+  if (provenance.is_preprocessed)
+    text.append(preprocessed_remark).append("\n");
   for (const auto& [text_line, file, line] : provenance.origins)
     text += fmt::format("{}{}: {}:{}\n", origin_remark, text_line, file, line);
   return text;
@@ -88,6 +91,8 @@ std::optional<Provenance> provenance_of(const KernelFile& file) {
       if (line.starts_with(launch_remark) && line.ends_with('.'))
         provenance.launch = parse_count(
             line.substr(launch_remark.size(), line.size() - launch_remark.size() - 1), 1, "Launch");
+      else if (line == preprocessed_remark)
+        provenance.is_preprocessed = true;
       else if (line.starts_with(origin_remark))
         provenance.origins.push_back(read_origin(line.substr(origin_remark.size())));
     } catch (const Error& failure) {

@@ -2,6 +2,7 @@
 //
 //     // Recorded by cldbg capture.
 //     // Launch 155.
+//     // Preprocessed.
 //     // From line 1: /home/me/wave.cl:1
 //
 // The user's files may have changed or be on another machine, so only their names are kept. The
@@ -17,6 +18,7 @@ constexpr const char* capture_remark = "// Recorded by cldbg capture.\n";
 struct Provenance {
   std::uint64_t launch = 0;    // Its number in the program, or 0 if that is unknown.
   std::vector<Origin> origins; // In the order of the text. None if it keeps its own name.
+  bool is_preprocessed = false;
 };
 
 std::string format_provenance(const Provenance& provenance);

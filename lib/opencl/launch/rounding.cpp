@@ -1,21 +1,39 @@
 #include "lib/opencl/launch/rounding.hpp"
 
-#include "lib/opencl/launch/extremes.hpp"
-
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 #include <fmt/core.h>
 #include <set>
 
 namespace cldbg {
 namespace {
 
-Tolerance rounding_in(const ElementType& of_one_scalar, std::string_view expected) {
+// The median of those that differ. Markers such as FLT_MAX are the same in both, and so do not
+// count.
+double typical_magnitude(const ElementType& type, std::string_view expected,
+                         std::string_view seen) {
+  std::vector<double> magnitudes;
+  for (std::size_t start = 0; start < expected.size(); start += type.size)
+    for (const Leaf& leaf : type.leaves)
+      if (const std::size_t at = start + leaf.offset;
+          !scalars_match(leaf.scalar, &expected[at], &seen[at], {}))
+        if (const Number value = load_number(leaf.scalar, &expected[at]); std::isfinite(value))
+          magnitudes.push_back(static_cast<double>(std::abs(value)));
+  if (magnitudes.empty())
+    return 0;
+  const auto median = magnitudes.begin() + (std::ssize(magnitudes) - 1) / 2;
+  std::nth_element(magnitudes.begin(), median, magnitudes.end());
+  return *median;
+}
+
+Tolerance rounding_in(const ElementType& of_one_scalar, std::string_view expected,
+                      std::string_view seen) {
   const Scalar scalar = of_one_scalar.leaves[0].scalar;
   if (!is_floating(scalar))
     return {};
   const double relative = size_of(scalar) == 2 ? 1e-2 : size_of(scalar) == 4 ? 1e-4 : 1e-12;
-  return {.absolute = relative / 100 * span_of(of_one_scalar, expected).finite_magnitude,
+  return {.absolute = relative / 10 * typical_magnitude(of_one_scalar, expected, seen),
           .relative = relative};
 }
 
@@ -47,7 +65,7 @@ ResultDifference compare_results(const ElementType& type, std::string_view expec
     ElementType part = type;
     std::erase_if(part.leaves, [scalar](const Leaf& it) { return it.scalar != scalar; });
     const ValueComparison found =
-        compare(values_in(part, expected), seen.data(), rounding_in(part, expected));
+        compare(values_in(part, expected), seen.data(), rounding_in(part, expected, seen));
     if (found.mismatches > worst.mismatches)
       worst = found;
   }

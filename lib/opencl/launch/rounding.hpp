@@ -2,7 +2,7 @@
 //
 // Devices may fuse and reorder operations, and their built-in functions differ by some ULPs. A sum
 // that cancels has an error in proportion to its terms and not to itself, so a distance in
-// proportion to the buffer's largest value is accepted too. docs/programs.md has the figures.
+// proportion to the typical element is accepted too. docs/programs.md has the figures.
 #pragma once
 
 #include "lib/opencl/launch/compare.hpp"

@@ -8,7 +8,7 @@
 namespace cldbg {
 
 // Says on standard error, every ten seconds, how far a long run has got.
-class Progress {
+class Heartbeat {
 public:
   void report(const char* unit, std::uint64_t number) {
     if (Clock::now() - last_ < std::chrono::seconds(10))
