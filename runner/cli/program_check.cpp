@@ -20,10 +20,17 @@ void add_tallies(const fs::path& folder, checks::Report& report) {
 // A capture's log has the mistakes that the program made while it was captured.
 void add_logged_mistakes(const CaptureLog& log, const checks::Allowances& allowed,
                          checks::Report& report) {
-  for (const auto& [kind, key, description] : log.entries())
-    if (kind == "mistake" && !allowed.allows_mistake(checks::kind_named(key), description))
+  for (const auto& [entry, key, description] : log.entries()) {
+    if (entry != "mistake")
+      continue;
+    // The other entries say that the layer could not follow the program's waits.
+    const auto* known = std::ranges::find(checks::all_kinds, key, &checks::KindNames::key);
+    if (known == std::end(checks::all_kinds))
+      report.add(checks::Gap{checks::Kind::missing_wait, description});
+    else if (!allowed.allows_mistake(known->kind, description))
       report.add(checks::LaunchFinding{
-          {.kind = checks::kind_named(key), .description = description, .object = description}});
+          {.kind = known->kind, .description = description, .object = description}});
+  }
 }
 
 // Returns why some launch was not checked, or nothing.

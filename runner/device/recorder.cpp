@@ -104,8 +104,10 @@ public:
 
     const SilencedOutput silence;
     // Groups that run in turns have an order, so it is known what the earlier ones have changed.
-    runs_in_turns_ =
-        group_count() > 1 && variables_.empty() && (is_long_ || !may_wait_for_groups(plan_));
+    runs_in_turns_ = group_count() > 1 && variables_.empty() && !may_wait_for_groups(plan_);
+    if (group_count() > 1 && !runs_in_turns_)
+      recording_.warnings.emplace_back("the groups ran all at once, so between this group's own "
+                                       "accesses another may have changed __global memory");
     if (search_.has_condition())
       allow_any_number();
     if (search_.kind == Search::Kind::fault)

@@ -34,17 +34,30 @@ bool is_miscast(clc::Type type) {
   return type.is_vector() || type.is_bool();
 }
 
+// A macro would replace these too.
+std::set<std::string> variables_and_members(const recording::Index& index) {
+  std::set<std::string> names;
+  for (const recording::Region& region : index.regions)
+    names.insert(region.name);
+  for (const recording::DeclaredType& type : index.declared_types)
+    for (const recording::DeclaredType::Member& member : type.members)
+      names.insert(member.name);
+  return names;
+}
+
 void add_typedefs(Macros& macros, const recording::Index& index) {
   using Kind = recording::DeclaredType::Kind;
-  std::vector<bool> miscast; // For each type so far.
+  const std::set<std::string> taken = variables_and_members(index);
+  std::vector<clc::Type> meant; // For each type so far. Any that is not built in counts as int.
   for (const recording::DeclaredType& type : index.declared_types) {
-    if (type.kind == Kind::built_in)
-      miscast.push_back(is_miscast(clc::find_type(type.name).value_or(clc::int_type)));
-    else
-      miscast.push_back((type.kind == Kind::alias || type.kind == Kind::constant ||
-                         type.kind == Kind::changing) &&
-                        miscast[type.target]);
-    if (type.kind == Kind::alias && miscast.back())
+    const bool is_renaming =
+        type.kind == Kind::alias || type.kind == Kind::constant || type.kind == Kind::changing;
+    meant.push_back(type.kind == Kind::built_in ? clc::find_type(type.name).value_or(clc::int_type)
+                    : is_renaming               ? meant[type.target]
+                                                : clc::int_type);
+    // gdb itself refuses to cast a scalar to a vector that is wider than any scalar.
+    const bool needs_no_guard = meant.back().size() > 8 && taken.contains(type.name);
+    if (type.kind == Kind::alias && is_miscast(meant.back()) && !needs_no_guard)
       forbid_casts_to(macros, type.name);
   }
 }
@@ -79,12 +92,7 @@ void add_built_ins(Macros& macros) {
 // gdb's.
 void add_own(Macros& macros, const recording::Index& index, const std::string& definitions) {
   constexpr std::string_view define = "#define ";
-  std::set<std::string> taken;
-  for (const recording::Region& region : index.regions)
-    taken.insert(region.name);
-  for (const recording::DeclaredType& type : index.declared_types)
-    for (const recording::DeclaredType::Member& member : type.members)
-      taken.insert(member.name);
+  std::set<std::string> taken = variables_and_members(index);
 
   const auto tables = nlohmann::json::parse(definitions, nullptr, false);
   if (!tables.is_object())

@@ -83,7 +83,7 @@ std::string mistake_text(const LaunchFinding& mistake) {
 std::string finding_text(const LaunchFinding& finding, const Report& report,
                          const Words& debug_words) {
   if (is_hosts(finding.kind))
-    return mistake_text(finding);
+    return report.is_of_capture ? "the host: " + finding.description + "\n" : mistake_text(finding);
   std::string text =
       with_source(finding.culprit.place, (is_warning(finding.kind) ? "warning: " : "") +
                                              who(finding.culprit) + " " + finding.description);

@@ -30,7 +30,9 @@ typedef __global __cldbg_log_part* __cldbg_log_t;
 /* BITS gets a PointerBits. ANY is some address that is not null. */
 __cldbg_shared_part void __cldbg_describe_pointers(__global ulong* bits, size_t any) {
 #if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
-  bits[0] = (ulong)(void*)(__local void*)any - any;
+  /* PoCL 3 claims the generic address space, but takes a plain pointer for a private one. */
+  bits[0] = (ulong)(void*)__builtin_choose_expr(__builtin_types_compatible_p(void*, __private void*),
+                                                (__private void*)any, (__local void*)any) - any;
   bits[1] = (ulong)(void*)(__private void*)any - any;
 #endif
   bits[2] = (ulong)(__local void*)0;

@@ -50,8 +50,9 @@ void compare_endings(const Recording& a, const Recording& b, const Correspondenc
       continue;
     const Region& other = b.program.regions[pairs.region(id)];
     if (!one.last_checksum || !other.last_checksum) {
-      result.warnings.push_back("how " + one.name +
-                                " ends is not recorded in both, and may differ");
+      // Version 2 has no endings at all, and a launch with a fault has none that could be trusted.
+      (a.has_checks || b.has_checks ? unknown : result.warnings)
+          .push_back("how " + one.name + " ends is not recorded in both, and may differ");
       continue;
     }
     const std::string_view in_a = last_contents_of(one), in_b = last_contents_of(other);
