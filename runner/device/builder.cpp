@@ -200,7 +200,7 @@ private:
   const BuildRequest& request_;
   std::vector<Launch> launches_;
   BuildSettings settings_;
-  Program program_;
+  BuiltProgram program_;
   std::vector<Step> steps_;
   BuildFacts facts_;
 };

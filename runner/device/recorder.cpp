@@ -380,7 +380,7 @@ private:
   ProgramVariables variables_;
   LaunchFaults faults_;
   recording::SoughtElement element_;
-  recording::Finding finding_;
+  recording::SearchResult finding_;
   std::string text_, build_options_; // The instrumented program's.
   bool is_long_ = false, runs_in_turns_ = false;
   std::optional<RecorderBuild> unlogged_;

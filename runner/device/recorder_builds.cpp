@@ -38,9 +38,9 @@ Shared<cl_program> EmittedProgram::ready(const std::string& definitions) {
   return built_;
 }
 
-LaunchFaults find_faults(const Device& device, const Program& program, const BoundLaunch& launch,
-                         const std::vector<std::string>& allowed, const ProgramVariables& variables,
-                         Seconds patience) {
+LaunchFaults find_faults(const Device& device, const BuiltProgram& program,
+                         const BoundLaunch& launch, const std::vector<std::string>& allowed,
+                         const ProgramVariables& variables, Seconds patience) {
   LaunchFaults faults = {
       .request = {launch.kernel.signature.name, checks::allowed_beside_faults(allowed)}};
   const checks::Allowances allowances(faults.request.allowed);

@@ -36,9 +36,9 @@ struct LaunchFaults {
 };
 
 // It makes no run if ALLOWED has every kind of fault. What the checks refuse is a gap.
-LaunchFaults find_faults(const Device& device, const Program& program, const BoundLaunch& launch,
-                         const std::vector<std::string>& allowed, const ProgramVariables& variables,
-                         Seconds patience);
+LaunchFaults find_faults(const Device& device, const BuiltProgram& program,
+                         const BoundLaunch& launch, const std::vector<std::string>& allowed,
+                         const ProgramVariables& variables, Seconds patience);
 
 // One build of the recorder's text. It has the checks too if its plan says so.
 class RecorderBuild {

@@ -20,8 +20,8 @@ constexpr Address usual_state_address = 0x6c64'0000'0000;
 
 struct Programs {
   std::mutex mutex; // For by_last_site, which the shadow reads.
-  std::map<std::string, Program> by_index;
-  std::map<std::uint64_t, const Program*> by_last_site;
+  std::map<std::string, LoadedProgram> by_index;
+  std::map<std::uint64_t, const LoadedProgram*> by_last_site;
   std::uint64_t sites = 0, variables = 0, functions = 0;
 };
 
@@ -35,7 +35,7 @@ Address address_of(const volatile void* object) {
   return reinterpret_cast<Address>(object);
 }
 
-skeleton::Plan plan_for(const Program& program, const std::string& definitions) {
+skeleton::Plan plan_for(const LoadedProgram& program, const std::string& definitions) {
   skeleton::Plan plan{.definitions = definitions, .guide = address_of(&state().guide)};
   for (const recording::File& file : program.index.files)
     plan.file_names.push_back(file.name);
@@ -88,12 +88,12 @@ std::string describe_state() {
   return fmt::format("{{{}}}", fmt::join(fields, ", "));
 }
 
-std::string Program::prefix() const {
+std::string LoadedProgram::prefix() const {
   return fmt::format("#define __cldbg_numbers {}UL, {}, {}, {}\n", address_of(&state()), first_site,
                      first_variable, first_function);
 }
 
-std::string Program::description() const {
+std::string LoadedProgram::description() const {
   std::vector<Address> entries, stops(index.sites.size());
   for (const skeleton::Skeleton::Function& function : skeleton.functions)
     entries.push_back(base + function.entry);
@@ -107,7 +107,7 @@ std::string Program::description() const {
                      fmt::join(stops, ", "));
 }
 
-const Program& load_program(const std::string& index) {
+const LoadedProgram& load_program(const std::string& index) {
 #ifndef __x86_64__
   throw Error("a skeleton runs only on x86-64");
 #endif
@@ -117,9 +117,9 @@ const Program& load_program(const std::string& index) {
   if (const auto known = programs.by_index.find(index); known != programs.by_index.end())
     return known->second;
 
-  Program program{.first_site = programs.sites,
-                  .first_variable = programs.variables,
-                  .first_function = programs.functions};
+  LoadedProgram program{.first_site = programs.sites,
+                        .first_variable = programs.variables,
+                        .first_function = programs.functions};
   recording::Index& own = program.index;
   std::string definitions;
   recording::Decoder decoder(index);
@@ -139,14 +139,14 @@ const Program& load_program(const std::string& index) {
   programs.sites += own.sites.size();
   programs.variables += own.regions.size();
   programs.functions += own.functions.size();
-  const Program& added = programs.by_index[index] = std::move(program);
+  const LoadedProgram& added = programs.by_index[index] = std::move(program);
   const std::lock_guard lock(programs.mutex);
   if (!added.index.sites.empty())
     programs.by_last_site[programs.sites - 1] = &added;
   return added;
 }
 
-const Program& program_with_site(std::uint64_t site) {
+const LoadedProgram& program_with_site(std::uint64_t site) {
   Programs& programs = all_programs();
   const std::lock_guard lock(programs.mutex);
   return *programs.by_last_site.lower_bound(site)->second;

@@ -16,7 +16,7 @@ volatile __cldbg_state& state();
 // One line of JSON with the address and the size of each of the state's fields.
 std::string describe_state();
 
-struct Program {
+struct LoadedProgram {
   recording::Index index;
   std::vector<SourceType> results;        // For each function.
   std::vector<std::vector<Id>> variables; // Likewise.
@@ -32,8 +32,8 @@ struct Program {
 
 // INDEX is the markers' emitter's, without its first line. The program lasts as long as the
 // process, and the same INDEX gives the same one. Throws Error.
-const Program& load_program(const std::string& index);
+const LoadedProgram& load_program(const std::string& index);
 
-const Program& program_with_site(std::uint64_t site);
+const LoadedProgram& program_with_site(std::uint64_t site);
 
 } // namespace cldbg::shadow

@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 
 // A call of a function in a work-item.
 struct Call {
-  const Program* program;
+  const LoadedProgram* program;
   Id function, site;
   std::uint64_t serial;
   skeleton::Position position;
@@ -32,7 +32,7 @@ std::vector<Call> running_calls() {
   volatile __cldbg_state& now = state();
   std::vector<Call> calls;
   for (std::uint64_t site = now.rows[now.row].site; site != __cldbg_no_site;) {
-    const Program& program = program_with_site(site);
+    const LoadedProgram& program = program_with_site(site);
     const Id own = site - program.first_site, function = program.index.sites[own].function;
     const std::uint64_t number = program.first_function + function;
     const volatile __cldbg_call& call =
@@ -50,7 +50,7 @@ std::vector<Call> running_calls() {
 
 void point_at_variables(const Call& call) {
   volatile __cldbg_state& now = state();
-  const Program& program = *call.program;
+  const LoadedProgram& program = *call.program;
   for (const Id id : program.variables[call.function])
     now.addresses[program.first_variable + id] = 0;
   for (const Id id : variables_at(program.index, call.site)) {
@@ -229,7 +229,7 @@ void follow_nothing() {
 
 } // namespace
 
-void start_shadow(const Program& program, Announce announce) {
+void start_shadow(const LoadedProgram& program, Announce announce) {
   static std::once_flag once;
   std::call_once(once, [&] {
     the_shadow = new Shadow(program.base + program.skeleton.launcher.head, announce);

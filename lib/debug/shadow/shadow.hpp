@@ -14,6 +14,6 @@ namespace cldbg::shadow {
 using Announce = void (*)(const char* reason, Address address);
 
 // Starts the thread in PROGRAM's skeleton, unless it runs already.
-void start_shadow(const Program& program, Announce announce);
+void start_shadow(const LoadedProgram& program, Announce announce);
 
 } // namespace cldbg::shadow

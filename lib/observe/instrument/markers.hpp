@@ -9,8 +9,8 @@ namespace cldbg::instrument {
 // index is one line of JSON for the extension's core/programs.py.
 Emitted add_marker_calls(const TranslationUnit& unit);
 
-// The same with all that it needs to build, but for shadow::Program::prefix. After that line, the
-// index has the bytes for shadow::load_program.
+// The same with all that it needs to build, but for shadow::LoadedProgram::prefix. After that line,
+// the index has the bytes for shadow::load_program.
 Emitted emit_markers(const ParsedSource& source);
 
 // The same again, with the conditions that lib/debug/gdb/cldbg_gdb/core/conditions.py has asked

@@ -16,7 +16,7 @@ constexpr const char* no_source =
     "its program comes from a binary; if that is from the program's own cache, empty the cache "
     "or add --refuse-binaries";
 
-struct Program {
+struct ProgramRecord {
   bool is_from_binary = false; // It may still tell a source, but not the options that went with it.
   bool is_specialised = false;
   bool has_launched = false;
@@ -28,18 +28,18 @@ struct Program {
 // Records are replaced when a handle is used again, and so need no release.
 struct Programs {
   std::mutex mutex; // It is never held while waiting for the runtime.
-  std::map<cl_program, Program> by_handle;
+  std::map<cl_program, ProgramRecord> by_handle;
 };
 
 Programs& programs = immortal<Programs>();
 KnownBinaries<ReplaySource>& known_binaries = immortal<KnownBinaries<ReplaySource>>();
 
-Program find(cl_program handle) {
+ProgramRecord find(cl_program handle) {
   const std::lock_guard lock(programs.mutex);
   return programs.by_handle[handle];
 }
 
-cl_program store(cl_program handle, Program program = {}) {
+cl_program store(cl_program handle, ProgramRecord program = {}) {
   const std::lock_guard lock(programs.mutex);
   programs.by_handle[handle] = std::move(program);
   return handle;
@@ -50,7 +50,7 @@ std::string spirv_of(cl_program program) {
   return {bytes.begin(), bytes.end()};
 }
 
-ReplaySource make_replay(cl_program handle, const Program& program, cl_device_id device,
+ReplaySource make_replay(cl_program handle, const ProgramRecord& program, cl_device_id device,
                          const std::string& options) {
   if (!program.units.empty()) {
     auto* context = ask<cl_context>(next.clGetProgramInfo, handle, CL_PROGRAM_CONTEXT);
@@ -66,7 +66,7 @@ ReplaySource make_replay(cl_program handle, const Program& program, cl_device_id
 }
 
 // Done at the build, while the headers are still there.
-void prepare_replay(cl_program handle, Program& program, cl_device_id device,
+void prepare_replay(cl_program handle, ProgramRecord& program, cl_device_id device,
                     const std::string& options) {
   if (program.is_from_binary && program.replay)
     return;
@@ -113,7 +113,7 @@ void note_build(cl_program handle, std::vector<Compilation> units, const Devices
   if (devices.empty())
     return;
   try {
-    Program program = find(handle);
+    ProgramRecord program = find(handle);
     program.units = std::move(units);
     program.has_launched = false;
     if (product == Product::executable)
@@ -215,7 +215,7 @@ cl_int specialise(cl_program program, cl_uint constant, size_t size, const void*
 
 std::shared_ptr<const ReplaySource> replay_source_of(cl_program handle) {
   const std::lock_guard lock(programs.mutex);
-  const Program& program = programs.by_handle[handle];
+  const ProgramRecord& program = programs.by_handle[handle];
   if (!program.replay)
     throw Error(program.obstacle);
   if (program.has_launched && program.replay->info.has_writable_globals)

@@ -30,13 +30,13 @@ struct CopySource {
   ProgramSource original;
 };
 
-struct Program {
+struct ProgramRecord {
   Copy copy;
   std::shared_ptr<const CopySource> source; // Null if it is from an unknown binary.
   bool is_from_binary = false; // It may still tell a source, but not the options that went with it.
 };
 
-Registry<cl_program, Program>& programs = immortal<Registry<cl_program, Program>>();
+Registry<cl_program, ProgramRecord>& programs = immortal<Registry<cl_program, ProgramRecord>>();
 KnownBinaries<CopySource>& known_binaries = immortal<KnownBinaries<CopySource>>();
 
 bool gdb_can_stop_in(cl_device_id device) {
@@ -75,7 +75,7 @@ struct BuildCall {
   }
 
   // Throws Error with the compiler's first error.
-  Program build(CopySource source) const {
+  ProgramRecord build(CopySource source) const {
     const char* text = source.text.c_str();
     cl_int code = CL_SUCCESS;
     cl_program created = next.clCreateProgramWithSource(context(), 1, &text, nullptr, &code);
@@ -94,14 +94,14 @@ void announce_landing(const char* reason, shadow::Address address) {
   tell("landing", std::string(reason) + " " + std::to_string(address));
 }
 
-Program build_with_markers(const BuildCall& call, const Compilation& compilation,
-                           const std::string& options) {
+ProgramRecord build_with_markers(const BuildCall& call, const Compilation& compilation,
+                                 const std::string& options) {
   const Compiler compiler = device_compiler(next, call.context(), call.devices.front());
   const SourceView marked = view_source(compilation, compiler, {"markers"});
   const ProgramSource original = {{compilation}, marked.info.variable_bytes};
   const std::size_t line_end = marked.index.find('\n');
   const std::string index = marked.index.substr(line_end + 1);
-  const shadow::Program& loaded = shadow::load_program(index);
+  const shadow::LoadedProgram& loaded = shadow::load_program(index);
   shadow::start_shadow(loaded, announce_landing);
   const std::string description = loaded.description() + "\n" + marked.index.substr(0, line_end);
   const std::string conditions = tell("program", shadow::describe_state() + "\n" + description);
@@ -122,7 +122,7 @@ Program build_with_markers(const BuildCall& call, const Compilation& compilation
   }
 }
 
-Program build_copy(const BuildCall& call, Compilation compilation) {
+ProgramRecord build_copy(const BuildCall& call, Compilation compilation) {
   // The application has had the warnings from its own build.
   const std::string extra = compilation.options + " -w -cl-kernel-arg-info";
   const std::string options =
@@ -141,7 +141,7 @@ Program build_copy(const BuildCall& call, Compilation compilation) {
 
 void add_copy(const BuildCall& call, const char* options,
               std::map<std::string, std::string> headers = {}) {
-  Program program = programs.find(call.program);
+  ProgramRecord program = programs.find(call.program);
   program.copy = nullptr;
   programs.replace(call.program, program);
   if (!can_have_copy(call.program, call.devices))

@@ -122,7 +122,7 @@ std::optional<std::string> find_sought_value(const Search& search, const Element
   return std::nullopt;
 }
 
-void choose_match(Recording& recording, const Search& search, const Finding& finding,
+void choose_match(Recording& recording, const Search& search, const SearchResult& finding,
                   const Matches& matches) {
   auto first = matches.end();
   for (auto match = matches.begin(); match != matches.end(); ++match)
@@ -150,7 +150,7 @@ void choose_match(Recording& recording, const Search& search, const Finding& fin
     recording.reason += fmt::format(" It is the lowest of {} such work-items.", finding.work_items);
 }
 
-void choose_last_write(Recording& recording, const Search& search, const Finding& finding,
+void choose_last_write(Recording& recording, const Search& search, const SearchResult& finding,
                        const Element& element) {
   struct Write {
     std::size_t phase, work_item, event;

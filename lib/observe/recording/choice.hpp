@@ -7,7 +7,7 @@
 namespace cldbg::recording {
 
 // What the search learnt of the whole launch.
-struct Finding {
+struct SearchResult {
   std::uint64_t work_items = 0; // How many match.
   bool is_constant = false;     // None computes a NaN or an infinity; these only take one as it is.
 };
@@ -39,10 +39,10 @@ std::optional<std::string> find_sought_value(const Search& search, const Element
                                              std::string_view bytes);
 
 // These fill in Recording::chosen_event and Recording::reason. MATCHES are the chosen work-item's.
-void choose_match(Recording& recording, const Search& search, const Finding& finding,
+void choose_match(Recording& recording, const Search& search, const SearchResult& finding,
                   const Matches& matches);
 // Another work-item of the group becomes the chosen one if it writes after a later barrier.
-void choose_last_write(Recording& recording, const Search& search, const Finding& finding,
+void choose_last_write(Recording& recording, const Search& search, const SearchResult& finding,
                        const Element& element);
 // The chosen work-item has the first of FAULTS, but an invalid access in its group may come
 // earlier. The histories are made to end at the fault, which is returned as its place in the list.
