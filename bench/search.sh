@@ -34,4 +34,5 @@ ratio "10,000 launches, searched and alone, without builds" "$(without_builds 10
   "$(without_builds 10000 alone)" '<=' 5
 ratio "10,000 launches and 1,000, searched" "${seconds[10000 launches searched]}" \
   "${seconds[1000 launches searched]}" '<=' 12
+ratio "the same: memory" "${kibibytes[10000 launches searched]}" "${kibibytes[1000 launches searched]}" '<=' 1.25
 finish

@@ -190,7 +190,9 @@ private:
         std::ranges::count(sorted_entries(folder), ".cl",
                            [](auto& file) { return file.extension(); }))
       return;
-    Job job = check_floors(ordinary, settings_.optimised);
+    const auto setup = std::ranges::find_if(
+        settings_.pairs, [&](const PairSetup& it) { return it.pair.name == pair.name; });
+    Job job = check_floors(ordinary, settings_.optimised, setup->settings.board.programs);
     for (const Result& result : job.results)
       if (result.verdict == Verdict::fail)
         say(format_result(job, result));

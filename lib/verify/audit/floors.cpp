@@ -108,11 +108,11 @@ Result check_share(const Pair& pair, const Measurement& measured, std::size_t at
 
 } // namespace
 
-Job check_floors(const Pair& pair, bool is_optimised) {
+Job check_floors(const Pair& pair, bool is_optimised, std::vector<std::string> board) {
+  board.push_back(pair.versions.runtime);
   Job job{"kernels/ordinary", std::string(audit_capability)};
   const auto* measured = std::ranges::find_if(measurements, [&](const Measurement& one) {
-    return one.is_optimised == is_optimised &&
-           known::VersionCondition(one.versions).holds({pair.versions.runtime});
+    return one.is_optimised == is_optimised && known::VersionCondition(one.versions).holds(board);
   });
   for (std::size_t at = 0; at < shares.size(); ++at)
     job.results.push_back(measured != std::end(measurements)

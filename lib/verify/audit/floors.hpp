@@ -7,6 +7,7 @@
 namespace cldbg::audit {
 
 // PAIR holds the audits of all the ordinary kernels. The job has a check for each share.
-Job check_floors(const Pair& pair, bool is_optimised);
+// BOARD is its Board::programs, which may name another machine than this one.
+Job check_floors(const Pair& pair, bool is_optimised, std::vector<std::string> board);
 
 } // namespace cldbg::audit

@@ -146,7 +146,7 @@ Result share_of_values(const std::string& runtime, std::size_t right, bool is_op
   std::vector<Result> results(right, {.details = {{"variable", "x"}, {"truth", "right"}}});
   results.resize(1000, {.details = {{"variable", "x"}, {"lost", "PoCL's passes"}}});
   return check_floors({.versions = {.runtime = runtime}, .jobs = {{.results = results}}},
-                      is_optimised)
+                      is_optimised, {})
       .results[0];
 }
 

@@ -54,7 +54,8 @@ TEST(Debuggers, TheNameTellsTheKindUnlessItIsGiven) {
 
 TEST(Devices, FactsAreReadAsTheyWereWritten) {
   const std::vector<DeviceFacts> devices = {{"0", "A  CPU", "cpu", "Some platform", "pocl", "3.1",
-                                             "15.0.6", "cl_khr_fp64  cl_x", true, true},
+                                             "15.0.6", "/lib/a b.so", "cl_khr_fp64  cl_x", true,
+                                             true},
                                             {"1", "", "gpu", "Another", "unknown", "", "", ""}};
   const ProcessResult listing{.status = 0,
                               .out = "name of the runtime's own\n" +

@@ -16,7 +16,7 @@ def run(command: str) -> None:
     """Gathers the output where it can, as gdb tests the terminal for each piece that it prints."""
     if READS_ONLY.fullmatch(command):
         try:
-            gdb.write(gdb.execute(command, to_string=True))
+            gdb.write(gdb.execute(command, to_string=True) or "")
             return
         except (gdb.error, KeyboardInterrupt, UnicodeError):
             pass  # What it had printed is lost.
