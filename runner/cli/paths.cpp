@@ -9,6 +9,7 @@
 #include "lib/opencl/binary/formats.hpp"
 #include "lib/opencl/dump/saved_program.hpp"
 #include "lib/opencl/launch/data_files.hpp"
+#include "lib/opencl/toolchains/toolchains.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -77,8 +78,9 @@ std::string kernel_input(const std::string& path) {
   };
   if (recording::is_recording(path))
     refuse("a recording", "  cldbg replay {0}\n  cldbg record {0} --print");
-  if (is_capture(path))
-    refuse("a whole capture", "  cldbg run {0}\n  cldbg debug {0} --launch N");
+  if (const auto launches = sorted_entries(fs::path(path) / "launches"); !launches.empty())
+    throw Error(fmt::format("{} is a whole capture; name one of its launches, such as {}", path,
+                            launches[0].string()));
   if (fs::exists(fs::path(path) / "results.json"))
     refuse("a result folder", "  cldbg report {0}\n  cldbg compare {0} NEW");
   if (!fs::is_directory(path) && is_host_program(path))

@@ -2,6 +2,7 @@
 #include "lib/base/process/interrupt.hpp"
 #include "lib/base/process/process.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/base/support/text.hpp"
 #include "lib/observe/check/output.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/observe/layer/saved_capture.hpp"
@@ -127,7 +128,9 @@ int run_command(const Words& all_words) {
   if (options.file.empty() && program.empty())
     throw parser.misuse("name a kernel file");
   if (!program.empty() && !is_checked)
-    throw parser.misuse("a program needs --check");
+    throw parser.misuse("a program needs --check. To repeat its launches, first save them:\n"
+                        "  cldbg capture -o DIR -- " +
+                        shell_join(program));
   if (refuse_binaries && program.empty())
     throw Error("--refuse-binaries needs a program");
   if (skips_uninitialised && !is_checked)

@@ -85,9 +85,10 @@ private:
   // A function that gives a value and can write through no pointer only computes, unless it uses a
   // pipe or a queue. One without a value is called for some effect.
   void require_no_effect() const {
-    const bool writes_nothing = name_.ends_with("_fence") ||
-                                is_one_of(name_, {"prefetch", "__builtin_prefetch",
-                                                  "__builtin_assume", "__builtin_unreachable"});
+    const bool writes_nothing =
+        name_.ends_with("_fence") ||
+        is_one_of(name_, {"prefetch", "__builtin_prefetch", "__builtin_assume", "__builtin_trap",
+                          "__builtin_unreachable"});
     if (name_.find("_pipe") != name_.npos || name_.starts_with("enqueue_") ||
         name_.ends_with("_event") || (layout_of_value(call_).name == "void" && !writes_nothing))
       throw calls_.error_at(span_of(call_).begin, "cannot record what '" + name_ + "' does");
