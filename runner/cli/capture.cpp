@@ -37,16 +37,20 @@ bool summarize(const CaptureLog& log, const fs::path& folder, const CaptureSetti
                const DeviceChoice& choice) {
   const bool is_whole = report_omissions(log, choice);
   std::map<std::string, std::size_t> counts;
-  for (const CaptureLog::Entry& entry : log.entries())
-    ++counts[entry.kind];
+  fs::path last_launch;
+  for (const auto& [kind, subject, detail] : log.entries()) {
+    ++counts[kind];
+    if (kind == "launch")
+      last_launch = folder / subject;
+  }
   if (counts["loaded"] == 0)
     return is_whole;
   fmt::print(stderr, "cldbg: saved {} program{} and {} launch{} in {}\n", counts["program"],
              counts["program"] == 1 ? "" : "s", counts["launch"], counts["launch"] == 1 ? "" : "es",
              folder.string());
-  if (counts["launch"] > 0)
-    fmt::print(stderr, "cldbg: to repeat the launches: cldbg run {}\n",
-               shell_quote(folder.string()));
+  if (!last_launch.empty())
+    fmt::print(stderr, "cldbg: to repeat them all: cldbg run {}; or the last: cldbg run {}\n",
+               shell_quote(folder.string()), shell_quote(last_launch.string()));
   else if (counts["missed"] == 0 && (!settings.kernels.empty() || settings.skip > 0))
     fmt::print(stderr, "cldbg: no launch was left by --kernel and --skip\n");
   return is_whole;

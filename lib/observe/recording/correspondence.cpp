@@ -18,7 +18,7 @@ namespace {
 std::vector<std::size_t> file_keys(const Program& program) {
   std::vector<std::size_t> keys;
   for (Id file = 0; file < program.files.size(); ++file) {
-    const std::string& text = program.files[file].text;
+    const std::string text(before_provenance(program.files[file].text));
     keys.push_back(std::hash<std::string>()(text.empty() ? file_name(program, file) : text));
   }
   return keys;
