@@ -167,10 +167,11 @@ TEST(KnownCauses, EachOfItsOwnIsExplainedAndHasAReproducer) {
     EXPECT_FALSE(cause.kind.empty() || cause.scope().empty() || cause.explanation.empty())
         << cause.id;
     // A step without an answer may follow, to clear up.
-    const auto last =
-        std::find_if(cause.attempts.rbegin(), cause.attempts.rend(),
-                     [](const Attempt& attempt) { return attempt.wrong.has_value(); });
-    ASSERT_NE(last, cause.attempts.rend()) << cause.id;
+    const auto& attempts = cause.attempts.empty() ? cause.c_attempts : cause.attempts;
+    const auto last = std::find_if(attempts.rbegin(), attempts.rend(), [](const Attempt& attempt) {
+      return attempt.wrong.has_value();
+    });
+    ASSERT_NE(last, attempts.rend()) << cause.id;
     EXPECT_FALSE(last->right.empty()) << cause.id;
   }
   for (const Entry& entry : own.entries)
