@@ -200,7 +200,7 @@ private:
   const BuildRequest& request_;
   std::vector<Launch> launches_;
   BuildSettings settings_;
-  BuiltProgram program_;
+  DeviceProgram program_;
   std::vector<Step> steps_;
   BuildFacts facts_;
 };

@@ -84,14 +84,14 @@ public:
 
 private:
   // The launches of one program have the same text before their launch lines.
-  const BuiltProgram& program_for(const Launch& launch) {
+  const DeviceProgram& program_for(const Launch& launch) {
     const std::string text = workload_.saved
                                  ? read_bytes(workload_.file.path, max_source_bytes)
                                  : std::string(before_provenance(workload_.file.source));
     for (const Built& built : programs_)
       if (built.settings == launch.build && built.text == text && built.can_be_shared)
         return built.program;
-    const BuiltProgram program = workload_.make_program(launch.build, {.debug = options_.debug});
+    const DeviceProgram program = workload_.make_program(launch.build, {.debug = options_.debug});
     // Each launch must find the variables at program scope as they first were. Only a later
     // version of the language has any.
     const bool has_variables = program.options.find("-cl-std") != std::string::npos &&
@@ -131,7 +131,7 @@ private:
   struct Built {
     std::string text;
     BuildSettings settings;
-    BuiltProgram program;
+    DeviceProgram program;
     bool can_be_shared;
   };
 

@@ -77,7 +77,7 @@ checks::RunOutcome run_with_checks(const Device& device, const BoundLaunch& laun
   return run_checked(state, run, allowed);
 }
 
-Checking::EmittedChecks& Checking::emitted_for(const Step& step, const BuiltProgram& program,
+Checking::EmittedChecks& Checking::emitted_for(const Step& step, const DeviceProgram& program,
                                                const BoundLaunch& launch) {
   if (!program.view)
     throw Error("--check needs the kernel's source");
@@ -95,7 +95,7 @@ Checking::EmittedChecks& Checking::emitted_for(const Step& step, const BuiltProg
 }
 
 void Checking::run(const RunOptions& options, Step& step, std::size_t number,
-                   const BuiltProgram& program, KeptMemory& kept) {
+                   const DeviceProgram& program, KeptMemory& kept) {
   const Device& device = workload_.device;
   const checks::Allowances allowed(step.launch.allowed);
   // They may have been computed by another device, which rounds otherwise.

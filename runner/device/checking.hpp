@@ -29,7 +29,7 @@ public:
       : workload_(workload), given_(given), journal_(journal), settings_(std::move(settings)) {}
 
   // In the place of run_step. STEP's kernel is from PROGRAM, and NUMBER counts the steps from 0.
-  void run(const RunOptions& options, Step& step, std::size_t number, const BuiltProgram& program,
+  void run(const RunOptions& options, Step& step, std::size_t number, const DeviceProgram& program,
            KeptMemory& kept);
 
 private:
@@ -39,7 +39,7 @@ private:
     std::map<std::string, Shared<cl_program>> builds; // By their definitions.
   };
 
-  EmittedChecks& emitted_for(const Step& step, const BuiltProgram& program,
+  EmittedChecks& emitted_for(const Step& step, const DeviceProgram& program,
                              const BoundLaunch& launch);
 
   const Workload& workload_;

@@ -13,7 +13,7 @@ namespace {
 
 using Kind = SourceType::Kind;
 
-std::string choose_kernel(const BuiltProgram& program, const std::string& wanted) {
+std::string choose_kernel(const DeviceProgram& program, const std::string& wanted) {
   const std::string list =
       query_text(clGetProgramInfo, program.handle.get(), CL_PROGRAM_KERNEL_NAMES);
   if (list.empty())
@@ -88,7 +88,7 @@ bool is_resolved(const SourceParameter& parameter) {
 }
 
 // A type that stays unknown is an error only for a value that needs it.
-void resolve_from_source(const BuiltProgram& program, Kernel& kernel) {
+void resolve_from_source(const DeviceProgram& program, Kernel& kernel) {
   SourceInfo source;
   try {
     source = program.inspect();
@@ -108,7 +108,7 @@ void resolve_from_source(const BuiltProgram& program, Kernel& kernel) {
 
 } // namespace
 
-Kernel create_kernel(const Device& device, const BuiltProgram& program, std::string name) {
+Kernel create_kernel(const Device& device, const DeviceProgram& program, std::string name) {
   name = choose_kernel(program, name);
   cl_int code = CL_SUCCESS;
   cl_kernel handle = clCreateKernel(program.handle.get(), name.c_str(), &code);

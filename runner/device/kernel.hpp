@@ -15,6 +15,6 @@ struct Kernel {
 };
 
 // The kernel NAME; if that is empty, testkernel or the only one. Throws Error.
-Kernel create_kernel(const Device& device, const BuiltProgram& program, std::string name);
+Kernel create_kernel(const Device& device, const DeviceProgram& program, std::string name);
 
 } // namespace cldbg

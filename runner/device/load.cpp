@@ -31,9 +31,9 @@ cl_program create_with_spirv(const Device& device, const std::string& bytes, cl_
   return create(device.context.get(), bytes.data(), bytes.size(), code);
 }
 
-BuiltProgram compile_spirv(const Device& device, const SavedProgram& saved,
-                           const SavedProgram::Binary& binary, const BuildSettings& settings,
-                           const BuildMode& mode) {
+DeviceProgram compile_spirv(const Device& device, const SavedProgram& saved,
+                            const SavedProgram::Binary& binary, const BuildSettings& settings,
+                            const BuildMode& mode) {
   const std::string file = binary.file;
   const SpirvModule module = read_spirv(binary.bytes);
   if (module.kernels.empty())
@@ -45,7 +45,7 @@ BuiltProgram compile_spirv(const Device& device, const SavedProgram& saved,
                             "--runtime",
                             file, describe_device(device.name)));
 
-  BuiltProgram program{.options = "-cl-kernel-arg-info", .inspection_decides = true};
+  DeviceProgram program{.options = "-cl-kernel-arg-info", .inspection_decides = true};
   if (mode.debug_info && !mode.debug)
     program.options += std::string(" ") + device.profile->debug_options;
   program.options =
@@ -70,8 +70,8 @@ BuiltProgram compile_spirv(const Device& device, const SavedProgram& saved,
   return program;
 }
 
-BuiltProgram load_binary(const Device& device, const SavedProgram& saved,
-                         const SavedProgram::Binary& binary, const BuildSettings& settings) {
+DeviceProgram load_binary(const Device& device, const SavedProgram& saved,
+                          const SavedProgram::Binary& binary, const BuildSettings& settings) {
   const auto& [file, bytes, format] = binary;
   const auto* start = reinterpret_cast<const unsigned char*>(bytes.data());
   const std::size_t size = bytes.size();
@@ -80,7 +80,7 @@ BuiltProgram load_binary(const Device& device, const SavedProgram& saved,
       clCreateProgramWithBinary(device.context.get(), 1, &device.id, &size, &start, nullptr, &code);
 
   // Newer PoCL hides the arguments that a binary records unless this is given again.
-  BuiltProgram program{.options = "-cl-kernel-arg-info " + settings.options};
+  DeviceProgram program{.options = "-cl-kernel-arg-info " + settings.options};
   program.inspect = [&saved] { return SourceInfo{.functions = saved.dump().signatures}; };
   // Only SPIR-V gives signatures without a source.
   program.inspection_decides = saved.dump().source.empty() && !saved.dump().signatures.empty();
@@ -101,8 +101,8 @@ BuiltProgram load_binary(const Device& device, const SavedProgram& saved,
 
 } // namespace
 
-BuiltProgram load_program(const Device& device, const SavedProgram& saved,
-                          const BuildSettings& settings, const BuildMode& mode) {
+DeviceProgram load_program(const Device& device, const SavedProgram& saved,
+                           const BuildSettings& settings, const BuildMode& mode) {
   if (!settings.defines.empty() || !settings.include_folders.empty())
     throw Error("-D and -I need source, and a binary is already compiled");
   const SavedProgram::Binary binary = saved.binary_for(device.name);

@@ -6,7 +6,7 @@
 namespace cldbg {
 
 // build_program for a binary. Throws Error if it is damaged or is not for this device.
-BuiltProgram load_program(const Device& device, const SavedProgram& saved,
-                          const BuildSettings& settings, const BuildMode& mode);
+DeviceProgram load_program(const Device& device, const SavedProgram& saved,
+                           const BuildSettings& settings, const BuildMode& mode);
 
 } // namespace cldbg

@@ -122,8 +122,8 @@ const _cl_icd_dispatch& own_calls_of(cl_device_id device) {
   return **reinterpret_cast<const _cl_icd_dispatch* const*>(device);
 }
 
-BuiltProgram build_program(const Device& device, const KernelFile& file,
-                           const BuildSettings& settings, const BuildMode& mode) {
+DeviceProgram build_program(const Device& device, const KernelFile& file,
+                            const BuildSettings& settings, const BuildMode& mode) {
   const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
   CompilerInput input;
   input.source = path;
@@ -141,7 +141,7 @@ BuiltProgram build_program(const Device& device, const KernelFile& file,
   if (!settings.options.empty())
     input.options += " " + settings.options;
 
-  BuiltProgram program;
+  DeviceProgram program;
   const unsigned flags = CLDBG_BUILD_EXTENSIONS | (mode.debug ? CLDBG_BUILD_DEBUG : 0);
   program.options =
       take_string(cldbg_build_options(device.id, flags, input.options.c_str(), nullptr));
@@ -170,7 +170,7 @@ BuiltProgram build_program(const Device& device, const KernelFile& file,
                       program.log);
 }
 
-Shared<cl_program> build_emitted(const Device& device, const BuiltProgram& original,
+Shared<cl_program> build_emitted(const Device& device, const DeviceProgram& original,
                                  const std::string& text) {
   Shared<cl_program> program = create_program(device, text);
   if (!cldbg_build_program(program.get(), device.id, original.options.c_str(), nullptr, nullptr))

@@ -20,7 +20,7 @@ struct BuildMode {
 };
 
 // A cl_program that has been built for the device, and how to learn more of its source.
-struct BuiltProgram {
+struct DeviceProgram {
   Shared<cl_program> handle;
   std::string options; // As the runtime got them.
   std::string log;     // In the user's file names.
@@ -33,11 +33,11 @@ struct BuiltProgram {
 };
 
 // A fault in the user's source throws DetailedError with exit_failed and the compiler's messages.
-BuiltProgram build_program(const Device& device, const KernelFile& file,
-                           const BuildSettings& settings, const BuildMode& mode);
+DeviceProgram build_program(const Device& device, const KernelFile& file,
+                            const BuildSettings& settings, const BuildMode& mode);
 
 // Builds TEXT, an emitter's view of ORIGINAL, with the same options. Throws Error.
-Shared<cl_program> build_emitted(const Device& device, const BuiltProgram& original,
+Shared<cl_program> build_emitted(const Device& device, const DeviceProgram& original,
                                  const std::string& text);
 
 } // namespace cldbg

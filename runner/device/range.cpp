@@ -72,7 +72,7 @@ const std::size_t* or_null(const Sizes& sizes) {
 }
 
 Sizes reported_group_size(const Device& device, const Range& range) {
-  const BuiltProgram program = {.handle = build_emitted(device, {}, group_reporter)};
+  const DeviceProgram program = {.handle = build_emitted(device, {}, group_reporter)};
   cl_int code = CL_SUCCESS;
   cl_kernel handle = clCreateKernel(program.handle.get(), "report", &code);
   check(code, "clCreateKernel");

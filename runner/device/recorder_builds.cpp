@@ -38,7 +38,7 @@ Shared<cl_program> EmittedProgram::ready(const std::string& definitions) {
   return built_;
 }
 
-LaunchFaults find_faults(const Device& device, const BuiltProgram& program,
+LaunchFaults find_faults(const Device& device, const DeviceProgram& program,
                          const BoundLaunch& launch, const std::vector<std::string>& allowed,
                          const ProgramVariables& variables, Seconds patience) {
   LaunchFaults faults = {

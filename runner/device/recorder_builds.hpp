@@ -36,7 +36,7 @@ struct LaunchFaults {
 };
 
 // It makes no run if ALLOWED has every kind of fault. What the checks refuse is a gap.
-LaunchFaults find_faults(const Device& device, const BuiltProgram& program,
+LaunchFaults find_faults(const Device& device, const DeviceProgram& program,
                          const BoundLaunch& launch, const std::vector<std::string>& allowed,
                          const ProgramVariables& variables, Seconds patience);
 

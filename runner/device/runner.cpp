@@ -60,12 +60,12 @@ private:
     share_out_command_line(options_, steps_);
   }
 
-  const BuiltProgram& program_for(const Launch& launch) {
+  const DeviceProgram& program_for(const Launch& launch) {
     const BuildSettings settings = with_language_version(launch, device_.language);
     for (const auto& [built_with, program] : programs_)
       if (built_with == settings)
         return program;
-    BuiltProgram program = workload_.make_program(settings, {.debug = options_.debug});
+    DeviceProgram program = workload_.make_program(settings, {.debug = options_.debug});
     if (program.log.find("warning") != std::string::npos && !options_.debug)
       fmt::print(stderr, "{}\n", program.log);
     return programs_.emplace_back(settings, std::move(program)).second;
@@ -95,7 +95,7 @@ private:
       step.outcome.failure = expect_build_failure(launch);
       return step;
     }
-    const BuiltProgram& program = program_for(launch);
+    const DeviceProgram& program = program_for(launch);
     if (!launch.only_builds)
       attempt(step, [&] {
         step.kernel = create_kernel(device_, program, launch.kernel);
@@ -160,7 +160,7 @@ private:
   StagedJournal& journal_;
   bool quiet_;
   Checking* checking_;
-  std::list<std::pair<BuildSettings, BuiltProgram>> programs_;
+  std::list<std::pair<BuildSettings, DeviceProgram>> programs_;
   std::vector<Step> steps_;
   KeptMemory kept_;
 };

@@ -16,7 +16,7 @@ std::optional<Failure> run_launches(const Workload& workload, const RunOptions& 
 // A launch whose predecessors have run, with the memory that they left.
 struct ReadyLaunch {
   Step step; // It has a kernel.
-  BuiltProgram program;
+  DeviceProgram program;
   KeptMemory kept;
   std::uint64_t number; // In the program that it was captured from, or else in its file.
 };

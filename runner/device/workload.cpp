@@ -32,7 +32,7 @@ void Workload::read(const std::string& path) {
   file = saved ? saved->kernel_file() : read_kernel_file(path);
 }
 
-BuiltProgram Workload::make_program(const BuildSettings& settings, const BuildMode& mode) const {
+DeviceProgram Workload::make_program(const BuildSettings& settings, const BuildMode& mode) const {
   return saved ? load_program(device, *saved, settings, mode)
                : build_program(device, file, settings, mode);
 }

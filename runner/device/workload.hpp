@@ -33,7 +33,7 @@ public:
   void read(const std::string& path);
 
   // Builds the source, or loads the binary. Throws as build_program and load_program do.
-  BuiltProgram make_program(const BuildSettings& settings, const BuildMode& mode) const;
+  DeviceProgram make_program(const BuildSettings& settings, const BuildMode& mode) const;
 
   std::optional<SavedProgram> saved; // For a binary or a dump.
   KernelFile file;
