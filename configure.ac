@@ -33,11 +33,6 @@ AC_CACHE_CHECK([whether $CXX compiles C++20], [cldbg_cv_cxx20],
     [cldbg_cv_cxx20=yes], [cldbg_cv_cxx20=no])])
 AS_IF([test "$cldbg_cv_cxx20" = no], [CLDBG_MISSING([a C++20 compiler], [g++])])
 
-AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#ifdef __clang__
-#error It has no such parameter.
-#endif]])], [COLLECTOR_FLAGS=--param=ggc-min-heapsize=524288])
-AC_SUBST([COLLECTOR_FLAGS])
-
 CLDBG_MODULE([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
 CLDBG_MODULE([FMT], [fmt], [libfmt-dev])
 # From fmt 12 on, fmt/core.h has fmt::format only on request. Before 11, fmt/format.h is much slower.

@@ -9,9 +9,6 @@ busy_folders = lib/opencl/clc lib/verify/crosscheck lib/opencl/launch lib/observ
 busy_objects = $(busy_folders:%=unity/libcldbg_a/%.$(OBJEXT))
 $(busy_objects): private optimisation = -O1
 
-# g++ spends a tenth of its time on collecting garbage, unless it may first use half a gigabyte.
-AM_CXXFLAGS += $(COLLECTOR_FLAGS)
-
 # g++ takes the optimisation from a precompiled header, whatever its command line says.
 precompiled_header = -include unity/precompiled.hpp
 $(busy_objects): private precompiled_header =
