@@ -3,6 +3,7 @@
 #include "lib/base/process/descriptor.hpp"
 #include "lib/observe/recording/check.hpp"
 #include "lib/observe/recording/file.hpp"
+#include "lib/observe/recording/outputs.hpp"
 #include "lib/observe/recording/sought_element.hpp"
 #include "lib/opencl/source/build_options.hpp"
 #include "runner/device/query.hpp"
@@ -105,9 +106,6 @@ public:
     const SilencedOutput silence;
     // Groups that run in turns have an order, so it is known what the earlier ones have changed.
     runs_in_turns_ = group_count() > 1 && variables_.empty() && !may_wait_for_groups(plan_);
-    if (group_count() > 1 && !runs_in_turns_)
-      recording_.warnings.emplace_back("the groups ran all at once, so between this group's own "
-                                       "accesses another may have changed __global memory");
     if (search_.has_condition())
       allow_any_number();
     if (search_.kind == Search::Kind::fault)
@@ -120,6 +118,7 @@ public:
 
 private:
   std::size_t group_count() const { return count_groups(range_); }
+  bool runs_all_at_once() const { return group_count() > 1 && !runs_in_turns_; }
 
   std::optional<recording::SoughtMemory> sought_memory(std::size_t parameter) const {
     const Memory* memory = binding_.memory[parameter].get();
@@ -184,6 +183,8 @@ private:
   RecorderBuild build(std::string macros) const {
     if (runs_in_turns_)
       macros += "#define __cldbg_some_groups\n";
+    if (runs_all_at_once())
+      macros += "#define __cldbg_all_groups\n";
     journal_.enter("launch", signature_.name + ", with the recorder,");
     return {device_, launch_, {device_, build_options_, text_, variables_}, macros, plan_, faults_};
   }
@@ -247,7 +248,7 @@ private:
                         const std::vector<Words>& capacities,
                         const recording::LogGap& gap = {}) const {
     const recording::LogBuffer buffer(recording_.group_origin, recording_.group_size, capacities,
-                                      gap);
+                                      gap, runs_all_at_once() ? memory_->buffer_sizes() : Sizes());
     GroupLog log;
     logged.run(
         buffer.bytes(),
@@ -331,6 +332,10 @@ private:
     memory_->keep_contents(recording_, room);
     if (!is_spoilt() || group_count() > 1)
       memory_->note_other_groups(recording_, !skips_later_groups());
+    for (std::size_t at = 0; at < log.changed_by_others.size(); ++at)
+      if (const auto buffer = memory_of.find(plan_.parameters.at(at).region);
+          buffer != memory_of.end())
+        note_changes(recording_.program.regions[buffer->second], log.changed_by_others[at]);
     if (recording_.has_checks)
       end_with_first_stop(recording_);
     else

@@ -56,6 +56,13 @@ std::string WatchedMemory::remark_on_inputs(const Search& search) const {
   return "";
 }
 
+Sizes WatchedMemory::buffer_sizes() const {
+  Sizes sizes;
+  for (const auto& memory : launch_.binding.memory)
+    sizes.push_back(memory && !memory->is_image() ? memory->bytes() : 0);
+  return sizes;
+}
+
 std::map<Id, Id>
 WatchedMemory::add_regions(recording::Program& program,
                            const std::vector<recording::KernelParameter>& planned) {

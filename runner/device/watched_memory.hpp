@@ -20,6 +20,8 @@ public:
   // "; in[3] holds one before the launch" for a NaN or an infinity that is sought, or nothing.
   std::string remark_on_inputs(const recording::Search& search) const;
 
+  // For each parameter, the size of its buffer, or 0.
+  Sizes buffer_sizes() const;
   // Returns the region behind each pointer parameter.
   std::map<recording::Id, recording::Id>
   add_regions(recording::Program& program, const std::vector<recording::KernelParameter>& planned);

@@ -28,7 +28,7 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/search_checks.hpp lib/observe/instrument/write_checks.cpp \
 	lib/observe/instrument/small_branches.cpp lib/observe/instrument/small_branches.hpp \
 	lib/observe/instrument/syntax.cpp lib/observe/instrument/syntax.hpp
-nobase_dist_pkgdata_DATA += lib/observe/instrument/guarded.cl \
+nobase_dist_pkgdata_DATA += lib/observe/instrument/guarded.cl lib/observe/instrument/other_groups.cl \
 	lib/observe/instrument/recorder.cl lib/observe/instrument/unlogged.cl
 inspect_tests_SOURCES += testsuite/self/unit/recorder_test.cpp
 

@@ -18,9 +18,9 @@ std::string opaque_log() {
                      "__constant __cldbg_log_t __cldbg_log = 0;\n"
                      "void __cldbg_unchecked(void);\n"
                      "#define __cldbg_begin_log(...)\n";
-  for (const char* name :
-       {"end", "mark", "value", "match", "wrote", "wrote_generic", "bytes", "bytes_global",
-        "bytes_constant", "bytes_local", "copy_global", "copy_local"})
+  for (const char* name : {"end", "mark", "value", "match", "wrote", "wrote_generic", "watch",
+                           "changes", "changes_generic", "bytes", "bytes_global", "bytes_constant",
+                           "bytes_local", "copy_global", "copy_local"})
     text += fmt::format("#define __cldbg_{}(...) __cldbg_unchecked()\n", name);
   return text;
 }

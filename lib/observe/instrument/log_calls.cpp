@@ -60,11 +60,36 @@ std::string LogCalls::mark(Id id) {
   return is_due + " = 1";
 }
 
+std::string LogCalls::for_buffer_write(const char* function, const Point& point,
+                                       const std::string& where, std::size_t size) const {
+  const bool is_write = point.kind == Point::Kind::write || point.kind == Point::Kind::update ||
+                        point.kind == Point::Kind::atomic;
+  if (!is_write || point.region != recording::none || point.space == AddressSpace::local)
+    return "";
+  const auto call = [&](const std::string& start, std::size_t bytes) {
+    return fmt::format("__cldbg_{}{}(__cldbg_log, {}, {}), ", function,
+                       point.space == AddressSpace::global ? "" : "_generic", start, bytes);
+  };
+  const std::size_t value_size = plan.program.types[point.type].size;
+  if (point.lanes.empty())
+    return call(where, point.kind == Point::Kind::atomic ? value_size : size);
+  std::string text;
+  for (const Id lane : point.lanes)
+    if (lane != recording::none)
+      text += call(fmt::format("{} + {}", where, lane * value_size), value_size);
+  return text;
+}
+
+std::string LogCalls::before_entry(const Point& point, const std::string& where,
+                                   std::size_t size) const {
+  return for_buffer_write("changes", point, where, size) + checks->before_entry(point, where, size);
+}
+
 std::string LogCalls::value(Id id, const std::string& where, const std::string& bits) {
   point(id).form = Point::Form::value;
   const Id type = point(id).type;
-  const std::string before = checks->before_entry(
-      point(id), where, type == recording::none ? 0 : plan.program.types[type].size);
+  const std::string before =
+      before_entry(point(id), where, type == recording::none ? 0 : plan.program.types[type].size);
   if (!is_deferring_)
     return before + fmt::format("__cldbg_value(__cldbg_log, {}, {}, {})", id, where, bits);
   const std::string is_due = cleared_temporary("int"), kept = cleared_temporary("ulong");
@@ -76,7 +101,7 @@ std::string LogCalls::value(Id id, const std::string& where, const std::string& 
 std::string LogCalls::bytes(Id id, const std::string& where, AddressSpace space,
                             const std::string& from, std::size_t size, const std::string& log) {
   point(id).form = Point::Form::bytes;
-  return checks->before_entry(point(id), where, size) +
+  return before_entry(point(id), where, size) +
          fmt::format("{}({}, {}, {}, {}, {})", bytes_function(space), log, id, where, from, size);
 }
 
@@ -133,8 +158,9 @@ std::string LogCalls::definitions() const {
     text += fmt::format("__cldbg_define_bytes({}, {})\n", function_name("bytes", space),
                         qualifier_of(space));
   for (const AddressSpace space : copy_spaces_)
-    text += fmt::format("__cldbg_define_copy({}, {}, {})\n", function_name("copy", space),
-                        qualifier_of(space), function_name("bytes", space));
+    text += fmt::format("__cldbg_define_copy({}, {}, {}, {:d})\n", function_name("copy", space),
+                        qualifier_of(space), function_name("bytes", space),
+                        space == AddressSpace::local);
   return text;
 }
 

@@ -15,6 +15,11 @@ using recording::Point;
 // The word for the space in a type; none for private memory, which may be generic.
 std::string qualifier_of(AddressSpace space);
 
+inline recording::Extent extent_of(CXCursor expression) {
+  const Span span = span_of(expression);
+  return {span.begin, span.end};
+}
+
 class SearchChecks;
 
 class LogCalls {
@@ -39,6 +44,10 @@ public:
   // For a search: a new point of this KIND, which counts if HOLDS gives 1. CONDITION is as in
   // Point.
   std::string match(Point::Kind kind, const std::string& holds, Id condition = none);
+  // If the point writes to a buffer: a call of __cldbg_FUNCTION for each stretch of the bytes, with
+  // a comma after it.
+  std::string for_buffer_write(const char* function, const Point& point, const std::string& where,
+                               std::size_t size) const;
   // The name of recorder.cl's function for an async copy from this space.
   std::string copy_function(AddressSpace space);
   // Those of its functions that there are for each space, as far as they are used.
@@ -61,8 +70,10 @@ public:
   recording::LogPlan plan;
   Indexer indexer;                // Of the plan's program.
   SearchChecks* checks = nullptr; // It may put text before each value and bytes.
+  bool logs_reads = false;        // To follow what is made of an invalid read (spoilt_values.hpp).
 
 private:
+  std::string before_entry(const Point& point, const std::string& where, std::size_t size) const;
   std::string bytes_function(AddressSpace space);
   std::string cleared_temporary(const std::string& type);
 

@@ -54,6 +54,8 @@ public:
       return follow(calls_.value(calls_.add_point({.kind = Point::Kind::sub_group_barrier}),
                                  "get_sub_group_id()", "0"));
     const std::string_view operation = atomic_operation(name_);
+    if (calls_.logs_reads && (operation == "load" || name_.starts_with("vload")))
+      return record_load();
     if (operation == "load" ||
         is_one_of(name_, {"printf", "to_global", "to_local", "to_private", "get_fence"}))
       return;
@@ -107,7 +109,8 @@ private:
   Id add_point(Point::Kind kind, std::size_t argument) {
     return calls_.add_point({.kind = kind,
                              .space = target_space(argument),
-                             .type = calls_.add_type(target_type(argument))});
+                             .type = calls_.add_type(target_type(argument)),
+                             .operands = {extent_of(call_)}});
   }
 
   std::string capture(std::size_t argument) {
@@ -130,22 +133,41 @@ private:
     for (std::size_t at = 1; at < std::min<std::size_t>(dimensions, 3); ++at)
       where += fmt::format(" | (ulong){}.s{} << {}", place, at,
                            shift += recording::coordinate_bits[at - 1]);
-    const Id point =
-        calls_.add_point({.kind = Point::Kind::pixel, .region = calls_.region_of(image->root)});
+    const Id point = calls_.add_point({.kind = Point::Kind::pixel,
+                                       .region = calls_.region_of(image->root),
+                                       .operands = {extent_of(call_)}});
     follow(calls_.object(point, where, layout_of_value(arguments_.back()),
                          capture(arguments_.size() - 1)));
   }
 
-  void record_vector_store() {
+  std::size_t lanes_in_name() const {
     std::size_t count = 1;
     if (const std::size_t digit = name_.find_first_of("123456789"); digit != name_.npos)
       std::from_chars(&name_[digit], name_.data() + name_.size(), count);
-    const std::size_t stride = count == 3 && name_.starts_with("vstorea") ? 4 : count;
-    const std::string index = capture(1);
-    const std::string start =
-        fmt::format("({} + {} * {})", edits_.capture_pointer(arguments_.at(2)), index, stride);
+    return count;
+  }
+
+  // Of a vload or a vstore, whose last two arguments are an index and a pointer.
+  std::string first_lane() {
+    const std::size_t count = lanes_in_name();
+    const std::size_t stride = count == 3 && name_.find("a_half") != name_.npos ? 4 : count;
+    const std::string index = capture(arguments_.size() - 2);
+    return fmt::format("({} + {} * {})", edits_.capture_pointer(arguments_.back()), index, stride);
+  }
+
+  void record_vector_store() {
+    const std::string start = first_lane();
     follow(calls_.bytes(add_point(Point::Kind::write, 2), "(ulong)" + start, target_space(2), start,
-                        count * target_type(2).size));
+                        lanes_in_name() * target_type(2).size));
+  }
+
+  void record_load() {
+    const bool is_vector = name_.starts_with("vload");
+    const std::string start = is_vector ? first_lane() : edits_.capture_pointer(arguments_.at(0));
+    const Id point = add_point(Point::Kind::read, is_vector ? 1 : 0);
+    for (Id lane = 0; lane < lanes_in_name(); ++lane)
+      calls_.point(point).lanes.push_back(lane);
+    follow(calls_.value(point, "(ulong)" + start, "0"));
   }
 
   void record_async_copy() {
@@ -180,7 +202,7 @@ private:
     const std::string success = log_atomic(Point::Kind::atomic, target, both);
     const std::string failure = log_atomic(Point::Kind::failed_exchange, target, both);
     const std::string update = calls_.bytes(add_point(Point::Kind::write, 1), "(ulong)" + expected,
-                                            target_space(1), expected, type.size);
+                                            AddressSpace::private_memory, "&" + both, type.size);
     edits_.wrap(
         call_,
         {"(" + succeeds + " = ",

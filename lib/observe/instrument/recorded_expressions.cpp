@@ -3,8 +3,10 @@
 #include "lib/observe/instrument/assembler.hpp"
 #include "lib/observe/instrument/recorded_builtins.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
 
 #include <fmt/core.h>
+#include <memory>
 
 namespace cldbg::instrument {
 namespace {
@@ -18,6 +20,19 @@ bool is_builtin(const SourceType& type) {
 
 bool is_record(const SourceType& type) {
   return type.kind == SourceType::Kind::structure || type.kind == SourceType::Kind::union_type;
+}
+
+bool has_recorded_value(const SourceType& type) {
+  return is_builtin(type) || is_record(type) || type.kind == SourceType::Kind::pointer;
+}
+
+bool has_constant_value(CXCursor variable) {
+  const CXType type = clang_getCursorType(variable);
+  if (space_of(type) == AddressSpace::constant || !is_users(variable))
+    return true;
+  const std::unique_ptr<void, void (*)(CXEvalResult)> value(clang_Cursor_Evaluate(variable),
+                                                            clang_EvalResult_dispose);
+  return value && clang_isConstQualifiedType(clang_getCanonicalType(type));
 }
 
 // Without its members, subscripts and selectors.
@@ -54,6 +69,8 @@ void RecordedExpressions::record(const Expression& expression) {
         variable && is_users(variable->root))
       calls_.region_of(variable->root); // So that a variable of the program's scope is used.
   }
+  if (calls_.logs_reads && is_loaded(expression))
+    record_read(cursor);
   if (addressed_literals_.contains(cursor))
     record_literal(cursor);
 }
@@ -83,20 +100,30 @@ bool RecordedExpressions::gives_address(const Expression& expression) const {
                    operator_of(calls_.unit, user->cursor) != "&");
 }
 
+// Clang converts an lvalue whose value is needed, and no other but an array.
+bool RecordedExpressions::is_loaded(const Expression& expression) const {
+  const Expression* user = expression.parent;
+  while (user && user->cursor.kind == CXCursor_ParenExpr)
+    user = user->parent;
+  return user && is_transparent(user->cursor) && !is_transparent(expression.cursor) &&
+         !is_array(expression.cursor);
+}
+
 Id RecordedExpressions::add_point(Point::Kind kind, const Location& location,
-                                  const SourceType& type) {
+                                  const SourceType& type, CXCursor expression) {
   const bool has_lanes = !location.lanes.empty() && type.kind == SourceType::Kind::vector;
   return calls_.add_point({.kind = kind,
                            .region = location.region,
                            .space = location.space,
                            .type = calls_.add_type(has_lanes ? type.parts[0] : type),
-                           .lanes = location.lanes});
+                           .lanes = location.lanes,
+                           .operands = {extent_of(expression)}});
 }
 
 // An event or an image has no recorded value, and nothing can read a literal that has no pointer.
 bool RecordedExpressions::is_recorded(const std::optional<Lvalue>& lvalue, const SourceType& type,
                                       CXCursor written) const {
-  if (!is_builtin(type) && !is_record(type) && type.kind != SourceType::Kind::pointer)
+  if (!has_recorded_value(type))
     return false;
   if (!lvalue && whole_of(calls_.unit, written).kind != CXCursor_CompoundLiteralExpr)
     throw calls_.error_at(span_of(written).begin, "cannot tell what this writes to");
@@ -111,7 +138,8 @@ std::string RecordedExpressions::record_assembler(CXCursor statement) {
     if (!is_written || !is_recorded(lvalue, type, cursor))
       continue;
     const Location location = edits_.locate(*lvalue, type);
-    const Id point = add_point(is_read ? Point::Kind::update : Point::Kind::write, location, type);
+    const Id point =
+        add_point(is_read ? Point::Kind::update : Point::Kind::write, location, type, statement);
     if (!is_builtin(type)) {
       statements +=
           " " + calls_.object(point, location.where, type, location.text, location.space) + ";";
@@ -133,8 +161,8 @@ void RecordedExpressions::record_write(const Expression& expression, std::string
   if (!is_recorded(lvalue, type, operands[0]))
     return;
   const Location location = edits_.locate(*lvalue, type);
-  const Id point =
-      add_point(operation == "=" ? Point::Kind::write : Point::Kind::update, location, type);
+  const Id point = add_point(operation == "=" ? Point::Kind::write : Point::Kind::update, location,
+                             type, expression.cursor);
   if (operation == "=")
     track_copy(operands.at(1), {point});
 
@@ -192,7 +220,8 @@ void RecordedExpressions::record_literal(CXCursor literal) {
   const Id write = calls_.add_point({.kind = Point::Kind::write,
                                      .region = id,
                                      .type = region.type,
-                                     .members = recording::UnionMembers::unknown});
+                                     .members = recording::UnionMembers::unknown,
+                                     .operands = {extent_of(literal)}});
   edits_.wrap(literal, {"(*(" + start + " = (void*)&",
                         fmt::format(", {}, {}, (__typeof__({})*){}))",
                                     calls_.value(address, "(ulong)" + start, "0"),
@@ -205,8 +234,10 @@ void RecordedExpressions::record_call(CXCursor call, Id site) {
   if (const auto receiver = result_receivers_.extract(call))
     calls_.point(point).receiver = receiver.mapped();
   const std::vector<CXCursor> operands = operands_of(call);
-  for (std::uint32_t argument = 0; argument + 1 < operands.size(); ++argument)
+  for (std::uint32_t argument = 0; argument + 1 < operands.size(); ++argument) {
+    calls_.point(point).operands.push_back(extent_of(operands[argument + 1]));
     track_copy(operands[argument + 1], {point, argument});
+  }
   edits_.wrap(call, {"",
                      fmt::format("{}{}__cldbg_log, {}", operands.size() > 1 ? ", " : "",
                                  is_kernel(own_callee(call).value()) ? "(ulong)" : "", point),
@@ -215,7 +246,7 @@ void RecordedExpressions::record_call(CXCursor call, Id site) {
 
 bool RecordedExpressions::may_be_unwritten(const Lvalue& lvalue, const SourceType& type) {
   const bool is_pointer = type.kind == SourceType::Kind::pointer;
-  if (!is_builtin(type) && !is_record(type) && !is_pointer)
+  if (!has_recorded_value(type))
     return false;
   const bool is_variable = lvalue.starts_at_variable();
   const AddressSpace space = is_variable
@@ -248,12 +279,23 @@ void RecordedExpressions::track_copy(CXCursor expression, const recording::Recei
   if (own_callee(source))
     result_receivers_[source] = receiver;
   const auto lvalue = read_lvalue(calls_.unit, source);
-  if (!lvalue || !may_be_unwritten(*lvalue, type))
-    return;
+  if (lvalue && may_be_unwritten(*lvalue, type))
+    calls_.point(log_place(Point::Kind::copy, source, *lvalue)).receiver = receiver;
+}
 
-  const Location location = edits_.locate(*lvalue, type);
-  const Id point = add_point(Point::Kind::copy, location, type);
-  calls_.point(point).receiver = receiver;
+// A constant is left as it is, as it may give another constant or an array's size.
+void RecordedExpressions::record_read(CXCursor source) {
+  const auto lvalue = read_lvalue(calls_.unit, source);
+  if (lvalue && has_recorded_value(layout_of_value(source)) &&
+      !(lvalue->starts_at_variable() && has_constant_value(lvalue->root)))
+    log_place(Point::Kind::read, source, *lvalue);
+}
+
+// Logs where the value of SOURCE is taken from.
+Id RecordedExpressions::log_place(Point::Kind kind, CXCursor source, const Lvalue& lvalue) {
+  const SourceType type = layout_of_value(source);
+  const Location location = edits_.locate(lvalue, type);
+  const Id point = add_point(kind, location, type, source);
   const std::string log = calls_.value(point, location.where, "0");
   if (!location.has_captures)
     edits_.wrap(source, {"(" + log + ", ", ")"});
@@ -261,6 +303,7 @@ void RecordedExpressions::track_copy(CXCursor expression, const recording::Recei
     edits_.follow(source, type.name, log);
   else
     edits_.wrap(source, {"((void)&", ", " + log + ", " + location.text + ")"});
+  return point;
 }
 
 } // namespace cldbg::instrument

@@ -25,7 +25,12 @@ private:
   bool is_recorded(const std::optional<Lvalue>& lvalue, const SourceType& type,
                    CXCursor written) const;
   bool may_be_unwritten(const Lvalue& lvalue, const SourceType& type);
-  Id add_point(Point::Kind kind, const Location& location, const SourceType& type);
+  bool is_loaded(const Expression& expression) const;
+  // EXPRESSION is the one that gives the value.
+  Id add_point(Point::Kind kind, const Location& location, const SourceType& type,
+               CXCursor expression);
+  Id log_place(Point::Kind kind, CXCursor source, const Lvalue& lvalue);
+  void record_read(CXCursor source);
   void record_write(const Expression& expression, std::string_view operation);
   void record_address(CXCursor expression, CXCursor object);
   void record_literal(CXCursor literal);

@@ -1,5 +1,6 @@
 /* Put before each program that is recorded. lib/observe/recording/log_buffer.cpp lays out the buffer, and
-   log_plan.hpp describes the entries. A work-item outside the recorded group has no log. */
+   log_plan.hpp describes the entries. A work-item outside the recorded group has no log, or the
+   one that other_groups.cl describes. */
 
 #ifdef __cldbg_some_groups
 #define __cldbg_skip_other_groups(buffer) \
@@ -17,7 +18,7 @@ typedef struct {
   ulong used, needed, capacity, entries_left_out, is_first, is_stopped, is_faulty;
   ulong gap_begin, gap_end, gap_at, entries_in_gap;
   ulong sought, sought_size; /* The addresses whose writer is wanted. */
-  ulong found_at[2];
+  ulong found_at[2], watched_count;
 } __cldbg_log_part;
 typedef __global __cldbg_log_part* __cldbg_log_t;
 
@@ -44,7 +45,11 @@ __cldbg_function __cldbg_log_t __cldbg_open(__global ulong* buffer, ulong base, 
   __global ulong *pointer_bits = buffer + 10, *starts = buffer + 13;
   x -= origin[0], y -= origin[1], z -= origin[2];
   if (x >= size[0] || y >= size[1] || z >= size[2])
+#ifdef __cldbg_all_groups
+    return (__cldbg_log_t)(buffer + starts[size[0] * size[1] * size[2]]);
+#else
     return 0;
+#endif
   __cldbg_log_t log = (__cldbg_log_t)(buffer + starts[x + size[0] * (y + size[1] * z)]);
   log->sought = base + sought[0], log->sought_size = sought[1];
   if (log->is_first)
@@ -96,7 +101,8 @@ __cldbg_function void __cldbg_found(__cldbg_log_t to, uint point, int bit) {
     to->found_at[bit] = to->needed;
 }
 /* A function that a condition calls has no log, and so tests no condition itself. */
-#define __cldbg_match(log, point, bit, holds) __cldbg_found(log && (holds) ? log : 0, point, bit)
+#define __cldbg_match(log, point, bit, holds) \
+  __cldbg_found(log && !log->is_stopped && (holds) ? log : 0, point, bit)
 
 /* The write itself is in the log anyway. */
 __cldbg_function void __cldbg_wrote(__cldbg_log_t to, ulong where, ulong size) {
@@ -107,10 +113,10 @@ __cldbg_function void __cldbg_wrote(__cldbg_log_t to, ulong where, ulong size) {
 __cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, ulong bits) {
   __global uint* entry = to ? __cldbg_log_entry(to, point, where, 5) : 0;
   if (entry)
-    entry[3] = bits, entry[4] = bits >> 32;
+    entry[3] = bits, entry[4] = bits >> 32, to->is_faulty = 0;
 }
 
-/* After an invalid access (guarded.cl), FROM may lead nowhere. */
+/* Right after an invalid access (guarded.cl), FROM may lead nowhere. */
 #define __cldbg_define_bytes(name, space) \
   __cldbg_shared_part void name##_entry(__cldbg_log_t to, uint point, ulong where, \
                                         const volatile space void* from, uint size) { \
@@ -121,6 +127,7 @@ __cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, u
     for (uint at = 0; at < size; ++at) \
       ((__global uchar*)(entry + 4))[at] = \
           to->is_faulty ? 0 : ((const volatile space uchar*)from)[at]; \
+    to->is_faulty = 0; \
   } \
   __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, \
                              const volatile space void* from, uint size) { \
@@ -128,9 +135,11 @@ __cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, u
   }
 
 /* COUNT elements that the group copies together. Strides count elements. */
-#define __cldbg_define_copy(name, space, bytes) \
+#define __cldbg_define_copy(name, space, bytes, writes_buffer) \
   __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, ulong where_stride, \
                              const space void* from, ulong from_stride, ulong count, uint size) { \
+    for (ulong at = 0; writes_buffer && to && to->watched_count && at < count; ++at) \
+      __cldbg_mark_bytes(to, where + at * where_stride * size, size); \
     if (!to || !to->is_first || to->is_faulty) \
       return; \
     if (where_stride == 1 && from_stride == 1) \

@@ -71,6 +71,7 @@ public:
     calls_.plan.program.definitions = settings.definitions;
     checks_ = make_checks(settings);
     calls_.checks = checks_.get();
+    calls_.logs_reads = !settings.request.checks.empty();
     if (!checks_->callees.empty() && !settings.request.checks.empty())
       throw Error("a condition cannot call '" + *checks_->callees.begin() +
                   "' in a launch that "
@@ -95,10 +96,10 @@ public:
     reached_.complete_unevaluated_calls(rewriter_);
     const std::string program_variables = log_program_variables();
     const fs::path folder = data_folder() / "lib/observe/instrument";
-    const RecorderText parts = {read_text(folder / "recorder.cl") +
-                                    read_text(folder / "unlogged.cl") + calls_.definitions() +
-                                    checks_->definitions(),
-                                rewriter_.result(), program_variables};
+    const RecorderText parts = {
+        read_text(folder / "recorder.cl") + read_text(folder / "unlogged.cl") +
+            read_text(folder / "other_groups.cl") + calls_.definitions() + checks_->definitions(),
+        rewriter_.result(), program_variables};
     const std::string text = settings_.request.checks.empty()
                                  ? parts.before + parts.program + parts.after
                                  : add_checks(parts, settings_, calls_.plan);
@@ -184,6 +185,9 @@ private:
     ++parameters_;
     if (!is_chosen_kernel(function_->cursor))
       return;
+    if (recorded_region(declared_) && variable.type.kind == SourceType::Kind::pointer)
+      parameter_calls_ += fmt::format("__cldbg_watch(__cldbg_log, {}, (ulong){}); ",
+                                      parameters_ - 1, variable.name);
     SourceType element = {SourceType::Kind::scalar, "uchar", 1, 1};
     if (const auto target = pointee_of(variable.cursor))
       if (const SourceType type = layout_of(target->type, variable.cursor);
@@ -309,6 +313,7 @@ private:
     const SourceType type = layout_of(result_type(), function_->cursor);
     if (type.kind == SourceType::Kind::other)
       return " " + checks + calls_.mark(point) + "; return __cldbg_returned;";
+    calls_.point(point).operands = {extent_of(values[0])};
     expressions_.track_copy(values[0], {point});
     return " " + checks + calls_.object(point, "0", type, "__cldbg_returned") +
            "; return __cldbg_returned;";
@@ -345,7 +350,8 @@ private:
       return;
     const Id point = calls_.add_point({.kind = Point::Kind::write,
                                        .region = declared_,
-                                       .members = initialized_members(unit_, initializer.cursor)});
+                                       .members = initialized_members(unit_, initializer.cursor),
+                                       .operands = {extent_of(initializer.cursor)}});
     const SourceType type = calls_.plan.program.types[region->type];
     const std::string log = calls_.object(point, "0", type, region->name);
     const Statement& statement = initializer.statement;

@@ -54,6 +54,6 @@ void __cldbg_tally(__global ulong* buffer, int found) {
 #define __cldbg_copy_local(log, point, where, stride, from, from_stride, count, size) \
   __cldbg_copied(log, where, stride, count, size)
 #define __cldbg_define_bytes(name, space)
-#define __cldbg_define_copy(name, space, bytes)
+#define __cldbg_define_copy(name, space, bytes, writes_buffer)
 
 #endif

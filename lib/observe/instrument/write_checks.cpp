@@ -19,16 +19,6 @@ public:
   WriteChecks(CXCursor kernel, unsigned parameter, LogCalls& calls)
       : kernel_(kernel), parameter_(clang_Cursor_getArgument(kernel, parameter)), calls_(calls) {}
 
-  // Pointers into different address spaces may have the same bits. A generic one is listed as
-  // private, and has the bits of the global one that it was made from.
-  std::string definitions() const override {
-    return "#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)\n"
-           "#define __cldbg_wrote_generic __cldbg_wrote\n"
-           "#else\n"
-           "#define __cldbg_wrote_generic(log, where, size) (void)0\n"
-           "#endif\n";
-  }
-
   std::string base() const override {
     return pointee_of(parameter_) && !name_of(parameter_).empty() ? "(ulong)" + name_of(parameter_)
                                                                   : "0";
@@ -36,28 +26,14 @@ public:
 
   std::string before_entry(const Point& point, const std::string& where,
                            std::size_t size) override {
-    if (!pointee_of(parameter_))
-      return point.kind == Point::Kind::pixel && is_sought(point.region) ? call("", where, 1) : "";
-    const bool is_write = point.kind == Point::Kind::write || point.kind == Point::Kind::update ||
-                          point.kind == Point::Kind::atomic;
-    if (!is_write || point.region != recording::none || point.space == AddressSpace::local)
-      return "";
-    const char* suffix = point.space == AddressSpace::global ? "" : "_generic";
-    const std::size_t value_size = calls_.plan.program.types[point.type].size;
-    if (point.lanes.empty())
-      return call(suffix, where, point.kind == Point::Kind::atomic ? value_size : size);
-    std::string text;
-    for (const Id lane : point.lanes)
-      if (lane != recording::none)
-        text += call(suffix, fmt::format("{} + {}", where, lane * value_size), value_size);
-    return text;
+    if (pointee_of(parameter_))
+      return calls_.for_buffer_write("wrote", point, where, size);
+    return point.kind == Point::Kind::pixel && is_sought(point.region)
+               ? fmt::format("__cldbg_wrote(__cldbg_log, {}, 1), ", where)
+               : "";
   }
 
 private:
-  static std::string call(const char* suffix, const std::string& where, std::size_t size) {
-    return fmt::format("__cldbg_wrote{}(__cldbg_log, {}, {}), ", suffix, where, size);
-  }
-
   // An image has no address by which another function's parameter could be recognised.
   bool is_sought(Id image) const {
     const recording::Program& program = calls_.plan.program;

@@ -146,6 +146,10 @@ void choose_match(Recording& recording, const Search& search, const SearchResult
   else
     recording.reason =
         fmt::format("Work-item {} first makes {} at {}.", id, sought_value(search), place);
+  const auto events = recording.histories[recording.chosen].events.begin();
+  if (std::any_of(events, events + static_cast<std::ptrdiff_t>(first->second),
+                  [](const Event& it) { return it.kind == Event::Kind::invalid_read; }))
+    recording.reason += " That may come from the 0 that it got for an invalid read.";
   if (finding.work_items > 1)
     recording.reason += fmt::format(" It is the lowest of {} such work-items.", finding.work_items);
 }

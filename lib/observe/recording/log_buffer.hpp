@@ -59,14 +59,18 @@ struct WorkItemLog {
 struct GroupLog {
   std::vector<WorkItemLog> work_items;
   PointerBits pointer_bits;
+  // For each parameter that LogBuffer watches, the bytes that other groups have written.
+  std::vector<std::vector<bool>> changed_by_others;
 };
 
 class LogBuffer {
 public:
-  // CAPACITIES has one for each work-item.
-  LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities, LogGap gap = {});
+  // CAPACITIES has one for each work-item. WATCHED is for a kernel that was built with the macro
+  // __cldbg_all_groups: the size of each parameter's buffer, or 0.
+  LogBuffer(Sizes group_origin, Sizes group_size, std::vector<Words> capacities, LogGap gap,
+            Sizes watched);
 
-  std::size_t bytes() const { return starts_.back(); }
+  std::size_t bytes() const;
   // Writes only what the kernel reads. SOUGHT has the groups, and the element of a search.
   void prepare(char* buffer, const SearchBuffer& sought) const;
   GroupLog read(std::string_view buffer) const;
@@ -76,10 +80,12 @@ private:
     return work_item == gap_.work_item ? gap_.points : 0;
   }
 
-  Sizes origin_, size_;
+  std::size_t bits_start() const;
+
+  Sizes origin_, size_, watched_;
   std::vector<Words> capacities_;
   LogGap gap_;
-  std::vector<std::size_t> starts_; // Of each part, and then the end, in bytes.
+  std::vector<std::size_t> starts_; // In bytes. The last part is that of the other groups.
 };
 
 // Divides TOTAL among work-items. The CHOSEN one is served first; of the others, those that need

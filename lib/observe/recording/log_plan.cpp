@@ -11,10 +11,13 @@ constexpr auto last_value(Point::Form) { return Point::Form::bytes; }
 constexpr auto last_value(UnionMembers) { return UnionMembers::unknown; }
 // clang-format on
 
+void fields(auto& archive, Like<Extent> auto& it) {
+  archive(it.begin, it.end);
+}
 void fields(auto& archive, Like<Point> auto& it) {
   archive(it.kind, it.form, it.site, it.region, it.space, it.type, it.lanes, it.members,
-          it.receiver.point, it.receiver.argument, it.argument, it.condition, it.is_result_used,
-          it.is_sum, it.line);
+          it.operands, it.receiver.point, it.receiver.argument, it.argument, it.condition,
+          it.is_result_used, it.is_sum, it.line);
 }
 void fields(auto& archive, Like<KernelParameter> auto& it) {
   archive(it.region, it.element);

@@ -41,6 +41,7 @@ struct Point {
     invalid_read,
     invalid_write,
     other_finding,
+    read, // The kernel has read the value at WHERE. Only a program with the checks logs that.
 
     // A search's check is true here.
     match,
@@ -62,6 +63,8 @@ struct Point {
   // For a swizzle: the lane of the vector at WHERE for each of its own; none for one beyond it.
   std::vector<Id> lanes;
   UnionMembers members = UnionMembers::all;
+  // The text that gives the value. A call has one for each argument.
+  std::vector<Extent> operands;
   Receiver receiver;          // For a copy, and for a call whose result is copied.
   std::uint32_t argument = 0; // A parameter's place in the list.
   Id condition = none;        // For a match, the one of Program::conditions that holds.

@@ -4,6 +4,7 @@
 #include "lib/observe/recording/check.hpp"
 #include "lib/observe/recording/log_gap.hpp"
 #include "lib/observe/recording/private_state.hpp"
+#include "lib/observe/recording/spoilt_values.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -31,6 +32,7 @@ struct Group {
   std::size_t phase = 0;
   std::map<std::pair<Id, std::uint64_t>, const void*> copied_unwritten; // With who, if only one.
   std::map<Id, Mask> local_memory;
+  SpoiltBytes spoilt;
   bool is_incomplete = false; // Then any __local memory may have been written.
   std::map<std::pair<Id, UnionMembers>, Mask> type_masks;
 
@@ -53,13 +55,6 @@ struct Entry {
   const Point& point;
   std::uint64_t where = 0;
   std::string_view data;
-};
-
-// Bytes of a region; if that is none, OFFSET is an address.
-struct Target {
-  Id region;
-  std::uint64_t offset;
-  std::size_t size;
 };
 
 void keep_only(Mask& mask, const Mask& defined) {
@@ -169,10 +164,45 @@ private:
   void note_invalid(const Point& point) {
     require(!calls_.empty());
     const bool writes = point.kind == Point::Kind::invalid_write;
-    (writes ? calls_.back().skips_write : calls_.back().has_invalid_read) = true;
+    if (writes)
+      calls_.back().skips_write = true;
+    else
+      calls_.back().spoilt.add_unplaced();
     add({.kind = writes ? Event::Kind::invalid_write : Event::Kind::invalid_read,
          .id = none,
          .offset = point.line});
+  }
+
+  SpoiltBytes& spoilt_bytes_of(const Target& target) {
+    return program_.regions[target.region].is_private() ? spoilt_ : group_.spoilt;
+  }
+
+  void note_read(const Entry& entry) {
+    require(!calls_.empty());
+    for (const auto& target : targets_of(entry, size_of_type(entry.point)))
+      if (target && !is_in_bounds(*target))
+        return calls_.back().spoilt.place_last(entry.point.operands[0].begin);
+      else if (target && spoilt_bytes_of(*target).has_any(*target))
+        calls_.back().spoilt.add(entry.point.operands[0].begin);
+  }
+
+  // The log does not say where an async copy reads, only that this is the other address space.
+  bool may_copy_spoilt_bytes(const Point& point) const {
+    for (Id id = 0; id < program_.regions.size(); ++id)
+      if (const Region& region = program_.regions[id];
+          region.space != point.space && group_.spoilt.has_any({id, 0, region.size}))
+        return true;
+    return false;
+  }
+
+  bool has_spoilt_operand(const Point& point) const {
+    if (point.kind == Point::Kind::async_copy && may_copy_spoilt_bytes(point))
+      return true;
+    if (point.kind != Point::Kind::parameter)
+      return !point.operands.empty() && calls_.back().spoilt.has_any(point.operands[0]);
+    const Id call = calls_.back().point;
+    return call != none && point.argument < group_.points[call].operands.size() &&
+           calls_.end()[-2].spoilt.has_any(group_.points[call].operands[point.argument]);
   }
 
   void read(const Entry& entry) {
@@ -183,11 +213,14 @@ private:
       return note_invalid(point);
     case Point::Kind::other_finding:
       return;
+    case Point::Kind::read:
+      return note_read(entry);
     case Point::Kind::sub_group_barrier:
       return add({.kind = Event::Kind::sub_group_barrier, .id = none, .offset = entry.where});
     case Point::Kind::reach:
       require(!calls_.empty());
-      calls_.back() = {calls_.back().point};
+      calls_.back().skips_write = false;
+      calls_.back().spoilt.begin_statement(program_.sites[point.site].place.offset);
       return add({.kind = Event::Kind::reach, .id = point.site});
     case Point::Kind::barrier:
       return add({.kind = Event::Kind::barrier, .id = point.site});
@@ -209,6 +242,7 @@ private:
         history.held.push_back({static_cast<Id>(history.events.size()), point.condition});
       return;
     case Point::Kind::pixel:
+      require(!calls_.empty());
       return add({.kind = Event::Kind::pixel,
                   .id = point.region,
                   .type = point.type,
@@ -234,10 +268,13 @@ private:
     const Mask defined = defined_bytes(entry, {entry.id});
     add({.kind = Event::Kind::leave, .id = entry.point.site, .type = entry.point.type}, entry.data,
         defined);
-    if (const Id call = calls_.back().point;
-        call != none && group_.points[call].receiver.point != none)
-      copies_[group_.points[call].receiver] = defined;
+    const Id call = calls_.back().point;
+    const bool is_spoilt = has_spoilt_operand(entry.point);
     calls_.pop_back();
+    if (call != none && group_.points[call].receiver.point != none)
+      copies_[group_.points[call].receiver] = defined;
+    if (call != none && is_spoilt)
+      calls_.back().spoilt.add(program_.sites[group_.points[call].site].place.offset);
   }
 
   void locate(const Entry& entry) {
@@ -313,8 +350,7 @@ private:
       return {};
     const Mask& of_type = group_.mask_of(entry.point.type, entry.point.members);
     Mask mask(entry.data.size());
-    // An invalid read gives 0, and so what the statement makes of it means nothing.
-    const bool has_meaning = calls_.empty() || !calls_.back().has_invalid_read;
+    const bool has_meaning = !has_spoilt_operand(entry.point);
     for (std::size_t at = 0; at < mask.size(); ++at)
       mask[at] = has_meaning && of_type[at % of_type.size()];
     if (const auto copied = copies_.extract(receiver))
@@ -333,15 +369,20 @@ private:
       if (const auto memory = group_.memory_of.find(point.region); memory != group_.memory_of.end())
         program_.regions[memory->second].address = load<std::uint64_t>(entry.data.data());
     }
+    const bool is_skipped = std::exchange(calls_.back().skips_write, false);
+    const bool is_atomic =
+        point.kind == Point::Kind::atomic || point.kind == Point::Kind::failed_exchange;
+    if (is_atomic || point.kind == Point::Kind::update) { // These read what they change.
+      note_read(entry);
+      if (is_skipped)
+        calls_.back().spoilt.add(point.operands[0].begin);
+    }
     Mask defined = defined_bytes(entry, receiver);
     // Of a write that was not made, the log has only an assigned number.
-    const bool is_skipped = std::exchange(calls_.back().skips_write, false);
     if (is_skipped && (point.kind != Point::Kind::write || point.form != Point::Form::value))
       defined.assign(defined.size(), false);
-    const std::size_t values =
-        point.kind == Point::Kind::atomic || point.kind == Point::Kind::failed_exchange ? 2 : 1;
     std::size_t at = 0;
-    for (const auto& target : targets_of(entry, entry.data.size() / values)) {
+    for (const auto& target : targets_of(entry, entry.data.size() / (is_atomic ? 2 : 1))) {
       const std::size_t size = point.lanes.empty() ? entry.data.size() : size_of_type(point);
       require(at + size <= entry.data.size());
       const auto first = defined.begin() + static_cast<std::ptrdiff_t>(at);
@@ -373,6 +414,8 @@ private:
     event.is_result_used = point.is_result_used;
     event.is_sum = point.is_sum;
     add(event, data, defined);
+    if (event.changes_region())
+      spoilt_bytes_of(target).set(target, has_spoilt_operand(point));
     if (event.changes_region() && program_.regions[target.region].space == AddressSpace::local)
       note_local_write(target, defined);
   }
@@ -390,7 +433,8 @@ private:
   // A frame, and what has gone wrong in its statement.
   struct Call {
     Id point = none; // That of the call that made it, if that is known.
-    bool has_invalid_read = false, skips_write = false;
+    bool skips_write = false;
+    SpoiltOperands spoilt;
   };
 
   Group& group_;
@@ -400,6 +444,7 @@ private:
   EventChecker checker_;
   PrivateState state_;
   std::vector<Call> calls_;
+  SpoiltBytes spoilt_;
   std::map<Receiver, Mask> copies_;
 };
 

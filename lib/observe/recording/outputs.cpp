@@ -5,51 +5,9 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <map>
 #include <set>
 
 namespace cldbg::recording {
-namespace {
-
-using Element = std::pair<std::uint64_t, std::size_t>; // An offset and a size.
-
-// If only the group's atomics change an element, each one's old value is the first or another's new
-// one. So a gap in that chain shows another group, even if that has left no trace at the end.
-std::vector<Element> broken_atomic_chains(const Recording& recording, Id region,
-                                          std::string_view last) {
-  const std::string_view first = recording.program.regions[region].first_contents;
-  if (recording.first_incomplete_phase || first.empty())
-    return {};
-  std::map<Element, std::map<std::string_view, std::int64_t>> balances; // New less old values.
-  std::vector<bool> has_plain_write(last.size());
-  for (const History& history : recording.histories)
-    for (const Event& event : history.events) {
-      if (!event.changes_region() || event.id != region)
-        continue;
-      const std::size_t size = event.changed_size();
-      if (event.kind == Event::Kind::atomic) {
-        auto& balance = balances[{event.offset, size}];
-        ++balance[std::string_view(history.bytes).substr(event.data, size)];
-        --balance[std::string_view(history.bytes).substr(event.data + size, size)];
-      } else {
-        std::fill_n(has_plain_write.begin() + static_cast<std::ptrdiff_t>(event.offset), size,
-                    true);
-      }
-    }
-  std::vector<Element> broken;
-  for (auto& [element, balance] : balances) {
-    const auto [offset, size] = element;
-    ++balance[first.substr(offset, size)];
-    --balance[last.substr(offset, size)];
-    const auto plain = has_plain_write.begin() + static_cast<std::ptrdiff_t>(offset);
-    if (std::none_of(plain, plain + static_cast<std::ptrdiff_t>(size), std::identity()) &&
-        std::ranges::any_of(balance, [](const auto& value) { return value.second != 0; }))
-      broken.push_back(element);
-  }
-  return broken;
-}
-
-} // namespace
 
 std::optional<OutputChange> compare_outputs(const std::string& name, const ElementType& type,
                                             std::string_view plain, std::string_view recorded) {
@@ -115,9 +73,6 @@ void note_other_groups(Recording& recording, Id region, std::string_view last_co
           (left.states[at] == ByteState::not_recorded && differs_from_first(at)))
         note(start + at);
   }
-  for (const auto& [offset, size] : broken_atomic_chains(recording, region, last_contents))
-    for (std::size_t at = 0; at < size; ++at)
-      note(offset + at);
   recording.program.regions[region].changed_by_others = std::move(changed);
 }
 
@@ -125,6 +80,15 @@ void note_earlier_groups(Region& buffer, std::string_view first, std::string_vie
   buffer.changed_by_others.resize(contents.size());
   for (std::size_t at = 0; at < contents.size(); ++at)
     if (first[at] != contents[at])
+      buffer.changed_by_others[at] = true;
+}
+
+void note_changes(Region& buffer, const std::vector<bool>& changed) {
+  if (std::ranges::count(changed, true) == 0)
+    return;
+  buffer.changed_by_others.resize(changed.size());
+  for (std::size_t at = 0; at < changed.size(); ++at)
+    if (changed[at])
       buffer.changed_by_others[at] = true;
 }
 

@@ -16,5 +16,7 @@ std::optional<OutputChange> compare_outputs(const std::string& name, const Eleme
 void note_other_groups(Recording& recording, Id region, std::string_view last_contents);
 // The same, where the groups that ran before the recorded one have made CONTENTS of FIRST.
 void note_earlier_groups(Region& buffer, std::string_view first, std::string_view contents);
+// The same, where they have said which bytes they wrote.
+void note_changes(Region& buffer, const std::vector<bool>& changed);
 
 } // namespace cldbg::recording

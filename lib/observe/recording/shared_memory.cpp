@@ -115,6 +115,7 @@ void SharedMemory::begin_phase() {
       cell.is_contested |= is_unordered;
       if (event.kind == Event::Kind::atomic) {
         cell.has_atomic_write = true;
+        cell.has_plain_write |= written.state != ByteState::defined; // Its bits are not known.
         cell.flipped_bits ^= written.value ^ history.bytes[data + event.changed_size()];
       } else {
         cell.has_plain_write = true;
