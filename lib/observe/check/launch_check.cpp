@@ -179,6 +179,8 @@ std::string LaunchCheck::definitions() const {
     define(std::string("gap_") + name, static_cast<int>(gap));
   define("key_count", key_count);
   define("note_bits", note_bits);
+  define("note_stays_inside", int{note_stays_inside});
+  define("note_is_normalized", int{note_is_normalized});
   define("item_bits", item_bits_);
   define("group_bits", group_bits_);
   define("sub_clock_bits", plan_.has_sub_group_barriers ? sub_clock_bits : 0);

@@ -44,11 +44,12 @@ libcldbg_clang_a_SOURCES += \
 	lib/observe/instrument/checks/control.cpp \
 	lib/observe/instrument/checks/emitter.cpp lib/observe/instrument/checks/emitter.hpp \
 	lib/observe/instrument/checks/expressions.cpp lib/observe/instrument/checks/expressions.hpp \
-	lib/observe/instrument/checks/inline_assembler.cpp \
+	lib/observe/instrument/checks/initializers.cpp lib/observe/instrument/checks/inline_assembler.cpp \
 	lib/observe/instrument/checks/memory.cpp lib/observe/instrument/checks/memory.hpp \
 	lib/observe/instrument/checks/image_builtins.cpp lib/observe/instrument/checks/memory_builtins.cpp \
 	lib/observe/instrument/checks/operators.cpp \
 	lib/observe/instrument/checks/program.cpp lib/observe/instrument/checks/program.hpp \
+	lib/observe/instrument/checks/shadows.cpp \
 	lib/observe/instrument/checks/statements.cpp lib/observe/instrument/checks/statements.hpp \
 	lib/observe/instrument/checks/targets.cpp \
 	lib/observe/instrument/checks/values.cpp lib/observe/instrument/checks/values.hpp \

@@ -2,6 +2,7 @@
 //   --arg shared=local:4 --arg out=zeros:8
 typedef struct { int first[4], second[4]; } pair;
 typedef struct { __global const int *data; int count; } view;
+typedef struct { int only[1], next; } single;
 
 void set(int *place, int at) {
   place[at] = 1; //! invalid-access 4 both.first 4
@@ -42,6 +43,22 @@ __kernel void accesses(__global const int *in, __constant int *table, __global i
   sum += *own_variable(); //! invalid-access 0 gone null
   view kept = {in, 8};
   sum += kept.data[id];
-  sum += kept.data[id + (1 << 20)]; //! invalid-access 0 null null
+  sum += kept.data[id + (1 << 20)]; //! invalid-access 0 in 1048576
+  view behind = {in + 8, 8};
+  sum += behind.data[-1 - id];
+  sum += behind.data[1 << 20]; //! invalid-access 0 null null
+
+  single short_one = {{0}}, *to_short = &short_one;
+  sum += to_short->only[id / 7]; //! invalid-access 7 to_short->only 1
+  int cube[2][2][2] = {0}, *row = cube[0][id / 7 * 2];
+  sum += *row; //! invalid-access 7 cube[0] 2
+  switch (id) {
+  default: {
+    int in_case = 1;
+    inner = &in_case;
+    break;
+  }
+  }
+  sum += *inner; //! invalid-access 0 in_case null
   out[id] = both.second[0] + (sum & 0);
 }

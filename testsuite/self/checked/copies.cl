@@ -1,4 +1,5 @@
-// cldbg: launch --global 2 --local 2 --arg in=range:8 --arg out=zeros:8
+// cldbg: launch --kernel copies --global 2 --local 2 --arg in=range:8 --arg out=zeros:8
+// cldbg: launch --kernel events --global 2 --local 2 --arg in=range:8
 void wait_for(event_t* event) {
   wait_group_events(1, event);
 }
@@ -31,4 +32,12 @@ __kernel void copies(__global const int* in, __global int* out) {
   async_work_group_copy(out + 4, tiles[0], 2, 0); //! divergence 0 null null
   wait_for(&shared);
   out[2 + id] = sum + low[id] + high[id];
+}
+
+__kernel void events(__global const int* in) {
+  __local int tile[2];
+  event_t copy, never;
+  copy = async_work_group_copy(tile, in, 2, copy); //! uninitialised 0 null null
+  wait_group_events(2, &copy); //! invalid-access 0 null null
+  wait_group_events(1, &never); //! uninitialised 0 null null
 }

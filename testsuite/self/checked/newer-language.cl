@@ -1,5 +1,8 @@
-// cldbg: launch --global 16 --local 16 --arg in=range:16 --arg out=zeros:16 --arg count=zeros:1 \
+// cldbg: launch --kernel newer --global 16 --local 16 --arg in=range:16 --arg out=zeros:16 --arg count=zeros:1 \
 //   --arg halves=zeros:16 --build-options=-cl-std=CL2.0
+// cldbg: launch --kernel weak --global 2 --local 1 --arg count=zeros:2 --build-options=-cl-std=CL2.0
+// cldbg: launch --kernel fenced --global 2 --local 2 --arg row=image:2x1:r:float --build-options=-cl-std=CL2.0
+// cldbg: launch --kernel broadcasts --global 2 --local 2 --build-options=-cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 
@@ -28,4 +31,22 @@ __kernel void newer(__global const int *in, __global int *out, __global atomic_i
   if (id == 0)
     sum += tile[1]; //! race 0 tile 1
   out[id] = sum;
+}
+
+__kernel void weak(__global atomic_int *count) {
+  atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_device);
+  atomic_fetch_add_explicit(count + 1, 1, memory_order_relaxed, memory_scope_work_group); //! race 1 count 1
+}
+
+__kernel void fenced(read_write image2d_t row) {
+  int id = get_global_id(0);
+  write_imagef(row, (int2)(id, 0), 1);
+  work_group_barrier(CLK_GLOBAL_MEM_FENCE);
+  if (id == 1)
+    read_imagef(row, (int2)(0, 0)); //! race 1 row null
+}
+
+__kernel void broadcasts(void) {
+  work_group_broadcast(1, 2); //! invalid-access 0 null null
+  work_group_broadcast(1, get_local_id(0)); //! divergence 0 null null
 }

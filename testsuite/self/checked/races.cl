@@ -1,6 +1,6 @@
 // cldbg: launch --global 4,2 --local 2,1 --offset 4,1 --arg out=zeros:16 --arg same=same:out \
-//   --arg bytes=zeros:8 --allow uninitialised
-__kernel void races(__global int *out, __global const int *same, __global uchar *bytes) {
+//   --arg bytes=zeros:8 --arg more=zeros:2 --allow uninitialised
+__kernel void races(__global int *out, __global const int *same, __global uchar *bytes, __global int *more) {
   __local int tile[2], copied[2];
   int x = get_global_id(0) - 4, y = get_global_id(1) - 1, lane = get_local_id(0);
   if ((x == 0 && y == 1) || (x == 2 && y == 0))
@@ -35,4 +35,8 @@ __kernel void races(__global int *out, __global const int *same, __global uchar 
   out[8 + x + 4 * y] = sum + copied[1];
   if (x == 3 && y == 1)
     out[1] = 8; //! race 7,2 out 1
+
+  // Each pair is on one line, which is then the finding's in whatever order they come.
+  if (x + y == 0) more[0] = 0; if (x < 2 && y == 0) more[0] = 1; //! race 5,1 more 0
+  if (x + y == 0) sum = more[1], atomic_cmpxchg(more + 1, -1, 1); if (x == 1 && y == 0) atomic_inc(more + 1); //! race 4,1 more 1
 }

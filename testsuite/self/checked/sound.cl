@@ -16,7 +16,14 @@ record made(int tag) {
   return (record){.tag = tag, .tail = {1, 2}};
 }
 
-int rounds(int id, int limit) {
+typedef struct { int kind; } shape;
+typedef struct { shape base; struct { int x, y; } low, high; } box;
+
+int width_of(const shape *any) {
+  return ((const box *)any)->high.x;
+}
+
+const int rounds(int id, int limit) {
   for (int turn = 0;; ++turn) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < 2) {
@@ -60,6 +67,11 @@ __kernel void testkernel(__global int *out, read_only image2d_t picture, int lim
   default:
     total += pointer->tag + *chosen;                                      // 9 id + 138
   }
+  box box = {{1}, {0, 0}, {2, 3}};
+  box.low = box.high;
+  box = id < 0 ? box : box;
+  const float2 all = box.low.x;
+  total += width_of(&box.base) - convert_int2(all).x;
   int turn = 0;
 again:
 #pragma unroll

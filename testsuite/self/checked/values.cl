@@ -1,5 +1,6 @@
 // cldbg: launch --global 4 --local 4 --arg out=zeros:32 --arg items=zeros:4
 typedef struct { float4 place; int key; } item;
+typedef union { int2 both; int each[2]; } lanes;
 
 item with_key(item old, int key) {
   old.key = key;
@@ -44,6 +45,16 @@ __kernel void values(__global int *out, __global item *items) {
   out[5] = tile[3 - id]; //! uninitialised 0 null null
   out[6] = count; //! uninitialised 0 null null
   out[7] = only_if(id); //! uninitialised 2 null null
+
+  struct { int rows[2][2], last; } listed = {.rows[1] = {never, 1}, never}, bare = {1, 1, never, 1};
+  out[1] = listed.rows[1][1] + listed.rows[0][0] + bare.rows[1][1] + bare.last;
+  out[1] = listed.last; //! uninitialised 0 null null
+  out[1] = bare.rows[1][0]; //! uninitialised 0 null null
+  if (((id < 0) & (never > 2)) | ((id >= 0) | (never > 2)))
+    out[1] = 1;
+  lanes some_lanes;
+  some_lanes.each[0] = 1;
+  *(__global lanes *)out = some_lanes; //! uninitialised 0 null null
 
   item own;
   items[id] = with_key(own, 1); //! uninitialised 0 null null

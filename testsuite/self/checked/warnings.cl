@@ -6,5 +6,8 @@ __kernel void warnings(__global const int *in, __global int *out) {
   int turned = own / (id == 3 ? -1 : 1); //! overflow 3 null null
   uint wrapped = (uint)own * 3;
   char small = own * 1.0f; //! conversion 2 null null
+  const int none = 0, most = INT_MAX;
+  sum ^= 1 / none; //! division-by-zero 0 null null
+  sum ^= most + 1; //! overflow 0 null null
   out[id] = quotient ^ sum ^ turned ^ wrapped ^ small ^ convert_char_sat(own * 1.0f);
 }

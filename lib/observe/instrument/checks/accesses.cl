@@ -2,7 +2,8 @@
 
    A pointer goes with its object and its offset in the object's root, so no address is compared.
    Only a pointer that was kept in memory or made of an integer has lost them. For such pointers,
-   each root is listed with its address, and an access looks for the root that holds it. */
+   each root is listed with its address, and an access looks for the root that the pointer led to
+   when it was lost. Its offset counts from there. */
 
 /* As in AddressSpace; the last stands for the space of a pointer that has lost its object. */
 enum { __cldbg_private, __cldbg_global, __cldbg_constant, __cldbg_local, __cldbg_lost };
@@ -34,8 +35,15 @@ __cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long
                   (ulong)(index) * (size), (count) * (size)))
 
 #define __cldbg_is_inside(object, at, size) ((at) >= object.begin && (at) <= object.end - (size))
-#define __cldbg_fits(object, at, size, alignment, site) \
-  ((__cldbg_is_inside(object, at, size) && ((at) & (alignment - 1)) == 0) || \
+/* A root is aligned to its own type, so only after a cast to a wider one does its address count. */
+#ifdef __cldbg_widens_pointers
+#define __cldbg_low_bits(at, lvalue) ((at) | (size_t)&lvalue)
+#else
+#define __cldbg_low_bits(at, lvalue) (at)
+#endif
+#define __cldbg_fits(object, at, lvalue, size, alignment, site) \
+  ((__cldbg_is_inside(object, at, size) && \
+    (__cldbg_low_bits(at, lvalue) & (alignment - 1)) == 0) || \
    __cldbg_refuse(site, \
                   __cldbg_in_space(object.space == __cldbg_lost ? __cldbg_fault_stray \
                                    : __cldbg_is_inside(object, at, size) \
@@ -57,6 +65,21 @@ __cldbg_inlined void __cldbg_note_written(__cldbg_me_t me, uint note) {
 #define __cldbg_has_pixel(coordinate, size, dimension, site) \
   ((uint)(coordinate) < (uint)(size) || \
    __cldbg_refuse(site, __cldbg_fault_pixel, dimension, (long)(coordinate), size))
+
+/* A sampler that names no addressing mode has CLK_ADDRESS_NONE. */
+#define __cldbg_sampler_note(bits) \
+  (((bits) & (CLK_ADDRESS_CLAMP | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_ADDRESS_REPEAT | \
+              CLK_ADDRESS_MIRRORED_REPEAT) & ~CLK_ADDRESS_NONE ? 0 : __cldbg_note_stays_inside) | \
+   ((bits) & CLK_NORMALIZED_COORDS_TRUE ? __cldbg_note_is_normalized : 0))
+
+/* The mask of the lanes of a colour that an image stores. */
+#define __cldbg_channels(order) \
+  (order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB ? 15 \
+   : order == CLK_RGB ? 7 : order == CLK_RG ? 3 : order == CLK_RA ? 9 : order == CLK_A ? 8 : 1)
+
+__cldbg_inlined int __cldbg_layer(int layer, int layers) {
+  return clamp(layer, 0, layers - 1);
+}
 
 /* From the first byte of an asynchronous copy to its end. No buffer is as large as the limit. */
 __cldbg_inlined long __cldbg_reach(ulong count, ulong stride, ulong size) {
@@ -92,12 +115,18 @@ __cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar 
 
 #define __cldbg_forget_roots(memory) __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0)
 
-__cldbg_called uint __cldbg_root_at(__cldbg_memory_t memory, ulong address, uint space) {
-  uint found = 0;
-  for (uint root = 1; root < __cldbg_root_count; ++root)
-    if (memory->is_alive[root] && __cldbg_may_reach(space, memory->roots[root].space) &&
-        address - memory->addresses[root] < (ulong)memory->roots[root].end)
-      found = root;
+/* Roots may overlap, so of those that hold ORIGIN, one that holds ADDRESS too is the best. */
+__cldbg_called uint __cldbg_root_at(__cldbg_memory_t memory, ulong origin, ulong address,
+                                    uint space) {
+  uint found = 0, best = 0;
+  for (uint root = 1; root < __cldbg_root_count; ++root) {
+    if (!memory->is_alive[root] || !__cldbg_may_reach(space, memory->roots[root].space))
+      continue;
+    const ulong start = memory->addresses[root], size = memory->roots[root].end;
+    const uint score = 2 * (origin - start < size) + (address - start < size);
+    if (score > 0 && score >= best)
+      found = root, best = score;
+  }
   return found;
 }
 
@@ -106,7 +135,8 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
                                     ulong address, uint space) {
   if (object->space != __cldbg_lost)
     return;
-  const uint root = __cldbg_root_at(memory, address, space);
+  /* A pointer that is moved back may have led just past the end of its root. */
+  const uint root = __cldbg_root_at(memory, address - *at - (*at < 0), address, space);
   if (root) {
     *object = memory->roots[root];
     *at = address - memory->addresses[root];

@@ -30,3 +30,9 @@
     } \
     return b == (T)0 ? (T)1 : b; \
   }
+
+/* Whether an integer type holds the floating X, once that is rounded towards zero. */
+#define __cldbg_define_holds(T, ALL) \
+  __cldbg_inlined int __cldbg_holds_##T(T x, float end, int is_signed) { \
+    return ALL(x + (is_signed ? end : 0.0f) > -1.0f && x < end); \
+  }

@@ -23,7 +23,7 @@ BuiltinCall::BuiltinCall(CXCursor call, Expressions& expressions)
     Value& argument = arguments_.emplace_back();
     // printf's format must stay a literal.
     if (name_ == "printf" && without_transparent(cursor).kind == CXCursor_StringLiteral)
-      argument.text = expressions.as_written(cursor);
+      argument.text = expressions.program.as_written(cursor);
     else
       argument = expressions.value(cursor);
     if (is_number)
@@ -67,6 +67,15 @@ Value BuiltinCall::check() {
   program_.plan.is_repeatable &= name_ != "printf";
   require_written_arguments();
   return call_if("");
+}
+
+std::size_t BuiltinCall::invalid_read_site(const std::string& deed) {
+  return program_.site({.role = SiteRole::read, .deed = deed, .place = program_.line_of(call_)});
+}
+
+std::size_t BuiltinCall::unwritten_argument_site() {
+  return program_.site(FaultKind::uninitialised, call_,
+                       "passes an uninitialised value to " + name_);
 }
 
 void BuiltinCall::require_written_arguments() {
@@ -143,6 +152,32 @@ Value BuiltinCall::computation() {
   return result;
 }
 
+// The first work-item's value of OWN. If another has a different one, meet() reports that.
+std::string BuiltinCall::agreed(const std::string& own) {
+  const std::size_t fork = program_.site(
+      {.kind = FaultKind::divergence, .role = SiteRole::fork, .place = program_.line_of(call_)});
+  return agreement(program_, together_in_builtin(name_), own, fork, span_of(call_).end);
+}
+
+void BuiltinCall::require_uniform(std::size_t argument) {
+  if (const std::string& own = arguments_.at(argument).text;
+      !expressions_.is_constant(cursors_[argument]) &&
+      !program_.allowed.allows(FaultKind::divergence, program_.line_of(call_)))
+    code_.step(own + " = " + agreed(own));
+}
+
+void BuiltinCall::require_broadcaster(std::size_t argument) {
+  require_uniform(argument);
+  std::string& id = arguments_[argument].text;
+  id = code_.hold(types_[argument].name, id);
+  const std::string size = name_ == "sub_group_broadcast"
+                               ? "get_sub_group_size()"
+                               : fmt::format("get_local_size({})", argument - 1);
+  code_.step(fmt::format(
+      "{0} >= {1} ? (void)({0} = __cldbg_find({2})) : (void)0", id, size,
+      invalid_read_site("takes a value from a work-item that its group does not have")));
+}
+
 void BuiltinCall::meet() {
   if (together_in_builtin(name_) == Together::no)
     return;
@@ -154,6 +189,11 @@ void BuiltinCall::meet() {
 }
 
 Value BuiltinCall::collective() {
+  if (name_.ends_with("barrier"))
+    require_uniform(0);
+  for (std::size_t at = 1;
+       is_one_of({"work_group_broadcast", "sub_group_broadcast"}) && at < arguments_.size(); ++at)
+    require_broadcaster(at);
   meet();
   if (name_.ends_with("barrier")) {
     require_written_arguments();
@@ -167,12 +207,8 @@ Value BuiltinCall::collective() {
     arguments_[0].text += " | __cldbg_fence_of_cells";
     return call_if("");
   }
-  if (name_ == "wait_group_events") {
-    program_.turn_on("has_copies");
-    code_.step(fmt::format("__cldbg_wait(__cldbg_me, __cldbg_memory, {}, (__private ulong*){})",
-                           arguments_.at(0).text, arguments_.at(1).text));
-    return {};
-  }
+  if (name_ == "wait_group_events")
+    return wait();
   // These hand one work-item's value on, so the others need have none. Its mask goes the same way.
   const bool hands_on =
       name_.find("broadcast") != name_.npos || name_.find("shuffle") != name_.npos;

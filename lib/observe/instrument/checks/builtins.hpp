@@ -22,12 +22,17 @@ private:
   std::string selection_mask();
   std::string shuffle_mask();
   Value collective();
+  std::string agreed(const std::string& own);
+  void require_uniform(std::size_t argument);
+  void require_broadcaster(std::size_t argument);
   void meet();
 
   // memory_builtins.cpp
   Value vector_access(bool stores);
+  std::string scope_of_atomic() const;
   Value atomic();
   Value second_result();
+  Value wait();
   Value async_copy();
   Target pointed_to(std::size_t argument, const std::string& offset = "0");
 
@@ -42,6 +47,8 @@ private:
   std::string note_pixel(const std::vector<Coordinate>& place, bool writes, std::size_t site);
 
   bool is_one_of(std::initializer_list<std::string_view> names) const;
+  std::size_t invalid_read_site(const std::string& deed);
+  std::size_t unwritten_argument_site();
   void require_written_arguments();
   std::string call_text() const;
   // Makes the call if VALID holds, between the steps of BEFORE and AFTER. Else the result is 0.

@@ -1,9 +1,7 @@
 // Calls of the program's own functions. Each gets two further arguments, and what goes with the
 // other arguments and the result lies in __cldbg_me->passed.
-#include "lib/observe/check/device_state.hpp"
 #include "lib/observe/instrument/checks/builtins.hpp"
 
-#include <algorithm>
 #include <fmt/core.h>
 
 namespace cldbg::instrument::checker {
@@ -26,20 +24,21 @@ void pass_value(std::size_t number, const Value& value, const SourceType& type, 
 
 std::string note_of_handle(CXCursor handle, CheckedProgram& program) {
   handle = without_transparent(handle);
-  if (handle.kind == CXCursor_DeclRefExpr)
-    handle = clang_getCursorDefinition(handle);
-  if (handle.kind == CXCursor_ParmDecl)
-    return program.shadow_of(handle).at();
-  const auto has = [&](std::string_view word) {
-    return std::ranges::count(program.unit.tokens(span_of(handle)), word, &Token::text) > 0;
-  };
-  return std::to_string(
-      checks::sampler_note(has("CLK_ADDRESS_NONE"), has("CLK_NORMALIZED_COORDS_TRUE")));
+  const CXCursor named =
+      handle.kind == CXCursor_DeclRefExpr ? clang_getCursorDefinition(handle) : handle;
+  if (named.kind == CXCursor_ParmDecl)
+    return program.shadow_of(named).at();
+  if (layout_of_value(handle).kind == SourceType::Kind::scalar)
+    return "__cldbg_sampler_note(" + program.as_written(handle) + ")";
+  const CXCursor initializer = clang_Cursor_getVarDeclInitializer(named);
+  if (clang_Cursor_isNull(initializer))
+    throw program.refusal(handle, "an image or a sampler whose origin is not known");
+  return note_of_handle(initializer, program);
 }
 
 Value checked_call(CXCursor call, Expressions& expressions) {
   if (name_of(call) == "__cldbg_unchecked") { // See guarded_recorder.cpp.
-    expressions.code.step(expressions.as_written(call));
+    expressions.code.step(expressions.program.as_written(call));
     return {};
   }
   const auto callee = own_callee(call);
@@ -55,10 +54,11 @@ Value checked_call(CXCursor call, Expressions& expressions) {
     arguments.push_back(expressions.value(operands[at]));
 
   // All are evaluated first, as one may hold a call too.
-  std::string text = expressions.as_written(operands[0]) + "(";
+  std::string text = expressions.program.as_written(operands[0]) + "(";
   for (std::size_t at = 0; at < count; ++at) {
     const Shadow& parameter = program.shadow_of(clang_Cursor_getArgument(*callee, at));
-    if (parameter.form == Shadow::Form::none)
+    if (parameter.type.kind == SourceType::Kind::image ||
+        parameter.type.kind == SourceType::Kind::sampler)
       arguments[at].at = note_of_handle(operands[at + 1], program);
     if (!is_aggregate(parameter.type))
       pass_value(at, arguments[at], parameter.type, expressions);

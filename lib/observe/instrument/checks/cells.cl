@@ -22,7 +22,10 @@ __cldbg_inlined void __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access
   const ulong mine = __cldbg_stamp_of(access, access.site);
   ulong first = cell->read;
   uint distance = __cldbg_apart(first, access.stamp, access);
-  if (!distance && first != mine) {
+  /* A plain access races with more than an atomic one does, and so is the one to keep. */
+  const bool is_weaker =
+      access.how & ~first & __cldbg_atomic && !((first ^ mine) >> __cldbg_clock_shift);
+  if (!distance && first != mine && !is_weaker) {
 #ifdef __cldbg_has_plain_clocks
     const bool is_old = access.how & __cldbg_in_local && (first ^ mine) >> __cldbg_clock_shift;
     if (is_old && __cldbg_own(loses_election)(cell, mine))
@@ -31,7 +34,9 @@ __cldbg_inlined void __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access
     first = atom_cmpxchg(&cell->read, first, mine);
     distance = __cldbg_apart(first, access.stamp, access);
   }
-  if (distance && distance > __cldbg_apart(cell->other_read, first, access))
+  const ulong other = distance ? cell->other_read : 0;
+  const uint is_stronger = other & ~access.how & __cldbg_atomic;
+  if (distance && distance + is_stronger > __cldbg_apart(other, first, access))
     cell->other_read = mine | __cldbg_second_reader;
 }
 
@@ -62,13 +67,19 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
       __cldbg_apart(last, access.stamp, access) > __cldbg_apart(other, access.stamp, access))
     cell->other_write = last;
   const ulong read = cell->read, other_read = cell->other_read;
-  /* A plain write that an atomic one displaces still races with others' atomics, as a read does. */
-  if (is_atomic && last > __cldbg_unwritten && !(last & __cldbg_atomic) &&
-      !__cldbg_apart(read, last, access))
-    cell->read = __cldbg_with_site(last, other, access);
-  /* So does one that a write of the same value displaces, with any write of another value. */
-  if (is_same_value && __cldbg_conflicts(last, access) && !__cldbg_apart(read, last, access))
-    cell->read = __cldbg_with_site(last, other, access) | __cldbg_twin;
+  const bool may_take_read = !(last & __cldbg_atomic) && !__cldbg_apart(read, last, access);
+  const ulong displaced = __cldbg_with_site(last, other, access) & ~(ulong)__cldbg_twin;
+  if (is_same_value) {
+    /* An unordered write of the same value still races with any write of another value. */
+    if (may_take_read && __cldbg_conflicts(last, access))
+      cell->read = displaced | __cldbg_twin;
+  } else if (__cldbg_may_still_race(last, access)) {
+    /* Any other races with what a read would race with. A later read stands for it. */
+    if (may_take_read && last >> __cldbg_clock_shift >= read >> __cldbg_clock_shift)
+      cell->read = displaced;
+    else if (read & __cldbg_twin)
+      cell->read = read & ~(ulong)__cldbg_twin;
+  }
   if (!(is_same_value && read & __cldbg_twin) && __cldbg_conflicts(read, access))
     return read;
   return __cldbg_conflicts(other_read, access) ? other_read : 0;

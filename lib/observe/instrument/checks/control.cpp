@@ -14,6 +14,14 @@ bool is_target_of(const Statement& statement, CXCursorKind jump) {
          (jump == CXCursor_BreakStmt && statement.kind == Statement::Kind::switch_cases);
 }
 
+// All of a statement but the condition that decides which way an "if" or a "switch" takes.
+Span branches_of(const Statement& statement) {
+  const bool has_ways =
+      statement.kind == Statement::Kind::if_else || statement.kind == Statement::Kind::switch_cases;
+  return {has_ways ? span_of(children_of(statement.cursor).at(0)).end : statement.span.begin,
+          statement.span.end};
+}
+
 } // namespace
 
 std::size_t CheckedFunction::fork_site(const Statement& statement, SiteRole role) {
@@ -58,13 +66,13 @@ std::string CheckedFunction::condition(const Expression& expression) {
   const bool is_constant = expressions_.is_constant(cursor);
   if (is_constant && (!statement.is_loop() || unit_.text(expression.span) == "0")) {
     open.has_condition = true;
-    return expressions_.as_written(cursor);
+    return program_.as_written(cursor);
   }
   if (statement.is_loop())
     return code_.take_steps(loop_condition(open, expressions_.condition(cursor)));
 
   const unsigned end = statement.span.end;
-  const Together voters = collectives_.in({expression.span.end, end});
+  const Together voters = collectives_.in(branches_of(statement));
   if (voters != Together::no)
     open.after += leave_scope(end) + "; ";
   if (statement.kind == Statement::Kind::if_else) {
@@ -123,8 +131,11 @@ void CheckedFunction::put_off_jump(OpenStatement& jump) {
     else if (outer.is_loop() && kind != CXCursor_ContinueStmt)
       voters = std::max(voters, collectives_.in(outer.span));
   } while (!is_target_of(*open_[target].statement, kind));
+  if (const std::string steps = end_lives(open_[target + 1].first_variable);
+      !steps.empty() && kind != CXCursor_ReturnStmt)
+    *jump.before += steps + "(void)0; ";
   std::size_t holder = target + 1;
-  while (holder < open_.size() && collectives_.in(open_[holder].statement->span) >= voters)
+  while (holder < open_.size() && collectives_.in(branches_of(*open_[holder].statement)) >= voters)
     ++holder;
   if (holder + 1 >= open_.size())
     return;

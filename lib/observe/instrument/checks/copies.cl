@@ -6,6 +6,9 @@
 #ifdef __cldbg_has_copies
 typedef event_t __cldbg_true_event;
 #define event_t ulong
+#define __cldbg_unwritten_event (~0ul)
+#define __cldbg_unwrite_events(variable) \
+  __cldbg_set_bytes((__private uchar*)&variable, sizeof variable, 0xff)
 
 __cldbg_inlined bool __cldbg_is_open(__cldbg_events events, ulong event) {
   return event >= events.first_open && event < events.next &&
@@ -29,9 +32,11 @@ __cldbg_inlined ulong __cldbg_open_event(__cldbg_me_t me, __cldbg_memory_t memor
 }
 
 __cldbg_inlined void __cldbg_wait(__cldbg_me_t me, __cldbg_memory_t memory, int count,
-                                  const __private ulong* list) {
+                                  const __private ulong* list, uint unwritten_site) {
   for (int at = 0; at < count; ++at)
-    if (__cldbg_is_open(me->events, list[at]))
+    if (list[at] == __cldbg_unwritten_event)
+      __cldbg_report(me->findings, unwritten_site, 0, me->who, __cldbg_fault_plain, 0, 0, 0);
+    else if (__cldbg_is_open(me->events, list[at]))
       me->events.waited |= 1ul << (list[at] - me->events.first_open);
   for (; me->events.waited & 1; me->events.waited >>= 1)
     ++me->events.first_open;
@@ -39,4 +44,6 @@ __cldbg_inlined void __cldbg_wait(__cldbg_me_t me, __cldbg_memory_t memory, int 
                       ? memory->copy_sites[me->events.first_open % 64]
                       : 0;
 }
+#else
+#define __cldbg_unwrite_events(variable) (void)0
 #endif

@@ -1,6 +1,5 @@
 #include "lib/observe/instrument/checks/expressions.hpp"
 
-#include "lib/observe/instrument/rewriter.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
@@ -17,6 +16,24 @@ bool has_floating_lanes(const SourceType& type) {
 bool has_same_span(CXCursor one, CXCursor other) {
   const Span first = span_of(one), second = span_of(other);
   return first.begin == second.begin && first.end == second.end;
+}
+
+// For an operation on two constants, which must then be checked like any other.
+bool has_undefined_result(const TranslationUnit& unit, CXCursor expression) {
+  const std::string_view operation = operator_of(unit, expression);
+  const std::vector<CXCursor> operands = operands_of(expression);
+  const auto right = integer_value(operands.at(1));
+  if (!right || operation == "/" || operation == "%")
+    return right == 0;
+  const auto left = integer_value(operands[0]);
+  const auto overflows = [&](auto result) {
+    return (operation == "+" && __builtin_add_overflow(*left, *right, &result)) ||
+           (operation == "-" && __builtin_sub_overflow(*left, *right, &result)) ||
+           (operation == "*" && __builtin_mul_overflow(*left, *right, &result));
+  };
+  const std::string type = layout_of_value(expression).name;
+  return left && ((type == "int" && overflows(std::int32_t{})) ||
+                  (type == "long" && overflows(std::int64_t{})));
 }
 
 // The mask of a value of type TO that has the bytes of one of type FROM.
@@ -74,10 +91,12 @@ bool Expressions::is_constant(CXCursor expression) {
   case CXCursor_CompoundLiteralExpr:
     result = !is_aggregate(layout_of_value(expression)) && has_constant_operands();
     break;
+  case CXCursor_BinaryOperator:
+    result = has_constant_operands() && !has_undefined_result(program.unit, expression);
+    break;
   case CXCursor_ParenExpr:
   case CXCursor_UnexposedExpr:
   case CXCursor_CStyleCastExpr:
-  case CXCursor_BinaryOperator:
   case CXCursor_ConditionalOperator:
   case CXCursor_InitListExpr:
     result = has_constant_operands();
@@ -88,21 +107,9 @@ bool Expressions::is_constant(CXCursor expression) {
   return constants_[expression] = result;
 }
 
-// A call that is not evaluated must still fit its function's added parameters.
-std::string Expressions::as_written(CXCursor expression) const {
-  const Span span = span_of(expression);
-  Rewriter rewriter(program.unit.text(span));
-  for_each_descendant(expression, [&](CXCursor it) {
-    if (own_callee(it))
-      rewriter.insert(span_of(it).end - 1 - span.begin,
-                      clang_Cursor_getNumArguments(it) > 0 ? ", 0, 0" : "0, 0");
-  });
-  return rewriter.result();
-}
-
 // After a comma, 0 and NULL are no longer null pointers of every type.
 Value Expressions::constant(CXCursor expression) {
-  const std::string text = "(" + as_written(expression) + ")";
+  const std::string text = "(" + program.as_written(expression) + ")";
   if (expression.kind == CXCursor_UnexposedExpr && pointee_of(expression))
     return {fmt::format("(({}){})", pointer_type_of(expression, program), text)};
   return {text};
@@ -226,12 +233,13 @@ Value Expressions::converted(Value operand, const SourceType& from, const Source
     return operand;
   operand.text = code.hold(from.name, operand.text);
   const bool is_vector = from.kind == SourceType::Kind::vector, is_signed = lane.name[0] != 'u';
-  const std::string wide = is_vector && lane_type(from).name == "half"
-                               ? fmt::format("convert_float{}({})", from.count, operand.text)
-                               : operand.text;
-  const std::string end = fmt::format("0x1p{}f", 8 * lane.size - is_signed);
-  code.step(fmt::format("__cldbg_find_if(!{0}({1} + {2} > -1.0f && {1} < {3}), {4})",
-                        is_vector ? "all" : "", wide, is_signed ? end : "0.0f", end,
+  const bool is_half = lane_type(from).name == "half";
+  const std::string wide =
+      is_half ? "float" + (is_vector ? std::to_string(from.count) : "") : from.name;
+  program.instantiate(fmt::format("__cldbg_define_holds({}, {})", wide, is_vector ? "all" : ""));
+  code.step(fmt::format("__cldbg_find_if(!__cldbg_holds_{}({}({}), 0x1p{}f, {:d}), {})", wide,
+                        is_half ? "convert_" + wide : "", operand.text, 8 * lane.size - is_signed,
+                        is_signed,
                         program.site(FaultKind::conversion, cursor,
                                      "converts a number that " + lane.name + " cannot hold")));
   return operand;
@@ -253,52 +261,6 @@ Value Expressions::vector_literal(CXCursor list, const SourceType& type) {
     lane += count;
   }
   return {fmt::format("(({})({}))", type.name, text), mask};
-}
-
-std::string Expressions::aggregate_initializer(CXCursor initializer, const SourceType& type,
-                                               const std::string& marks) {
-  if (is_constant(initializer) || without_transparent(initializer).kind == CXCursor_StringLiteral)
-    return as_written(initializer);
-  const Span span = span_of(initializer);
-  const bool is_list = initializer.kind == CXCursor_InitListExpr;
-  const std::string_view first = program.unit.tokens(span)[0].text;
-  if (!is_list && first != "." && first != "[") {
-    std::string text;
-    const std::string steps = code.apart([&] {
-      const Value own = value(initializer);
-      const SourceType own_type = layout_of_value(initializer);
-      text = own.text;
-      if (marks.empty())
-        memory.require_written(own, own_type, initializer,
-                               "initialises with an uninitialised value");
-      else if (!own.unwritten.empty() || !own.marks.empty())
-        memory.note_write({.type = type, .cursor = initializer, .start = marks}, own, "");
-    });
-    return "((" + steps + ", " + text + "))";
-  }
-  // After a designator, or where braces are left out, the parts' places are not worked out.
-  std::vector<CXCursor> parts = operands_of(initializer);
-  if (!is_list)
-    parts = {parts.back()};
-  bool knows_places = is_list && !marks.empty();
-  Rewriter rewriter(program.unit.text(span));
-  for (std::size_t at = 0; at < parts.size(); ++at) {
-    const bool is_struct = type.kind == SourceType::Kind::structure;
-    knows_places &= at < (type.kind == SourceType::Kind::union_type ? 1
-                          : is_struct                               ? type.parts.size()
-                                                                    : type.count);
-    const SourceType& part = knows_places ? type.parts[is_struct ? at : 0] : type;
-    knows_places = knows_places && (parts[at].kind == CXCursor_InitListExpr ||
-                                    layout_of_value(parts[at]).size == part.size);
-    const Span own = span_of(parts[at]);
-    rewriter.replace({own.begin - span.begin, own.end - span.begin},
-                     aggregate_initializer(
-                         parts[at], part,
-                         knows_places ? fmt::format("({} + {})", marks,
-                                                    is_struct ? part.member_offset : at * part.size)
-                                      : ""));
-  }
-  return rewriter.result();
 }
 
 Value Expressions::new_temporaries(CXCursor cursor) {

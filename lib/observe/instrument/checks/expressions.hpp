@@ -30,7 +30,6 @@ public:
   Value new_temporaries(CXCursor cursor);
 
   bool is_constant(CXCursor expression);
-  std::string as_written(CXCursor expression) const;
   // The text of an initializer for an array or a struct, whose marks start at MARKS and are clear.
   std::string aggregate_initializer(CXCursor initializer, const SourceType& type,
                                     const std::string& marks);

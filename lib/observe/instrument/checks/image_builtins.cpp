@@ -34,7 +34,7 @@ std::vector<BuiltinCall::Coordinate> BuiltinCall::coordinates(std::size_t argume
     if (lanes_in(types_[argument]) > 1)
       text += fmt::format(".s{}", place.size());
     if (is_clamped)
-      text = fmt::format("clamp(convert_int_sat_rte({}), 0, (int){} - 1)", text, size);
+      text = fmt::format("__cldbg_layer(convert_int_sat_rte({}), {})", text, size);
     else if (is_floating)
       text = fmt::format("convert_int_sat_rtn({} * ({} & {} ? {} : 1))", text, sampler_note,
                          int{checks::note_is_normalized}, size);
@@ -99,8 +99,9 @@ Value BuiltinCall::image_access(bool writes) {
   const std::vector<Coordinate> place = coordinates(argument, sampler_note);
   if (const std::string mask = arguments_[argument].unwritten; !mask.empty())
     arguments_[argument].unwritten = fmt::format("({} & {})", mask, (1 << place.size()) - 1);
-  if (writes && !arguments_.back().unwritten.empty()) // The image may lack the other channels.
-    arguments_.back().unwritten = "(" + arguments_.back().unwritten + " & 1)";
+  if (std::string& mask = arguments_.back().unwritten; writes && !mask.empty())
+    mask = fmt::format("({0} && {0} & __cldbg_channels(get_image_channel_order({1})) ? ~0u : 0u)",
+                       mask, arguments_[0].text);
   require_written_arguments();
   require_right_to_image(writes);
 

@@ -1,5 +1,6 @@
 // The built-in functions that read or write memory.
 #include "lib/observe/instrument/checks/builtins.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -61,6 +62,15 @@ Value BuiltinCall::vector_access(bool stores) {
   return call_if(valid, [&] { memory_.note_write(target, arguments_[0], bytes); });
 }
 
+// What it adds to the flags of an access. A sub-group's scope counts as its group's.
+std::string BuiltinCall::scope_of_atomic() const {
+  if (spelling_of(clang_getCursorType(cursors_.back())).find("memory_scope") == std::string::npos)
+    return "";
+  if (name_of(without_transparent(cursors_.back())) == "memory_scope_sub_group")
+    return " | __cldbg_group_scope";
+  return " | (" + arguments_.back().text + " == memory_scope_work_group ? __cldbg_group_scope : 0)";
+}
+
 Value BuiltinCall::atomic() {
   const auto has = [&](std::string_view word) { return name_.find(word) != name_.npos; };
   const auto says = [&](std::string_view word) {
@@ -95,10 +105,10 @@ Value BuiltinCall::atomic() {
     if (!unwritten.empty())
       code_.step(mask + " |= " + unwritten);
   };
-  const auto note_read = [&] { note(memory_.note_read(target, "__cldbg_atomic")); };
+  const std::string how = "__cldbg_atomic" + scope_of_atomic();
+  const auto note_read = [&] { note(memory_.note_read(target, how)); };
   const auto note_write = [&] {
-    note(memory_.note_write(target, {}, "",
-                            replaces ? "__cldbg_atomic" : "__cldbg_atomic | __cldbg_updates"));
+    note(memory_.note_write(target, {}, "", replaces ? how : how + " | __cldbg_updates"));
   };
   const bool compares = expected || has("cmpxchg");
   Value result = call_if(valid, [&] {
@@ -136,18 +146,36 @@ Value BuiltinCall::second_result() {
   return result;
 }
 
+// An event has no object, so only a list that is named in the call has a known length.
+Value BuiltinCall::wait() {
+  CXCursor list = without_transparent(cursors_.at(1));
+  const bool is_one =
+      list.kind == CXCursor_UnaryOperator && operator_of(program_.unit, list) == "&";
+  if (is_one)
+    list = without_transparent(operands_of(list).at(0));
+  const std::string count = code_.hold("int", arguments_.at(0).text);
+  if (list.kind == CXCursor_DeclRefExpr && (is_one || is_array(list))) {
+    const std::string length = fmt::format("(int)(sizeof {} / sizeof(event_t))", name_of(list));
+    code_.step(
+        fmt::format("{0} > {1} ? (void)({0} = {1}, __cldbg_find({2})) : (void)0", count, length,
+                    invalid_read_site("waits for more events than " + name_of(list) + " has")));
+  }
+  program_.turn_on("has_copies");
+  code_.step(fmt::format("__cldbg_wait(__cldbg_me, __cldbg_memory, {}, (__private ulong*){}, {})",
+                         count, arguments_[1].text, unwritten_argument_site()));
+  return {};
+}
+
 // A copy that is invalid is made with no elements, so that its event can still be waited for.
 Value BuiltinCall::async_copy() {
   require_written_arguments();
   const std::string count = arguments_.at(2).text = code_.hold("ulong", arguments_[2].text);
   const std::string stride = arguments_.size() == 5 ? arguments_[3].text : "1";
-  const unsigned scope = span_of(call_).end;
-  const std::size_t fork = program_.site(
-      {.kind = FaultKind::divergence, .role = SiteRole::fork, .place = program_.line_of(call_)});
-  code_.step(agreement(program_, Together::group,
-                       fmt::format("(((ulong){} * 1000003 + {}) * 1000003 + {}) * 1000003 + {}",
-                                   arguments_[0].at, arguments_[1].at, count, stride),
-                       fork, scope));
+  std::string digest = "0ul";
+  for (const std::string& part : {arguments_[0].object + ".name", arguments_[0].at,
+                                  arguments_[1].object + ".name", arguments_[1].at, count, stride})
+    digest = fmt::format("({} * 1000003 + {})", digest, part);
+  code_.step(agreed(digest));
   meet();
 
   Target to = pointed_to(0), from = pointed_to(1);
@@ -166,6 +194,8 @@ Value BuiltinCall::async_copy() {
                            can_write, can_read));
   });
   program_.turn_on("has_copies");
+  code_.step(fmt::format("__cldbg_find_if({} == __cldbg_unwritten_event, {})",
+                         arguments_.back().text, unwritten_argument_site()));
   const std::string event =
       code_.hold("ulong", fmt::format("__cldbg_open_event(__cldbg_me, __cldbg_memory, {}, {})",
                                       arguments_.back().text,

@@ -16,6 +16,15 @@ bool has_integer_lanes(const SourceType& type) {
          lane.name != "double" && lane.name != "bool";
 }
 
+// Whether a scalar can only be 0 or 1.
+bool is_truth(const TranslationUnit& unit, CXCursor expression) {
+  static const std::set<std::string_view> operations = {
+      "<", ">", "<=", ">=", "==", "!=", "!", "&&", "||"};
+  expression = without_transparent(expression);
+  return operations.contains(operator_of(unit, expression)) ||
+         layout_of_value(expression).name == "bool";
+}
+
 } // namespace
 
 // TYPE is the one that it is computed in.
@@ -25,6 +34,11 @@ Value Expressions::arithmetic(const std::string& operation, const Value& left, c
                   either(left.unwritten, right.unwritten)};
   if (!has_integer_lanes(type))
     return result;
+  // A written 0 decides an "&", as in "is_valid & (value > 2)".
+  if (operation == "&" && type.kind == SourceType::Kind::scalar && !result.unwritten.empty())
+    result.unwritten = code.hold("uint", fmt::format("({} || {}) && ({} || {}) ? {} : 0u",
+                                                     left.text, or_zero(left.unwritten), right.text,
+                                                     or_zero(right.unwritten), result.unwritten));
   const SourceType& lane = lane_type(type);
   const char* any = type.kind == SourceType::Kind::vector ? "any" : "";
   const bool may_overflow = lane.name == "int" || lane.name == "long";
@@ -132,8 +146,16 @@ Value Expressions::binary(CXCursor expression) {
   if (type.kind == SourceType::Kind::pointer)
     return pointee_of(operands[0]) ? moved(left, operands[0], operation, right)
                                    : moved(right, operands[1], operation, left);
-  return arithmetic(operation, left, right, pointee_of(operands[0]) ? SourceType() : type,
-                    expression);
+  Value result =
+      arithmetic(operation, left, right, pointee_of(operands[0]) ? SourceType() : type, expression);
+  if (operation == "|" && !result.unwritten.empty()) // A written odd number decides it for a truth.
+    for (const bool is_left : {true, false})
+      if (const Value& other = is_left ? right : left;
+          is_truth(program.unit, operands[!is_left]) && type.kind == SourceType::Kind::scalar)
+        result.unwritten =
+            code.hold("uint", fmt::format("{} & 1 && !{} ? 0u : {}", other.text,
+                                          or_zero(other.unwritten), result.unwritten));
+  return result;
 }
 
 // OWN decides whether an operand of EXPRESSION is evaluated in which VOTERS meet.

@@ -2,6 +2,7 @@
 
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/layout.hpp"
+#include "lib/observe/instrument/rewriter.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
@@ -42,6 +43,15 @@ bool is_const(CXType type) {
   return clang_isConstQualifiedType(clang_getCanonicalType(type));
 }
 
+// The same for all of a type's spellings, qualifiers and address spaces.
+std::string name_of_target(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (type.kind == CXType_Record)
+    return std::to_string(
+        clang_hashCursor(clang_getCanonicalCursor(clang_getTypeDeclaration(type))));
+  return take(clang_getTypeKindSpelling(type.kind));
+}
+
 bool has_const_member(CXType type) {
   type = clang_getCanonicalType(type);
   if (type.kind == CXType_ConstantArray)
@@ -67,6 +77,11 @@ std::size_t lanes_in(const SourceType& type) {
   return type.kind == TypeKind::vector ? type.count : 1;
 }
 
+// The comma drops the qualifiers and the address space.
+std::string unqualified_type_of(const std::string& expression) {
+  return "__typeof__((void)0, " + expression + ")";
+}
+
 CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::PlanRequest& request,
                                const std::vector<CXCursor>& functions, bool with_roots)
     : unit(of_unit), allowed(request.allowed), has_wide_atomics(request.has_wide_atomics),
@@ -74,6 +89,10 @@ CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::Pla
       lists_roots(with_roots), plan{.sites = {{}}, .names = {{}}} {
   for (const CXCursor function : functions)
     for_each_descendant(function, [this](CXCursor it) {
+      if (it.kind == CXCursor_VarDecl || it.kind == CXCursor_ParmDecl)
+        variable_names_.insert(name_of(it));
+      if (it.kind == CXCursor_CStyleCastExpr || it.kind == CXCursor_UnexposedExpr)
+        note_struct_cast(it);
       if (it.kind != CXCursor_UnaryOperator || operator_of(unit, it) != "&")
         return;
       if (const CXCursor operand = without_transparent(operands_of(it).at(0));
@@ -86,6 +105,19 @@ CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::Pla
     turn_on("checks_races");
   if (knows_buffers)
     turn_on("knows_buffers");
+}
+
+void CheckedProgram::note_struct_cast(CXCursor cast) {
+  const auto to = pointee_of(cast);
+  const std::vector<CXCursor> operands = to ? operands_of(cast) : std::vector<CXCursor>();
+  if (const auto from = operands.empty() ? std::nullopt : pointee_of(operands.back()))
+    casts_.emplace(name_of_target(from->type), name_of_target(to->type));
+}
+
+bool CheckedProgram::may_cast_back(CXType member, CXType whole) const {
+  const std::string to = name_of_target(whole);
+  return casts_.contains({name_of_target(member), to}) ||
+         (clang_getCanonicalType(member).kind == CXType_Record && casts_.contains({"Void", to}));
 }
 
 bool CheckedProgram::follows_values_in(AddressSpace space) const {
@@ -111,6 +143,18 @@ bool CheckedProgram::uses_cells(AddressSpace space) {
 checks::SourceLine CheckedProgram::line_of(CXCursor cursor) const {
   const Place place = unit.place_at(span_of(cursor).begin);
   return {place.file, place.line};
+}
+
+// A call that is not evaluated must still fit its function's added parameters.
+std::string CheckedProgram::as_written(CXCursor expression) const {
+  const Span span = span_of(expression);
+  Rewriter rewriter(unit.text(span));
+  for_each_descendant(expression, [&](CXCursor it) {
+    if (own_callee(it))
+      rewriter.insert(span_of(it).end - 1 - span.begin,
+                      clang_Cursor_getNumArguments(it) > 0 ? ", 0, 0" : "0, 0");
+  });
+  return rewriter.result();
 }
 
 Error CheckedProgram::refusal(CXCursor cursor, const std::string& what) const {
@@ -201,6 +245,8 @@ void CheckedProgram::note_cast(const std::optional<Pointee>& from, const Pointee
                                CXCursor cast) {
   casts_const_away_ |=
       !is_const(to.type) && to.space != AddressSpace::local && (!from || is_const(from->type));
+  if (clang_Type_getAlignOf(to.type) > std::max(from ? clang_Type_getAlignOf(from->type) : 1, 1LL))
+    turn_on("widens_pointers");
   const unsigned shift = shift_for(layout_of(to.type, cast));
   if (from && shift >= shift_for(layout_of(from->type, cast)))
     return;
@@ -215,6 +261,8 @@ void CheckedProgram::note_cast(const std::optional<Pointee>& from, const Pointee
 void CheckedProgram::add_parameter(CXCursor parameter) {
   SourceParameter described;
   read_parameter_type(parameter, described);
+  if (described.access == "read_write")
+    turn_on("has_read_write_images");
   if (described.access == "read_only")
     plan.read_images.push_back(plan.parameters.size());
   checks::Shadowed& memory = plan.parameters.emplace_back();
@@ -315,10 +363,12 @@ std::string FunctionCode::hold(const std::string& type, const std::string& value
 }
 
 std::string FunctionCode::struct_temporary(const SourceType& type, CXCursor where) {
-  if (type.name.find('(') != type.name.npos)
-    throw program_.refusal(where, "a copy of this struct; give its type a name");
+  const std::string spelling =
+      type.name.find('(') != type.name.npos || program_.has_variable(type.name)
+          ? unqualified_type_of(program_.as_written(where))
+          : type.name;
   std::string name = fmt::format("__cldbg_t{}", count_++);
-  struct_declarations += type.name + " " + name + "; ";
+  struct_declarations += spelling + " " + name + "; ";
   return name;
 }
 

@@ -58,11 +58,17 @@ public:
   bool uses_cells(AddressSpace space);
 
   checks::SourceLine line_of(CXCursor cursor) const;
+  std::string as_written(CXCursor expression) const;
   Error refusal(CXCursor cursor, const std::string& what) const;
   std::size_t site(checks::Site site);
   std::size_t site(FaultKind kind, CXCursor cursor, const std::string& deed);
   std::size_t name(std::string text, const SourceType& type);
   void add_gap(FaultKind kind, const std::string& reason);
+
+  // Such a variable may hide a type's name.
+  bool has_variable(const std::string& name) const { return variable_names_.contains(name); }
+  // Whether the program may turn a pointer to a first member into one to its struct, as C allows.
+  bool may_cast_back(CXType member, CXType whole) const;
 
   Shadow& shadow_of(CXCursor declaration);
   std::size_t add_marks(std::size_t bytes);
@@ -85,7 +91,10 @@ public:
 
 private:
   Shadow make_shadow(CXCursor declaration);
+  void note_struct_cast(CXCursor cast);
 
+  std::set<std::string> variable_names_;
+  std::set<std::pair<std::string, std::string>> casts_; // Of pointers: from what, and to what.
   CursorSet pointed_to_;
   CursorMap<Shadow> shadows_;
   CursorMap<std::string> result_marks_;
@@ -133,6 +142,7 @@ private:
   std::size_t count_ = 0;
 };
 
+std::string unqualified_type_of(const std::string& expression);
 bool is_aggregate(const SourceType& type);
 const SourceType& lane_type(const SourceType& type);
 std::size_t lanes_in(const SourceType& type);

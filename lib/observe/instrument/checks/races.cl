@@ -107,8 +107,11 @@ __cldbg_inlined void __cldbg_copy_cells(__cldbg_me_t __cldbg_me, __cldbg_object 
 }
 #endif
 
-/* Before OpenCL C 2.0, the fence of __global memory is also that of images. */
-#ifdef CLK_IMAGE_MEM_FENCE
+/* Images got a fence of their own together with read_write. A program without such an image may
+   have been written for an older version, in which the fence of __global memory serves. */
+#if defined(CLK_IMAGE_MEM_FENCE) && defined(__cldbg_has_read_write_images)
+#define __cldbg_fences_of_images CLK_IMAGE_MEM_FENCE
+#elif defined(CLK_IMAGE_MEM_FENCE)
 #define __cldbg_fences_of_images (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE)
 #else
 #define __cldbg_fences_of_images CLK_GLOBAL_MEM_FENCE

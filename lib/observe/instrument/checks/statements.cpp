@@ -83,7 +83,9 @@ std::string CheckedFunction::finish(Rewriter& rewriter) {
   std::string& start = edits_.front().text;
   start = is_launched_ ? "__cldbg_begin; " : "";
   if (has_result_variable_)
-    start += spelling_of(clang_getCursorResultType(function_.cursor)) + " __cldbg_result; ";
+    start += unqualified_type_of("*(" + spelling_of(clang_getCursorResultType(function_.cursor)) +
+                                 "*)0") +
+             " __cldbg_result; ";
   start += code_.declarations + prologue_;
   insert(function_.body.end - 1, leaving() + "; " + missing_result());
   rewriter.replace(function_.body, take_edited(function_.body, 0));

@@ -17,7 +17,7 @@ std::size_t alignment_at(std::size_t alignment, std::size_t offset) {
 // By an old custom, a struct's last array of 0 or 1 elements stands for all that follow it.
 bool has_known_length(const Target& array) {
   return array.type.kind == SourceType::Kind::array &&
-         (array.object.empty() || array.type.count > 1);
+         (array.object.empty() || array.type.count > 1 || !array.is_last_member);
 }
 
 } // namespace
@@ -37,8 +37,8 @@ Value Expressions::read(CXCursor expression) {
   if (!is_array(expression))
     return memory.load(place, memory.guard(place, SiteRole::read));
   if (expression.kind != CXCursor_DeclRefExpr && expression.kind != CXCursor_StringLiteral &&
-      has_known_length(place))
-    place.part = {place.at, place.type.size, name_for(expression, place.type), true};
+      expression.kind != CXCursor_MemberRefExpr && has_known_length(place))
+    place.limit_to({place.at, place.type.size, name_for(expression, place.type), true});
   return memory.address_of(place, place.text);
 }
 
@@ -95,7 +95,7 @@ Target Expressions::literal(CXCursor expression) {
   if (!is_aggregate(type))
     return temporary(expression);
   Target place = {.form = Shadow::Form::memory,
-                  .text = as_written(expression),
+                  .text = program.as_written(expression),
                   .type = type,
                   .cursor = expression,
                   .space = AddressSpace::constant};
@@ -134,8 +134,8 @@ Target Expressions::member(CXCursor expression) {
     base = operands_of(base).at(0);
   const auto pointee = pointee_of(base);
   const std::string name = name_of(expression);
-  const long long bits = clang_Type_getOffsetOf(
-      clang_getCanonicalType(pointee ? pointee->type : clang_getCursorType(base)), name.c_str());
+  const CXType record = clang_getCanonicalType(pointee ? pointee->type : clang_getCursorType(base));
+  const long long bits = clang_Type_getOffsetOf(record, name.c_str());
   if (bits < 0)
     throw program.refusal(expression, "the member '" + name + "', whose place is not known");
   Target place = selected_from(base);
@@ -144,10 +144,17 @@ Target Expressions::member(CXCursor expression) {
   place.cursor = expression;
   place.at = fmt::format("({} + {})", place.at, bits / 8);
   place.alignment = alignment_at(place.alignment, bits / 8);
-  place.part.reset();
-  if (!is_array(expression) || has_known_length(place))
-    place.part = {place.at, place.type.size, name_for(expression, place.type),
-                  is_array(expression)};
+  const CXCursor field = clang_getCursorReferenced(expression),
+                 holder = clang_getCursorSemanticParent(field);
+  place.is_last_member = holder.kind == CXCursor_UnionDecl ||
+                         clang_equalCursors(field, fields_of(clang_getCursorType(holder)).back());
+  if (is_array(expression) && !has_known_length(place)) {
+    place.parts.clear();
+    place.rows.clear();
+  } else if (bits > 0 || !program.may_cast_back(clang_getCursorType(expression), record)) {
+    place.limit_to(
+        {place.at, place.type.size, name_for(expression, place.type), is_array(expression)});
+  }
   return place;
 }
 
@@ -176,6 +183,9 @@ Target Expressions::element(CXCursor expression) {
     place.lanes = {own};
     return place;
   }
+  if (array.kind == CXCursor_ArraySubscriptExpr)
+    place.rows.push_back({place.at, place.type.size, name_for(base, place.type), true});
+  place.is_last_member = false;
   place.text += "[" + own + "]";
   place.type = type;
   place.at = fmt::format("(long)({} + (ulong){} * {})", place.at, own, type.size);

@@ -44,13 +44,24 @@ struct Target {
   CXCursor variable = clang_getNullCursor(); // The root, if it is named.
   std::string object;                        // Or else that of the pointer that leads there.
   std::size_t alignment = 1;
-  // The innermost member or array that holds it, which is all that a pointer to it may reach.
+  bool is_last_member = false;
   struct Part {
     std::string at;
     std::size_t size, name;
     bool is_array;
   };
-  std::optional<Part> part;
+  // The members and arrays that hold it, from the outermost on. A pointer to it may reach only
+  // these.
+  std::vector<Part> parts;
+  // The arrays that it was then indexed in. They do not limit a pointer to a plain element, which
+  // programs use to go through all rows.
+  std::vector<Part> rows;
+
+  void limit_to(const Part& part) {
+    parts.insert(parts.end(), rows.begin(), rows.end());
+    rows.clear();
+    parts.push_back(part);
+  }
 };
 
 // Both masks may be empty.

@@ -5,6 +5,14 @@
 #include <fmt/core.h>
 
 namespace cldbg::instrument::checker {
+namespace {
+
+bool holds_events(const SourceType& type) {
+  return type.kind == SourceType::Kind::array ? holds_events(type.parts[0])
+                                              : type.name == "event_t";
+}
+
+} // namespace
 
 void CheckedFunction::declare(const Variable& variable, const Statement* statement) {
   const CXCursor cursor = variable.cursor;
@@ -25,6 +33,8 @@ void CheckedFunction::declare(const Variable& variable, const Statement* stateme
     initialized_[clang_Cursor_getVarDeclInitializer(cursor)] = cursor;
   else if (shadow.space == AddressSpace::private_memory && shadow.form != Shadow::Form::none)
     declare_unwritten(variable, shadow);
+  else if (holds_events(shadow.type) && statement->kind == Statement::Kind::declaration)
+    open_.back().after += fmt::format("__cldbg_unwrite_events({}); ", variable.name);
   else if (shadow.space == AddressSpace::local && program_.lists_roots) // For others' pointers.
     open_.back().after += as_statement(
         [&] { expressions_.memory.address_of(expressions_.memory.variable(cursor, cursor), ""); });
@@ -82,7 +92,7 @@ std::string CheckedFunction::initializer(CXCursor expression, CXCursor variable)
   MemoryCode& memory = expressions_.memory;
   const Target target = memory.variable(variable, variable);
   if (shadow.type.kind == SourceType::Kind::sampler)
-    return expressions_.as_written(expression);
+    return program_.as_written(expression);
   // One that is constant may give an array's size, and one in braces must stay there.
   const bool is_constant = expressions_.is_constant(expression);
   if (is_constant || is_aggregate(shadow.type)) {

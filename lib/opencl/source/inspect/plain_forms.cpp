@@ -1,6 +1,7 @@
 #include "lib/opencl/source/inspect/plain_forms.hpp"
 
 #include "lib/opencl/clc/scanner.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -108,14 +109,6 @@ std::string with_numbered_choices(const TranslationUnit& unit,
   return text.append(unit.text().substr(copied));
 }
 
-std::optional<std::size_t> number_of_choice(CXCursor numbered) {
-  const std::unique_ptr<void, void (*)(CXEvalResult)> result(
-      clang_Cursor_Evaluate(expressions_in(numbered).at(0)), clang_EvalResult_dispose);
-  if (!result || clang_EvalResult_getKind(result.get()) != CXEval_Int)
-    return std::nullopt;
-  return clang_EvalResult_getAsInt(result.get());
-}
-
 // Nothing if it has none, or if one cannot be decided.
 std::optional<std::string> without_outermost_selections(const std::string& text,
                                                         const Dialect& dialect) {
@@ -131,7 +124,7 @@ std::optional<std::string> without_outermost_selections(const std::string& text,
     return std::nullopt;
   std::string plain = text;
   for (std::size_t at = 0; at < selections.size(); ++at) {
-    const auto number = number_of_choice(numbered[at]);
+    const auto number = integer_value(expressions_in(numbered[at]).at(0));
     if (!number)
       return std::nullopt;
     const Span chosen = span_of(expressions_in(selections[at]).at(*number));

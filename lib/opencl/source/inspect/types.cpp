@@ -6,6 +6,7 @@
 #include "lib/opencl/source/inspect/unit.hpp"
 
 #include <algorithm>
+#include <memory>
 
 namespace cldbg {
 namespace {
@@ -147,6 +148,14 @@ SourceType layout_of(CXType type, CXCursor declaration) {
 }
 
 // clang_getAddressSpace answers with numbers that are private to each version of clang.
+std::optional<long long> integer_value(CXCursor expression) {
+  const std::unique_ptr<void, void (*)(CXEvalResult)> result(clang_Cursor_Evaluate(expression),
+                                                             clang_EvalResult_dispose);
+  if (!result || clang_EvalResult_getKind(result.get()) != CXEval_Int)
+    return std::nullopt;
+  return clang_EvalResult_getAsLongLong(result.get());
+}
+
 AddressSpace space_of(CXType type) {
   const std::string spelling = take(clang_getTypeSpelling(clang_getCanonicalType(type)));
   // A pointer's own qualifiers follow its last star.

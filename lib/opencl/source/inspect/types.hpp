@@ -3,6 +3,7 @@
 #include "lib/opencl/source/info.hpp"
 
 #include <clang-c/Index.h>
+#include <optional>
 
 namespace cldbg {
 
@@ -17,6 +18,9 @@ SourceType layout_of(CXType type, CXCursor declaration);
 
 // An array parameter is the pointer that it decays to. A type past those limits is of kind "other".
 SourceType variable_layout(CXCursor variable);
+
+// Nothing unless the expression is an integer that is known at compile time.
+std::optional<long long> integer_value(CXCursor expression);
 
 // Where an object of this type lies.
 AddressSpace space_of(CXType type);
