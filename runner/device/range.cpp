@@ -13,13 +13,6 @@
 namespace cldbg {
 namespace {
 
-std::size_t product_of(const Sizes& sizes, const char* option) {
-  std::size_t product = 1;
-  for (const auto size : sizes)
-    product = checked_product(product, size, option);
-  return product;
-}
-
 Sizes in_three_dimensions(Sizes sizes) {
   sizes.resize(3, 1);
   return sizes;
@@ -61,8 +54,8 @@ void check_range(const Device& device, const Kernel& kernel, const Range& range)
                     format_sizes(range.local), device.limits.group_size));
 
   // PoCL counts groups in 32 bits: beyond that it aborts, or silently runs only some.
-  const std::size_t group = range.local.empty() ? kernel.group_size : product_of(range.local, "");
-  if (product_of(range.global, "") / group > UINT32_MAX)
+  const std::size_t group = range.local.empty() ? kernel.group_size : product_of(range.local);
+  if (product_of(range.global) / group > UINT32_MAX)
     throw Error(fmt::format("--global {} makes more than {} work-groups",
                             format_sizes(range.global), UINT32_MAX));
 }
@@ -135,7 +128,7 @@ double run_kernel(const Device& device, const Kernel& kernel, const Range& range
                             format_sizes(range.global), format_sizes(range.local)));
   // NVIDIA gives the second error when a group needs more registers than it has.
   if ((code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES) &&
-      product_of(range.local, "") > kernel.group_size)
+      product_of(range.local) > kernel.group_size)
     throw Error(fmt::format("the device refuses groups of {} for {} ({}); it promises only {} "
                             "work-items in a group",
                             format_sizes(range.local), kernel.signature.name,

@@ -1,9 +1,9 @@
 #include "runner/device/recorded_group.hpp"
 
+#include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/launch/work_item.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace cldbg {
 namespace {
@@ -29,12 +29,8 @@ bool may_have_volatile_buffer(std::string_view text) {
 
 } // namespace
 
-std::size_t count_work_items(const Sizes& sizes) {
-  return std::reduce(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
-}
-
 std::size_t count_groups(const Range& range) {
-  return count_work_items(group_counts(range));
+  return product_of(group_counts(range));
 }
 
 void choose_group(recording::Recording& recording, const Range& range, Sizes work_item) {

@@ -6,8 +6,6 @@
 
 namespace cldbg {
 
-std::size_t count_work_items(const Sizes& sizes);
-
 // In these three, RANGE has the size of its groups.
 std::size_t count_groups(const Range& range);
 // WORK_ITEM is a global id, or empty for the launch's first. Throws Error if it is not there.

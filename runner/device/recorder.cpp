@@ -5,6 +5,7 @@
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/outputs.hpp"
 #include "lib/observe/recording/sought_element.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/source/build_options.hpp"
 #include "runner/device/query.hpp"
 #include "runner/device/recorded_group.hpp"
@@ -212,7 +213,7 @@ private:
   }
 
   void run_search() {
-    if (count_work_items(range_.global) > UINT32_MAX) // OpenCL 1.2 has no wider atomics.
+    if (product_of(range_.global) > UINT32_MAX) // OpenCL 1.2 has no wider atomics.
       throw Error(fmt::format("a search can take at most {} work-items", UINT32_MAX));
     memory_->restore();
     const SearchBuffer found = run_unlogged({});
@@ -224,18 +225,29 @@ private:
     finding_.work_items = tally.work_items;
     if (tally.work_items == 0) {
       journal_.enter("result");
-      if (is_spoilt())
-        throw Error("the search has ended at a fault: " + describe_fault(faults_.found[0]));
-      throw Error(describe_no_match(search_) + ", so nothing was recorded" +
-                      memory_->remark_on_inputs(search_) +
-                      (faults_.found.empty() ? "" : "; but " + describe_fault(faults_.found[0])),
-                  exit_failed);
+      throw no_match();
     }
     Sizes work_item = recording_.offset;
     for (std::size_t at = 0, rest = tally.lowest; at < work_item.size();
          rest /= range_.global[at++])
       work_item[at] += rest % range_.global[at];
     choose_group(recording_, range_, work_item);
+  }
+
+  Error no_match() const {
+    if (is_spoilt())
+      return Error("the search has ended at a fault: " + describe_fault(faults_.found[0]));
+    std::string text = describe_no_match(search_) + ", so nothing was recorded";
+    if (search_.seeks_number()) {
+      if (const auto input = memory_->element_with(search_, false))
+        text += "; " + *input + " holds one before the launch";
+      else if (const auto output = memory_->element_with(search_, true))
+        return Error(fmt::format("the search does not see what makes the value that {0} holds "
+                                 "after the launch; --wrote '{0}' records its writer",
+                                 *output));
+    }
+    return Error(text + (faults_.found.empty() ? "" : "; but " + describe_fault(faults_.found[0])),
+                 exit_failed);
   }
 
   // Whether the checks stop work-items, so that the buffers' last contents mean nothing.
@@ -266,7 +278,7 @@ private:
       if (is_long_)
         run_unlogged(groups);
       else
-        run_with_log(logged, groups, std::vector<Words>(count_work_items(recording_.group_size)));
+        run_with_log(logged, groups, std::vector<Words>(product_of(recording_.group_size)));
     };
     const std::uint64_t group = number_of_group(recording_, range_);
     if (runs_in_turns_ && group > 0) {
@@ -281,8 +293,7 @@ private:
   }
 
   GroupLog run_until_logs_fit(RecorderBuild& logged, GroupRange groups) {
-    const std::size_t work_items = count_work_items(recording_.group_size),
-                      chosen = recording_.chosen;
+    const std::size_t work_items = product_of(recording_.group_size), chosen = recording_.chosen;
     recording_.size_limit = std::min(recording_.size_limit, device_.limits.buffer_bytes / 2);
     const Words limit = recording_.size_limit / sizeof(Words);
     std::vector<Words> capacities(

@@ -40,20 +40,20 @@ void WatchedMemory::restore(bool to_before_group) const {
   for (const Watched& watched : watched_) {
     const std::string& bytes =
         to_before_group && watched.before_group ? *watched.before_group : watched.first;
-    watched.memory->write([&](char* place) { std::ranges::copy(bytes, place); });
+    watched.memory->write([&](char* place) { bytes.copy(place, bytes.size()); });
   }
 }
 
-std::string WatchedMemory::remark_on_inputs(const Search& search) const {
-  if (!search.seeks_number())
-    return "";
+std::optional<std::string> WatchedMemory::element_with(const Search& search,
+                                                       bool is_after_run) const {
   for (const Watched& watched : watched_) {
     const SourceParameter& parameter = parameters_[watched.parameter];
-    if (const auto element = recording::find_sought_value(
-            search, watched.memory->type_for(parameter), watched.first))
-      return fmt::format("; {}{} holds one before the launch", parameter.name, *element);
+    if (const auto element =
+            recording::find_sought_value(search, watched.memory->type_for(parameter),
+                                         is_after_run ? watched.after_plain_run() : watched.first))
+      return parameter.name + *element;
   }
-  return "";
+  return std::nullopt;
 }
 
 Sizes WatchedMemory::buffer_sizes() const {
@@ -76,12 +76,15 @@ WatchedMemory::add_regions(recording::Program& program,
       continue;
     if (local || watched->parameter == at) {
       const bool is_image = !local && watched->memory->is_image();
-      regions.push_back({.role = Region::Role::argument_memory,
-                         .name = parameter.name,
-                         .spelling = parameter.spelling,
-                         .type = planned.at(at).element,
-                         .size = local ? local->bytes : watched->first.size(),
-                         .space = is_image ? AddressSpace::global : parameter.space});
+      if (is_image)
+        program.types.push_back(builtin_type(watched->memory->type_for(parameter).name).value());
+      regions.push_back(
+          {.role = Region::Role::argument_memory,
+           .name = parameter.name,
+           .spelling = parameter.spelling,
+           .type = is_image ? static_cast<Id>(program.types.size() - 1) : planned.at(at).element,
+           .size = local ? local->bytes : watched->first.size(),
+           .space = is_image ? AddressSpace::global : parameter.space});
       if (watched)
         watched->region = regions.size() - 1;
     }

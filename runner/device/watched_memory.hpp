@@ -17,8 +17,8 @@ public:
   void note_earlier_groups() { keep_changes(&Watched::before_group); }
   void restore(bool to_before_group = false) const;
 
-  // "; in[3] holds one before the launch" for a NaN or an infinity that is sought, or nothing.
-  std::string remark_on_inputs(const recording::Search& search) const;
+  // "in[3]", if that holds the NaN or the infinity that is sought, before or after the plain run.
+  std::optional<std::string> element_with(const recording::Search& search, bool is_after_run) const;
 
   // For each parameter, the size of its buffer, or 0.
   Sizes buffer_sizes() const;

@@ -173,6 +173,9 @@ private:
       name_element(entry.object, offset, finding);
       text = fmt::format("uses a pointer that is not aligned to its type, at offset {} of {}",
                          offset, finding.object);
+      if (offset % static_cast<std::int64_t>(std::max<std::size_t>(site_of(entry).bytes, 1)) == 0)
+        text += ", which may lie at any address that suits its own type; declare it with the "
+                "attribute 'aligned'";
     } else {
       const std::size_t size = plan_.names.at(entry.object).element_size;
       const std::string element = name_element(entry.object, offset, finding);

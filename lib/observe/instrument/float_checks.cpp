@@ -90,6 +90,8 @@ public:
         name_of(cursor).find("_half") != std::string::npos)
       return check_half_store(cursor);
     const auto type = float_type_of(cursor);
+    if (!type && cursor.kind == CXCursor_CompoundAssignOperator)
+      return check_integer_update(cursor);
     if (!type || in_polynomial_.contains(cursor))
       return;
     if (is_taken_as_it_is(expression, *type))
@@ -214,6 +216,23 @@ private:
     edits_.wrap(expression, {"(", ")"});
   }
 
+  // "n /= x" with an integer n. The floating result is converted at once, so it is computed again.
+  void check_integer_update(CXCursor expression) {
+    const std::vector<CXCursor> operands = operands_of(expression);
+    const auto type = float_type_of(operands.at(1));
+    const auto lvalue = read_lvalue(unit_, operands[0]);
+    if (!type || !lvalue)
+      return;
+    const HeldFloat right = {edits_.capture(operands[1], type->name), *type};
+    const HeldFloat result = {calls_.temporary(type->name), *type};
+    const SourceType own = layout_of_value(expression);
+    edits_.wrap(operands[0], {result.name + " = ", ", " + edits_.locate(*lvalue, own).text});
+    edits_.follow(expression, own.name,
+                  fmt::format("{} {} {}, {}", result.name, operator_of(unit_, expression),
+                              right.name, match(result, {right}, {})));
+    edits_.wrap(expression, {"(", ")"});
+  }
+
   // The same collective, with "max", tells whether any operand of this result was such a value.
   void check_collective(CXCursor call, const FloatType& type) {
     const std::vector<CXCursor> operands = operands_of(call);
@@ -263,7 +282,7 @@ private:
     std::string as_wholes;
     for (const HeldFloat& operand : operands)
       if (operand.type.name == result.type.name && !operation.mixes_lanes)
-        by_lane += " && !" + operand.compared(is_inherited);
+        by_lane += " & " + operand.compared(seeks_nan_ ? "<=" : "<");
       else
         as_wholes += " && !" + in_any_lane(operand, operand.compared(is_inherited));
     return calls_.match(operation.point, in_any_lane(result, by_lane) + as_wholes);

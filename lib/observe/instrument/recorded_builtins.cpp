@@ -56,6 +56,11 @@ public:
     const std::string_view operation = atomic_operation(name_);
     if (calls_.logs_reads && (operation == "load" || name_.starts_with("vload")))
       return record_load();
+    if (calls_.logs_reads && name_.starts_with("read_image"))
+      return log_result(Point::Kind::read);
+    if (calls_.logs_reads && name_.find("group_") != name_.npos && !name_.starts_with("get_") &&
+        std::ranges::none_of(arguments_, may_be_written))
+      log_result(Point::Kind::collective);
     if (operation == "load" ||
         is_one_of(name_, {"printf", "to_global", "to_local", "to_private", "get_fence"}))
       return;
@@ -159,6 +164,11 @@ private:
     const std::string start = first_lane();
     follow(calls_.bytes(add_point(Point::Kind::write, 2), "(ulong)" + start, target_space(2), start,
                         lanes_in_name() * target_type(2).size));
+  }
+
+  void log_result(Point::Kind kind) {
+    follow(
+        calls_.value(calls_.add_point({.kind = kind, .operands = {extent_of(call_)}}), "0", "0"));
   }
 
   void record_load() {

@@ -69,7 +69,7 @@ void RecordedExpressions::record(const Expression& expression) {
         variable && is_users(variable->root))
       calls_.region_of(variable->root); // So that a variable of the program's scope is used.
   }
-  if (calls_.logs_reads && is_loaded(expression))
+  if (calls_.logs_reads && is_loaded(expression) && !copied_.contains(cursor))
     record_read(cursor);
   if (addressed_literals_.contains(cursor))
     record_literal(cursor);
@@ -279,8 +279,10 @@ void RecordedExpressions::track_copy(CXCursor expression, const recording::Recei
   if (own_callee(source))
     result_receivers_[source] = receiver;
   const auto lvalue = read_lvalue(calls_.unit, source);
-  if (lvalue && may_be_unwritten(*lvalue, type))
-    calls_.point(log_place(Point::Kind::copy, source, *lvalue)).receiver = receiver;
+  if (!lvalue || !may_be_unwritten(*lvalue, type))
+    return;
+  calls_.point(log_place(Point::Kind::copy, source, *lvalue)).receiver = receiver;
+  copied_.insert(source);
 }
 
 // A constant is left as it is, as it may give another constant or an array's size.

@@ -40,6 +40,7 @@ private:
   ExpressionEdits& edits_;
   CursorMap<recording::Receiver> result_receivers_; // For calls.
   CursorSet addressed_literals_;
+  CursorSet copied_; // The log of a copy also serves as that of a read.
 };
 
 } // namespace cldbg::instrument

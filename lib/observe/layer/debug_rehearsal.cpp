@@ -10,13 +10,13 @@
 #include "lib/observe/layer/debug_layer.hpp"
 #include "lib/observe/layer/guest.hpp"
 #include "lib/observe/layer/replay_source.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 #include "lib/opencl/launch/outcome.hpp"
 #include "lib/opencl/launch/run_options.hpp"
 #include "lib/opencl/source/compiler.hpp"
 
 #include <algorithm>
 #include <csignal>
-#include <numeric>
 
 namespace cldbg::layer {
 namespace {
@@ -83,9 +83,7 @@ Sizes chosen_groups(const LaunchCall& call, const ProgramSource& program) {
 // Half a stack is enough to ask, which allows for functions that are inlined more than once.
 void overflow_as_alone(const LaunchCall& call, const ProgramSource& program,
                        std::size_t stack_bytes) {
-  const std::size_t group =
-      std::reduce(call.local, call.local + call.dimensions, std::size_t{1}, std::multiplies());
-  if (program.variable_bytes * group < stack_bytes / 2)
+  if (program.variable_bytes * product_of({call.local, call.dimensions}) < stack_bytes / 2)
     return;
   if (waiting_may_deadlock())
     throw Error("its buffers cannot be read while a user event or an event callback is pending");

@@ -1,9 +1,11 @@
 #include "lib/observe/recording/endings.hpp"
 
+#include "lib/base/support/text.hpp"
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/outputs.hpp"
 #include "lib/observe/recording/playback.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace cldbg::recording {
@@ -14,6 +16,24 @@ std::string_view last_contents_of(const Region& buffer) {
   const bool is_unchanged =
       buffer.last_contents.empty() && buffer.last_checksum == checksum(buffer.first_contents);
   return is_unchanged ? buffer.first_contents : buffer.last_contents;
+}
+
+bool casts_pointers(std::string_view text) {
+  for (std::size_t at = 0; (at = text.find('*', at)) != text.npos;)
+    if (trim(text.substr(++at)).starts_with(')'))
+      return true;
+  return false;
+}
+
+bool differ_in_padding(const ElementType& type, std::string_view in_a, std::string_view in_b) {
+  std::vector<bool> is_padding(type.size, true);
+  for (const Leaf& leaf : type.leaves)
+    std::fill_n(is_padding.begin() + static_cast<std::ptrdiff_t>(leaf.offset), size_of(leaf.scalar),
+                false);
+  for (std::size_t at = 0; at < std::min(in_a.size(), in_b.size()); ++at)
+    if (in_a[at] != in_b[at] && is_padding[at % type.size])
+      return true;
+  return false;
 }
 
 // A sentence about the first write of an unwritten value where the buffer's endings differ.
@@ -64,6 +84,10 @@ void compare_endings(const Recording& a, const Recording& b, const Correspondenc
     const ElementType type =
         element_type(a.program.types[one.type]).value_or(builtin_element("uchar"));
     const auto change = compare_outputs(one.name, type, in_b, in_a);
+    if (!change && casts_pointers(a.program.text) && differ_in_padding(type, in_a, in_b))
+      unknown.push_back(one.name +
+                        " ends with other bytes in the padding of its elements, which the "
+                        "kernel may have written through a cast.");
     if (!change || (change->is_only_rounding && change->largest_ulp <= tolerance.ulp))
       continue;
     result.endings.push_back(fmt::format(

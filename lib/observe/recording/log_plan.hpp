@@ -41,7 +41,9 @@ struct Point {
     invalid_read,
     invalid_write,
     other_finding,
-    read, // The kernel has read the value at WHERE. Only a program with the checks logs that.
+    // Only such a program logs these two.
+    read,       // The kernel has read the value at WHERE.
+    collective, // Its result may come from another work-item's operand.
 
     // A search's check is true here.
     match,

@@ -21,14 +21,22 @@ using Mask = std::vector<bool>;
 // Bytes of __local memory, each as its phase, its region and its offset.
 using PhaseBytes = std::set<std::tuple<std::size_t, Id, std::uint64_t>>;
 
+// The logs are read one after the other, so a reading may learn of these too late, and is repeated.
+struct Hindsight {
+  // Those that one work-item copies and another writes in the same phase. Such a byte may seem
+  // unwritten though the device had written it.
+  PhaseBytes racing;
+  // For a collective's point, the first of its visits at which some work-item's operand is spoilt.
+  std::map<Id, std::size_t> spoilt_collectives;
+  bool operator==(const Hindsight&) const = default;
+};
+
 // What the work-items share while their logs are read.
 struct Group {
   const std::vector<Point>& points;
   const std::map<Id, Id>& memory_of;
   Program& program;
-  // Those that one work-item copies and another writes in the same phase. The logs are read one
-  // after the other, so such a byte may seem unwritten though the device had written it.
-  PhaseBytes& racing;
+  Hindsight& hindsight;
   std::size_t phase = 0;
   std::map<std::pair<Id, std::uint64_t>, const void*> copied_unwritten; // With who, if only one.
   std::map<Id, Mask> local_memory;
@@ -81,6 +89,7 @@ public:
       }
       const Entry entry = take_entry();
       read(entry);
+      last_point_ = &entry.point;
       if (entry.point.kind == Point::Kind::barrier)
         return Pause::barrier;
       if (entry.point.kind == Point::Kind::sub_group_barrier)
@@ -151,9 +160,17 @@ private:
         last[entry.id] = entry.where + 1;
         continue;
       }
+      bool may_spoil = spoilt_.has_any() || group_.spoilt.has_any();
+      for (Id id = 0; id < last.size(); ++id)
+        may_spoil |= last[id] != 0 && group_.points[id].kind == Point::Kind::invalid_read;
+      if (may_spoil)
+        group_.spoilt.spoil_all();
       for (const Event& event :
-           events_over_gap(program_, group_.points, history, {last, count, entry.point.site}))
+           events_over_gap(program_, group_.points, history, {last, count, entry.point.site})) {
         add(event);
+        if (event.kind == Event::Kind::forget)
+          spoilt_.set({event.id, 0, program_.regions[event.id].size}, may_spoil);
+      }
       calls_.assign(state_.frames().size(), Call());
       copies_.clear();
       return;
@@ -161,11 +178,24 @@ private:
     history.events_left_out += log_.entries_in_gap;
   }
 
+  // No temporary holds a struct or a pointer, so such a value is logged first and then read.
+  bool may_follow_its_entry() const {
+    if (!last_point_ || last_point_->type == none ||
+        (last_point_->kind != Point::Kind::read && last_point_->kind != Point::Kind::copy))
+      return false;
+    const SourceType::Kind kind = program_.types[last_point_->type].kind;
+    return kind != SourceType::Kind::scalar && kind != SourceType::Kind::vector &&
+           (last_point_->region == none ||
+            program_.regions[last_point_->region].size > size_of_type(*last_point_));
+  }
+
   void note_invalid(const Point& point) {
     require(!calls_.empty());
     const bool writes = point.kind == Point::Kind::invalid_write;
     if (writes)
       calls_.back().skips_write = true;
+    else if (may_follow_its_entry())
+      calls_.back().spoilt.spoil_statement();
     else
       calls_.back().spoilt.add_unplaced();
     add({.kind = writes ? Event::Kind::invalid_write : Event::Kind::invalid_read,
@@ -179,11 +209,22 @@ private:
 
   void note_read(const Entry& entry) {
     require(!calls_.empty());
+    const std::uint32_t offset = entry.point.operands[0].begin;
+    calls_.back().spoilt.place(offset);
     for (const auto& target : targets_of(entry, size_of_type(entry.point)))
-      if (target && !is_in_bounds(*target))
-        return calls_.back().spoilt.place_last(entry.point.operands[0].begin);
-      else if (target && spoilt_bytes_of(*target).has_any(*target))
-        calls_.back().spoilt.add(entry.point.operands[0].begin);
+      if (target && is_in_bounds(*target) && spoilt_bytes_of(*target).has_any(*target))
+        calls_.back().spoilt.add(offset);
+  }
+
+  void note_collective(const Entry& entry) {
+    require(!calls_.empty());
+    const std::size_t visit = visits_[entry.id]++;
+    auto& first_spoilt = group_.hindsight.spoilt_collectives;
+    const auto first = first_spoilt.find(entry.id);
+    if (first != first_spoilt.end() && first->second <= visit)
+      calls_.back().spoilt.add(entry.point.operands[0].begin);
+    else if (has_spoilt_operand(entry.point))
+      first_spoilt[entry.id] = visit;
   }
 
   // The log does not say where an async copy reads, only that this is the other address space.
@@ -215,6 +256,8 @@ private:
       return;
     case Point::Kind::read:
       return note_read(entry);
+    case Point::Kind::collective:
+      return note_collective(entry);
     case Point::Kind::sub_group_barrier:
       return add({.kind = Event::Kind::sub_group_barrier, .id = none, .offset = entry.where});
     case Point::Kind::reach:
@@ -232,6 +275,7 @@ private:
     case Point::Kind::constant:
       return locate(entry);
     case Point::Kind::copy:
+      note_read(entry);
       return copy(entry);
     case Point::Kind::match:
     case Point::Kind::late_match:
@@ -324,7 +368,8 @@ private:
       const Mask& written = group_.local_mask(target.region);
       for (std::size_t at = 0; at < mask.size(); ++at) {
         const std::uint64_t offset = target.offset + at;
-        mask[at] = written[offset] || group_.racing.contains({group_.phase, target.region, offset});
+        mask[at] = written[offset] ||
+                   group_.hindsight.racing.contains({group_.phase, target.region, offset});
         if (!mask[at]) {
           auto& who =
               group_.copied_unwritten.try_emplace({target.region, offset}, this).first->second;
@@ -426,7 +471,7 @@ private:
       written[target.offset + at] = defined[at];
       if (const auto copier = group_.copied_unwritten.find({target.region, target.offset + at});
           defined[at] && copier != group_.copied_unwritten.end() && copier->second != this)
-        group_.racing.emplace(group_.phase, target.region, target.offset + at);
+        group_.hindsight.racing.emplace(group_.phase, target.region, target.offset + at);
     }
   }
 
@@ -445,6 +490,8 @@ private:
   PrivateState state_;
   std::vector<Call> calls_;
   SpoiltBytes spoilt_;
+  std::map<Id, std::size_t> visits_; // To each collective.
+  const Point* last_point_ = nullptr;
   std::map<Receiver, Mask> copies_;
 };
 
@@ -481,10 +528,12 @@ LoggedGroup read_group(const std::vector<WorkItemLog>& logs, Group group) {
 LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
                       const std::map<Id, Id>& memory_of, Program& program) {
   check_program(program);
-  PhaseBytes racing;
-  if (LoggedGroup logged = read_group(logs, {points, memory_of, program, racing}); racing.empty())
-    return logged;
-  return read_group(logs, {points, memory_of, program, racing});
+  for (Hindsight hindsight;;) {
+    const Hindsight before = hindsight;
+    LoggedGroup logged = read_group(logs, {points, memory_of, program, hindsight});
+    if (hindsight == before)
+      return logged;
+  }
 }
 
 } // namespace cldbg::recording

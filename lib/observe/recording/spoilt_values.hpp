@@ -24,7 +24,11 @@ public:
     if (!is_spoilt)
       bytes_.erase(first_in(target), first_after(target));
   }
-  bool has_any(const Target& target) const { return first_in(target) != first_after(target); }
+  void spoil_all() { is_all_spoilt_ = true; }
+  bool has_any() const { return is_all_spoilt_ || !bytes_.empty(); }
+  bool has_any(const Target& target) const {
+    return is_all_spoilt_ || first_in(target) != first_after(target);
+  }
 
 private:
   using Bytes = std::set<std::pair<Id, std::uint64_t>>;
@@ -37,6 +41,7 @@ private:
   }
 
   Bytes bytes_;
+  bool is_all_spoilt_ = false;
 };
 
 // The spoilt operands that one call of a function has evaluated, by their offsets in the text. An
@@ -44,25 +49,28 @@ private:
 class SpoiltOperands {
 public:
   void add(std::uint32_t offset) { offsets_.insert(offset); }
-  // The checks do not say where in its statement a read lies, so at first it spoils all of that.
-  void add_unplaced() { ++unplaced_; }
-  void place_last(std::uint32_t offset) {
-    if (unplaced_ > 0)
-      --unplaced_, add(offset);
+  // The checks report an invalid read before the log says where it lies. Until then, it spoils all.
+  void add_unplaced() { has_unplaced_ = true; }
+  void place(std::uint32_t offset) {
+    if (std::exchange(has_unplaced_, false))
+      add(offset);
   }
+  void spoil_statement() { is_all_spoilt_ = true; }
   // Earlier operands stay, as the statement may be part of an expression: "x + ({ ... })".
   void begin_statement(std::uint32_t offset) {
     offsets_.erase(offsets_.lower_bound(offset), offsets_.end());
-    unplaced_ = 0;
+    if (has_unplaced_ || is_all_spoilt_)
+      add(offset - 1);
+    has_unplaced_ = is_all_spoilt_ = false;
   }
   bool has_any(Extent expression) const {
-    return unplaced_ > 0 ||
+    return has_unplaced_ || is_all_spoilt_ ||
            offsets_.lower_bound(expression.begin) != offsets_.lower_bound(expression.end);
   }
 
 private:
   std::set<std::uint32_t> offsets_;
-  std::size_t unplaced_ = 0;
+  bool has_unplaced_ = false, is_all_spoilt_ = false;
 };
 
 } // namespace cldbg::recording

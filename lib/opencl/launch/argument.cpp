@@ -4,7 +4,6 @@
 #include "lib/opencl/launch/numbers.hpp"
 
 #include <fmt/core.h>
-#include <numeric>
 
 namespace cldbg {
 namespace {
@@ -70,10 +69,6 @@ ByValue parse_by_value(std::string_view text, const ElementType& type, std::size
   ByValue argument{std::string(values.bytes(), '\0')};
   values.write_all(argument.bytes.data());
   return argument;
-}
-
-std::size_t product_of(const Sizes& sizes) {
-  return std::accumulate(sizes.begin(), sizes.end(), std::size_t{1}, std::multiplies());
 }
 
 } // namespace

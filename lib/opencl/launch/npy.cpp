@@ -42,13 +42,6 @@ struct Header {
   bool fortran_order = false;
 };
 
-std::size_t element_count(const std::vector<std::size_t>& shape) {
-  std::size_t product = 1;
-  for (const auto length : shape)
-    product = checked_product(product, length, "the shape");
-  return product;
-}
-
 Item item_of_code(std::string_view description) {
   const auto code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
   if (code.starts_with('V'))
@@ -175,7 +168,7 @@ private:
       // PyOpenCL's vectors of three are x, y and z with titles, and then this.
       if (std::exchange(follows_title, has_title) && name == "padding0")
         member.fields.clear();
-      append(record, member, accept(",") ? element_count(read_shape()) : 1);
+      append(record, member, accept(",") ? product_of(read_shape(), "the shape") : 1);
       require(")");
     });
     return record;
@@ -205,7 +198,7 @@ std::pair<Header, std::size_t> read_header(std::size_t file_size, const ReadByte
 }
 
 std::size_t count_elements(const Header& header, std::size_t data_size, const ElementType& type) {
-  const std::size_t items = element_count(header.shape);
+  const std::size_t items = product_of(header.shape, "the shape");
   if (const auto needed = checked_product(items, header.item.size, "the shape");
       needed != data_size)
     throw Error(

@@ -39,4 +39,11 @@ std::size_t checked_product(std::size_t left, std::size_t right, const std::stri
   return product;
 }
 
+std::size_t product_of(std::span<const std::size_t> sizes, const std::string& what) {
+  std::size_t product = 1;
+  for (const std::size_t size : sizes)
+    product = checked_product(product, size, what);
+  return product;
+}
+
 } // namespace cldbg

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,5 +15,7 @@ double parse_distance(std::string_view text, const std::string& what);
 
 // Throws Error if the product overflows.
 std::size_t checked_product(std::size_t left, std::size_t right, const std::string& what);
+std::size_t product_of(std::span<const std::size_t> sizes,
+                       const std::string& what = "a launch's size");
 
 } // namespace cldbg

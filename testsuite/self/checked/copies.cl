@@ -40,4 +40,6 @@ __kernel void events(__global const int* in) {
   copy = async_work_group_copy(tile, in, 2, copy); //! uninitialised 0 null null
   wait_group_events(2, &copy); //! invalid-access 0 null null
   wait_group_events(1, &never); //! uninitialised 0 null null
+  event_t none = 0;
+  wait_group_events(1, &none); //! invalid-access 0 null null
 }

@@ -72,6 +72,8 @@ __kernel void testkernel(__global int *out, read_only image2d_t picture, int lim
   box = id < 0 ? box : box;
   const float2 all = box.low.x;
   total += width_of(&box.base) - convert_int2(all).x;
+  const int parts = 0, length = parts > 0 ? 8 / parts : 1;
+  int chunk[length];
   int turn = 0;
 again:
 #pragma unroll

@@ -106,11 +106,15 @@ void CheckedFunction::check_goto(OpenStatement& jump) {
   if (skips_barrier)
     program_.add_gap(FaultKind::divergence,
                      fmt::format("the goto at line {} leads past a barrier", statement.first_line));
-  else if (label < own && !program_.allowed.allows(FaultKind::endless_loop, program_.statement)) {
-    *jump.before += fmt::format("if (__cldbg_turn(0, {}, {})) {{ ", new_variable("uint", "0"),
-                                program_.site(FaultKind::endless_loop, statement.cursor, ""));
-    jump.after += "} ";
-  }
+  if (label > own || program_.allowed.allows(FaultKind::endless_loop, program_.statement))
+    return;
+  std::string goes_on = fmt::format("__cldbg_turn(0, {}, {})", new_variable("uint", "0"),
+                                    program_.site(FaultKind::endless_loop, statement.cursor, ""));
+  if (const Together voters = collectives_.in({label, own}); voters != Together::no)
+    goes_on = vote(program_, voters, goes_on, true, fork_site(statement, SiteRole::fork),
+                   function_.body.end);
+  *jump.before += "if (" + goes_on + ") { ";
+  jump.after += "} ";
 }
 
 // Work-items may disagree about the conditions around a jump that skips a barrier, as long as none

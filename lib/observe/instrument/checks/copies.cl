@@ -32,10 +32,12 @@ __cldbg_inlined ulong __cldbg_open_event(__cldbg_me_t me, __cldbg_memory_t memor
 }
 
 __cldbg_inlined void __cldbg_wait(__cldbg_me_t me, __cldbg_memory_t memory, int count,
-                                  const __private ulong* list, uint unwritten_site) {
+                                  const __private ulong* list, uint unwritten_site,
+                                  uint unknown_site) {
   for (int at = 0; at < count; ++at)
-    if (list[at] == __cldbg_unwritten_event)
-      __cldbg_report(me->findings, unwritten_site, 0, me->who, __cldbg_fault_plain, 0, 0, 0);
+    if (list[at] == 0 || list[at] >= me->events.next)
+      __cldbg_report(me->findings, list[at] == __cldbg_unwritten_event ? unwritten_site : unknown_site,
+                     0, me->who, __cldbg_fault_plain, 0, 0, 0);
     else if (__cldbg_is_open(me->events, list[at]))
       me->events.waited |= 1ul << (list[at] - me->events.first_open);
   for (; me->events.waited & 1; me->events.waited >>= 1)

@@ -18,12 +18,28 @@ bool has_same_span(CXCursor one, CXCursor other) {
   return first.begin == second.begin && first.end == second.end;
 }
 
+// Without one that a constant condition passes over.
+std::vector<CXCursor> evaluated_operands(const TranslationUnit& unit, CXCursor expression) {
+  std::vector<CXCursor> operands = operands_of(expression);
+  const std::string_view operation = operator_of(unit, expression);
+  const bool chooses = expression.kind == CXCursor_ConditionalOperator;
+  if ((!chooses && operation != "&&" && operation != "||") ||
+      layout_of_value(expression).kind != SourceType::Kind::scalar)
+    return operands;
+  const auto test = integer_value(operands.at(0));
+  if (test && chooses)
+    operands.erase(operands.begin() + (*test ? 2 : 1));
+  else if (test && (*test != 0) == (operation == "||"))
+    operands.pop_back();
+  return operands;
+}
+
 // For an operation on two constants, which must then be checked like any other.
 bool has_undefined_result(const TranslationUnit& unit, CXCursor expression) {
   const std::string_view operation = operator_of(unit, expression);
   const std::vector<CXCursor> operands = operands_of(expression);
   const auto right = integer_value(operands.at(1));
-  if (!right || operation == "/" || operation == "%")
+  if (operation == "/" || operation == "%")
     return right == 0;
   const auto left = integer_value(operands[0]);
   const auto overflows = [&](auto result) {
@@ -32,8 +48,9 @@ bool has_undefined_result(const TranslationUnit& unit, CXCursor expression) {
            (operation == "*" && __builtin_mul_overflow(*left, *right, &result));
   };
   const std::string type = layout_of_value(expression).name;
-  return left && ((type == "int" && overflows(std::int32_t{})) ||
-                  (type == "long" && overflows(std::int64_t{})));
+  return left && right &&
+         ((type == "int" && overflows(std::int32_t{})) ||
+          (type == "long" && overflows(std::int64_t{})));
 }
 
 // The mask of a value of type TO that has the bytes of one of type FROM.
@@ -60,7 +77,7 @@ bool Expressions::is_constant(CXCursor expression) {
   if (const auto known = constants_.find(expression); known != constants_.end())
     return known->second;
   const auto has_constant_operands = [&] {
-    return std::ranges::all_of(operands_of(expression),
+    return std::ranges::all_of(evaluated_operands(program.unit, expression),
                                [&](CXCursor operand) { return is_constant(operand); });
   };
   bool result = false;

@@ -161,8 +161,10 @@ Value BuiltinCall::wait() {
                     invalid_read_site("waits for more events than " + name_of(list) + " has")));
   }
   program_.turn_on("has_copies");
-  code_.step(fmt::format("__cldbg_wait(__cldbg_me, __cldbg_memory, {}, (__private ulong*){}, {})",
-                         count, arguments_[1].text, unwritten_argument_site()));
+  code_.step(
+      fmt::format("__cldbg_wait(__cldbg_me, __cldbg_memory, {}, (__private ulong*){}, {}, {})",
+                  count, arguments_[1].text, unwritten_argument_site(),
+                  invalid_read_site("waits for an event that no copy has given")));
   return {};
 }
 

@@ -88,9 +88,9 @@ CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::Pla
       knows_buffers(request.knows_buffers),
       lists_roots(with_roots), plan{.sites = {{}}, .names = {{}}} {
   for (const CXCursor function : functions)
-    for_each_descendant(function, [this](CXCursor it) {
+    for_each_descendant(function, [&](CXCursor it) {
       if (it.kind == CXCursor_VarDecl || it.kind == CXCursor_ParmDecl)
-        variable_names_.insert(name_of(it));
+        variables_.emplace(name_of(it), Span{span_of(it).end, span_of(function).end});
       if (it.kind == CXCursor_CStyleCastExpr || it.kind == CXCursor_UnexposedExpr)
         note_struct_cast(it);
       if (it.kind != CXCursor_UnaryOperator || operator_of(unit, it) != "&")
@@ -112,6 +112,13 @@ void CheckedProgram::note_struct_cast(CXCursor cast) {
   const std::vector<CXCursor> operands = to ? operands_of(cast) : std::vector<CXCursor>();
   if (const auto from = operands.empty() ? std::nullopt : pointee_of(operands.back()))
     casts_.emplace(name_of_target(from->type), name_of_target(to->type));
+}
+
+bool CheckedProgram::may_be_hidden(const std::string& name, CXCursor where) const {
+  const auto [first, end] = variables_.equal_range(name);
+  return std::any_of(first, end, [at = span_of(where).begin](const auto& variable) {
+    return variable.second.begin <= at && at < variable.second.end;
+  });
 }
 
 bool CheckedProgram::may_cast_back(CXType member, CXType whole) const {
@@ -364,7 +371,7 @@ std::string FunctionCode::hold(const std::string& type, const std::string& value
 
 std::string FunctionCode::struct_temporary(const SourceType& type, CXCursor where) {
   const std::string spelling =
-      type.name.find('(') != type.name.npos || program_.has_variable(type.name)
+      type.name.find('(') != type.name.npos || program_.may_be_hidden(type.name, where)
           ? unqualified_type_of(program_.as_written(where))
           : type.name;
   std::string name = fmt::format("__cldbg_t{}", count_++);

@@ -65,8 +65,8 @@ public:
   std::size_t name(std::string text, const SourceType& type);
   void add_gap(FaultKind kind, const std::string& reason);
 
-  // Such a variable may hide a type's name.
-  bool has_variable(const std::string& name) const { return variable_names_.contains(name); }
+  // Whether an earlier variable of that function has the name of a type.
+  bool may_be_hidden(const std::string& name, CXCursor where) const;
   // Whether the program may turn a pointer to a first member into one to its struct, as C allows.
   bool may_cast_back(CXType member, CXType whole) const;
 
@@ -93,7 +93,7 @@ private:
   Shadow make_shadow(CXCursor declaration);
   void note_struct_cast(CXCursor cast);
 
-  std::set<std::string> variable_names_;
+  std::multimap<std::string, Span> variables_;          // Each with the rest of its function.
   std::set<std::pair<std::string, std::string>> casts_; // Of pointers: from what, and to what.
   CursorSet pointed_to_;
   CursorMap<Shadow> shadows_;
