@@ -79,6 +79,11 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
       cell->read = displaced;
     else if (read & __cldbg_twin)
       cell->read = read & ~(ulong)__cldbg_twin;
+    /* A write at the same time may have looked there too early. */
+    const ulong newest = cell->write;
+    if (!(last & __cldbg_atomic) && __cldbg_apart(newest, access.stamp, access) &&
+        __cldbg_apart(last, newest, access))
+      return __cldbg_with_site(newest, cell->other_write, access);
   }
   if (!(is_same_value && read & __cldbg_twin) && __cldbg_conflicts(read, access))
     return read;
