@@ -65,7 +65,7 @@ static const cldbg_traits traits[profile_count] = {
      .caveat = "after a barrier, Intel's runtime shows another work-item's value for a variable "
                "that is not used again. PoCL 3.1 does not.",
      .ignores_line_escapes = true},
-    {.profile = &profiles[nvidia]},
+    {.profile = &profiles[nvidia], .argument_info_fault = "Parsing error near '}'"},
     {.profile = &profiles[oclgrind],
      .libraries = "/usr/lib/oclgrind/liboclgrind-rt-icd.so:/usr/lib64/liboclgrind-rt-icd.so:"
                   "/usr/local/lib/liboclgrind-rt-icd.so",

@@ -27,7 +27,9 @@ typedef struct cldbg_traits {
   const char* unnamed_source;   /* What messages call the source, if they ignore #line. */
   const char*
       fatal_error_mark; /* What it prints when it abandons a launch without an error code. */
-  bool checks_bounds;   /* Whether it reports a write past a buffer by itself. */
+  /* What its log has if -cl-kernel-arg-info meets a kernel without parameters, and so fails. */
+  const char* argument_info_fault;
+  bool checks_bounds; /* Whether it reports a write past a buffer by itself. */
   /* What a debugger shows wrongly in a kernel without markers. docs/debug.md has the evidence. */
   const char* caveat;
   /* The first major version that optimises in spite of -cl-opt-disable, or 0; and the caveat from

@@ -117,7 +117,8 @@ Kernel create_kernel(const Device& device, const DeviceProgram& program, std::st
 
   const auto count = query_value<cl_uint>(clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS);
   for (cl_uint at = 0; at < count; ++at)
-    kernel.signature.parameters.push_back(ask_runtime(handle, at));
+    kernel.signature.parameters.push_back(program.has_argument_info ? ask_runtime(handle, at)
+                                                                    : SourceParameter());
   if (program.inspection_decides || !std::ranges::all_of(kernel.signature.parameters, is_resolved))
     resolve_from_source(program, kernel);
 

@@ -115,20 +115,14 @@ Shared<cl_program> create_program(const Device& device, const std::string& sourc
   return {handle, clReleaseProgram};
 }
 
-} // namespace
-
-// By cl_khr_icd, an object starts with that table.
-const _cl_icd_dispatch& own_calls_of(cl_device_id device) {
-  return **reinterpret_cast<const _cl_icd_dispatch* const*>(device);
-}
-
-DeviceProgram build_program(const Device& device, const KernelFile& file,
-                            const BuildSettings& settings, const BuildMode& mode) {
+DeviceProgram build_source(const Device& device, const KernelFile& file,
+                           const BuildSettings& settings, const BuildMode& mode,
+                           bool has_argument_info) {
   const fs::path path = fs::weakly_canonical(fs::absolute(file.source_path));
   CompilerInput input;
   input.source = path;
   input.unnamed_source = device.traits().unnamed_source;
-  input.options = "-cl-kernel-arg-info";
+  input.options = has_argument_info ? "-cl-kernel-arg-info" : "";
   const fs::path plain_path = input.add_folder(path.parent_path()) / path.filename();
   const bool is_misread =
       device.traits().ignores_line_escapes && std::strpbrk(path.c_str(), "\"\\\t\n");
@@ -141,7 +135,8 @@ DeviceProgram build_program(const Device& device, const KernelFile& file,
   if (!settings.options.empty())
     input.options += " " + settings.options;
 
-  DeviceProgram program;
+  DeviceProgram program = {.inspection_decides = !has_argument_info,
+                           .has_argument_info = has_argument_info};
   const unsigned flags = CLDBG_BUILD_EXTENSIONS | (mode.debug ? CLDBG_BUILD_DEBUG : 0);
   program.options =
       take_string(cldbg_build_options(device.id, flags, input.options.c_str(), nullptr));
@@ -162,12 +157,27 @@ DeviceProgram build_program(const Device& device, const KernelFile& file,
   program.log = tidy_log(take_string(cldbg_build_log(handle, device.id, nullptr)), input);
   if (built)
     return program;
+  if (const char* fault = device.traits().argument_info_fault;
+      fault && has_argument_info && program.log.find(fault) != program.log.npos)
+    return build_source(device, file, settings, mode, false);
   if (error.code == CL_BUILD_PROGRAM_FAILURE)
     throw DetailedError("the kernel does not build", program.log, exit_failed);
   throw DetailedError(error.code == CL_INVALID_BUILD_OPTIONS
                           ? "the runtime rejects the build options '" + settings.options + "'"
                           : error.message,
                       program.log);
+}
+
+} // namespace
+
+// By cl_khr_icd, an object starts with that table.
+const _cl_icd_dispatch& own_calls_of(cl_device_id device) {
+  return **reinterpret_cast<const _cl_icd_dispatch* const*>(device);
+}
+
+DeviceProgram build_program(const Device& device, const KernelFile& file,
+                            const BuildSettings& settings, const BuildMode& mode) {
+  return build_source(device, file, settings, mode, true);
 }
 
 Shared<cl_program> build_emitted(const Device& device, const DeviceProgram& original,

@@ -28,6 +28,7 @@ struct DeviceProgram {
   std::function<SourceInfo()> inspect;
   // For SPIR-V, a runtime can only guess the parameters' types, so it is not asked.
   bool inspection_decides = false;
+  bool has_argument_info = true; // Without it, the runtime knows not even their names.
   // The source as the device sees it. Empty for a binary.
   std::function<SourceView(const Emitter&)> view;
 };
