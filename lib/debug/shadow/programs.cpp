@@ -74,16 +74,25 @@ volatile __cldbg_state& state() {
 
 std::string describe_state() {
   std::vector<std::string> fields;
-  const auto add = [&](const char* name, const volatile auto& field) {
-    fields.push_back(fmt::format(R"("{}": [{}, {}])", name, address_of(&field), sizeof field));
+  const auto add = [&](const char* name, const volatile auto& field, std::size_t stride,
+                       std::size_t count) {
+    fields.push_back(fmt::format(R"("{}": [{}, {}, {}])", name, address_of(&field), stride, count));
   };
-#define ADD(field) add(#field, state().field)
+#define ADD(field) add(#field, state().field, 0, 1)
+#define ADD_TABLE(table, ...)                                                                      \
+  add(#table #__VA_ARGS__, state().table[0] __VA_ARGS__, sizeof state().table[0],                  \
+      std::size(state().table))
   ADD(follows_all), ADD(followed), ADD(asks_marker_to_show), ADD(asks_shadow_to_show), ADD(touched);
-  ADD(awaits_site), ADD(awaits_finish), ADD(wanted_sites), ADD(addresses), ADD(is_followed);
-  ADD(is_running), ADD(compiled), ADD(held), ADD(testing), ADD(stack_address), ADD(group_origin);
-  ADD(group_id), ADD(local_size), ADD(global_size), ADD(dimensions), ADD(group_count);
-  ADD(global_offset), ADD(row), ADD(row_count), ADD(first_serial_of_group), ADD(arguments);
-  ADD(rows), ADD(calls), ADD(variables), ADD(launch);
+  ADD(awaits_site), ADD(awaits_finish), ADD(is_followed), ADD(is_running), ADD(compiled), ADD(held);
+  ADD(testing), ADD(stack_address), ADD(group_origin), ADD(group_id), ADD(local_size);
+  ADD(global_size), ADD(dimensions), ADD(group_count), ADD(global_offset), ADD(row), ADD(row_count);
+  ADD(first_serial_of_group), ADD(launch);
+  ADD_TABLE(wanted_sites), ADD_TABLE(addresses), ADD_TABLE(arguments);
+  ADD_TABLE(rows, .serial), ADD_TABLE(rows, .site), ADD_TABLE(rows, .has_finished);
+  ADD_TABLE(rows, .statement), ADD_TABLE(rows, .sub_group);
+  ADD_TABLE(calls, .serial), ADD_TABLE(calls, .caller_site);
+  ADD_TABLE(variables, .address), ADD_TABLE(variables, .serial), ADD_TABLE(variables, .number);
+#undef ADD_TABLE
 #undef ADD
   return fmt::format("{{{}}}", fmt::join(fields, ", "));
 }

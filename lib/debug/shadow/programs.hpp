@@ -13,7 +13,8 @@ using skeleton::Address;
 // Throws Error if there is no memory for it. Only the pages that are used cost any.
 volatile __cldbg_state& state();
 
-// One line of JSON with the address and the size of each of the state's fields.
+// One line of JSON with the state's fields, such as "row" and "rows.site". Each has its address,
+// and its table's stride and length.
 std::string describe_state();
 
 struct LoadedProgram {

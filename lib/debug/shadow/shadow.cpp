@@ -17,6 +17,9 @@ namespace {
 using skeleton::Move;
 using namespace std::chrono_literals;
 
+// On the shadow's stack: a return address and a frame pointer.
+constexpr Address call_size = 2 * sizeof(Address);
+
 // A call of a function in a work-item.
 struct Call {
   const LoadedProgram* program;
@@ -83,17 +86,24 @@ void put_result(const SourceType& type, Move& move) {
 
 class Shadow {
 public:
-  Shadow(Address launcher, Announce announce) : launcher_(launcher), announce_(announce) {}
+  Shadow(skeleton::Skeleton::Function launcher, Announce announce)
+      : launcher_(launcher), announce_(announce) {}
+
+  void launch() const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    reinterpret_cast<void (*)()>(launcher_.entry)();
+  }
 
   // STACK_ADDRESS tells how deep the call is.
   const Move* next_move(Address stack_address) {
-    // Each call takes a return address and a frame pointer. At any other depth, gdb has called a
-    // function of the skeleton, which has no result to give.
-    const Address top = stack_address + calls_.size() * 2 * sizeof(Address);
+    const Address top = stack_address + calls_.size() * call_size;
     if (top_ == 0)
       top_ = top;
-    if (top != top_)
+    // Any deeper, gdb has called a function of the skeleton, which has no result to give.
+    if (top < top_)
       __builtin_trap();
+    if (top > top_)
+      undo_returns((top - top_) / call_size);
     move_ = {};
     while (!move_.destination) {
       if (state().asks_shadow_to_show) {
@@ -109,7 +119,19 @@ public:
   }
 
 private:
-  Address piece() const { return calls_.empty() ? launcher_ : calls_.back().piece(); }
+  // The work-item whose calls the shadow has.
+  struct Shown {
+    std::uint64_t serial, global_id[3];
+  };
+
+  Address piece() const { return calls_.empty() ? launcher_.head : calls_.back().piece(); }
+
+  // No hook sees GDB/MI's -exec-return, which pops the shadow's frames and none of the kernel's.
+  void undo_returns(std::size_t count) {
+    calls_.erase(calls_.end() - static_cast<std::ptrdiff_t>(count), calls_.end());
+    announce_("popped", 0);
+    take(__cldbg_to_show);
+  }
 
   // A marker cannot make a system call, so it cannot wake a thread that waits for it. It spins, and
   // on one core only a thread that has slept gets ahead of it.
@@ -142,7 +164,13 @@ private:
     const std::size_t shared =
         std::ranges::mismatch(calls_, wanted_, {}, &Call::serial, &Call::serial).in1 -
         calls_.begin();
-    if (std::exchange(is_finish_untold_, false))
+    if (is_visit_due())
+      visit();
+    else if (is_visit_over() && calls_.empty())
+      move_.destination = launcher_.head + skeleton::piece_size;
+    else if (is_visit_over())
+      leave(false);
+    else if (std::exchange(is_finish_untold_, false))
       go_within_line("finish");
     else if (calls_.size() > shared)
       leave(event_ == __cldbg_returns && calls_.size() == wanted_.size() + 1);
@@ -152,6 +180,34 @@ private:
       enter(wanted_[calls_.size()]);
     else
       arrive();
+  }
+
+  bool shows_running_work_item() const {
+    return !calls_.empty() && shown_.serial == state().rows[state().row].serial;
+  }
+
+  bool is_visit_due() const {
+    return !state().is_followed && !calls_.empty() && !shows_running_work_item() &&
+           std::equal(shown_.global_id, shown_.global_id + 3, state().followed);
+  }
+
+  bool is_visit_over() const {
+    return visits_ > 0 && state().is_followed && !shows_running_work_item();
+  }
+
+  // Another work-item has written to watched memory. If the shadow left the frames of the followed
+  // one, gdb would end a step there. So it launches the other on top of them.
+  void visit() {
+    const std::vector<Call> calls = std::exchange(calls_, {});
+    const Address top = std::exchange(top_, 0);
+    const Shown shown = shown_;
+    ++visits_;
+    launch();
+    --visits_;
+    calls_ = calls;
+    top_ = top;
+    shown_ = shown;
+    move_ = {};
   }
 
   void go_within_line(const char* reason) {
@@ -173,7 +229,10 @@ private:
   }
 
   void enter(const Call& callee) {
-    if (!calls_.empty())
+    const volatile __cldbg_work_item& row = state().rows[state().row];
+    if (calls_.empty())
+      shown_ = {row.serial, {row.global_id[0], row.global_id[1], row.global_id[2]}};
+    else
       go_to_wanted_site();
     move_.destination = piece() + skeleton::at_call;
     move_.operand =
@@ -189,17 +248,21 @@ private:
         announce_("site", move_.destination);
     } else {
       go_within_line("show");
-      if ((move_.operand = state().touched))
+      if ((move_.operand = state().touched)) {
         move_.destination = piece() + skeleton::at_touch;
+        announce_("touch", move_.destination);
+      }
       state().touched = 0;
     }
     event_ = 0;
   }
 
-  const Address launcher_;
+  const skeleton::Skeleton::Function launcher_;
   const Announce announce_;
   Address top_ = 0;
   std::vector<Call> calls_, wanted_;
+  Shown shown_ = {};
+  unsigned visits_ = 0;
   std::uint64_t event_ = 0; // The one that it is working on.
   bool holds_marker_ = false, is_finish_untold_ = false;
   Move move_;
@@ -232,14 +295,13 @@ void follow_nothing() {
 void start_shadow(const LoadedProgram& program, Announce announce) {
   static std::once_flag once;
   std::call_once(once, [&] {
-    the_shadow = new Shadow(program.base + program.skeleton.launcher.head, announce);
+    const auto [entry, head] = program.skeleton.launcher;
+    the_shadow = new Shadow({program.base + entry, program.base + head}, announce);
     state().guide = reinterpret_cast<Address>(skeleton::Guide{guide});
     pthread_atfork(nullptr, nullptr, follow_nothing);
     sigset_t earlier;
     block_signals(earlier);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    std::thread thread(
-        reinterpret_cast<void (*)()>(program.base + program.skeleton.launcher.entry));
+    std::thread thread(&Shadow::launch, the_shadow);
     pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
     pthread_setname_np(thread.native_handle(), "work-item");
     thread.detach();

@@ -10,6 +10,7 @@
 namespace cldbg::skeleton {
 namespace {
 
+using recording::DeclaredType;
 using recording::Index;
 using recording::Site;
 
@@ -24,9 +25,31 @@ bool extends_scope(const Index& index, Id inner, Id outer) {
   for (; outer != none && !added.empty(); outer = index.regions[outer].outer)
     if (added.contains(index.regions[outer].name))
       return false;
-  return added.empty() || std::ranges::none_of(index.regions, [&](const recording::Region& it) {
-           return it.role == recording::Region::Role::program_variable && added.contains(it.name);
-         });
+  const auto is_added = [&](const auto& it) { return added.contains(it.name); };
+  const auto hides_variable = [&](const recording::Region& it) {
+    return it.role == recording::Region::Role::program_variable && is_added(it);
+  };
+  const auto hides_type = [&](const DeclaredType& it) {
+    return it.kind == DeclaredType::Kind::enumeration
+               ? std::ranges::any_of(it.members, is_added)
+               : it.kind == DeclaredType::Kind::alias && is_added(it);
+  };
+  return added.empty() || (std::ranges::none_of(index.regions, hides_variable) &&
+                           std::ranges::none_of(index.declared_types, hides_type));
+}
+
+std::vector<Id> types_of_blocks(const Index& index) {
+  std::vector<Id> types;
+  for (Id id = 0; id < index.declared_types.size(); ++id)
+    if (index.declared_types[id].scope.end != 0)
+      types.push_back(id);
+  return types;
+}
+
+std::vector<Id> types_at(const Index& index, const Site& site, std::vector<Id> types) {
+  std::erase_if(types,
+                [&](Id id) { return !index.declared_types[id].scope.contains(site.place.offset); });
+  return types;
 }
 
 // Returns whether the site has become part of the line.
@@ -71,6 +94,7 @@ LineTable make_line_table(const Index& index) {
     return std::tuple(index.sites[id].function, index.sites[id].place.offset, id);
   });
   const recording::Stops stops(index);
+  const std::vector<Id> inner_types = types_of_blocks(index);
 
   LineTable table{.line_of_site = std::vector<Id>(index.sites.size(), none)};
   for (const Id id : order) {
@@ -82,10 +106,12 @@ LineTable make_line_table(const Index& index) {
                                index.sites[stop].place.offset > site.place.offset;
     if (is_call ? precedes_stop : !index.is_stop(site))
       continue;
-    const bool has_joined =
-        id != stop && !table.lines.empty() && join(index, table.lines.back(), site);
+    const std::vector<Id> types = types_at(index, site, inner_types);
+    const bool has_joined = id != stop && !table.lines.empty() &&
+                            (is_call || types == table.lines.back().types) &&
+                            join(index, table.lines.back(), site);
     if (!has_joined)
-      table.lines.push_back({site.function, id, site.innermost, id == stop});
+      table.lines.push_back({site.function, id, site.innermost, id == stop, types});
     if (Line& line = table.lines.back(); id != stop && !(is_call && has_joined))
       line.second_piece = std::max<std::size_t>(
           {line.second_piece.value_or(0), site.place.offset, std::max(site.loop.end, 1U) - 1});

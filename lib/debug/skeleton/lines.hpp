@@ -15,8 +15,9 @@ using recording::none;
 struct Line {
   Id function = 0;
   Id first_site = 0;
-  Id innermost = none;  // The last variable of its block. The line itself may declare it.
-  bool is_stop = false; // Whether a breakpoint on the line stops at the first site.
+  Id innermost = none;   // The last variable of its block. The line itself may declare it.
+  bool is_stop = false;  // Whether a breakpoint on the line stops at the first site.
+  std::vector<Id> types; // The declared types of blocks that can be named there.
   // Other lines of the file that mean this stop. Each gets an empty row before the first piece.
   std::vector<std::uint32_t> aliases;
   // A work-item that comes from another line to any other site is at a second piece of code, which

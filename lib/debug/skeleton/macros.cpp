@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -45,9 +46,9 @@ std::set<std::string> variables_and_members(const recording::Index& index) {
   return names;
 }
 
-void add_typedefs(Macros& macros, const recording::Index& index) {
+std::set<recording::Id> miscast_typedefs(const recording::Index& index) {
   using Kind = recording::DeclaredType::Kind;
-  const std::set<std::string> taken = variables_and_members(index);
+  std::set<recording::Id> found;
   std::vector<clc::Type> meant; // For each type so far. Any that is not built in counts as int.
   for (const recording::DeclaredType& type : index.declared_types) {
     const bool is_renaming =
@@ -55,11 +56,35 @@ void add_typedefs(Macros& macros, const recording::Index& index) {
     meant.push_back(type.kind == Kind::built_in ? clc::find_type(type.name).value_or(clc::int_type)
                     : is_renaming               ? meant[type.target]
                                                 : clc::int_type);
-    // gdb itself refuses to cast a scalar to a vector that is wider than any scalar.
-    const bool needs_no_guard = meant.back().size() > 8 && taken.contains(type.name);
-    if (type.kind == Kind::alias && is_miscast(meant.back()) && !needs_no_guard)
-      forbid_casts_to(macros, type.name);
+    if (type.kind == Kind::alias && is_miscast(meant.back()))
+      found.insert(meant.size() - 1);
   }
+  return found;
+}
+
+void add_typedefs(Macros& macros, const recording::Index& index) {
+  const std::set<recording::Id> unguarded = unguarded_typedefs(index);
+  for (const recording::Id id : miscast_typedefs(index))
+    if (!unguarded.contains(id))
+      forbid_casts_to(macros, index.declared_types[id].name);
+}
+
+// An enumerator is an int, but gdb gives it the enum's type, which is mostly unsigned.
+void add_enumerators(Macros& macros, const recording::Index& index) {
+  std::set<std::string> small, taken;
+  for (const recording::Region& region : index.regions)
+    taken.insert(region.name);
+  for (const recording::Function& function : index.functions)
+    taken.insert(function.name);
+  for (const recording::DeclaredType& type : index.declared_types) {
+    taken.insert(type.name);
+    const bool is_enum = type.kind == recording::DeclaredType::Kind::enumeration;
+    for (const recording::DeclaredType::Member& member : type.members)
+      (is_enum && member.value <= INT32_MAX ? small : taken).insert(member.name);
+  }
+  for (const std::string& name : small)
+    if (!taken.contains(name) && has_only(name, "_"))
+      macros[name] = fmt::format("{0} ((int){0})", name);
 }
 
 void add_built_ins(Macros& macros) {
@@ -113,10 +138,24 @@ void add_own(Macros& macros, const recording::Index& index, const std::string& d
 
 } // namespace
 
+std::set<recording::Id> unguarded_typedefs(const recording::Index& index) {
+  std::set<recording::Id> typedefs = miscast_typedefs(index);
+  std::set<std::string> taken = variables_and_members(index);
+  for (const recording::Function& function : index.functions)
+    taken.insert(function.name);
+  for (recording::Id id = 0; id < index.declared_types.size(); ++id)
+    if (!typedefs.contains(id))
+      taken.insert(index.declared_types[id].name);
+  std::erase_if(typedefs,
+                [&](recording::Id id) { return !taken.contains(index.declared_types[id].name); });
+  return typedefs;
+}
+
 std::vector<std::string> macros_of(const recording::Index& index, const std::string& definitions) {
   Macros macros;
   add_built_ins(macros);
   add_typedefs(macros, index);
+  add_enumerators(macros, index);
   for (const recording::Function& function : index.functions)
     add_call(macros, function.name);
   add_own(macros, index, definitions);

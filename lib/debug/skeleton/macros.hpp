@@ -15,7 +15,13 @@
 
 #include "lib/observe/recording/index.hpp"
 
+#include <set>
+
 namespace cldbg::skeleton {
+
+// The typedefs that need such a macro but can have none, as their name has another meaning
+// somewhere. To gdb, each is a variable of its own type that has no place, which allows no cast.
+std::set<recording::Id> unguarded_typedefs(const recording::Index& index);
 
 // Each as it follows "#define". DEFINITIONS are those of lib/opencl/source/inspect/definitions.hpp.
 std::vector<std::string> macros_of(const recording::Index& index, const std::string& definitions);

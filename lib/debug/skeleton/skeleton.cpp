@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <dwarf.h>
+#include <set>
 #include <utility>
 
 namespace cldbg::skeleton {
@@ -58,6 +59,25 @@ std::string code_of_piece(Address piece) {
   return code + byte_string({0xc9, 0xc3});
 }
 
+// Those of the program's scope, without tags.
+std::set<std::string> names_of_program(const recording::Index& index) {
+  using Kind = recording::DeclaredType::Kind;
+  std::set<std::string> names;
+  for (const recording::Function& function : index.functions)
+    names.insert(function.name);
+  for (const recording::Region& region : index.regions)
+    if (region.role == Role::program_variable)
+      names.insert(region.name);
+  for (const recording::DeclaredType& type : index.declared_types) {
+    if (type.scope.end == 0 && type.kind == Kind::alias)
+      names.insert(type.name);
+    if (type.scope.end == 0 && type.kind == Kind::enumeration)
+      for (const recording::DeclaredType::Member& enumerator : type.members)
+        names.insert(enumerator.name);
+  }
+  return names;
+}
+
 class SkeletonWriter {
 public:
   SkeletonWriter(const recording::Index& index, const Plan& plan)
@@ -73,7 +93,7 @@ public:
                    Entries::start_of_code(first_function_), Entries::size_of_code(size),
                    Entries::start_of_section(DW_AT_stmt_list),
                    Entries::start_of_section(DW_AT_macro_info)});
-    types_.emplace(index_, entries_).add_declared_in(none);
+    types_.emplace(index_, entries_).add_all();
     for (Id id = 0; id < index_.regions.size(); ++id)
       if (index_.regions[id].role == Role::program_variable)
         add_variable(id);
@@ -86,14 +106,21 @@ public:
     skeleton_.launcher.entry = here();
     code_ += prologue() + byte_string({0x31, 0xed}); // xor %ebp, %ebp
     skeleton_.launcher.head = add_piece();
+    code_ += byte_string({0x5d, 0xc3}); // pop %rbp; ret
     skeleton_.code = code_;
     skeleton_.file = elf_file(contents());
     return std::move(skeleton_);
   }
 
 private:
+  // Each has a block of its own, so that its scope starts where it does in the source.
+  struct Declaration {
+    std::uint32_t offset;
+    Id variable = none, type = none; // It has one of them.
+    bool operator==(const Declaration&) const = default;
+  };
   struct Block {
-    Id variable;
+    Declaration declaration;
     Address start;
     Entries::Label size;
   };
@@ -137,8 +164,9 @@ private:
     steps += byte_string({DW_OP_const8u}) + bytes_of(plan_.regions[id]);
     if (!plan_.guide || variable.size == 0)
       return steps;
-    const std::string absent =
-        byte_string({DW_OP_drop, DW_OP_piece}) + unsigned_number(variable.size);
+    // A skeleton describes no calls, so gdb cannot know a register's value at a function's entry.
+    // An empty DW_OP_piece would mean the same, but GDB 13 aborts when it converts such a value.
+    const std::string absent = byte_string({DW_OP_drop, DW_OP_GNU_entry_value, 1, DW_OP_reg0});
     return steps + byte_string({DW_OP_deref, DW_OP_dup, DW_OP_bra}) +
            bytes_of(static_cast<std::int16_t>(absent.size())) + absent;
   }
@@ -169,21 +197,26 @@ private:
     return add_piece();
   }
 
-  // Outermost first. Each has a block of its own, so that its scope starts at its declaration.
-  std::vector<Id> variables_of(const Line& line) const {
-    std::vector<Id> variables;
+  // Outermost first.
+  std::vector<Declaration> declarations_of(const Line& line) const {
+    std::vector<Declaration> declarations;
     for (Id id = line.innermost; id != none; id = index_.regions[id].outer)
       if (index_.regions[id].role == Role::variable)
-        variables.push_back(id);
-    std::ranges::reverse(variables);
-    return variables;
+        declarations.push_back({index_.regions[id].place.offset, id});
+    for (const Id id : line.types)
+      declarations.push_back({index_.declared_types[id].scope.begin, none, id});
+    std::ranges::sort(declarations, {}, &Declaration::offset);
+    return declarations;
   }
 
-  void enter_block(Id variable) {
-    const Block& block = open_.emplace_back(Block{variable, here(), entries_.new_label()});
+  void enter_block(const Declaration& declaration) {
+    const Block& block = open_.emplace_back(Block{declaration, here(), entries_.new_label()});
     entries_.open(DW_TAG_lexical_block,
                   {Entries::start_of_code(block.start), Entries::size_of_code(block.size)});
-    add_variable(variable);
+    if (declaration.variable != none)
+      add_variable(declaration.variable);
+    else
+      types_->declare(declaration.type);
   }
 
   // Goes out to DEPTH, and adds the second pieces that lie before OFFSET or in the blocks that end.
@@ -206,11 +239,11 @@ private:
   void add_line(Id id) {
     const Line& line = skeleton_.table.lines[id];
     const recording::Place& place = index_.sites[line.first_site].place;
-    const std::vector<Id> variables = variables_of(line);
-    leave_blocks(std::ranges::mismatch(open_, variables, {}, &Block::variable).in1 - open_.begin(),
+    const std::vector<Declaration> wanted = declarations_of(line);
+    leave_blocks(std::ranges::mismatch(open_, wanted, {}, &Block::declaration).in1 - open_.begin(),
                  place.offset);
-    while (open_.size() < variables.size())
-      enter_block(variables[open_.size()]);
+    while (open_.size() < wanted.size())
+      enter_block(wanted[open_.size()]);
     for (const std::uint32_t alias : line.aliases)
       add_row(place.file, alias);
     skeleton_.pieces[id].first = add_piece_of(line);
@@ -234,11 +267,28 @@ private:
          Entries::number(DW_AT_decl_file, file_number(function.place.file)),
          Entries::start_of_code(here()), Entries::size_of_code(size),
          Entries::location(DW_AT_frame_base, byte_string({DW_OP_breg6, 0}))});
-    for (Id at = 0; at < index_.regions.size(); ++at)
-      if (index_.regions[at].role == Role::parameter && index_.regions[at].function == id)
-        add_declaration(DW_TAG_formal_parameter, at, types_->of_variable(index_.regions[at]));
-    types_->add_declared_in(id);
+    add_outermost_names(id);
     return size;
+  }
+
+  // Outside its scope, gdb would take a variable's name for the host's, and the C library has an
+  // index and a y0. So where the name means nothing else, it is a variable that has no place.
+  void add_outermost_names(Id function) {
+    std::map<std::string, Id> variables;
+    std::set<std::string> parameters;
+    for (Id id = 0; id < index_.regions.size(); ++id) {
+      const recording::Region& it = index_.regions[id];
+      if (it.function == function && it.role == Role::variable)
+        variables.try_emplace(it.name, id);
+      if (it.function == function && it.role == Role::parameter) {
+        add_declaration(DW_TAG_formal_parameter, id, types_->of_variable(it));
+        parameters.insert(it.name);
+      }
+    }
+    for (const auto& [name, id] : variables)
+      if (!parameters.contains(name) && !program_names_.contains(name))
+        entries_.add(DW_TAG_variable, {Entries::identifier(name),
+                                       Entries::type(types_->of_variable(index_.regions[id]))});
   }
 
   void add_function(Id id) {
@@ -265,6 +315,7 @@ private:
 
   const recording::Index& index_;
   const Plan& plan_;
+  const std::set<std::string> program_names_ = names_of_program(index_);
   Skeleton skeleton_;
   std::string code_ = code_to_ask(plan_.guide);
   const Address first_function_ = here();

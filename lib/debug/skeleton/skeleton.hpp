@@ -23,6 +23,7 @@ namespace cldbg::skeleton {
 //                  jmp within_line
 //   at_return:     leave; ret
 constexpr Address within_line = 1, at_call = 9, after_call = 12, at_touch = 14, at_return = 21;
+constexpr Address piece_size = 23;
 
 // What a running skeleton does next. The last four are the registers that may hold a result.
 struct Move {
@@ -60,9 +61,10 @@ struct Skeleton {
   LineTable table;
   std::vector<Pieces> pieces; // For each line.
   std::vector<Function> functions;
-  Function launcher; // It calls the kernels, follows all functions, and never returns.
-  std::string code;  // At code_address.
-  std::string file;  // Its bytes.
+  // It calls the kernels, and follows all functions. It returns at the end of its piece.
+  Function launcher;
+  std::string code; // At code_address.
+  std::string file; // Its bytes.
 };
 
 // Throws Error.

@@ -1,5 +1,6 @@
 #include "lib/debug/skeleton/types.hpp"
 
+#include "lib/debug/skeleton/macros.hpp"
 #include "lib/observe/recording/archive.hpp"
 #include "lib/opencl/clc/type.hpp"
 
@@ -61,7 +62,8 @@ Entries::Attribute byte_size(std::uint64_t size) {
 
 } // namespace
 
-Types::Types(const recording::Index& index, Entries& entries) : index_(index), entries_(entries) {
+Types::Types(const recording::Index& index, Entries& entries)
+    : index_(index), entries_(entries), unguarded_(unguarded_typedefs(index)) {
   add_built_ins();
   measure();
   for (const DeclaredType& type : index.declared_types) {
@@ -262,10 +264,25 @@ std::int64_t Types::enumerator_value(const DeclaredType& enumeration, std::uint6
   return static_cast<std::int64_t>(bits << spare) >> spare;
 }
 
-void Types::add_declared_in(Id function) {
+// gdb takes no name from a block without code, but follows references into it.
+void Types::add_all() {
+  entries_.open(DW_TAG_lexical_block,
+                {Entries::start_of_code(0), Entries::number(DW_AT_high_pc, 0)});
   for (Id id = 0; id < labels_.size(); ++id)
-    if (index_.declared_types[id].function == function)
+    if (index_.declared_types[id].scope.end != 0 || unguarded_.contains(id))
       add_declared(id);
+  entries_.close();
+  for (Id id = 0; id < labels_.size(); ++id)
+    if (index_.declared_types[id].scope.end == 0)
+      declare(id);
+}
+
+void Types::declare(Id id) {
+  if (unguarded_.contains(id))
+    entries_.add(DW_TAG_variable,
+                 {Entries::identifier(index_.declared_types[id].name), Entries::type(labels_[id])});
+  else
+    add_declared(id);
 }
 
 } // namespace cldbg::skeleton

@@ -6,6 +6,7 @@
 #include "lib/observe/recording/index.hpp"
 
 #include <optional>
+#include <set>
 
 namespace cldbg::skeleton {
 
@@ -16,8 +17,10 @@ public:
   // Adds the built-in types to ENTRIES. Both arguments must outlive it. Throws Error.
   Types(const recording::Index& index, Entries& entries);
 
-  // Adds those that FUNCTION declares, or those of the program's scope.
-  void add_declared_in(recording::Id function);
+  // Adds all declared types. Only those of the program's scope can be named so far.
+  void add_all();
+  // Makes one known in the block that is open.
+  void declare(recording::Id id);
 
   // These may add a type. Where the declared one has not the object's size, it is only bytes.
   Label of_object(recording::Id declared, std::uint64_t size);
@@ -38,6 +41,7 @@ private:
 
   const recording::Index& index_;
   Entries& entries_;
+  const std::set<recording::Id> unguarded_; // See macros.hpp.
   std::map<std::string, Label> built_ins_;
   std::vector<Label> labels_;                          // For each declared type.
   std::map<recording::Id, recording::Id> definitions_; // For each struct or union that has one.

@@ -33,8 +33,8 @@ std::uint64_t size_or_zero(CXType type) {
 // Lists each type after all that C needs to have been declared before it.
 class DeclaredTypes {
 public:
-  DeclaredTypes(std::vector<DeclaredType>& list, const std::vector<Span>& bodies)
-      : list_(list), bodies_(bodies) {}
+  DeclaredTypes(std::vector<DeclaredType>& list, const std::vector<CXCursor>& functions)
+      : list_(list), functions_(functions) {}
 
   // For the type of an object, which must be complete.
   Id add_complete(CXType type) {
@@ -45,10 +45,8 @@ public:
     const CXCursor declaration = clang_getTypeDeclaration(record);
     if (!defined_.insert(clang_getCanonicalCursor(declaration)).second)
       return id;
-    DeclaredType definition = {.kind = Kind::definition,
-                               .target = add_unqualified(record),
-                               .size = size_or_zero(record),
-                               .function = function_of(declaration)};
+    DeclaredType definition = {
+        .kind = Kind::definition, .target = add_unqualified(record), .size = size_or_zero(record)};
     for (const CXCursor field : fields_of(record)) {
       const CXType own = clang_getCursorType(field);
       const std::uint64_t offset = std::max(clang_Cursor_getOffsetOfField(field), 0LL) / 8;
@@ -110,7 +108,7 @@ private:
     const CXCursor key = clang_getCanonicalCursor(declaration);
     if (const auto known = named_.find(key); known != named_.end())
       return known->second;
-    DeclaredType named = {.name = name_of(declaration), .function = function_of(key)};
+    DeclaredType named = {.name = name_of(declaration), .scope = scope_of(key)};
     if (type.kind == CXType_Typedef) {
       if (!is_users(declaration) && clc::find_type(named.name))
         return add_built_in(named.name, type);
@@ -134,15 +132,28 @@ private:
     return named_[key] = list_.size() - 1;
   }
 
-  Id function_of(CXCursor declaration) const {
+  // In C, a loop, an "if" and a "switch" are blocks too.
+  recording::Extent scope_of(CXCursor declaration) const {
     const unsigned offset = is_users(declaration) ? name_offset(declaration) : 0;
-    const auto body = std::ranges::find_if(
-        bodies_, [&](Span span) { return span.begin < offset && offset < span.end; });
-    return body == bodies_.end() ? none : static_cast<Id>(body - bodies_.begin());
+    const auto holds_it = [&](CXCursor it) {
+      const Span span = span_of(it);
+      return span.begin < offset && offset < span.end;
+    };
+    const auto function = std::ranges::find_if(functions_, holds_it);
+    recording::Extent scope;
+    if (function != functions_.end())
+      for_each_descendant(*function, [&](CXCursor it) {
+        const bool is_block = it.kind == CXCursor_CompoundStmt || it.kind == CXCursor_ForStmt ||
+                              it.kind == CXCursor_WhileStmt || it.kind == CXCursor_DoStmt ||
+                              it.kind == CXCursor_IfStmt || it.kind == CXCursor_SwitchStmt;
+        if (is_block && holds_it(it) && (scope.end == 0 || span_of(it).end < scope.end))
+          scope = {offset, span_of(it).end};
+      });
+    return scope;
   }
 
   std::vector<DeclaredType>& list_;
-  const std::vector<Span>& bodies_;
+  const std::vector<CXCursor>& functions_;
   std::map<std::string, Id> derived_;
   CursorMap<Id> named_;
   CursorSet defined_;
@@ -170,9 +181,8 @@ Id Indexer::add_type(const SourceType& type) {
   return add_once(type, index.types, types_);
 }
 
-Id Indexer::add_function(CXCursor definition, Span body, const recording::Function& function) {
+Id Indexer::add_function(CXCursor definition, const recording::Function& function) {
   function_cursors_.push_back(definition);
-  bodies_.push_back(body);
   index.functions.push_back(function);
   return index.functions.size() - 1;
 }
@@ -211,7 +221,7 @@ Id Indexer::region_of(CXCursor cursor) {
 }
 
 void Indexer::add_declared_types() {
-  DeclaredTypes types(index.declared_types, bodies_);
+  DeclaredTypes types(index.declared_types, function_cursors_);
   std::vector<CXCursor> declarations;
   for_each_declaration(unit, [&](CXCursor it) {
     if (it.kind == CXCursor_TypedefDecl || it.kind == CXCursor_StructDecl ||

@@ -19,7 +19,7 @@ public:
 
   recording::Place place_at(unsigned offset);
   Id add_type(const SourceType& type);
-  Id add_function(CXCursor definition, Span body, const recording::Function& function);
+  Id add_function(CXCursor definition, const recording::Function& function);
   // REGION has its role, and what depends on its scope. CURSOR is a declaration or a literal.
   Id add_region(CXCursor cursor, const SourceType& type, recording::Region region);
   // A variable of the program's scope counts as used from here on.
@@ -37,7 +37,6 @@ private:
   std::map<std::string, Id> types_, files_;
   CursorMap<Id> regions_;
   std::vector<CXCursor> region_cursors_, function_cursors_;
-  std::vector<Span> bodies_;
 };
 
 } // namespace cldbg::instrument

@@ -25,18 +25,14 @@ void complete_older_index(recording::Program& program) {
   indexer.add_declared_types();
 
   // The older index lists only the functions that the kernel reaches.
-  std::vector<Id> own_ids;
   for (const recording::Function& function : whole.functions) {
-    const Id id = own_ids.emplace_back(id_at_offset_of(function, program.functions));
+    const Id id = id_at_offset_of(function, program.functions);
     if (id != none) {
       program.functions[id].result = function.result;
       program.functions[id].stops_at_end = function.stops_at_end;
     }
   }
   program.declared_types = whole.declared_types;
-  for (recording::DeclaredType& type : program.declared_types)
-    if (type.function != none && (type.function = own_ids[type.function]) == none)
-      type.name.clear(); // It now stands at the program's scope, where it must hide nothing.
 
   for (recording::Region& region : program.regions)
     if (const Id id = id_at_offset_of(region, whole.regions);

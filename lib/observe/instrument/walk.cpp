@@ -71,9 +71,8 @@ public:
         unit_.is_cxx() && std::ranges::count(unit_.tokens(head), "constexpr", &Token::text) > 0;
     const bool is_wanted = !is_constexpr && hooks_->wants(function);
     function_ = indexer_.add_function(
-        cursor, braces,
-        {name, indexer_.place_at(head.begin), function.last_line, function.is_kernel,
-         is_wanted && (function.is_kernel || !ends_in_only_return(body))});
+        cursor, {name, indexer_.place_at(head.begin), function.last_line, function.is_kernel,
+                 is_wanted && (function.is_kernel || !ends_in_only_return(body))});
     function.start_site = add_site(SiteKind::function_start, {head.begin, braces.begin + 1});
     function.end_site = end_site_ = add_site(SiteKind::function_end, {braces.end - 1, braces.end});
     if (!is_wanted)

@@ -42,7 +42,7 @@ void fields(auto& archive, Like<DeclaredType::Member> auto& it) {
   archive(it.name, it.value, it.type, it.size);
 }
 void fields(auto& archive, Like<DeclaredType> auto& it) {
-  archive(it.kind, it.name, it.target, it.size, it.function, it.members);
+  archive(it.kind, it.name, it.target, it.size, it.scope.begin, it.scope.end, it.members);
 }
 void fields(auto& archive, Like<Function> auto& it) {
   archive(it.name, it.place, it.last_line, it.is_kernel);

@@ -29,8 +29,7 @@ void check_declared_type(const Program& program, Id id) {
   const bool needs_target = type.kind != DeclaredType::Kind::built_in &&
                             type.kind != DeclaredType::Kind::structure &&
                             type.kind != DeclaredType::Kind::union_type;
-  bool is_sound = (!needs_target || type.target < id) &&
-                  is_none_or_below(type.function, program.functions.size());
+  bool is_sound = !needs_target || type.target < id;
   if (type.kind == DeclaredType::Kind::definition)
     for (const DeclaredType::Member& member : type.members)
       is_sound &= member.type < id && lies_within(member.value, member.size, type.size);

@@ -66,7 +66,8 @@ struct DeclaredType {
   std::string name;
   Id target = none;
   std::uint64_t size = 0;
-  Id function = none; // The one whose body declares it.
+  // If a function declares it: from there to the end of its block. Otherwise it is empty.
+  Extent scope;
   std::vector<Member> members;
 };
 

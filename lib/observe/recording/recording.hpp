@@ -25,7 +25,7 @@ struct PointerBits {
 struct Program : Index {
   std::string text;        // Preprocessed, as the runtime saw it.
   std::string language;    // As -cl-std takes it.
-  std::string definitions; // The macros and enumerators, for a debugger's expressions.
+  std::string definitions; // The macros and functions, for a debugger's expressions.
   std::vector<TestedCondition> conditions;
   PointerBits pointer_bits;
 };

@@ -37,7 +37,7 @@ def mi_values(gdb):
         ("a namesake of the C library's", "-data-evaluate-expression gamma", 'done,value="50"'),
         ("__local memory", "-data-evaluate-expression tile[3]", 'done,value="70"'),
         ("bytes", "-data-evaluate-expression bytes", 'done,value="{65, 66, 67, 70}"'),
-        ("no value yet", "-data-evaluate-expression wide", "error,*No symbol*"),
+        ("no value yet", "-data-evaluate-expression wide", 'done,value="{<optimized out>, *'),
         (
             "past the end",
             r'-data-evaluate-expression "$opencl(\"out[8]\")"',
@@ -92,6 +92,7 @@ def mi_session(words, is_async):
         result = f',reason="function-finished",*line="{LINES["call"]}"*'
         result += 'return-value="{5, 10, 15, 20, 25, 30, 35, 40}",*'
         check("finish", gdb.run("-exec-finish"), result)
+        check("a step that fails", gdb.request("-exec-until 999"), "error,*")
         check("the end", gdb.run("-exec-continue"), ',reason="exited-normally"')
         gdb.request("-var-update 1 *")
         check("dprintf", [it for it in gdb.lines if it.startswith('~"id=')], "?'~\"id=5??n\"'?")

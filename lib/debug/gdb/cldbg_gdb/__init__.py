@@ -9,7 +9,6 @@ from . import dap
 from .additions import actions
 from .api import speaks_dap, untyped
 from .cli import install_commands, printing, startup
-from .cli.reports import watch
 from .core import evaluator, runtime
 from .session import Session
 
@@ -20,7 +19,7 @@ def install(tools: Path) -> None:
     runtime.load(tools / "cldbg-runtimes.txt")
     evaluator.load(tools)
     session = Session()
-    install_commands(session.view, partial(watch, session.watches))
+    install_commands(session.view, session.watches.add)
     untyped.pretty_printers.insert(0, partial(printing.template_printer, session.process))
     startup.install(session)
     if speaks_dap():

@@ -12,6 +12,7 @@ from typing import Any, Iterator
 import gdb
 
 untyped: Any = gdb
+SKELETON_PRODUCER = "cldbg skeleton"
 _MI_OPTION = re.compile(rb"\0--?(?:i|in\w*|ui)[=\0]mi\d?\0")
 
 further_interfaces: list[str] = []  # An entry for each "new-ui", by which an editor joins in.
@@ -104,4 +105,4 @@ def symbols_in(block: Any) -> list[gdb.Symbol]:
 
 def is_in_skeleton(address: int) -> bool:
     symtab = gdb.find_pc_line(address).symtab
-    return bool(symtab and symtab.producer == "cldbg skeleton")
+    return bool(symtab and symtab.producer == SKELETON_PRODUCER)

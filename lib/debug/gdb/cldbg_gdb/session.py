@@ -22,13 +22,22 @@ from .core.process import Process
 from .core.programs import Program
 from .core.settings import prepare_environment, restore_settings, set_environment, wrong_settings
 from .core.state import State
-from .core.watches import Watch, Watches
+from .core.watches import Watches
 
 BINARIES_NOTE = (
     "some programs came from binaries, which have no markers. If those come from a cache that "
     'your program keeps, empty it, or add "--refuse-binaries" to "cldbg debug".'
 )
 LANDING_REASONS = {"site": "goto", "finish": "step", "show": "exception"}  # In DAP's words.
+REFUSALS = {
+    "jump": "A kernel cannot jump",
+    "return": "A kernel cannot return",
+    "stepi": 'A kernel has "step" but no "stepi"',
+    "nexti": 'A kernel has "next" but no "nexti"',
+}
+LOCKING_REFUSAL = (
+    'Another thread runs the work-item, so going on needs "set scheduler-locking replay".'
+)
 STARTING_COMMANDS = ("run", "start", "starti")
 REPLY_BYTES = 1 << 20  # Of cldbg_reply in lib/observe/layer/debug_layer.cpp.
 INTERRUPTIONS = (signal.SIGINT, signal.SIGSTOP)  # They stop whichever thread they come to.
@@ -48,7 +57,7 @@ class Session:
         self.control = Control(self.process)
         self.view = LiveView(self.control)
         self.holds = Holds(self.view, self._holds)
-        self.watches = Watches(self.control)
+        self.watches = Watches(self.process)
         self.awaited: list[AwaitedPlace] = []
         self.exit_status: int | None = None
         self.last_signal = 0
@@ -56,18 +65,21 @@ class Session:
         self.last_reason = ""  # Of the last stop, where gdb knows none.
         self._announcer = reports.Announcer()
         self._saw_binaries = False
+        self._hit_counts: dict[int, int] = {}  # By the breakpoints' numbers.
         self._layer_hook: Hook | None = None
         self._pending = breakpoints.PendingConditions()
         self._is_restarting = False  # The present process is about to be killed for that.
 
         self.environment = prepare_environment()
         restore_settings()
-        actions.update(step=self.control.before_step, refuse=self._refuse)
+        actions.update(step=self._before_step, resume=self._before_continue, refuse=self._refuse)
         actions.update(stop=self._before_stop, start=self._before_start)
         actions["setenv"] = lambda it: self.environment.update(set_environment([it]))
         for command in STEPPING_COMMANDS:
             define_hook(f"hook-{command}", f"step {command}")
-        for command in ("jump", "return"):
+        for command in ("continue", "signal"):
+            define_hook(f"hook-{command}", "resume")
+        for command in REFUSALS:
             define_hook(f"hook-{command}", f"refuse {command}")
         define_hook("hook-stop", "stop")
         actions["new-ui"] = api.further_interfaces.append
@@ -78,15 +90,27 @@ class Session:
         gdb.events.cont.connect(self._on_resume)
         gdb.events.stop.connect(self._on_stop)
         gdb.events.exited.connect(self._on_exit)
-        gdb.events.before_prompt.connect(self._on_prompt)
-        gdb.events.breakpoint_created.connect(self._on_new_breakpoint)
-        gdb.events.breakpoint_modified.connect(breakpoints.disable_namesakes)
+        gdb.events.breakpoint_created.connect(self._on_changed_breakpoint)
+        gdb.events.breakpoint_modified.connect(self._on_changed_breakpoint)
 
     def _refuse(self, command: str) -> None:
         if self.process.work_item():
-            raise gdb.GdbError(
-                f"A kernel cannot {command}: gdb's thread only mirrors the work-item."
-            )
+            raise gdb.GdbError(f"{REFUSALS[command]}: gdb's thread only mirrors the work-item.")
+
+    def _is_locked(self, *modes: str) -> bool:
+        """Whether gdb would resume only the shadow, which waits for the runtime's thread."""
+        return gdb.parameter("scheduler-locking") in modes and bool(self.process.work_item())
+
+    def _before_step(self, command: str) -> None:
+        if self._is_locked("on", "step"):
+            raise gdb.GdbError(LOCKING_REFUSAL)
+        self.control.before_step(command)
+
+    def _before_continue(self, _: str) -> None:
+        """In a script, gdb runs no posted event between a step that has failed and this."""
+        self.control.forget_step()
+        if self._is_locked("on") and not self.control.awaits_show:
+            raise gdb.GdbError(LOCKING_REFUSAL)
 
     def _before_start(self, _: str) -> None:
         self._is_restarting = gdb.selected_thread() is not None
@@ -99,17 +123,19 @@ class Session:
         breakpoints.replace_misread(self.process.programs, self.holds.give)
         self._pending.hold()
         self.holds.take_over()
+        self.watches.before_resuming()
+        is_alone = gdb.parameter("scheduler-locking") == "on" and not self.control.awaits_show
+        if is_alone and gdb.selected_thread() == self.process.shadow():
+            note(LOCKING_REFUSAL)  # No hook sees GDB/MI's -exec-continue.
         self.control.arm()
 
-    def _on_new_breakpoint(self, breakpoint: gdb.Breakpoint) -> None:
-        breakpoints.disable_namesakes(breakpoint)
-        if breakpoint.visible and is_running():
+    def _on_changed_breakpoint(self, changed: gdb.Breakpoint) -> None:
+        """Python's stop() and an editor may change one without a stop. So does each hit."""
+        breakpoints.disable_namesakes(changed)
+        is_hit = changed.hit_count > self._hit_counts.get(changed.number, 0)
+        self._hit_counts[changed.number] = changed.hit_count
+        if not is_hit and not isinstance(changed, Hook) and not changed.expression and is_running():
             self.control.arm()
-
-    def _on_prompt(self) -> None:
-        """A stepping command may have failed after its hook."""
-        if not is_running():
-            self.control.forget_step()
 
     def _on_new_objfile(self, event: Any) -> None:
         is_layer = (event.new_objfile.filename or "").endswith("/cldbg-debug-layer.so")
@@ -121,7 +147,11 @@ class Session:
         kind, _, text = message.partition("\n")
         if kind == "landing":
             reason, address = text.split()
+            if reason == "popped":
+                note("a kernel cannot return, so the work-item is still where it was.")
+                self.control.awaits_show = True
             self.control.on_landing(reason, int(address))
+            self.watches.on_landing(reason, int(address))
         elif kind == "loaded":
             self._forget_process()
             self.lacked_markers = False
@@ -209,9 +239,10 @@ class Session:
         control, work_item = self.control, self.process.work_item()
         if isinstance(event, untyped.SignalEvent):
             self.last_signal = getattr(signal, event.stop_signal, 0)
-        hits, changes = reports.hits_of(event), self.watches.take_changes()
+        hits = reports.hits_of(event)
+        self.watches.on_stop()
         landing = None if hits else control.landing
-        if landing and not control.commands_at_landing:
+        if landing:
             output_of("frame")  # "list" and "break LINE" then start from here.
         ending = "has finished" if control.landing and control.landing.reason == "finish" else ""
         control.disarm()
@@ -219,12 +250,11 @@ class Session:
         if is_in_kernel and (not work_item or control.chosen in (None, work_item.global_id)):
             control.reach(Progress.STOPPED)
         reason = LANDING_REASONS[landing.reason] if landing else ""
-        self.last_reason = "data breakpoint" if changes else reason
-        causes = [it for it in hits if not isinstance(it, Watch)] + [it.watch for it in changes]
-        if reports.are_silent(causes):
+        self.last_reason = "data breakpoint" if any(it.expression for it in hits) else reason
+        if reports.are_silent(hits):
             return
         state = self.process.state
-        reports.describe_stop(changes, landing, state.site() if state and work_item else None)
+        reports.describe_stop(landing, state.site() if state and work_item else None)
         if work_item:
             is_news = isinstance(event, untyped.BreakpointEvent)
             self._announcer.announce(work_item, control.chosen, is_news or bool(landing), ending)

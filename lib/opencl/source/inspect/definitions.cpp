@@ -4,7 +4,6 @@
 #include "lib/opencl/clc/macros.hpp"
 #include "lib/opencl/source/build_options.hpp"
 #include "lib/opencl/source/inspect/declarations.hpp"
-#include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -101,42 +100,7 @@ public:
     return list;
   }
 
-  // Those at file scope come first, and inner ones after outer ones.
-  nlohmann::json enumerators() const {
-    auto list = nlohmann::json::array();
-    for (const CXCursor outer : children_of(unit_.root()))
-      if (is_users(outer) && outer.kind != CXCursor_FunctionDecl)
-        add_enumerators(outer, nullptr, 0, list);
-    for (std::size_t number = 0; number < bodies_.size(); ++number)
-      for_each_descendant(bodies_[number].function, [&](CXCursor block) {
-        if (block.kind != CXCursor_CompoundStmt)
-          return;
-        for (const CXCursor statement : children_of(block))
-          if (statement.kind == CXCursor_DeclStmt)
-            add_enumerators(statement, number, unit_.place_at(span_of(block).end - 1).line, list);
-      });
-    return list;
-  }
-
 private:
-  static void add_enumerators(CXCursor declaration, const nlohmann::json& function,
-                              unsigned last_line, nlohmann::json& list) {
-    for_each_descendant(declaration, [&](CXCursor it) {
-      if (it.kind != CXCursor_EnumConstantDecl)
-        return;
-      const std::string type = layout_of(clang_getCursorType(it), it).name;
-      const std::string value = type.starts_with('u')
-                                    ? std::to_string(clang_getEnumConstantDeclUnsignedValue(it))
-                                    : std::to_string(clang_getEnumConstantDeclValue(it));
-      list.push_back({{"name", name_of(it)},
-                      {"value", value},
-                      {"type", type},
-                      {"function", function},
-                      {"line", place_of(it).line},
-                      {"last_line", last_line}});
-    });
-  }
-
   const Preprocessed& source_;
   const TranslationUnit& unit_;
   std::vector<FunctionBody> bodies_;
@@ -170,8 +134,7 @@ std::string list_definitions(const Preprocessed& source, const TranslationUnit& 
   const DefinitionList list(amended, unit);
   return nlohmann::json{{"version", definitions_version},
                         {"directives", list.directives()},
-                        {"functions", list.functions()},
-                        {"enumerators", list.enumerators()}}
+                        {"functions", list.functions()}}
       .dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 

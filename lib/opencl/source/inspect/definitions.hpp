@@ -1,5 +1,5 @@
-// What an expression can name in a program, and debug information does not tell: the macros, the
-// enumerators, and which functions a debugger can call.
+// What an expression can name in a program, and debug information does not tell: the macros, and
+// which functions a debugger can call.
 #pragma once
 
 #include "lib/opencl/source/inspect/preprocess.hpp"

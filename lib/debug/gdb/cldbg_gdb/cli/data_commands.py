@@ -18,7 +18,7 @@ from ..api import execute, untyped
 from ..core.evaluator import Access, Refusal, Scope, bind, evaluate, type_of
 from ..core.expressions import quoted, split_arguments, split_options
 from ..core.functions import watched_place
-from ..core.types import is_array
+from ..core.types import is_array, named_type
 from ..core.view import KernelView, current, selected_scope
 from .views import format_letter, incomplete_text
 
@@ -134,7 +134,7 @@ def display(argument: str, scope: Scope) -> None:
 def names_type(text: str, scope: Scope) -> bool:
     name = re.sub(r"\b(const|volatile)\b", "", text).strip()
     with contextlib.suppress(gdb.error):
-        return bool(gdb.lookup_type(name, scope.block)) and scope.variable(name) is None
+        return bool(named_type(name, scope.block)) and scope.variable(name) is None
     return False
 
 

@@ -8,18 +8,14 @@ from typing import Any, Iterator
 
 import gdb
 
-from ..api import note, say, speaks_to_editor, untyped
-from ..core.breakpoints import AwaitedPlace, quietly, user_breakpoints
+from ..api import note, say, speaks_to_editor
+from ..core.breakpoints import AwaitedPlace, user_breakpoints
 from ..core.conditions import place_of
 from ..core.control import Control, Landing, Progress
 from ..core.embedded import copies_of, lines_of
-from ..core.evaluator import Scope
-from ..core.expressions import split_options
-from ..core.locations import parse_location, split_condition
+from ..core.locations import parse_location
 from ..core.programs import Site
-from ..core.watches import Change, Watch, Watches
 from ..core.work_items import Id, WorkItem, format_id
-from .views import show
 
 NO_LAYER_NOTE = (
     "the OpenCL layer did not load. This process made no OpenCL call (gdb does not follow its "
@@ -27,12 +23,6 @@ NO_LAYER_NOTE = (
     "replace."
 )
 MOST_COPIES_NAMED = 3
-WATCH_TITLES = {
-    gdb.BP_WATCHPOINT: "Watchpoint",
-    gdb.BP_HARDWARE_WATCHPOINT: "Hardware watchpoint",
-    gdb.BP_READ_WATCHPOINT: "Hardware read watchpoint",
-    gdb.BP_ACCESS_WATCHPOINT: "Hardware access (read/write) watchpoint",
-}
 
 
 class Announcer:
@@ -68,32 +58,18 @@ def hits_of(event: Any) -> list[gdb.Breakpoint]:
 
 
 def are_silent(hits: list[gdb.Breakpoint]) -> bool:
-    """A Watch is always silent to gdb."""
     return bool(hits) and all(
-        (it.silent and not isinstance(it, Watch)) or (it.commands or "").startswith("silent\n")
-        for it in hits
+        it.silent or (it.commands or "").startswith("silent\n") for it in hits
     )
 
 
-def describe_stop(changes: list[Change], landing: Landing | None, site: Site | None) -> None:
+def describe_stop(landing: Landing | None, site: Site | None) -> None:
     """What gdb says nothing of."""
-    for change in changes:
-        say(change_text(change))
     if landing and not speaks_to_editor():
         # The shadow may stand in the middle of a line, where gdb shows an address.
         say(re.sub(r"\A(#0 +)?(0x\w+( in |\t))?", "", landing.frame) + landing.displays)
     if site and (statement := scattered_statement(site)):
         note(f"the whole statement is: {statement}")
-
-
-def watch(watches: Watches, kind: int, argument: str, scope: Scope) -> None:
-    """The command, in a kernel's frame."""
-    text, condition = split_condition(split_options(argument)[1])
-    if not watches.process.function_of(scope.frame):
-        untyped.Breakpoint(argument, gdb.BP_WATCHPOINT, kind)  # The kernel has no markers.
-        return
-    made = quietly(lambda: Watch(watches, kind, text, condition, scope.frame))
-    gdb.write(watch_title(made) + "\n")
 
 
 def scattered_statement(site: Site) -> str:
@@ -102,17 +78,6 @@ def scattered_statement(site: Site) -> str:
         return ""
     lines = [it.strip() for it in lines_of(site.file)[site.first_line - 1 : site.last_line]]
     return " ".join(lines) if lines and re.fullmatch(r"\w+|\W{1,2}", lines[0]) else ""
-
-
-def watch_title(watch: Watch) -> str:
-    return f"{WATCH_TITLES[watch.type]} {watch.number}: {watch.text}"
-
-
-def change_text(change: Change) -> str:
-    title = f"\n{watch_title(change.watch)}\n\n"
-    if change.old is None:
-        return f"{title}Value = {show(change.new)}\n"
-    return f"{title}Old value = {show(change.old)}\nNew value = {show(change.new)}\n"
 
 
 def causes_of_miss(control: Control, awaited: list[AwaitedPlace]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from .process import Process
 from .programs import Function, Site
 from .work_items import Id, format_id
 
-STEPPING_COMMANDS = ("step", "next", "until", "advance", "finish", "stepi", "nexti")
+STEPPING_COMMANDS = ("step", "next", "until", "advance", "finish")
 
 
 class Progress(enum.IntEnum):
@@ -53,13 +53,13 @@ class Control:
         self.goals: set[Site] = set()  # One-off stops.
         self.stops_at_start = False  # In each run, unless a breakpoint is in a kernel.
         self.awaits_show = False  # The shadow is to stop when it shows the running work-item.
-        self.commands_at_landing = ""
         self.landing: Landing | None = None  # Where the shadow has stopped for one of those.
         self.has_finished = False  # A step has stopped at the end of the work-item.
         # For each site with breakpoints, their conditions by their numbers. Each may be empty.
         self.breakpoints: dict[Site, dict[int, str]] = {}
         self.runtime = ""
         self._step: Step | None = None
+        self._has_step_begun = False
         self._hooks: list[Hook] = []
 
     def restart(self) -> None:
@@ -94,9 +94,16 @@ class Control:
         if work_item:
             functions = map(self.process.function_of, frames_from(gdb.newest_frame()))
             self._step = Step(command, work_item.global_id, list(filter(None, functions)))
+            self._has_step_begun = False
+            gdb.post_event(self._after_step_command)
+
+    def _after_step_command(self) -> None:
+        """gdb calls no hook after a command that has failed."""
+        if not self._has_step_begun:
+            self.forget_step()
 
     def before_resuming(self) -> None:
-        self.has_finished = False
+        self.has_finished, self._has_step_begun = False, True
         while self._hooks:  # Not from within a breakpoint's stop(): gdb would crash.
             self._hooks.pop().delete()
 
@@ -119,7 +126,7 @@ class Control:
         always.update(it.number for it in self._one_off_stops())
         if self._step:
             always.update(it.start_site for it in self._step.stack)
-            always.update(it.number for it in self._sites_of(self._step) if not has_destination)
+            always.update(it.number for it in self._sites_of(self._step, has_destination))
 
         bits = self.conditions.wanted_bits(self.breakpoints)
         state.want({**bits, **{it: bits.get(it, 0) | ALWAYS for it in always}})
@@ -127,11 +134,11 @@ class Control:
         state.set("awaits_site", bool(self._one_off_stops()))
         state.set("awaits_finish", bool(self._step) or self.progress < Progress.CHOSEN_RAN)
 
-    def _sites_of(self, step: Step) -> list[Site]:
-        if step.command == "finish":
-            return []
-        enters_calls = step.command in ("step", "stepi")
-        functions = self.process.programs.functions() if enters_calls else step.stack
+    def _sites_of(self, step: Step, has_destination: bool) -> list[Site]:
+        if step.command == "finish" or has_destination:
+            kernel = step.stack[-1]  # Any step may end at its closing brace.
+            return [it for it in kernel.sites if it.first_line == kernel.last_line]
+        functions = self.process.programs.functions() if step.command == "step" else step.stack
         return [site for function in functions for site in function.sites]
 
     def _one_off_stops(self) -> set[Site]:
@@ -148,7 +155,7 @@ class Control:
         self._step = None
 
     def disarm(self) -> None:
-        self.goals, self.awaits_show, self.commands_at_landing = set(), False, ""
+        self.goals, self.awaits_show = set(), False
         self._step = self.landing = None
 
     def on_landing(self, reason: str, address: int) -> None:
@@ -162,11 +169,11 @@ class Control:
             "site": self.process.state.site() in self._one_off_stops(),
             "show": self.awaits_show,
         }
-        if stops[reason]:
+        if stops.get(reason):
             # An editor needs to hear of each stop from gdb.
-            hook = Hook(f"*{address:#x}", lambda: self._land(reason), not speaks_to_editor())
-            hook.commands = self.commands_at_landing
-            self._hooks.append(hook)
+            self._hooks.append(
+                Hook(f"*{address:#x}", lambda: self._land(reason), not speaks_to_editor())
+            )
 
     def _land(self, reason: str) -> bool:
         """The texts are made now, as a command at the stop would start the breakpoints' commands."""

@@ -1,19 +1,14 @@
-"""A program's macros, enumerators and functions, as lib/opencl/source/inspect/definitions.cpp lists them."""
+"""A program's macros and functions, as lib/opencl/source/inspect/definitions.cpp lists them."""
 
 from __future__ import annotations
 
 import json
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import gdb
 
 VERSION = 1
-
-
-class Enumerator(NamedTuple):
-    value: int
-    type_name: str
 
 
 class Tables:
@@ -26,9 +21,6 @@ class Tables:
         self.directives: dict[str, list[tuple[int, str]]] = {}
         for number, (name, directive) in enumerate(tables.get("directives", [])):
             self.directives.setdefault(name, []).append((number, directive))
-        self.enumerators: dict[str, list[dict[str, Any]]] = {}
-        for enumerator in tables.get("enumerators", []):
-            self.enumerators.setdefault(enumerator["name"], []).append(enumerator)
 
 
 class Visible:
@@ -37,10 +29,10 @@ class Visible:
     def __init__(self, tables: Tables | None = None, function: str = "", line: int = 0) -> None:
         self._tables = tables or Tables("")
         self._line = line
-        everywhere = list(enumerate(self._tables.functions))
-        named = [it for it in everywhere if it[1]["name"] == function] or everywhere
-        around = [it for it in named if it[1]["first_line"] <= line <= it[1]["last_line"]]
-        self._places = dict(around or named)
+        everywhere = self._tables.functions
+        named = [it for it in everywhere if it["name"] == function] or everywhere
+        around = [it for it in named if it["first_line"] <= line <= it["last_line"]]
+        self._places = around or named
 
     def _directive_counts(self, function: dict[str, Any]) -> range:
         """How many directives may have come before the line. Line 0 stands for an unknown one."""
@@ -56,19 +48,12 @@ class Visible:
             return ""
         found = {
             next((text for number, text in reversed(directives) if number < count), "")
-            for function in self._places.values()
+            for function in self._places
             for count in self._directive_counts(function)
         }
         if len(found) > 1:
             raise gdb.GdbError(f"The macro {name} has several meanings on this line.")
         return found.pop() if found else ""
-
-    def enumerator(self, name: str) -> Enumerator | None:
-        for it in reversed(self._tables.enumerators.get(name, [])):
-            is_here = it["function"] in self._places and it["line"] <= self._line <= it["last_line"]
-            if is_here or it["function"] is None:
-                return Enumerator(int(it["value"]), it["type"])
-        return None
 
     def has_function(self, name: str) -> bool:
         return any(it["name"] == name for it in self._tables.functions)

@@ -8,14 +8,15 @@ from typing import Callable
 import gdb
 
 from ..additions import Function
-from ..api import is_in_skeleton
+from ..api import frames_from, is_in_skeleton
 from .breakpoints import spots, user_breakpoints
 from .evaluator import Scope
 from .expressions import quoted
 from .view import KernelView, selected_scope
 
 HELP = """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame.
-Where the device has tested the condition, the answer is the device's."""
+Where the device has tested the condition, the answer is the device's.
+$holds("CONDITION", "FUNCTION") prefers that function's frame, as a watchpoint's condition needs."""
 _WRAPPED = re.compile(r'\$holds\("((?:\\.|[^"\\])*)"\)')
 
 
@@ -37,8 +38,13 @@ def condition_of(breakpoint: gdb.Breakpoint) -> str:
 
 class Holds:
     def __init__(self, view: KernelView, test: Callable[[str, Scope], bool]) -> None:
-        def holds(condition: gdb.Value) -> int:
+        def holds(condition: gdb.Value, function: gdb.Value | None = None) -> int:
             text, scope = condition.string(), selected_scope(view)
+            if function is not None:
+                frames = frames_from(gdb.newest_frame())
+                scope = next(
+                    (view.scope(it) for it in frames if it.name() == function.string()), scope
+                )
             return int(test(text, scope) if scope else bool(gdb.parse_and_eval(text)))
 
         Function("holds", holds, HELP)

@@ -15,7 +15,6 @@ from .process import Process
 from .programs import Variable
 from .scope import Access, Refusal, Scope
 from .templates import with_real_type
-from .variables import Unavailable
 from .work_items import WorkItem
 
 
@@ -30,16 +29,8 @@ class LiveScope(Scope):
         self._process = process
 
     def variable(self, name: str) -> gdb.Value | None:
-        if not self.function:
-            return None
-        value = self.declared(name)
-        if value is not None and value.address is not None:
-            return with_real_type(self._process, value)
-        # Left to itself, gdb would show a namesake from the C library.
-        is_own = any(it.name == name for it in self.function.variables)
-        if value is not None or (is_own and not self.own_symbol(name)):
-            raise Unavailable(name, "not declared at this point")
-        return None
+        value = super().variable(name)
+        return None if value is None else with_real_type(self._process, value)
 
     def variable_at(self, name: str, value: gdb.Value) -> Variable | None:
         """Which of the function's variables VALUE is."""

@@ -10,10 +10,12 @@ import gdb
 from . import calls
 from .objects import Held, Memory, address_of, describe, member_of, pointer_value
 from .scope import Access, Refusal, Scope
-from .types import find_type, from_bytes
+from .types import find_type, from_bytes, scalar_name
+from .variables import names_type
 
 _HISTORY = re.compile(r"\$\$?\d*")
 MAX_REPEATED_BYTES = 1 << 40
+INTS = range(-(1 << 31), 1 << 31)
 
 
 class Requests:
@@ -67,17 +69,11 @@ class Requests:
 
     def _known(self, name: str) -> Held | None:
         value = self._scope.variable(name)
-        if value is not None:
-            return Held.of(value)
-        enumerator = self._scope.definitions().enumerator(name)
-        if enumerator is None:
-            return None
-        kind = self.on_of_type(enumerator.type_name).type
-        return Held(kind, content=gdb.Value(enumerator.value).cast(kind))
+        return None if value is None else Held.of(value)
 
     def on_has_typedef(self, name: str) -> str:
         symbol = None if self._known(name) else self._symbol(name)
-        return "1" if symbol and symbol.addr_class == gdb.SYMBOL_LOC_TYPEDEF else ""
+        return "1" if symbol and names_type(symbol) else ""
 
     def on_has_function(self, name: str) -> str:
         definitions = self._scope.definitions()
@@ -104,9 +100,13 @@ class Requests:
         symbol, frame = self._symbol(name), self._scope.frame
         if not symbol or (symbol.is_function and not self._scope.own_symbol(name)):
             raise Refusal(f'No symbol "{name}" in current context.')
-        if symbol.addr_class == gdb.SYMBOL_LOC_TYPEDEF:
+        if names_type(symbol):
             raise Refusal("Attempt to use a type name as an expression.")
         value = symbol.value(frame) if symbol.needs_frame else symbol.value()
+        if symbol.is_constant and value.type.code == gdb.TYPE_CODE_ENUM:
+            # To gdb, an enumerator has the enum's type.
+            kind = self.on_of_type("int" if int(value) in INTS else scalar_name(value.type)).type
+            return Held(kind, content=value.cast(kind))
         return replace(Held.of(value), spelling=name)
 
     def on_of_type(self, spelling: str) -> Held:

@@ -8,8 +8,9 @@ from typing import Iterator
 
 import gdb
 
-from ..api import frames_from
+from ..api import frames_from, is_in_skeleton
 from .definitions import Visible
+from .variables import Unavailable, is_stand_in, names_type
 from .work_items import WorkItem
 
 
@@ -27,12 +28,14 @@ class Scope:
     """By itself, it knows only what the frame's debug information says."""
 
     can_call = False  # Whether the program can run one of its functions.
+    undeclared = "not declared at this point"
 
     def __init__(self, frame: gdb.Frame) -> None:
         self.frame = frame
         self.block = frame.block()
         self.line = frame.find_sal().line
         self._objfile = frame.find_sal().symtab.objfile
+        self._is_skeletons = is_in_skeleton(int(frame.pc()))
 
     def own_symbol(self, name: str) -> gdb.Symbol | None:
         """Not one of the host's: the C library has a y0, an index and a gamma."""
@@ -41,24 +44,24 @@ class Scope:
             symbol if symbol and symbol.symtab and symbol.symtab.objfile == self._objfile else None
         )
 
-    def declared(self, name: str) -> gdb.Value | None:
-        """The variable of that name in the frame's debug information. In FUNCTION::NAME, gdb
-        would look only among the parameters, as a skeleton has a block for each other variable."""
+    def variable(self, name: str) -> gdb.Value | None:
+        """A skeleton's variable, as a lazy value. Raises Unavailable for one that cannot be shown.
+
+        In FUNCTION::NAME, gdb would look only at the function's outermost block.
+        """
+        if not self._is_skeletons:
+            return None
         if "::" in name:
             *_, function, own_name = name.split("::")
             frames = (it for it in frames_from(gdb.newest_frame()) if it.name() == function)
-            return next((Scope(it).declared(own_name) for it in frames), None)
+            return next((Scope(it).variable(own_name) for it in frames), None)
         symbol = self.own_symbol(name)
-        if not symbol or not (symbol.is_variable or symbol.is_argument):
+        if not symbol or names_type(symbol) or not (symbol.is_variable or symbol.is_argument):
             return None
-        return symbol.value(self.frame) if symbol.needs_frame else symbol.value()
-
-    def variable(self, name: str) -> gdb.Value | None:
-        """A lazy value, or None to leave the name to the enumerators and the debug information.
-
-        It raises gdb.GdbError for a variable that cannot be shown.
-        """
-        return None
+        value = None if is_stand_in(symbol) else symbol.value(self.frame)
+        if value is None or value.address is None:
+            raise Unavailable(name, self.undeclared)
+        return value
 
     def work_item(self) -> WorkItem | None:
         return None

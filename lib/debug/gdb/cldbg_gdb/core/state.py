@@ -9,12 +9,9 @@ from typing import NamedTuple
 import gdb
 
 from .programs import Function, Programs, Site, Variable
-from .work_items import Id, WorkItem
+from .work_items import SUB_GROUP_FUNCTIONS, Id, WorkItem
 
 WORD = 8
-ROW_WORDS = 13
-CALL_WORDS = 3
-VARIABLE_WORDS = 3
 
 
 def read_words(address: int, count: int) -> tuple[int, ...]:
@@ -31,28 +28,29 @@ class Call(NamedTuple):
 
 class State:
     def __init__(self, fields: str, programs: Programs) -> None:
-        """FIELDS has the address and the size of each."""
+        """FIELDS are from describe_state, in lib/debug/shadow/programs.hpp."""
         self._fields: dict[str, list[int]] = json.loads(fields)
         self._programs = programs
         self._wanted: dict[int, int] = {}
 
-    def get(self, name: str) -> int:
-        return read_words(self._fields[name][0], 1)[0]
+    def _place(self, name: str, index: int = 0) -> int:
+        start, stride, length = self._fields[name]
+        return start + index % length * stride
+
+    def get(self, name: str, index: int = 0) -> int:
+        """INDEX is for a table."""
+        return read_words(self._place(name, index), 1)[0]
 
     def set(self, name: str, *words: int) -> None:
-        address = self._fields[name][0]
+        address = self._place(name)
         if read_words(address, len(words)) != words:  # gdb tells an editor of each write.
             gdb.selected_inferior().write_memory(address, struct.pack(f"={len(words)}Q", *words))
 
     def _three(self, name: str) -> Id:
-        return read_words(self._fields[name][0], 3)
+        return read_words(self._place(name), 3)
 
-    def _entry(self, table: str, index: int, words: int) -> tuple[int, ...]:
-        start, size = self._fields[table]
-        return read_words(start + index * words * WORD % size, words)
-
-    def _own_entry(self, table: str, number: int, row: int, words: int) -> tuple[int, ...]:
-        return self._entry(table, number * self.get("row_count") + row, words)
+    def _own(self, name: str, number: int, row: int) -> int:
+        return self.get(name, number * self.get("row_count") + row)
 
     def follow(self, work_item: Id | None) -> None:
         """None follows them all."""
@@ -66,7 +64,7 @@ class State:
         changed = {site for site, _ in bits.items() ^ self._wanted.items()}
         if changed:
             marks = bytes(bits.get(site, 0) for site in range(min(changed), max(changed) + 1))
-            start = self._fields["wanted_sites"][0] + min(changed)
+            start = self._place("wanted_sites", min(changed))
             gdb.selected_inferior().write_memory(start, marks)
         self._wanted = bits
 
@@ -81,48 +79,53 @@ class State:
         own = tuple(origin + at for origin, at in zip(self._three("group_origin"), local))
         group, whole = self._three("group_id"), self._three("global_size")
         count, offset = self._three("group_count"), self._three("global_offset")
-        dimensions, sub_group = self.get("dimensions"), self._entry("rows", row, ROW_WORDS)[-5:]
+        dimensions = self.get("dimensions")
+        sub_group = read_words(self._place("rows.sub_group", row), len(SUB_GROUP_FUNCTIONS))
         return WorkItem(own, local, group, size, whole, dimensions, row, count, offset, sub_group)
 
     def site(self, row: int | None = None) -> Site | None:
         """The last that a work-item has come to. None if it has not started in this group."""
-        serial, site, *_ = self._entry("rows", self.get("row") if row is None else row, ROW_WORDS)
-        has_started = serial >= self.get("first_serial_of_group")
-        return self._programs.sites.get(site) if has_started else None
+        row = self.get("row") if row is None else row
+        has_started = self.get("rows.serial", row) >= self.get("first_serial_of_group")
+        return self._programs.sites.get(self.get("rows.site", row)) if has_started else None
 
     def statement(self, row: int) -> Site | None:
         """As site(), but never a loop's test or step."""
-        return self.site(row) and self._programs.sites.get(self._entry("rows", row, ROW_WORDS)[3])
+        return self.site(row) and self._programs.sites.get(self.get("rows.statement", row))
 
     def stack(self, row: int | None = None) -> list[Call]:
         """Innermost first. Empty for a work-item that has finished."""
         row = self.get("row") if row is None else row
-        _, _, has_finished, *_ = self._entry("rows", row, ROW_WORDS)
         calls: list[Call] = []
-        site = None if has_finished else self.site(row)
+        site = None if self.get("rows.has_finished", row) else self.site(row)
         while site:
-            serial, caller, _ = self._own_entry("calls", site.function.number, row, CALL_WORDS)
+            serial = self._own("calls.serial", site.function.number, row)
             if calls and serial >= calls[-1].serial:
                 break
             calls.append(Call(site.function, serial))
-            site = self._programs.sites.get(caller)
+            site = self._programs.sites.get(
+                self._own("calls.caller_site", site.function.number, row)
+            )
         return calls
 
     def argument(self, parameter: Variable) -> int:
         """What the kernel's pointer parameter was at the kernel's start."""
-        return self._entry("arguments", parameter.number, 1)[0]
+        return self.get("arguments", parameter.number)
 
     def slot_of(self, variable: Variable) -> int:
         """Where shown_address() lies."""
-        return self._fields["addresses"][0] + variable.number * WORD
+        return self._place("addresses", variable.number)
 
     def shown_address(self, variable: Variable) -> int:
         """Where the skeleton finds it, or 0."""
-        return self._entry("addresses", variable.number, 1)[0]
+        return self.get("addresses", variable.number)
 
     def address(self, variable: Variable, row: int) -> int:
         """Zero unless the work-item in ROW has come to the variable's declaration."""
-        address, serial, owner = self._own_entry("variables", variable.number, row, VARIABLE_WORDS)
+        address, serial, owner = (
+            self._own(f"variables.{it}", variable.number, row)
+            for it in ("address", "serial", "number")
+        )
         # The entry may be left from an earlier work-item, or belong to another variable.
-        is_own = serial == self._entry("rows", row, ROW_WORDS)[0] and owner == variable.number
+        is_own = serial == self.get("rows.serial", row) and owner == variable.number
         return address if is_own else 0

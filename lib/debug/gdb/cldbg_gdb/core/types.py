@@ -10,6 +10,7 @@ from typing import Any
 import gdb
 
 from .scope import Refusal
+from .variables import names_type
 
 # The format for Python's struct, and the spelling in C.
 SCALARS = {
@@ -26,6 +27,7 @@ SCALARS = {
     "float": ("f", "float"),
     "double": ("d", "double"),
 }
+_TAGGED = {"struct": gdb.TYPE_CODE_STRUCT, "union": gdb.TYPE_CODE_UNION, "enum": gdb.TYPE_CODE_ENUM}
 _INTEGERS = {1: "char", 2: "short", 4: "int", 8: "long"}
 _FLOATS = {2: "half", 4: "float", 8: "double"}
 _NUMBER = re.compile(f"({'|'.join(SCALARS)})(2|3|4|8|16|)")
@@ -104,11 +106,23 @@ def _number_type(scalar: str, width: str, block: gdb.Block) -> gdb.Type:
     return _number_type(scalar, "", block).vector(int(width) - 1)
 
 
+def named_type(name: str, block: gdb.Block) -> gdb.Type:
+    """gdb.lookup_type heeds no block for a tag."""
+    keyword, _, tag = name.partition(" ")
+    code = _TAGGED.get(keyword)
+    domain = gdb.SYMBOL_STRUCT_DOMAIN if code else gdb.SYMBOL_VAR_DOMAIN
+    symbol = gdb.lookup_symbol(tag if code else name, block, domain)[0]
+    kind = symbol.type if symbol and names_type(symbol) else None
+    if code and kind and kind.code != code:
+        raise Refusal(f"Here, {tag} is the tag of a {kind}.")
+    return kind or gdb.lookup_type(name, block)
+
+
 def find_type(spelling: str, block: gdb.Block) -> gdb.Type:
     """A name, and then "*" and "[N]" in the order in which they apply to it."""
     name, *suffixes = re.split(r" (?=[*[])", spelling)
     number = _NUMBER.fullmatch(name)
-    kind = _number_type(number[1], number[2], block) if number else gdb.lookup_type(name, block)
+    kind = _number_type(number[1], number[2], block) if number else named_type(name, block)
     for suffix in suffixes:
         if suffix == "*":
             kind = kind.pointer()

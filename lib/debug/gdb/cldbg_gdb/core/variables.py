@@ -6,7 +6,7 @@ from typing import Iterator, NamedTuple
 
 import gdb
 
-from ..api import is_in_skeleton, symbols_in
+from ..api import SKELETON_PRODUCER, is_in_skeleton, symbols_in
 
 
 class Unavailable(gdb.GdbError):
@@ -20,6 +20,20 @@ class Reading(NamedTuple):
 
     name: str
     value: gdb.Value | Unavailable | gdb.error
+
+
+def is_stand_in(symbol: gdb.Symbol) -> bool:
+    """A skeleton has one for each variable outside its scope, and for some typedefs."""
+    has_no_place = symbol.addr_class == gdb.SYMBOL_LOC_OPTIMIZED_OUT
+    return has_no_place and symbol.symtab.producer == SKELETON_PRODUCER
+
+
+def names_type(symbol: gdb.Symbol) -> bool:
+    """lib/debug/skeleton/macros.hpp says why a typedef may have a stand-in."""
+    is_own_type = symbol.type and symbol.type.code == gdb.TYPE_CODE_TYPEDEF
+    if is_own_type and is_stand_in(symbol):
+        return str(symbol.type) == symbol.name
+    return symbol.addr_class == gdb.SYMBOL_LOC_TYPEDEF
 
 
 def own_symbols(frame: gdb.Frame) -> list[gdb.Symbol]:
@@ -36,7 +50,9 @@ def own_symbols(frame: gdb.Frame) -> list[gdb.Symbol]:
     if is_in_skeleton(int(frame.pc())):
         blocks.reverse()
         blocks.sort(key=lambda it: it.end)
-    symbols = (symbol for block in blocks for symbol in symbols_in(block))
+    symbols = (
+        symbol for block in blocks for symbol in symbols_in(block) if not is_stand_in(symbol)
+    )
     return [it for it in symbols if it.is_argument or it.is_variable or it.is_constant]
 
 

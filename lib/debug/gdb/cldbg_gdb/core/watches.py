@@ -1,24 +1,31 @@
-"""Watchpoints on a kernel's memory.
+"""Watchpoints on a kernel's memory. They are gdb's own, with its counts, conditions and reports.
 
-The processor reports a write in the thread that really runs the kernel. Nothing stops there: the next
-marker has the shadow show the statement that wrote. A place in private memory belongs to one call
-in one work-item, and a later one may be given the same place.
+The processor reports a write in the thread that really runs the kernel, where the user's watchpoint
+sees no change. An Echo has the next marker wait. The shadow then goes to the statement that wrote
+and touches the place, and there the user's watchpoint sees the new value.
+
+A place in private memory belongs to one call in one work-item, and a later one may be given the
+same place.
 """
 
 from __future__ import annotations
 
 import contextlib
+import re
 from typing import Iterator, NamedTuple
 
 import gdb
 
-from ..api import note, selected_frame, untyped
-from .control import Control
-from .evaluator import Access, Refusal, evaluate, holds, type_of
-from .expressions import quoted
+from ..additions import Function
+from ..api import note, output_of, selected_frame, untyped
+from .breakpoints import Hook
+from .evaluator import Access, Refusal, evaluate, type_of
+from .expressions import quoted, split_options
 from .live_scope import LiveScope
+from .locations import split_condition
 from .process import SHADOW_NAME, Process
 from .programs import Variable
+from .scope import Scope
 from .state import Call, State
 from .work_items import WorkItem
 
@@ -50,12 +57,8 @@ def object_at(address: int, kind: gdb.Type) -> str:
     return f"*${name}"
 
 
-def expression_for(places: set[Place]) -> str:
-    """gdb sees by itself that one place is too large for the processor, and then single-steps."""
-    if len(places) == 1:
-        address, size = min(places)
-        return f"{object_at(address, gdb.Value('a').type.target())}@{size}"
-    return "{" + ", ".join(word for place in sorted(places) for word in place.words()) + "}"
+def expression_for(place: Place) -> str:
+    return f"{object_at(place.address, gdb.Value('a').type.target())}@{place.size}"
 
 
 class Owner(NamedTuple):
@@ -68,20 +71,26 @@ class Owner(NamedTuple):
     def runs(self, state: State) -> bool:
         return self.call in state.stack()
 
+    def holds(self, variable: Variable, state: State) -> bool:
+        """Whether VARIABLE's place has the owner's value. Work-items may use one place in turn."""
+        own, current = (
+            state.address(variable, it) for it in (self.work_item.row, state.get("row"))
+        )
+        return self.runs(state) or (self.lives(state) and own != 0 and current not in (0, own))
 
-def owner_of(place: Place, state: State) -> Owner | None:
-    """None unless it is in a private variable."""
+
+def private_variable_at(place: Place, state: State) -> tuple[Owner, Variable] | None:
     for call in state.stack():
         for it in filter(lambda it: it.is_private, call.function.variables):
             if Place(state.shown_address(it), it.size).holds(place.address):
-                return Owner(state.work_item(), call)
+                return Owner(state.work_item(), call), it
     return None
 
 
-class Change(NamedTuple):
-    watch: Watch
-    old: gdb.Value | None  # None for a read.
-    new: gdb.Value
+def owner_of(place: Place, state: State) -> Owner | None:
+    """None unless it is in a private variable."""
+    found = private_variable_at(place, state)
+    return found[0] if found else None
 
 
 class WatchScope(LiveScope):
@@ -112,7 +121,7 @@ class WatchScope(LiveScope):
             return None
         if not variable or not variable.is_private:
             return pointer.dereference()
-        if not self.owner.runs(self._state):
+        if not self.owner.holds(variable, self._state):
             return self._copies[name]
         # A runtime may move variables at a barrier.
         address = self._state.address(variable, self.owner.work_item.row)
@@ -120,7 +129,7 @@ class WatchScope(LiveScope):
         self._copies[name] = pointer.dereference()
         with contextlib.suppress(gdb.error):  # An array may be too large for gdb.
             self._copies[name].fetch_lazy()
-        return pointer.dereference()
+        return pointer.dereference() if self.owner.runs(self._state) else self._copies[name]
 
     def work_item(self) -> WorkItem:
         return self.owner.work_item
@@ -133,163 +142,230 @@ class WatchScope(LiveScope):
             raise Refusal("Another work-item may be using that private memory.")
 
 
-class Watch(gdb.Breakpoint):
+class Watched:
     """An expression that names a place is watched there. Any other is evaluated anew."""
 
-    def __init__(self, watches: Watches, kind: int, text: str, test: str, frame: gdb.Frame) -> None:
-        self._watches = watches
-        self._state = state = watches.state()
-        self._scope = scope = WatchScope(watches.process, state, frame)
-        self.text = text
-        self._test = test  # Its condition, which gdb cannot evaluate in the kernel's thread.
-        value = evaluate(text, scope)
-        self._pointer = value.address if value.is_lazy else None
-        places = set(scope.places)
+    def __init__(self, text: str, scope: WatchScope, state: State) -> None:
+        self.function = scope.owner.call.function
+        self._text, self._scope, self._state = text, scope, state
+        self.value = evaluate(text, scope)
+        self.before_touch: gdb.Value | None = None
+        self._pointer = self.value.address if self.value.is_lazy else None
+        self.places = set(scope.places)
         self.owner: Owner | None = scope.owner
+        self._variable: Variable | None = None  # The private one in which the place lies.
         if self._pointer is not None:
-            places = {Place(int(self._pointer), value.type.sizeof)}
-            self.owner = owner_of(min(places), state)
-        if not 0 < sum(it.size for it in places) <= MOST_BYTES:
-            raise Refusal(f"A watched expression must depend on 1 to {MOST_BYTES} bytes of memory.")
-        value.fetch_lazy()
-        self._value = value
-        if test:
-            type_of(test, scope)  # Its names are looked up now.
-        scope.private = {it for it in places if owner_of(it, state)}
-        super().__init__(f"({quoted(text)}, {expression_for(places)})", gdb.BP_WATCHPOINT, kind)
-        self.silent = True
-
-    def stop(self) -> bool:
-        owner, state = self.owner, self._state
-        if owner and not owner.lives(state):
-            self._watches.retire(self)
-            return False
-        if owner and self._pointer is not None and not owner.runs(state):
-            return False  # Work-items use that place in turn.
-        try:
-            new = (
-                evaluate(self.text, self._scope)
-                if self._pointer is None
-                else self._pointer.dereference()
+            self.places = {Place(int(self._pointer), self.value.type.sizeof)}
+            self.owner, self._variable = private_variable_at(min(self.places), state) or (
+                None,
+                None,
             )
-            new.fetch_lazy()
-        except (gdb.error, gdb.GdbError):
-            return False
-        old, self._value = self._value, new
-        is_same = exact_text(old) == exact_text(new)
-        if (is_same and self.type in WRITE_TYPES) or not self._passes_test():
-            return False
-        return self._watches.report(Change(self, None if is_same else old, new))
+        if not 0 < sum(it.size for it in self.places) <= MOST_BYTES:
+            raise Refusal(f"A watched expression must depend on 1 to {MOST_BYTES} bytes of memory.")
+        self.value.fetch_lazy()
+        scope.private = {it for it in self.places if owner_of(it, state)}
 
-    def _passes_test(self) -> bool:
-        try:
-            return not self._test or holds(self._test, self._scope)
-        except (gdb.error, gdb.GdbError) as failure:
-            note(f"Error in the condition of watchpoint {self.number}: {failure}")
-            return True
+    def reads(self) -> list[str]:
+        """Expressions that make gdb watch the places. It finds a value's own place by itself."""
+        places = sorted(self.places) if self._pointer is None else []
+        return [word for place in places for word in place.words()]
 
+    def read(self) -> gdb.Value:
+        """For gdb, which would also watch all that this evaluates. Without the processor's help,
+        gdb asks in each thread, and stops the first in which it sees a change."""
+        if self.before_touch is not None and gdb.selected_thread().name != SHADOW_NAME:
+            return self.before_touch
+        self.before_touch = None
+        return self.value
 
-def exact_text(value: gdb.Value) -> str:
-    return str(untyped.Value.format_string(value, raw=True, max_elements=0))
+    def refresh(self) -> None:
+        owner, variable, state = self.owner, self._variable, self._state
+        if owner and not (owner.holds(variable, state) if variable else owner.lives(state)):
+            return
+        with contextlib.suppress(gdb.error, gdb.GdbError):
+            if self._pointer is None:
+                value = evaluate(self._text, self._scope)
+            else:
+                value = self._pointer.dereference()
+            value.fetch_lazy()
+            self.value = value
 
 
 class Echo(gdb.Breakpoint):
-    """gdb's own watchpoint on a frame's variables, as an editor makes it, heeds only that frame's
-    thread. So the shadow touches the place after the kernel has written it."""
+    """It hears of the kernel's access to one PLACE of a watchpoint of the user's."""
 
-    def __init__(self, state: State, place: Place, original: gdb.Breakpoint) -> None:
-        super().__init__(expression_for({place}), gdb.BP_WATCHPOINT, gdb.WP_WRITE, internal=True)
-        self.original = original
-        self._state = state
-        self._place = place
-        self._owner = owner_of(place, state)
+    original: gdb.Breakpoint
+
+    def __init__(self, watches: Watches, place: Place, kind: int = gdb.WP_WRITE) -> None:
+        super().__init__(expression_for(place), gdb.BP_WATCHPOINT, kind, internal=True)
+        self.kind = kind
+        self.place = place
+        self.owner = owner_of(place, watches.state())
+        self._watches = watches
 
     def stop(self) -> bool:
-        is_meant = not self._owner or self._owner.runs(self._state)
-        is_wanted = self.original.is_valid() and self.original.enabled
-        if is_meant and is_wanted and gdb.selected_thread().name != SHADOW_NAME:
-            self._state.set("touched", self._place.address)
-            self._state.set("asks_marker_to_show", True)
+        self._watches.hear(self)
         return False
 
 
 class Watches:
-    def __init__(self, control: Control) -> None:
-        self.process: Process = control.process
-        self._control = control
-        self._changes: list[Change] = []  # Since the program was resumed.
-        self._retired: list[Watch] = []
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._values: list[Watched] = []  # By the argument of $_cl_watched.
+        self._typed: dict[gdb.Breakpoint, Watched] = {}
+        self._echoes: list[Echo] = []
         self._unechoed: list[tuple[Place, gdb.Breakpoint]] = []
+        self._heard: list[Echo] = []  # The shadow has yet to touch their places.
+        self._touches: dict[int, Hook] = {}  # By their addresses.
+        self._ended: list[gdb.Breakpoint] = []
+        self._is_stopped = True
+        Function("_cl_watched", lambda at: self._values[int(at)].read(), "For a watchpoint.")
         gdb.events.breakpoint_created.connect(self._adopt)
-        gdb.events.cont.connect(self._add_echoes)
+        gdb.events.breakpoint_modified.connect(lambda it: self._enable_echoes(it, it.enabled))
+        gdb.events.breakpoint_deleted.connect(self._on_deletion)
+        gdb.events.memory_changed.connect(self._on_assignment)
 
     def state(self) -> State:
-        assert self.process.state
-        return self.process.state
+        assert self._process.state
+        return self._process.state
+
+    def add(self, kind: int, argument: str, scope: Scope) -> None:
+        """The command, in a kernel's frame. A macro lets gdb list the user's own text."""
+        if not self._process.function_of(scope.frame):
+            untyped.Breakpoint(argument, gdb.BP_WATCHPOINT, kind)  # The kernel has no markers.
+            return
+        text, condition = split_condition(split_options(argument)[1])
+        if condition:
+            type_of(condition, scope)
+        watched = Watched(text, WatchScope(self._process, self.state(), scope.frame), self.state())
+        reads = [*watched.reads(), f"$_cl_watched({len(self._values)})"]
+        self._values.append(watched)
+        macro = f"watch_{len(self._values)}"
+        output_of(f"macro define {macro}(...) ({', '.join(reads)})")
+        # gdb checks watchpoints in the order in which they were made.
+        echoes = [Echo(self, place, kind) for place in watched.places]
+        try:
+            made = untyped.Breakpoint(f"{macro}({text})", gdb.BP_WATCHPOINT, kind)
+        except gdb.error:
+            for it in echoes:
+                it.delete()
+            raise
+        self._link(echoes, made)
+        self._typed[made] = watched
+        if condition:
+            self._give_condition(made, condition)
+        if kind != gdb.WP_WRITE:  # It would stop at the kernel's own access, whatever the value.
+            made.thread = gdb.selected_thread().global_num
+
+    def _link(self, echoes: list[Echo], original: gdb.Breakpoint) -> None:
+        for it in echoes:
+            it.original = original
+        self._echoes += echoes
+
+    def _give_condition(self, watchpoint: gdb.Breakpoint, condition: str) -> None:
+        function = self._typed[watchpoint].function.name
+        watchpoint.condition = f"$holds({quoted(condition)}, {quoted(function)})"
 
     def _adopt(self, made: gdb.Breakpoint) -> None:
-        frame = selected_frame()
-        is_foreign = made.visible and not isinstance(made, Watch) and made.expression
-        if not is_foreign or not frame or not self.process.function_of(frame):
+        """One that an editor makes on a frame's variables heeds only that frame's thread."""
+        frame, text = selected_frame(), made.expression or ""
+        is_foreign = made.visible and text and not re.match(r"watch_\d+\(", text)
+        if not is_foreign or not frame or not self._process.function_of(frame):
             return
-        scope = WatchScope(self.process, self.state(), frame)
+        scope = WatchScope(self._process, self.state(), frame)
         try:
             if made.type not in WRITE_TYPES:
                 raise Refusal('Use "rwatch" or "awatch" in the console.')
-            evaluate(made.expression or "", scope)
+            evaluate(text, scope)
             self._unechoed += [(place, made) for place in scope.places]
         except (gdb.error, gdb.GdbError) as failure:
             made.enabled = False
             note(f"watchpoint {made.number} cannot follow the kernel, and is disabled: {failure}")
 
-    def _add_echoes(self, _: object) -> None:
-        """GDB 18 allows no new watchpoint while it announces another."""
-        while self._unechoed:
-            Echo(self.state(), *self._unechoed.pop())
+    def _enable_echoes(self, original: gdb.Breakpoint, is_enabled: bool) -> None:
+        for it in self._echoes:
+            if it.original is original and it.enabled != is_enabled:
+                it.enabled = is_enabled
 
-    def report(self, change: Change) -> bool:
-        """Returns whether to stop at once, as the host has made the change."""
-        watch = change.watch
-        if watch.ignore_count > 0:
-            watch.ignore_count -= 1
-            return False
-        self._changes.append(change)
-        if not self.process.is_kernel_running():
-            return True
-        self._control.awaits_show = True
-        self._control.commands_at_landing += watch.commands or ""
-        self.state().set("asks_marker_to_show", True)
+    def _on_deletion(self, deleted: gdb.Breakpoint) -> None:
+        self._enable_echoes(deleted, False)
+        self._typed.pop(deleted, None)
+
+    def _on_assignment(self, _: object) -> None:
+        for it in self._typed.values() if self._is_stopped else ():
+            it.refresh()
+
+    def before_resuming(self) -> None:
+        self._is_stopped = False
+        for place, made in self._unechoed:  # GDB 18 allows none while it announces another.
+            if made.is_valid():
+                self._link([Echo(self, place)], made)
+        self._unechoed = []
+        for it in self._typed:
+            if it.condition and not it.condition.startswith("$holds("):
+                self._give_condition(it, it.condition)
+
+    def _refresh(self, echo: Echo) -> None:
+        if watched := self._typed.get(echo.original):
+            watched.refresh()
+
+    def hear(self, echo: Echo) -> None:
+        is_touch = echo.kind != gdb.WP_WRITE and self._process.work_item()
+        if is_touch or self._ends(echo.original) or echo in self._heard:
+            return
+        if not self._process.is_kernel_running():
+            self._refresh(echo)  # The host has written there, and gdb stops at once.
+        elif not echo.owner or echo.owner.runs(self.state()):
+            if echo.kind == gdb.WP_READ:
+                self._refresh(echo)  # gdb takes the touch for a read only if it changes nothing.
+            self._heard.append(echo)
+            self.state().set("asks_marker_to_show", True)
+
+    def on_landing(self, reason: str, address: int) -> None:
+        """The shadow touches one place each time that it shows the statement."""
+        if reason == "show" and self._heard:
+            self.state().set("touched", self._heard[0].place.address)
+        if reason == "touch" and address not in self._touches:
+            self._touches[address] = Hook(f"*{address:#x}", self._before_touch)
+
+    def _before_touch(self) -> bool:
+        touched = [it for it in self._heard if it.place.address == self._heard[0].place.address]
+        for it in touched:
+            self._heard.remove(it)
+        for watched in {self._typed.get(it.original) for it in touched if it.kind != gdb.WP_READ}:
+            if watched:
+                watched.before_touch = watched.value
+                watched.refresh()
+        self.state().set("asks_shadow_to_show", bool(self._heard))
         return False
 
-    def retire(self, watch: Watch) -> None:
-        """gdb would crash if it were deleted within its stop()."""
-        assert watch.owner
-        watch.enabled = False
-        self._retired.append(watch)
-        note(
-            f"watchpoint {watch.number} is deleted, as work-item {watch.owner.work_item} has left "
-            f"{watch.owner.call.function.name}."
-        )
+    def _ends(self, watchpoint: gdb.Breakpoint) -> bool:
+        """gdb would crash if one were deleted within a stop()."""
+        owner = self._typed[watchpoint].owner if watchpoint in self._typed else None
+        if owner and not owner.lives(self.state()) and watchpoint not in self._ended:
+            watchpoint.enabled = False
+            self._ended.append(watchpoint)
+            note(
+                f"watchpoint {watchpoint.number} is deleted, as work-item {owner.work_item} has "
+                f"left {owner.call.function.name}."
+            )
+        return watchpoint in self._ended
 
-    def take_changes(self) -> list[Change]:
-        """At a stop."""
-        changes, self._changes = self._changes, []
-        for it in gdb.breakpoints():
-            if (
-                isinstance(it, Watch)
-                and it.enabled
-                and it.owner
-                and not it.owner.lives(self.state())
-            ):
-                self.retire(it)
-            if it in self._retired or (isinstance(it, Echo) and not it.original.is_valid()):
-                it.delete()
-        self._retired = []
-        return changes
+    def on_stop(self) -> None:
+        self._is_stopped = True
+        for watchpoint, watched in list(self._typed.items()):
+            if self._ends(watchpoint):
+                watchpoint.delete()
+            elif not watchpoint.enabled:
+                watched.refresh()  # "enable" takes this for the old value.
+        self._ended = []
+        for echo in [it for it in self._echoes if not it.original.is_valid()]:
+            self._echoes.remove(echo)
+            echo.delete()
 
     def delete_all(self) -> None:
         """Their addresses mean nothing in the next run."""
-        self._unechoed = []
-        for breakpoint in gdb.breakpoints():
-            if isinstance(breakpoint, (Watch, Echo)):
-                breakpoint.delete()
+        made = [*self._echoes, *self._typed, *self._touches.values()]
+        self._echoes, self._unechoed, self._heard, self._ended, self._touches = [], [], [], [], {}
+        for it in made:
+            it.delete()

@@ -30,17 +30,11 @@ class Missing(Refusal):
 
 
 class ReplayScope(Scope):
+    undeclared = "unavailable: it is not declared at this point"
+
     def __init__(self, view: ReplayView, frame: gdb.Frame) -> None:
         super().__init__(frame)
         self._view = view
-
-    def variable(self, name: str) -> gdb.Value | None:
-        if "::" in name or self.own_symbol(name):
-            return self.declared(name)
-        function = self.frame.name()
-        if any((it.name, it.function) == (name, function) for it in self._view.recording.regions):
-            raise Unavailable(name, "unavailable: it is not declared at this point")
-        return None
 
     def work_item(self) -> WorkItem | None:
         return self._view.work_item()
