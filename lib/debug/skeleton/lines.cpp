@@ -29,13 +29,11 @@ bool extends_scope(const Index& index, Id inner, Id outer) {
   const auto hides_variable = [&](const recording::Region& it) {
     return it.role == recording::Region::Role::program_variable && is_added(it);
   };
-  const auto hides_type = [&](const DeclaredType& it) {
-    return it.kind == DeclaredType::Kind::enumeration
-               ? std::ranges::any_of(it.members, is_added)
-               : it.kind == DeclaredType::Kind::alias && is_added(it);
+  const auto hides_enumerator = [&](const DeclaredType& it) {
+    return it.kind == DeclaredType::Kind::enumeration && std::ranges::any_of(it.members, is_added);
   };
   return added.empty() || (std::ranges::none_of(index.regions, hides_variable) &&
-                           std::ranges::none_of(index.declared_types, hides_type));
+                           std::ranges::none_of(index.declared_types, hides_enumerator));
 }
 
 std::vector<Id> types_of_blocks(const Index& index) {
