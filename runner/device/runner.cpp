@@ -3,6 +3,7 @@
 #include "lib/opencl/launch/piglit.hpp"
 #include "lib/opencl/launch/provenance.hpp"
 #include "runner/device/checking.hpp"
+#include "runner/device/query.hpp"
 #include "runner/device/show.hpp"
 #include "runner/device/step.hpp"
 
@@ -165,6 +166,20 @@ private:
   KeptMemory kept_;
 };
 
+// lib/harness/dejagnu/inquiry.exp reads these lines. A device that shares the host's memory maps a
+// buffer where its kernels find it.
+void print_buffer_addresses(const Device& device, const BoundLaunch& launch) {
+  if (!query_value<cl_bool>(clGetDeviceInfo, device.id, CL_DEVICE_HOST_UNIFIED_MEMORY))
+    return;
+  for (std::size_t at = 0; at < launch.binding.memory.size(); ++at)
+    if (const Memory* memory = launch.binding.memory[at].get(); memory && !memory->is_image())
+      memory->read([&](std::string_view bytes) {
+        fmt::print(stderr, "cldbg: the buffer of {} lies at {}\n",
+                   launch.kernel.signature.parameters[at].name,
+                   static_cast<const void*>(bytes.data()));
+      });
+}
+
 } // namespace
 
 std::optional<Failure> run_launches(const Workload& workload, const RunOptions& options,
@@ -181,8 +196,11 @@ void run_after_trap(const Workload& workload, const RunOptions& options, StagedJ
                     std::size_t number) {
   ReadyLaunch ready = run_launches_before(workload, options, journal, number);
   journal.enter("launch", ready.step.outcome.kernel);
-  std::raise(SIGTRAP);
-  run_step(workload.device, options, ready.step, ready.kept);
+  run_step(workload.device, options, ready.step, ready.kept, [&](const BoundLaunch& launch) {
+    print_buffer_addresses(workload.device, launch);
+    std::raise(SIGTRAP);
+    return run_kernel(workload.device, launch.kernel, launch.range);
+  });
 }
 
 } // namespace cldbg

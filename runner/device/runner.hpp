@@ -26,7 +26,8 @@ struct ReadyLaunch {
 ReadyLaunch run_launches_before(const Workload& workload, const RunOptions& options,
                                 StagedJournal& journal, std::size_t number);
 
-// Makes the earlier launches, raises SIGTRAP for a debugger, and then makes launch NUMBER.
+// Makes the earlier launches, prints where the buffers of launch NUMBER lie, raises SIGTRAP for a
+// debugger, and then makes that launch.
 void run_after_trap(const Workload& workload, const RunOptions& options, StagedJournal& journal,
                     std::size_t number);
 

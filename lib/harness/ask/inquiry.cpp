@@ -76,6 +76,8 @@ void add_reply(std::vector<std::string> fields, const Inquiry& inquiry, Replies&
     replies.breakpoints.at(number(1)).addresses.push_back(number(2));
   } else if (kind == "code") {
     replies.code = {fields.at(1), fields.at(2), number(3), fields.at(4), fields.at(5)};
+  } else if (kind == "buffer") {
+    replies.buffers[fields.at(1)] = number(2);
   } else if (kind == "hits") {
     replies.breakpoints.at(number(1)).hits = number(2);
   }

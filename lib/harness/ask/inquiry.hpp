@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -106,6 +107,8 @@ struct Replies {
   Versions versions;
   LogSlice log;
   KernelCode code;
+  // Where the runner has put a watched group's buffers, by the names of their parameters.
+  std::map<std::string, std::uint64_t> buffers;
 };
 
 // Writes the questions into FOLDER, and returns the job that asks them.

@@ -74,14 +74,6 @@ std::optional<fs::path> locate(const std::string& word) {
   return std::nullopt;
 }
 
-std::string last_parts(const fs::path& file, std::size_t count) {
-  const std::vector<fs::path> parts(file.begin(), file.end());
-  fs::path name;
-  for (auto at = parts.size() - std::min(count, parts.size()); at < parts.size(); ++at)
-    name /= parts[at];
-  return name;
-}
-
 // A name does not depend on where a tree lies, nor on how the test was chosen, so that runs can be
 // compared. Only tests that would share a name get more of their folders in it.
 std::map<std::string, fs::path> name_tests(const std::set<fs::path>& files) {
@@ -160,6 +152,14 @@ std::vector<Test> select_tests(const Selection& selection) {
     throw Error(files.empty() ? "cldbg's suite is missing from " + data_folder().string()
                               : "the filters leave no test; --list without them shows the names");
   return tests;
+}
+
+std::string last_parts(const fs::path& file, std::size_t count) {
+  const std::vector<fs::path> parts(file.begin(), file.end());
+  fs::path name;
+  for (auto at = parts.size() - std::min(count, parts.size()); at < parts.size(); ++at)
+    name /= parts[at];
+  return name;
 }
 
 bool names_tests(const std::string& word) {

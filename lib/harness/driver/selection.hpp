@@ -20,6 +20,9 @@ std::map<std::string, std::filesystem::path> find_files(const std::vector<std::s
                                                         const FileFilter& is_wanted,
                                                         const std::string& lacks);
 
+// The end of a path, with COUNT parts if it has so many.
+std::string last_parts(const std::filesystem::path& file, std::size_t count);
+
 // Whether the word could stand in Selection::paths.
 bool names_tests(const std::string& word);
 

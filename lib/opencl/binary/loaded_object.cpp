@@ -96,15 +96,22 @@ LoadedObject::LoadedObject(const std::filesystem::path& file, const std::string&
   for (Dwarf_Die unit : units_of(module_->get())) {
     add_enumerators(unit, enumerators_);
     for (const StatementStart& start : statement_starts(&unit))
-      line_starts_[{start.file.filename(), start.line}].insert(start.address + bias_);
+      line_starts_[{start.file, start.line}].insert(start.address + bias_);
   }
 }
 
 LoadedObject::~LoadedObject() = default;
 
-std::set<std::uint64_t> LoadedObject::addresses_of(const std::filesystem::path& file,
+std::set<std::string> LoadedObject::source_files() const {
+  std::set<std::string> files;
+  for (const auto& [place, addresses] : line_starts_)
+    files.insert(place.first);
+  return files;
+}
+
+std::set<std::uint64_t> LoadedObject::addresses_of(const std::string& file,
                                                    std::size_t line) const {
-  const auto found = line_starts_.find({file.filename(), line});
+  const auto found = line_starts_.find({file, line});
   return found != line_starts_.end() ? found->second : std::set<std::uint64_t>();
 }
 

@@ -65,8 +65,10 @@ public:
                std::uint64_t address);
   ~LoadedObject();
 
-  // Where statements of the line begin. A file is told by the last part of its name.
-  std::set<std::uint64_t> addresses_of(const std::filesystem::path& file, std::size_t line) const;
+  // The paths that the line table has.
+  std::set<std::string> source_files() const;
+  // Where statements of the line begin. FILE is one of those paths.
+  std::set<std::uint64_t> addresses_of(const std::string& file, std::size_t line) const;
   // The function at PC, and those that it was inlined into. None outside the object's DWARF.
   std::vector<DescribedFrame> frames_at(std::uint64_t pc) const;
   // What NAME means in one of these frames, counted from 0.

@@ -1,4 +1,5 @@
 libcldbg_a_SOURCES += \
+	lib/verify/audit/addresses.cpp lib/verify/audit/addresses.hpp \
 	lib/verify/audit/audit.cpp lib/verify/audit/audit.hpp \
 	lib/verify/audit/baseline.cpp lib/verify/audit/baseline.hpp \
 	lib/verify/audit/bitcode.cpp lib/verify/audit/bitcode.hpp \
@@ -17,6 +18,7 @@ libcldbg_a_SOURCES += \
 	lib/verify/audit/place_checks.cpp lib/verify/audit/place_checks.hpp \
 	lib/verify/audit/shown_value.cpp lib/verify/audit/shown_value.hpp \
 	lib/verify/audit/signatures.cpp lib/verify/audit/signatures.hpp \
+	lib/verify/audit/source_files.cpp lib/verify/audit/source_files.hpp \
 	lib/verify/audit/stages.cpp lib/verify/audit/stages.hpp \
 	lib/verify/audit/variable_checks.cpp lib/verify/audit/variable_checks.hpp \
 	lib/verify/audit/verdicts.cpp lib/verify/audit/verdicts.hpp

@@ -88,7 +88,7 @@ public:
     if (!settings.baseline.empty() && settings.pairs.size() > 1)
       throw Error("--baseline holds one debugger on one runtime; give each pair a run of its own");
     if (!settings.baseline.empty())
-      baseline_.emplace(settings.baseline, settings.updates_baseline);
+      baseline_.emplace(settings.baseline, settings.updates_baseline, settings.optimised);
     for (const std::string& note : signatures_.unusable_lines())
       if (!settings.quiet)
         fmt::print(stderr, "{}\n", printable(note));
@@ -136,7 +136,7 @@ public:
     SharedRecording& shared = entry->second;
     const auto go_on = [=, this, &test, &shared, &pool] {
       if (shared.failure)
-        return on_outcome({unrecorded_job(test, settings, *shared.failure)});
+        return on_outcome({unrecorded_job(test, settings, *shared.failure, shared.kernel)});
       Recording recording = recording::read_recording(shared.file);
       std::make_shared<KernelAudit>(
           KernelAudit::Setup{test.name, inquiry_for(test, settings), settings_.optimised, settings,
@@ -154,7 +154,7 @@ public:
   void conclude(Run& run) const {
     for (Pair& pair : run.pairs) {
       if (baseline_) {
-        say(baseline_->describe_gains(pair));
+        say(baseline_->describe_changes(pair));
         say(settings_.updates_baseline ? baseline_->update(pair) : "");
       } else if (settings_.launch == Launch{}) {
         add_floors(pair);
@@ -168,10 +168,13 @@ private:
       std::fputs(text.c_str(), stdout);
   }
 
-  Job unrecorded_job(const Test& test, const JobSettings& settings, const Result& failure) const {
+  // The baseline hears only of a crash, and so keeps the lines of a kernel that was skipped.
+  Job unrecorded_job(const Test& test, const JobSettings& settings, const Result& failure,
+                     const std::string& last_kernel) {
     Job job{test.name, std::string(audit_capability), {failure}};
-    if (baseline_)
-      baseline_->judge(job);
+    const std::string& named = launches_.at(test.name).launch.kernel;
+    if (baseline_ && failure.detail("finding") == crash_finding)
+      baseline_->judge(job, test.file, named.empty() ? last_kernel : named);
     job.green = job.results[0].verdict == Verdict::unsupported;
     if (!job.green)
       job.results[0].details.emplace_back("repeat", printable(settings.repeat_command));
@@ -202,6 +205,7 @@ private:
   struct SharedRecording {
     fs::path file;
     std::optional<Result> failure;
+    std::string kernel; // That ran at the failure.
   };
 
   Launch with_build_option(const Test& test, const JobSettings& settings,
@@ -233,8 +237,11 @@ private:
     pool.start(std::move(process), [&shared, journal, go_on](const ProcessResult& result) {
       if (result.ending == ProcessResult::Ending::interrupted)
         return;
-      if (!result.ok())
-        shared.failure = recording_failure(result, read_journal(journal));
+      if (!result.ok()) {
+        const Journal notes = read_journal(journal);
+        shared.failure = recording_failure(result, notes);
+        shared.kernel = notes.kernel;
+      }
       go_on();
     });
   }

@@ -2,10 +2,13 @@
 
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/files.hpp"
+#include "lib/base/support/layout.hpp"
 #include "lib/base/support/records.hpp"
 #include "lib/base/support/text.hpp"
 #include "lib/base/support/utf8.hpp"
 #include "lib/verify/audit/finding.hpp"
+#include "lib/verify/audit/generated.hpp"
+#include "lib/verify/audit/lines.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,6 +23,7 @@ constexpr std::string_view baseline_heading = "cldbg-baseline 1";
 constexpr std::string_view undecided_word = "undecided";
 constexpr std::string_view nothing_shown = "-";
 constexpr std::string_view varying_value = "<varies>";
+constexpr std::size_t most_unaudited_named = 20;
 
 // From worst to best.
 enum class Grade { crash, wrong, no_stop, missing, undecided, grouped, right };
@@ -64,16 +68,35 @@ void check_heading(const std::string& file, std::string_view line) {
                                printable(line.substr(baseline_format.size()))));
 }
 
-bool came_to_end(const Job& job) {
-  return std::ranges::none_of(job.results, [](const Result& result) {
-    return result.is_breakage() && result.detail("finding") != crash_finding;
-  });
+// An editor may leave blanks that nobody sees.
+std::vector<std::string> fields_of(std::string_view line) {
+  std::vector<std::string> fields = parse_record(trim(line));
+  for (std::string& field : fields)
+    field = std::string(trim(field));
+  return fields;
+}
+
+// It must not depend on the current folder, on the other kernels of a run, or on where a tree lies.
+std::string kernel_key(const fs::path& baseline, const fs::path& source, std::string_view kernel) {
+  const fs::path in_bundle = source.lexically_relative(fs::canonical(data_folder() / "kernels"));
+  fs::path file = source.lexically_relative(fs::canonical(fs::absolute(baseline).parent_path()));
+  if (*in_bundle.begin() != "..")
+    file = "<bundled>" / in_bundle;
+  else if (is_generated_program(source))
+    file = "<generated>" / source.filename();
+  kernel.remove_prefix(kernel.starts_with(renaming_prefix) ? renaming_prefix.size() : 0);
+  return printable(fmt::format("{} ({})", trim(file.native()), kernel));
+}
+
+std::string_view without_version(std::string_view runtime) {
+  return runtime.substr(0, runtime.find(' '));
 }
 
 } // namespace
 
-Baseline::Baseline(fs::path file, bool is_updated)
-    : file_(std::move(file)), is_updated_(is_updated) {
+Baseline::Baseline(fs::path file, bool is_updated, bool is_optimised)
+    : file_(std::move(file)), is_updated_(is_updated),
+      build_(is_optimised ? "optimised" : "unoptimised") {
   if (!fs::exists(file_) && !is_updated)
     throw Error(file_.string() + ": there is no such baseline; --update-baseline writes one");
   if (!fs::is_directory(fs::absolute(file_).parent_path()))
@@ -83,18 +106,34 @@ Baseline::Baseline(fs::path file, bool is_updated)
     return;
   const auto lines = split(text, '\n');
   check_heading(file_, lines.front());
-  for (std::size_t at = 1; at < lines.size(); ++at) {
-    if (trim(lines[at]).empty())
-      continue;
-    const auto refusal = [&](const std::string& cause) { return error_at(file_, at + 1, cause); };
-    const std::vector<std::string> fields = parse_record(lines[at]);
-    if (fields.size() != 4)
-      throw refusal("expected a kernel, a check, a finding and the shown value, with tabs between");
-    if (!grade_of(fields[2]))
-      throw refusal(fmt::format("'{}' is no kind of finding", printable(fields[2])));
-    if (!kernels_[fields[0]].emplace(fields[1], Entry{fields[2], fields[3]}).second)
-      throw refusal("an earlier line has this check too");
-  }
+  read_audit(lines.size() > 1 ? lines[1] : "");
+  for (std::size_t at = 2; at < lines.size(); ++at)
+    if (!trim(lines[at]).empty())
+      read_entry(lines[at], at + 1);
+}
+
+void Baseline::read_audit(std::string_view line) {
+  const std::vector<std::string> fields = fields_of(line);
+  if (fields.size() > 2 || (fields[0] != "optimised" && fields[0] != "unoptimised"))
+    throw error_at(file_, 2, "expected 'optimised' or 'unoptimised', a tab and the runtime");
+  if (fields[0] != build_)
+    throw error_at(
+        file_, 2,
+        fmt::format(
+            "it holds {} kernels, and this audit's are {}; each needs a baseline of its own",
+            fields[0], build_));
+  runtime_ = fields.size() > 1 ? fields[1] : "";
+}
+
+void Baseline::read_entry(std::string_view line, std::size_t number) {
+  const auto refusal = [&](const std::string& cause) { return error_at(file_, number, cause); };
+  const std::vector<std::string> fields = fields_of(line);
+  if (fields.size() != 4)
+    throw refusal("expected a kernel, a check, a finding and the shown value, with tabs between");
+  if (!grade_of(fields[2]))
+    throw refusal(fmt::format("'{}' is no kind of finding", printable(fields[2])));
+  if (!kernels_[fields[0]].emplace(fields[1], Entry{fields[2], fields[3]}).second)
+    throw refusal("an earlier line has this check too");
 }
 
 CauseNote Baseline::cause() {
@@ -107,40 +146,33 @@ std::optional<Baseline::Entry> Baseline::entry_of(const Result& result) {
                                                                      : result.detail("finding"));
   if (finding.empty())
     return std::nullopt;
-  const std::string_view shown = result.detail("shown");
+  const std::string_view shown = trim(result.detail("shown"));
   if (grade_of(finding) >= Grade::undecided || shown.empty())
     return Entry{finding, std::string(nothing_shown)};
   return Entry{finding, result.detail("varies").empty() ? without_addresses(std::string(shown))
                                                         : std::string(varying_value)};
 }
 
-const Baseline::Entry* Baseline::find(const Job& job, const Result& result) const {
-  const auto kernel = kernels_.find(job.name);
-  if (kernel == kernels_.end())
-    return nullptr;
-  const auto entry = kernel->second.find(result.name);
-  return entry != kernel->second.end() ? &entry->second : nullptr;
-}
-
-bool Baseline::lists_crash_of(const Job& job) const {
-  const auto kernel = kernels_.find(job.name);
-  return kernel != kernels_.end() && std::ranges::any_of(kernel->second, [](const auto& entry) {
-           return entry.second.finding == crash_finding;
-         });
+const std::string* Baseline::finished_kernel(const Job& job) const {
+  const auto kernel = kernel_of_job_.find(job.name);
+  const bool broke = std::ranges::any_of(job.results, [](const Result& result) {
+    return result.is_breakage() && result.detail("finding") != crash_finding;
+  });
+  return kernel != kernel_of_job_.end() && !broke ? &kernel->second : nullptr;
 }
 
 // An accepted crash counts as skipped, so that a run with nothing but crashes has tested nothing.
-// Once such a kernel runs, no finding in it is worse than that.
-void Baseline::judge(Job& job) const {
-  const bool has_crashed = lists_crash_of(job);
+void Baseline::judge(Job& job, const fs::path& source, std::string_view kernel) {
+  const Entries& entries = kernels_[kernel_of_job_[job.name] = kernel_key(file_, source, kernel)];
   for (Result& result : job.results) {
     const std::optional<Entry> now = entry_of(result);
-    const Entry* accepted = find(job, result);
+    const auto entry = entries.find(result.name);
+    const Entry* accepted = entry != entries.end() ? &entry->second : nullptr;
     const Grade is = now ? *grade_of(now->finding) : Grade::right;
     const Grade was = accepted != nullptr ? *grade_of(accepted->finding) : Grade::right;
     const std::string earlier =
         accepted != nullptr ? accepted->finding + ": " + accepted->shown : "right";
-    bool is_better = is > was, is_worse = is < was && !has_crashed;
+    bool is_better = is > was, is_worse = is < was;
     if (now && accepted != nullptr && is == was && *now != *accepted) {
       // The shown text of missed stops starts with their number.
       is_better = now->finding == fault_name(Fault::missed_stops) &&
@@ -161,13 +193,34 @@ void Baseline::judge(Job& job) const {
   }
 }
 
-std::string Baseline::describe_gains(const Pair& pair) const {
+std::string Baseline::describe_unaudited(const Pair& pair) const {
+  std::set<std::string> kernels;
+  for (const auto& [kernel, entries] : kernels_)
+    if (!entries.empty())
+      kernels.insert(kernel);
+  for (const Job& job : pair.jobs)
+    if (const std::string* kernel = finished_kernel(job))
+      kernels.erase(*kernel);
   std::string text;
+  std::size_t named = 0;
+  for (auto kernel = kernels.begin(); kernel != kernels.end() && named < most_unaudited_named;
+       ++kernel, ++named)
+    text += fmt::format("In the baseline, but not audited: {}\n", printable(*kernel));
+  if (named < kernels.size())
+    text += fmt::format("In the baseline, but not audited: {} more\n", kernels.size() - named);
+  return text;
+}
+
+std::string Baseline::describe_changes(const Pair& pair) const {
+  std::string text;
+  if (!runtime_.empty() && !pair.versions.runtime.empty() && runtime_ != pair.versions.runtime)
+    text = printable(fmt::format("The baseline was written on {}, and this is {}.\n", runtime_,
+                                 pair.versions.runtime));
   for (const Job& job : pair.jobs) {
-    const auto kernel = kernels_.find(job.name);
-    if (kernel == kernels_.end() || !came_to_end(job))
+    const std::string* kernel = finished_kernel(job);
+    if (kernel == nullptr)
       continue;
-    Entries unchecked = kernel->second;
+    Entries unchecked = kernels_.at(*kernel);
     for (const Result& result : job.results) {
       unchecked.erase(result.name);
       const std::optional<Entry> now = entry_of(result);
@@ -179,15 +232,22 @@ std::string Baseline::describe_gains(const Pair& pair) const {
       text += printable(
           fmt::format("In the baseline, but no longer checked: {}: {}\n", job.name, check));
   }
-  return text;
+  return text + describe_unaudited(pair);
 }
 
 std::string Baseline::update(const Pair& pair) const {
+  const std::string& runtime = pair.versions.runtime.empty() ? runtime_ : pair.versions.runtime;
+  if (!runtime_.empty() && without_version(runtime) != without_version(runtime_))
+    throw error_at(
+        file_, 2,
+        fmt::format("it holds {}, and so was not updated; {} needs a baseline of its own",
+                    printable(runtime_), runtime));
   std::map<std::string, Entries> kernels = kernels_;
   for (const Job& job : pair.jobs) {
-    if (!came_to_end(job))
+    const std::string* kernel = finished_kernel(job);
+    if (kernel == nullptr)
       continue;
-    Entries& entries = kernels[job.name] = {};
+    Entries& entries = kernels[*kernel] = {};
     for (const Result& result : job.results)
       if (const std::optional<Entry> entry = entry_of(result))
         entries.emplace(result.name, *entry);
@@ -196,7 +256,8 @@ std::string Baseline::update(const Pair& pair) const {
   for (const auto& [kernel, entries] : kernels)
     for (const auto& [check, entry] : entries)
       lines.insert(format_record({kernel, check, entry.finding, entry.shown}));
-  std::string text = std::string(baseline_heading) + "\n";
+  std::string text =
+      fmt::format("{}\n{}{}{}\n", baseline_heading, build_, runtime.empty() ? "" : "\t", runtime);
   for (const std::string& line : lines)
     text += line;
   write_file(file_, text);

@@ -1,6 +1,8 @@
 #include "lib/verify/audit/bitcode.hpp"
 
+#include "lib/base/support/files.hpp"
 #include "lib/base/support/text.hpp"
+#include "lib/verify/audit/source_files.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -8,8 +10,6 @@
 
 namespace cldbg::audit {
 namespace {
-
-using MetadataNodes = std::map<std::string_view, std::string_view>;
 
 // What follows the first MARK in TEXT, up to one of ENDS. Empty if there is no MARK.
 std::string_view text_after(std::string_view text, std::string_view mark,
@@ -19,11 +19,6 @@ std::string_view text_after(std::string_view text, std::string_view mark,
     return {};
   text.remove_prefix(at + mark.size());
   return text.substr(0, text.find_first_of(ends));
-}
-
-std::string_view node_of(const MetadataNodes& nodes, std::string_view name) {
-  const auto found = nodes.find(name);
-  return found != nodes.end() ? found->second : "";
 }
 
 // LLVM spells a quote, a backslash and each byte outside ASCII as "\XX".
@@ -39,21 +34,17 @@ std::string string_field(std::string_view node, std::string_view mark) {
   return text;
 }
 
-// A variable names its file itself, and a location by way of its scope.
-SourceLine line_of(const MetadataNodes& nodes, std::string_view node) {
-  const std::string_view with_file =
-      node.find(" file: ") != node.npos ? node : node_of(nodes, text_after(node, "scope: "));
-  const std::string path =
-      string_field(node_of(nodes, text_after(with_file, " file: ")), "filename: \"");
-  SourceLine line{path.substr(path.rfind('/') + 1)};
-  const std::string_view digits = text_after(node, "line: ");
-  std::from_chars(digits.data(), digits.data() + digits.size(), line.number);
-  return line;
-}
-
-std::pair<std::string, SourceLine> variable_of(const MetadataNodes& nodes, std::string_view name) {
-  const std::string_view node = node_of(nodes, name);
-  return {string_field(node, "(name: \""), line_of(nodes, node)};
+bool is_trace(std::string_view instruction) {
+  constexpr std::string_view operations[] = {
+      "addrspacecast", "alloca",        "bitcast",       "extractelement", "extractvalue",
+      "freeze",        "getelementptr", "insertelement", "insertvalue",    "inttoptr",
+      "ptrtoint",      "sext",          "shufflevector", "trunc",          "zext"};
+  constexpr std::string_view hints[] = {"@llvm.assume", "@llvm.experimental.noalias.",
+                                        "@llvm.lifetime."};
+  return std::ranges::count(operations, text_after(instruction, " = ")) > 0 ||
+         std::ranges::any_of(hints, [&](std::string_view hint) {
+           return instruction.find(hint) != instruction.npos;
+         });
 }
 
 // A pass that deletes a value leaves "poison", "undef" or empty metadata in its place.
@@ -65,12 +56,56 @@ bool is_deleted(std::string_view operand) {
 
 } // namespace
 
-Bitcode::Bitcode(std::string_view text) {
+// The module's numbered nodes, each by its name, such as "!7".
+class Bitcode::Metadata {
+public:
+  Metadata(const std::vector<std::string_view>& lines, const std::vector<recording::File>& files) {
+    std::map<std::string_view, std::string> path_of_node;
+    std::set<std::string> paths;
+    for (const std::string_view line : lines) {
+      if (!line.starts_with('!'))
+        continue;
+      const std::string_view name = line.substr(0, line.find(' '));
+      nodes_.emplace(name, line);
+      if (line.substr(name.size()).starts_with(" = !DIFile("))
+        paths.insert(path_of_node[name] = fs::path(string_field(line, "directory: \"")) /
+                                          string_field(line, "filename: \""));
+    }
+    const FileIds ids = match_files(files, paths);
+    for (const auto& [name, path] : path_of_node)
+      if (const auto id = ids.find(path); id != ids.end())
+        files_.emplace(name, id->second);
+  }
+
+  std::string_view text_of(std::string_view name) const {
+    const auto found = nodes_.find(name);
+    return found != nodes_.end() ? found->second : "";
+  }
+
+  // A variable names its file itself, and a location by way of its scope.
+  SourceLine line_of(std::string_view name) const {
+    const std::string_view node = text_of(name);
+    const std::string_view with_file =
+        node.find(" file: ") != node.npos ? node : text_of(text_after(node, "scope: "));
+    const auto file = files_.find(text_after(with_file, " file: "));
+    SourceLine line{file != files_.end() ? file->second : recording::none};
+    const std::string_view digits = text_after(node, "line: ");
+    std::from_chars(digits.data(), digits.data() + digits.size(), line.number);
+    return line;
+  }
+
+  Variable variable_of(std::string_view name) const {
+    return {string_field(text_of(name), "(name: \""), line_of(name)};
+  }
+
+private:
+  std::map<std::string_view, std::string_view> nodes_;
+  std::map<std::string_view, recording::Id> files_;
+};
+
+Bitcode::Bitcode(std::string_view text, const std::vector<recording::File>& files) {
   const auto lines = split(text, '\n');
-  Nodes nodes;
-  for (const std::string_view line : lines)
-    if (line.starts_with('!'))
-      nodes.emplace(line.substr(0, line.find(' ')), line);
+  const Metadata metadata(lines, files);
   std::string block;
   bool is_in_function = false;
   for (const std::string_view line : lines) {
@@ -80,10 +115,10 @@ Bitcode::Bitcode(std::string_view text) {
     } else if (line == "}") {
       is_in_function = false;
     } else if (line.starts_with('@')) {
-      const std::string_view expression = node_of(nodes, text_after(line, "!dbg "));
-      in_memory_.insert(variable_of(nodes, text_after(expression, "var: ")));
+      const std::string_view expression = metadata.text_of(text_after(line, "!dbg "));
+      in_memory_.insert(metadata.variable_of(text_after(expression, "var: ")));
     } else if (is_in_function && line.starts_with(' ')) {
-      read_instruction(trim(line), block, nodes);
+      read_instruction(trim(line), block, metadata);
     } else if (is_in_function && !line.empty()) {
       // "for.body:    ; preds = %entry, %for.inc"
       Block& labelled = functions_.back()[block = line.substr(0, line.find(':'))];
@@ -97,13 +132,16 @@ Bitcode::Bitcode(std::string_view text) {
 // Such as "#dbg_value(i32 %sum, !20, !DIExpression(), !21)", or the same as a call with "metadata "
 // before each argument.
 void Bitcode::read_instruction(std::string_view text, const std::string& block,
-                               const Nodes& nodes) {
+                               const Metadata& metadata) {
   std::vector<Binding>& bindings = functions_.back()[block].bindings;
   if (!text.starts_with("#dbg_") && text.find("@llvm.dbg.") == text.npos) {
-    if (const auto location = text_after(text, "!dbg ");
-        !location.empty() && text.find(" = phi ") == text.npos)
-      first_instructions_.try_emplace(line_of(nodes, node_of(nodes, location)),
-                                      Position{functions_.size() - 1, block, bindings.size()});
+    const std::string_view location = text_after(text, "!dbg ");
+    if (location.empty() || text.find(" = phi ") != text.npos)
+      return;
+    const SourceLine line = metadata.line_of(location);
+    first_instructions_.try_emplace(line, Position{functions_.size() - 1, block, bindings.size()});
+    if (!is_trace(text))
+      lines_with_work_.insert(line);
     return;
   }
   const std::size_t expression = text.find("!DIExpression(");
@@ -111,7 +149,7 @@ void Bitcode::read_instruction(std::string_view text, const std::string& block,
     return;
   const std::size_t variable_start = text.rfind('!', expression - 1);
   const std::size_t operand_start = text.find('(') + 1;
-  const Variable variable = variable_of(nodes, text_after(text.substr(variable_start), ""));
+  const Variable variable = metadata.variable_of(text_after(text.substr(variable_start), ""));
   std::string_view operand =
       text.substr(operand_start, text.rfind(',', variable_start) - operand_start);
   if (const std::string_view prefix = "metadata "; operand.starts_with(prefix))
@@ -123,6 +161,12 @@ void Bitcode::read_instruction(std::string_view text, const std::string& block,
   } else if (!is_deleted(operand)) {
     in_memory_.insert(variable);
   }
+}
+
+Bitcode::Code Bitcode::code_of(const SourceLine& line) const {
+  if (lines_with_work_.contains(line))
+    return Code::work;
+  return first_instructions_.contains(line) ? Code::traces : Code::none;
 }
 
 // The last binding on each path to POSITION. A path that has none gives an empty operand.

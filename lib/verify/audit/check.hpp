@@ -6,6 +6,7 @@
 #include "lib/opencl/binary/loaded_object.hpp"
 #include "lib/verify/audit/finding.hpp"
 #include "lib/verify/audit/shown_value.hpp"
+#include "lib/verify/audit/source_files.hpp"
 
 namespace cldbg::audit {
 
@@ -17,7 +18,16 @@ struct Accounts {
   const LoadedObject& object; // The code that the debugger stopped in.
   bool is_optimised = false;
   Addresses addresses;
+  FileIds described_files = match_files(recording.program.files, object.source_files());
 
+  // Where the line table starts statements of a line.
+  std::set<std::uint64_t> starts_of(Id file, std::size_t number) const {
+    std::set<std::uint64_t> starts;
+    for (const auto& [path, id] : described_files)
+      if (id == file)
+        starts.merge(object.addresses_of(path, number));
+    return starts;
+  }
   const recording::Site& site(std::size_t line) const {
     return recording.program.sites[lines[line].site];
   }

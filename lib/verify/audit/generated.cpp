@@ -7,6 +7,8 @@
 #include "lib/verify/generate/generator.hpp"
 #include "lib/verify/generate/shrink.hpp"
 
+#include <cstdlib>
+#include <cstring>
 #include <fmt/core.h>
 #include <optional>
 
@@ -16,6 +18,10 @@ namespace {
 constexpr const char* generated_folder = "generated";
 constexpr const char* shrunk_folder = "shrunk";
 constexpr const char* seed_prefix = "seed-";
+
+std::string program_name(std::uint64_t seed) {
+  return fmt::format("{}{}.cl", seed_prefix, seed);
+}
 
 // Only what a run writes: the user's own files there stay.
 void remove_programs(const fs::path& folder) {
@@ -113,11 +119,20 @@ GeneratedFiles write_programs(const ResultFolder& folder, std::uint64_t first_se
   const fs::path place = fs::canonical(folder.path() / generated_folder);
   GeneratedFiles files;
   for (std::uint64_t seed = first_seed; seed - first_seed < count; ++seed) {
-    const fs::path file = place / fmt::format("{}{}.cl", seed_prefix, seed);
+    const fs::path file = place / program_name(seed);
     write_file(file, source_of(generate::generate_program(seed)));
     files.emplace(file, seed);
   }
   return files;
+}
+
+bool is_generated_program(const fs::path& file) {
+  const std::string name = file.filename();
+  if (!name.starts_with(seed_prefix))
+    return false;
+  const std::uint64_t seed = std::strtoull(name.c_str() + std::strlen(seed_prefix), nullptr, 10);
+  return name == program_name(seed) &&
+         read_text(file) == source_of(generate::generate_program(seed));
 }
 
 void shrink_new_findings(const Settings& settings, const Run& run, const GeneratedFiles& files,

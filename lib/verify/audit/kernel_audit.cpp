@@ -5,6 +5,7 @@
 #include "lib/base/support/utf8.hpp"
 #include "lib/harness/results/sum.hpp"
 #include "lib/harness/results/transcript.hpp"
+#include "lib/verify/audit/addresses.hpp"
 #include "lib/verify/audit/matching.hpp"
 #include "lib/verify/audit/place_checks.hpp"
 #include "lib/verify/audit/variable_checks.hpp"
@@ -111,7 +112,7 @@ void KernelAudit::finish() {
     failure_ = stage_failure("comparison", "no variable could be compared");
   job.results.push_back(failure_ ? *failure_ : check_any_right(job));
   if (setup_.baseline)
-    setup_.baseline->judge(job);
+    setup_.baseline->judge(job, setup_.inquiry.run.file, recording_.kernel);
 
   std::string log = accounts_ ? "" : read_log(replies_.log);
   for (std::size_t at = 0; at < job.results.size(); ++at) {

@@ -22,7 +22,7 @@ public:
     std::filesystem::path folder;
     Stages& stages;
     const Signatures& signatures;
-    const std::optional<Baseline>& baseline;
+    std::optional<Baseline>& baseline;
     ProcessPool& pool;
     OnOutcome on_outcome;
   };

@@ -111,20 +111,23 @@ void add_variables(const Recording& recording, std::vector<Line>& lines) {
         line.variables.push_back({id});
 }
 
-// The first two, the middle one, the last, and the one that ends the first work-item's turn.
+// The first two, the middle one, the last, and the one that ends the first work-item's turn. Where
+// not all hits are counted, the last is one that the first work-item cannot make alone.
 std::vector<std::size_t> choose_hits(const Line& line) {
-  std::size_t count = 0, first_turn = 0;
+  std::size_t count = 0, first_turn = 0, first_work_item = 0;
   for (const Moment& moment : line.moments) {
     const Moment& first = line.moments.front();
-    count += moment.site == line.site ? 1 : 0;
-    first_turn += moment.site == line.site && moment.work_item == first.work_item &&
-                          moment.barriers == first.barriers
-                      ? 1
-                      : 0;
+    if (moment.site != line.site)
+      continue;
+    ++count;
+    first_work_item += moment.work_item == first.work_item ? 1 : 0;
+    first_turn += moment.work_item == first.work_item && moment.barriers == first.barriers ? 1 : 0;
   }
   std::set<std::size_t> hits = {1, 2, std::min(first_turn, most_hits_of_line)};
   if (line.counts_hits)
     hits.insert({count / 2 + 1, count});
+  else
+    hits.insert(std::min(first_work_item + 1, most_hits_of_line));
   std::erase_if(hits, [&](std::size_t hit) { return hit == 0 || hit > std::max(count, 1UL); });
   return {hits.begin(), hits.end()};
 }
@@ -140,9 +143,14 @@ void add_questions(const Program& program, Line& line, ask::Stop& stop) {
       continue;
     const bool never_changes = region.space == AddressSpace::constant;
     variable.value_question = add(value_kind(program, variable.region), region.name, never_changes);
-    if (value_kind(program, variable.region) == ask::Question::Kind::address)
-      variable.target_question =
-          add(ask::Question::Kind::address, "*(unsigned long*)" + region.name, false);
+    if (value_kind(program, variable.region) != ask::Question::Kind::address)
+      continue;
+    variable.target_question =
+        add(ask::Question::Kind::address, "*(unsigned long*)" + region.name, false);
+    if (const AddressSpace space = program.types[region.type].target_space;
+        space == AddressSpace::local || space == AddressSpace::constant)
+      variable.first_target_question =
+          add(ask::Question::Kind::address, "**(unsigned long**)" + region.name, true);
   }
 }
 
@@ -180,6 +188,7 @@ std::vector<ask::Stop> make_stops(const Recording& recording, std::vector<Line>&
                  .line = place.line,
                  .hits = choose_hits(line),
                  .counts_all_hits = line.counts_hits};
+    line.least_hits = stops[at].hits.back();
     add_questions(recording.program, line, stops[at]);
   }
   return stops;

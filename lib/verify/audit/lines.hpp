@@ -25,6 +25,8 @@ struct LineVariable {
   Id region = 0;
   // Places among the questions of the line's stop. A variable past the size limit has none.
   std::optional<std::size_t> value_question, target_question;
+  // For the target of its first element, should it be shown as an array for the whole group.
+  std::optional<std::size_t> first_target_question;
 };
 
 // A line on which a statement starts. Line N of a list has stop N of its inquiry.
@@ -33,6 +35,7 @@ struct Line {
   std::vector<Moment> moments; // Of all that is on the line, sorted. None if it did not run.
   std::vector<LineVariable> variables; // Those in scope that have a value at some moment.
   bool counts_hits = false;            // Whether the debugger counts all hits of its breakpoint.
+  std::size_t least_hits = 0; // It counts up to here in any case, and the line runs as often.
 };
 
 // How many bytes are read of what a pointer points to.

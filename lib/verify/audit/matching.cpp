@@ -1,9 +1,9 @@
 #include "lib/verify/audit/matching.hpp"
 
+#include "lib/verify/audit/addresses.hpp"
 #include "lib/verify/audit/hit_order.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 #include <set>
 
@@ -11,7 +11,6 @@ namespace cldbg::audit {
 namespace {
 
 using recording::ByteState;
-using recording::Pointer;
 
 // A larger variable is compared with every moment of its line only within this many bytes in all.
 constexpr std::uint64_t small_variable = 128;
@@ -24,63 +23,6 @@ bool is_shared_memory_cheap(const Recording& recording) {
   for (const auto& phase : recording.shared_changes)
     writes += phase.size();
   return writes * recording.histories.size() <= most_writes_replayed;
-}
-
-std::set<Id> written_regions(const Recording& recording) {
-  std::set<Id> regions;
-  for (const auto& phase : recording.shared_changes)
-    for (const auto& [work_item, event, sub_phase] : phase)
-      regions.insert(recording.histories[work_item].events[event].id);
-  return regions;
-}
-
-// Judges a pointer by the bytes that the debugger finds behind it. Where those change, optimised
-// code may not have stored them yet.
-Agreement compare_target(const ask::Answer& shown, const Pointer& pointer, const Playback& playback,
-                         const std::set<Id>& written) {
-  if (pointer.kind != Pointer::Kind::into_region || pointer.also_end_of != recording::none)
-    return Agreement::unsure;
-  const recording::Region& region = playback.recording().program.regions[pointer.region];
-  const std::size_t size = std::min<std::uint64_t>(target_size, region.size - pointer.offset);
-  if (shown.kind != ask::Answer::Kind::value)
-    return size == target_size && shown.text.starts_with("Cannot access") ? Agreement::differs
-                                                                          : Agreement::unsure;
-  char bytes[target_size];
-  store(bytes, std::strtoull(shown.text.c_str(), nullptr, 10));
-  const recording::Value target = playback.read(pointer.region, pointer.offset, size);
-  Agreement agreement = Agreement::unsure;
-  for (std::size_t at = 0; at < size; ++at) {
-    if (target.states[at] != ByteState::defined)
-      continue;
-    if (target.bytes[at] != bytes[at])
-      return region.is_private() || written.contains(pointer.region) ? Agreement::unsure
-                                                                     : Agreement::differs;
-    agreement = Agreement::same;
-  }
-  return agreement;
-}
-
-Pointer pointer_of(const Playback& playback, Id variable, const recording::Value& value) {
-  const recording::Program& program = playback.recording().program;
-  if (value.state_of(0, value.bytes.size()) != ByteState::defined)
-    return {};
-  return playback.pointer_in(program.types[program.regions[variable].type], value, 0);
-}
-
-// The kernel's parameters that the recorded group never assigns to.
-std::set<Id> steady_parameters(const Recording& recording) {
-  std::map<Id, std::size_t> writes;
-  for (const auto& history : recording.histories)
-    for (const recording::Event& event : history.events)
-      if (event.changes_region())
-        ++writes[event.id];
-  std::set<Id> parameters;
-  for (const auto& [id, count] : writes)
-    if (const recording::Region& region = recording.program.regions[id];
-        region.role == recording::Region::Role::parameter && count == recording.histories.size() &&
-        recording.program.functions[region.function].name == recording.kernel)
-      parameters.insert(id);
-  return parameters;
 }
 
 // One visit's variables, compared with each moment of its line.
@@ -304,8 +246,8 @@ private:
                            accounts_.addresses);
       if (cell == Agreement::unsure && variable.target_question && may_read_shared &&
           table.values[place].form == ShownValue::Form::scalars)
-        cell = compare_target(table.visit->answers[*variable.target_question],
-                              pointer_of(playback, variable.region, recorded), playback, written_);
+        cell = compare_target(table.visit->answers[*variable.target_question], playback,
+                              variable.region, written_);
     }
   }
 
@@ -323,43 +265,7 @@ std::size_t count_runs(const Line& line) {
 
 bool has_too_few_hits(const Accounts& accounts, std::size_t line) {
   const std::size_t hits = accounts.replies.breakpoints[line].hits;
-  return accounts.lines[line].counts_hits && hits > 0 && hits < count_runs(accounts.lines[line]);
-}
-
-// A parameter that leads to other bytes than the buffer's has no vote.
-Addresses find_addresses(const Accounts& accounts) {
-  const std::set<Id> parameters = steady_parameters(accounts.recording);
-  const std::set<Id> written = written_regions(accounts.recording);
-  std::vector<const ask::Visit*> visits;
-  std::vector<Moment> moments;
-  for (const ask::Visit& visit : accounts.replies.visits)
-    if (const Line& line = accounts.lines[visit.stop]; !line.moments.empty()) {
-      visits.push_back(&visit);
-      moments.push_back(line.moments.front());
-    }
-
-  std::map<Id, std::map<std::uint64_t, std::size_t>> votes;
-  visit_moments(accounts.recording, moments, [&](std::size_t at, const Playback& playback) {
-    const ask::Visit& visit = *visits[at];
-    for (const auto& [id, value_question, target_question] : accounts.lines[visit.stop].variables) {
-      if (!parameters.contains(id) || !value_question || !target_question ||
-          visit.answers[*value_question].kind != ask::Answer::Kind::value)
-        continue;
-      const ShownValue shown = accounts.read(visit.answers[*value_question], id);
-      const Pointer pointer = pointer_of(playback, id, playback.read(id));
-      if (pointer.kind != Pointer::Kind::into_region || shown.scalars.empty() ||
-          shown.scalars[0].bits == 0)
-        continue;
-      if (shown.form == ShownValue::Form::group_array ||
-          !disagrees(compare_target(visit.answers[*target_question], pointer, playback, written)))
-        ++votes[pointer.region][shown.scalars[0].bits - pointer.offset];
-    }
-  });
-  Addresses addresses;
-  for (const auto& [region, counts] : votes)
-    addresses[region] =
-        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
-  return addresses;
+  return hits > 0 && hits < accounts.lines[line].least_hits;
 }
 
 std::vector<MatchedLine> match_visits(const Accounts& accounts) {

@@ -21,11 +21,8 @@ struct MatchedLine {
 
 // How often the line's first statement runs in the group.
 std::size_t count_runs(const Line& line);
-// Whether its breakpoint was hit, but less often than that.
+// Whether its breakpoint was hit, but is known to have been hit less often than that.
 bool has_too_few_hits(const Accounts& accounts, std::size_t line);
-
-// Where the buffers lay, as most visits show the kernel's parameters.
-Addresses find_addresses(const Accounts& accounts);
 
 std::vector<MatchedLine> match_visits(const Accounts& accounts);
 

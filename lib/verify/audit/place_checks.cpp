@@ -18,8 +18,7 @@ using Backtrace = std::vector<DescribedFrame>; // The innermost first.
 
 std::set<std::uint64_t> line_addresses(const Accounts& accounts, std::size_t line) {
   const recording::Place& place = accounts.site(line).place;
-  return accounts.object.addresses_of(accounts.recording.program.files[place.file].name,
-                                      place.line);
+  return accounts.starts_of(place.file, place.line);
 }
 
 void explain_no_stop(const Accounts& accounts, Check& check) {
@@ -57,9 +56,15 @@ void check_hit_count(const Accounts& accounts, const MatchedLine& match, Check& 
   const Line& line = accounts.lines[check.line];
   const std::size_t hits = accounts.replies.breakpoints[check.line].hits;
   const std::size_t runs = count_runs(line);
-  if (accounts.replies.failure || may_take_another_path(accounts.recording) ||
-      !(has_too_few_hits(accounts, check.line) || match.skips_work_items))
+  if (!has_too_few_hits(accounts, check.line) && !match.skips_work_items) {
+    if (hits < runs || is_cut_short(accounts.recording))
+      check.doubt = "It stops, but runs too often for all its stops to be counted.";
     return;
+  }
+  if (accounts.replies.failure || may_take_another_path(accounts.recording)) {
+    check.doubt = "It stops less often than it was recorded to run, but the two runs may differ.";
+    return;
+  }
   std::set<std::uint32_t> work_items;
   for (const Moment& moment : line.moments)
     work_items.insert(moment.work_item);
@@ -157,8 +162,12 @@ void explain_backtrace(const Accounts& accounts, const std::set<RecordedStack>& 
 // The debugger may rightly name any line that starts at the address.
 bool is_shown_as_other_line(const Accounts& accounts, const ask::Visit& visit) {
   const ask::Frame& top = visit.frames[0];
+  const auto starts_here = [&](const std::filesystem::path& file) {
+    return file.filename() == std::filesystem::path(top.file).filename() &&
+           accounts.object.addresses_of(file, top.line).contains(top.pc);
+  };
   return top.line != accounts.site(visit.stop).place.line &&
-         (accounts.object.addresses_of(top.file, top.line).contains(top.pc) ||
+         (std::ranges::any_of(accounts.object.source_files(), starts_here) ||
           std::ranges::count(accounts.object.frames_at(top.pc), top.line, &DescribedFrame::line));
 }
 

@@ -131,7 +131,10 @@ Agreement compare_pointers(std::uint64_t shown, const recording::Pointer& record
   const auto compare_with = [&](Id region, std::uint64_t offset) {
     const auto start = addresses.find(region);
     if (start == addresses.end())
-      return Agreement::unsure;
+      return offset < program.regions[region].size &&
+                     lies_in_placed_region(shown, program, addresses)
+                 ? Agreement::differs
+                 : Agreement::unsure;
     return shown == start->second + offset ? Agreement::same : Agreement::differs;
   };
   const Agreement inside = compare_with(recorded.region, recorded.offset);
@@ -198,6 +201,13 @@ std::vector<std::uint64_t> numbers_after_tabs(std::string_view output) {
       numbers.push_back(number);
   }
   return numbers;
+}
+
+bool lies_in_placed_region(std::uint64_t address, const recording::Program& program,
+                           const Addresses& addresses) {
+  return std::ranges::any_of(addresses, [&](const auto& start) {
+    return address - start.second < program.regions[start.first].size;
+  });
 }
 
 Agreement compare_shown(const ShownValue& shown, const recording::Value& recorded,

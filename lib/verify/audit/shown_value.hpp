@@ -67,6 +67,9 @@ inline bool disagrees(Agreement agreement) {
 // Where regions lie in the debugger's run, as far as that is known.
 using Addresses = std::map<Id, std::uint64_t>;
 
+bool lies_in_placed_region(std::uint64_t address, const recording::Program& program,
+                           const Addresses& addresses);
+
 // SHOWN must have scalars. RECORDED is what the playback has for the variable.
 Agreement compare_shown(const ShownValue& shown, const recording::Value& recorded,
                         const Playback& playback, Id variable, const Addresses& addresses);

@@ -9,8 +9,8 @@
 namespace cldbg::audit {
 namespace {
 
-SourceLine source_line(const Accounts& accounts, const recording::Place& place) {
-  return {fs::path(accounts.recording.program.files[place.file].name).filename(), place.line};
+SourceLine source_line(const recording::Place& place) {
+  return {place.file, place.line};
 }
 
 bool is_false_constant(const Check& check) {
@@ -27,13 +27,10 @@ bool is_loss(const Check& check) {
           (check.truth == Truth::wrong && check.fault == Fault::unrelated_global));
 }
 
-bool survives_in(const Bitcode& bitcode, const Accounts& accounts, const Check& check) {
-  const SourceLine line = source_line(accounts, accounts.site(check.line).place);
-  if (check.fault == Fault::no_stop)
-    return bitcode.has_code(line);
+bool has_variable(const Bitcode& bitcode, const Accounts& accounts, const Check& check) {
   const recording::Region& variable = accounts.recording.program.regions[check.variable];
-  const Bitcode::Location location =
-      bitcode.location_at(line, variable.name, source_line(accounts, variable.place));
+  const Bitcode::Location location = bitcode.location_at(
+      source_line(accounts.site(check.line).place), variable.name, source_line(variable.place));
   return location == Bitcode::Location::in_code ||
          (location == Bitcode::Location::constant && !is_false_constant(check));
 }
@@ -43,26 +40,35 @@ bool is_renamed_in(const Bitcode& bitcode, const Accounts& accounts, const Check
   if (check.fault == Fault::no_stop)
     return false;
   const recording::Region& variable = accounts.recording.program.regions[check.variable];
-  return bitcode.location_at(source_line(accounts, accounts.site(check.line).place),
+  return bitcode.location_at(source_line(accounts.site(check.line).place),
                              std::string(renaming_prefix) + variable.name,
-                             source_line(accounts, variable.place)) != Bitcode::Location::none;
+                             source_line(variable.place)) != Bitcode::Location::none;
 }
 
 // Where the line has code that the group never reaches, a pass has copied the line.
-std::string_view stage_of(const Bitcode& before, const Bitcode& after, const Accounts& accounts,
-                          const Check& check) {
-  if (!survives_in(before, accounts, check))
+std::string_view stage_of_line(const Bitcode& before, const Bitcode& after,
+                               const Accounts& accounts, const Check& check) {
+  const SourceLine line = source_line(accounts.site(check.line).place);
+  if (before.code_of(line) == Bitcode::Code::none)
     return stage_names[0];
-  if (!survives_in(after, accounts, check) ||
-      (check.fault == Fault::no_stop && is_copied(accounts, check.line)))
+  if (after.code_of(line) < before.code_of(line) || is_copied(accounts, check.line))
     return stage_names[1];
   return stage_names[2];
+}
+
+std::string_view stage_of(const Bitcode& before, const Bitcode& after, const Accounts& accounts,
+                          const Check& check) {
+  if (check.fault == Fault::no_stop)
+    return stage_of_line(before, after, accounts, check);
+  if (!has_variable(before, accounts, check))
+    return stage_names[0];
+  return stage_names[has_variable(after, accounts, check) ? 2 : 1];
 }
 
 } // namespace
 
 // The object is PROGRAM/KERNEL/SIZE/KERNEL.so in the kernel cache.
-void Stages::read(const ask::KernelCode& code) {
+void Stages::read(const ask::KernelCode& code, const std::vector<recording::File>& files) {
   if (after_ && object_ == code.origin)
     return;
   after_.reset();
@@ -71,8 +77,8 @@ void Stages::read(const ask::KernelCode& code) {
     throw Error("the kernel cache has no bitcode; try --cold");
   const std::vector<std::string> texts =
       disassemble_bitcodes({folder / "../../program.bc", folder / "parallel.bc"}, code.compiler);
-  before_.emplace(texts.at(0));
-  after_.emplace(texts.at(1));
+  before_.emplace(texts.at(0), files);
+  after_.emplace(texts.at(1), files);
   object_ = code.origin;
 }
 
@@ -82,7 +88,7 @@ void Stages::name(const Accounts& accounts, std::vector<Check>& checks) {
     return;
   std::string obstacle;
   try {
-    read(accounts.replies.code);
+    read(accounts.replies.code, accounts.recording.program.files);
   } catch (const Interrupted&) {
     throw;
   } catch (const Error& error) {

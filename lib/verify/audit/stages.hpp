@@ -16,7 +16,7 @@ public:
   void name(const Accounts& accounts, std::vector<Check>& checks);
 
 private:
-  void read(const ask::KernelCode& code);
+  void read(const ask::KernelCode& code, const std::vector<recording::File>& files);
 
   // Of the last object. The rounds of an audit, and its debuggers, ask about the same one.
   std::filesystem::path object_;

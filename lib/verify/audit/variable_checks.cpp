@@ -42,10 +42,11 @@ Check check_at_visit(const Accounts& accounts, Check check, const MatchedVisit& 
   check.moments = {line.moments[match.likely.front()]};
   if (agreement == Agreement::same)
     check.truth = Truth::right;
-  // The array is a finding by itself, also where its element cannot be judged.
-  if ((agreement == Agreement::same || agreement == Agreement::unsure) &&
-      is_shown_as_array(accounts, check))
+  if (agreement == Agreement::same && is_shown_as_array(accounts, check))
     set_fault(check, Truth::grouped, Fault::group_array);
+  if (agreement == Agreement::unsure &&
+      accounts.type_of(check.variable).kind == SourceType::Kind::pointer)
+    check.doubt = "Nothing proves that it holds this address here.";
   if (agreement == Agreement::missing)
     judge_refusal(accounts, check);
   if (disagrees(agreement)) {
@@ -166,9 +167,8 @@ bool takes_no_stop(const Accounts& accounts, std::size_t line) {
       std::ranges::count(accounts.replies.visits, line, &ask::Visit::stop) > 0 ||
       !doubt_at(accounts.recording, accounts.lines[line].moments.front()).empty())
     return false;
-  const std::string& file = accounts.recording.program.files[site.place.file].name;
   for (std::size_t number = site.place.line + 1; number <= site.last_line; ++number)
-    if (!accounts.object.addresses_of(file, number).empty())
+    if (!accounts.starts_of(site.place.file, number).empty())
       return false;
   return true;
 }

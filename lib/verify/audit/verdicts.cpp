@@ -64,10 +64,7 @@ std::string name_of(const Accounts& accounts, const Check& check) {
   const bool is_in_main_file =
       kernel != program.functions.end() && kernel->place.file == place.file;
   const std::string line = fmt::format(
-      "{}line {}",
-      is_in_main_file ? ""
-                      : std::filesystem::path(file_of(accounts, check)).filename().string() + ", ",
-      place.line);
+      "{}line {}", is_in_main_file ? "" : short_name(program.files, place.file) + ", ", place.line);
   if (check.subject == Check::Subject::variable)
     return fmt::format("{}: print {}", line, program.regions[check.variable].name);
   return line + (check.subject == Check::Subject::stop ? ": stop" : ": backtrace");

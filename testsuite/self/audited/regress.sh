@@ -19,12 +19,13 @@ declare -A edits=(
   [odd-lines]='s/(!DILocation\(line:) [0-9]*[13579],/\1 0,/'
   [plain-lines]='/^ *(store|br) | = (load|f?add|f?sub|f?mul|[if]cmp) /s/, !dbg ![0-9]+//'
   [parameter-names]='s/(!DILocalVariable\(name: "[^"]+)(", arg:)/\1.addr\2/'
-  # This one misplaces values, and so has no stage. --list leaves it out.
+  # These misplace values, and so have no stage. --list leaves them out.
+  [moved-pointers]='s/(#dbg_value\(ptr [^,]+, ![0-9]+, !DIExpression\()\)/\1DW_OP_plus_uconst, 4, DW_OP_stack_value)/'
   [unwritten-slots]='s/^ *#dbg_declare\(ptr (%[^,]+)(.*)/\1.other = alloca i64\ncall void asm sideeffect "", "r"(ptr \1.other)\n#dbg_declare(ptr \1.other\2/'
 )
 
 if [[ $1 == --list ]]; then
-  printf '%s\n' "${!edits[@]}" | grep -v unwritten-slots | sort
+  printf '%s\n' "${!edits[@]}" | grep -v -e moved-pointers -e unwritten-slots | sort
   exit
 fi
 text=$("$1" "$2" "$4")

@@ -4,6 +4,7 @@
 #include "lib/verify/audit/floors.hpp"
 #include "lib/verify/audit/hit_order.hpp"
 #include "lib/verify/audit/shown_value.hpp"
+#include "lib/verify/audit/source_files.hpp"
 
 #include <gtest/gtest.h>
 
@@ -119,6 +120,8 @@ then:                    ; preds = %0
   #dbg_value(i32 poison, !3, !DIExpression(), !6)
   #dbg_value(i32 1, !4, !DIExpression(), !8)
   br label %end, !dbg !7
+cast:                    ; preds = %then
+  %wide = sext i32 %n to i64, !dbg !10
 end:                     ; preds = %then, %0
   ret void, !dbg !9
 }
@@ -129,16 +132,28 @@ end:                     ; preds = %then, %0
 !6 = !DILocation(line: 2, column: 3, scope: !2)
 !7 = !DILocation(line: 3, column: 3, scope: !2)
 !8 = !DILocation(line: 4, column: 3, scope: !2)
-!9 = !DILocation(line: 5, column: 3, scope: !2))");
+!9 = !DILocation(line: 5, column: 3, scope: !2)
+!10 = !DILocation(line: 6, column: 3, scope: !2))",
+                       {{"/b/é.cl"}, {"/a/é.cl"}});
   const auto location = [&](const char* name, std::size_t line) {
-    return module.location_at({"é.cl", line}, name, {"é.cl", 1});
+    return module.location_at({1, line}, name, {1, 1});
   };
   EXPECT_EQ(location("n", 2), Bitcode::Location::in_code);
   EXPECT_EQ(location("n", 3), Bitcode::Location::none);
   EXPECT_EQ(location("m", 3), Bitcode::Location::constant);
   EXPECT_EQ(location("m", 5), Bitcode::Location::none);
-  EXPECT_TRUE(module.has_code({"é.cl", 3}));
-  EXPECT_FALSE(module.has_code({"é.cl", 4}));
+  EXPECT_EQ(module.code_of({1, 3}), Bitcode::Code::work);
+  EXPECT_EQ(module.code_of({1, 4}), Bitcode::Code::none);
+  EXPECT_EQ(module.code_of({1, 6}), Bitcode::Code::traces);
+  EXPECT_EQ(module.code_of({0, 3}), Bitcode::Code::none);
+}
+
+TEST(SourceFiles, AreToldApartByTheirFolders) {
+  const std::vector<recording::File> files = {{"/p/sqrt.cl"}, {"/p/x/util.h"}, {"/p/y/util.h"}};
+  EXPECT_EQ(match_files(files, {"/p/sqrt.cl", "/runtime/sqrt.cl", "/link/y/util.h", "/other.h"}),
+            (FileIds{{"/p/sqrt.cl", 0}, {"/link/y/util.h", 2}}));
+  EXPECT_EQ(short_name(files, 0), "sqrt.cl");
+  EXPECT_EQ(short_name(files, 2), "y/util.h");
 }
 
 // The check of all values, where RUNTIME shows RIGHT of 1000 and PoCL's passes lose the others.

@@ -9,7 +9,7 @@ import re
 import gdb
 
 # These change nothing in the program, so they can be run twice.
-READS_ONLY = re.compile(r"(print --|print/x|info address) (\*\(unsigned long\*\))?\w+")
+READS_ONLY = re.compile(r"(print --|print/x|info address) (\*+\(unsigned long\*+\))?\w+")
 
 
 def run(command: str) -> None:
