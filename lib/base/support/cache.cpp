@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
@@ -77,6 +78,19 @@ void collect_entries(const fs::path& folder, int depth, std::vector<CacheEntry>&
       measure(child, entries.emplace_back(CacheEntry{child}));
 }
 
+// Measuring a large cache takes longer than a small command, and what is newer than this would stay
+// in any case. An empty file beside the cache has the time of the last turn.
+bool take_turn_to_trim(const fs::path& folder) {
+  const fs::path stamp = folder.parent_path() / ("." + folder.filename().string() + "-trimmed");
+  struct stat status = {};
+  if (stat(stamp.c_str(), &status) == 0 &&
+      std::abs(std::time(nullptr) - status.st_mtime) < seconds_in_use)
+    return false;
+  if (std::FILE* file = std::fopen(stamp.c_str(), "we"))
+    std::fclose(file);
+  return true;
+}
+
 } // namespace
 
 fs::path user_cache() {
@@ -98,7 +112,8 @@ fs::path cache_folder(std::string_view name, int entry_depth) {
     if (!make_private_folder(folder))
       throw Error(folder.string() + ": cannot create: " + std::strerror(errno));
   }
-  trim_cache(folder, entry_depth, cache_limit_bytes);
+  if (take_turn_to_trim(folder))
+    trim_cache(folder, entry_depth, cache_limit_bytes);
   return folder;
 }
 

@@ -8,6 +8,7 @@
 #include "lib/base/support/text.hpp"
 #include "lib/opencl/source/exchange.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <unistd.h>
@@ -54,21 +55,85 @@ void name_this_process(std::string& options) {
     options.replace(at, self.size(), "/proc/" + std::to_string(getpid()) + "/");
 }
 
+// Whether the view depends on no header, on no clock, and on no file that a "#line" of the user's
+// names. The first directive with a quote is the one that names the source itself.
+bool is_self_contained(const Compilation& unit) {
+  for (const std::string_view word : {"include", "import", "embed", "__DATE__", "__TIME"})
+    if (unit.text.find(word) != unit.text.npos || unit.options.find(word) != unit.options.npos)
+      return false;
+  return unit.origins.empty() && std::ranges::count_if(split(unit.text, '\n'), [](auto line) {
+                                   return trim(line).starts_with('#') &&
+                                          line.find('"') != line.npos;
+                                 }) <= 1;
+}
+
+// Starting Clang twice takes a third of a small recording's time, and audits record the same
+// kernels again and again. A cache that cannot be read or written only costs time.
+class CachedView {
+public:
+  explicit CachedView(const InspectRequest& request) {
+    if (request.cache_folder.empty() || request.emitter.name != "record" ||
+        !is_self_contained(request.units.at(0)))
+      return;
+    std::error_code absent;
+    key_ = encode(request) + fs::current_path(absent).string();
+    add_version(tools_folder() / "cldbg-inspect");
+    for (const auto& entry :
+         fs::recursive_directory_iterator(data_folder() / "lib/observe/instrument", absent))
+      add_version(entry);
+    file_ = request.cache_folder + "/view-" + std::to_string(std::hash<std::string>{}(key_));
+  }
+
+  std::optional<SourceView> read() const {
+    try {
+      if (const std::string bytes = file_.empty() ? "" : read_bytes(file_, max_text_bytes);
+          !bytes.empty() && bytes.starts_with(key_))
+        return decode_result(std::string_view(bytes).substr(key_.size())).view;
+    } catch (const std::exception&) {
+    }
+    return std::nullopt;
+  }
+
+  void write(const std::string& result) const {
+    try {
+      if (!file_.empty())
+        write_file(file_, key_ + result);
+    } catch (const Error&) {
+    }
+  }
+
+private:
+  void add_version(const fs::path& file) {
+    std::error_code absent;
+    key_ += file.string() + '\0' +
+            std::to_string(fs::last_write_time(file, absent).time_since_epoch().count()) + '\0';
+  }
+
+  std::string key_; // All that the view depends on. The file starts with it.
+  fs::path file_;   // Empty if the view is not kept.
+};
+
 SourceView inspect(std::vector<Compilation> units, const Compiler& compiler,
                    const Emitter& emitter) {
   for (Compilation& unit : units)
     name_this_process(unit.options);
   InspectRequest request = {std::move(units), emitter, compiler.identity,
                             compiler.identity.empty() ? "" : answers_folder()};
+  const CachedView cached(request);
+  if (std::optional<SourceView> view = cached.read())
+    return std::move(*view);
   while (request.replies.size() < max_questions * request.units.size()) {
     const TemporaryFolder folder;
     write_file(folder.path() / "request", encode(request));
     run_inspector(folder.path());
-    InspectResult result = decode_result(read_bytes(folder.path() / "result", 4 * max_text_bytes));
+    const std::string bytes = read_bytes(folder.path() / "result", 4 * max_text_bytes);
+    InspectResult result = decode_result(bytes);
     if (!result.failure.empty())
       throw Error(result.failure);
-    if (!result.question)
+    if (!result.question) {
+      cached.write(bytes);
       return std::move(result.view);
+    }
     request.replies.push_back({*result.question, compiler.answer(*result.question)});
   }
   throw Error("its headers depend on the runtime's macros in more than " +

@@ -52,6 +52,13 @@ TEST(Cache, ClosesAndTrimsTheFolderOfAnEarlierVersion) {
   EXPECT_TRUE(is_private(sources) && is_private(sources.parent_path()));
   EXPECT_FALSE(fs::exists(sources / "old.cl"));
   EXPECT_TRUE(fs::exists(sources / "new.cl"));
+
+  add_file(sources / "old.cl", cache_limit_bytes, 2);
+  cache_folder("sources");
+  EXPECT_TRUE(fs::exists(sources / "old.cl")) << "it was trimmed a moment ago";
+  add_file(home.path() / "cldbg/.sources-trimmed", 0, 1);
+  cache_folder("sources");
+  EXPECT_FALSE(fs::exists(sources / "old.cl"));
 }
 
 TEST(Cache, LiesInTheTemporaryFolderIfTheHomeCannotBeWritten) {

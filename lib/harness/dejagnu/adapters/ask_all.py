@@ -8,23 +8,56 @@ import re
 
 import gdb
 
-# These change nothing in the program, so they can be run twice.
-READS_ONLY = re.compile(r"(print --|print/x|info address) (\*+\(unsigned long\*+\))?\w+")
+# These change nothing in the program, and can be run twice.
+READS_ONLY = re.compile(
+    r"(print --|print/x|info address) (\*+\(unsigned long\*+\))?\w+"
+    r"|info proc mappings|(backtrace|ignore) .*"
+)
+MOST_HELD_BACK = 1 << 16
 
 
-def run(command: str) -> None:
-    """Gathers the output where it can, as gdb tests the terminal for each piece that it prints."""
-    if READS_ONLY.fullmatch(command):
-        try:
-            gdb.write(gdb.execute(command, to_string=True) or "")
-            return
-        except (gdb.error, KeyboardInterrupt, UnicodeError):
-            pass  # What it had printed is lost.
-    gdb.execute(command)
+class Output:
+    """Holds replies back, as gdb tests the terminal for each piece, and each wakes the reader.
+
+    A file has a copy of what is held back, so that a crash or a hang loses no reply.
+    """
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.copy = os.open(
+            os.environ["CLDBG_QUESTIONS"] + ".held",
+            os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND,
+            0o600,
+        )
+
+    def add(self, text: str) -> None:
+        self.text += text
+        os.write(self.copy, text.encode("utf-8", "replace"))
+        if len(self.text) > MOST_HELD_BACK:
+            self.flush()
+
+    def flush(self) -> None:
+        if self.text:
+            os.ftruncate(self.copy, 0)
+            gdb.write(self.text)
+            gdb.flush()
+            self.text = ""
+
+
+def gather(command: str) -> "str | None":
+    """The whole reply, or None if the command must write to the terminal itself."""
+    if not READS_ONLY.fullmatch(command):
+        return None
+    try:
+        return gdb.execute(command, to_string=True) or ""
+    except (gdb.error, KeyboardInterrupt, UnicodeError):
+        return None  # What it had printed is lost.
 
 
 class AskAll(gdb.Command):
     """Run the commands in $CLDBG_QUESTIONS, with a prompt between their replies."""
+
+    output = Output()
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         with open(os.environ["CLDBG_QUESTIONS"], encoding="utf-8") as file:
@@ -32,12 +65,17 @@ class AskAll(gdb.Command):
         prompt = str(gdb.parameter("prompt"))
         for index, command in enumerate(commands):
             if index > 0:
-                gdb.write(prompt)
-                gdb.flush()
+                self.output.add(prompt)
+            reply = gather(command)
+            if reply is not None:
+                self.output.add(reply)
+                continue
+            self.output.flush()
             try:
-                run(command)
+                gdb.execute(command)
             except (gdb.error, KeyboardInterrupt) as failure:  # The second is an internal error.
                 gdb.write(str(failure) + "\n")
+        self.output.flush()
 
 
 AskAll("cldbg-ask-all", gdb.COMMAND_NONE)
