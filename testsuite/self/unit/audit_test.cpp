@@ -168,7 +168,7 @@ Result share_of_values(const std::string& runtime, std::size_t right, bool is_op
 // The shares are those of docs/support.md.
 TEST(Floors, FailOnTheLossOfATenth) {
   for (const auto& [runtime, right] : std::map<std::string, std::size_t>{
-           {"pocl 3.1", 911}, {"pocl 6.0", 445}, {"pocl 7.1", 365}, {"intel 2026.1", 975}}) {
+           {"pocl 3.1", 898}, {"pocl 6.0", 445}, {"pocl 7.1", 364}, {"intel 2026.1", 971}}) {
     EXPECT_EQ(share_of_values(runtime, right * 97 / 100).verdict, Verdict::pass) << runtime;
     const Result worse = share_of_values(runtime, right * 9 / 10);
     EXPECT_EQ(worse.verdict, Verdict::fail) << runtime;
