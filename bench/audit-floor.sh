@@ -17,6 +17,7 @@ awk -F '\t' -v runner="$CLDBG_TOOLS/cldbg-runner" '
     print "set breakpoint pending on\nset print elements unlimited\nset max-value-size unlimited\nset print repeats unlimited"
     print "set displaced-stepping off\nset auto-solib-add off\nrun\ntcatch load /[A-Z][A-Z]/[A-Z]*/.*[.]so$\ncontinue"
     print "sharedlibrary /[A-Z][A-Z]/[A-Z]*/.*[.]so$"
+    print "set breakpoint always-inserted on\nset print frame-arguments none"
   }
   FNR == NR && $1 == "stop" { stop = stops++; place[stop] = "\"" $2 "\":" $3; for (at = 5; at < NF; ++at) after[stop, $at] = $(at + 1) }
   FNR == NR && $1 in prefix {

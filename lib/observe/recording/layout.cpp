@@ -1,5 +1,7 @@
 #include "lib/observe/recording/layout.hpp"
 
+#include <algorithm>
+
 #include "lib/opencl/clc/type.hpp"
 
 namespace cldbg::recording {
@@ -11,6 +13,10 @@ std::optional<Scalar> scalar_of(const SourceType& type) {
     return std::nullopt;
   const auto named = clc::find_type(type.name);
   return named && !named->is_vector() ? std::optional(named->scalar) : std::nullopt;
+}
+
+bool holds_pointer(const SourceType& type) {
+  return type.kind == SourceType::Kind::pointer || std::ranges::any_of(type.parts, holds_pointer);
 }
 
 bool has_elements(const SourceType& type) {

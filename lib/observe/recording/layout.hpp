@@ -14,6 +14,9 @@ std::optional<Scalar> scalar_of(const SourceType& type);
 // A vector or an array.
 bool has_elements(const SourceType& type);
 
+// Itself, or in any of its parts.
+bool holds_pointer(const SourceType& type);
+
 // Which members of its unions a value is known to have.
 enum class UnionMembers {
   all,

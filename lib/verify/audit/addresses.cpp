@@ -1,5 +1,7 @@
 #include "lib/verify/audit/addresses.hpp"
 
+#include "lib/observe/recording/layout.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -25,7 +27,9 @@ std::optional<Target> target_of(const Playback& playback, Id variable) {
     return std::nullopt;
   const Pointer pointer =
       playback.pointer_in(program.types[program.regions[variable].type], value, 0);
-  if (pointer.kind != Pointer::Kind::into_region)
+  // Addresses differ from run to run, and so do the bytes of what holds one.
+  if (pointer.kind != Pointer::Kind::into_region ||
+      recording::holds_pointer(program.types[program.regions[pointer.region].type]))
     return std::nullopt;
   const std::size_t size =
       std::min<std::uint64_t>(target_size, program.regions[pointer.region].size - pointer.offset);

@@ -135,7 +135,12 @@ Agreement compare_pointers(std::uint64_t shown, const recording::Pointer& record
                      lies_in_placed_region(shown, program, addresses)
                  ? Agreement::differs
                  : Agreement::unsure;
-    return shown == start->second + offset ? Agreement::same : Agreement::differs;
+    // A string is no region, and in the recorded run it may have followed this one.
+    const bool may_be_string = offset == program.regions[region].size &&
+                               program.regions[region].space == AddressSpace::constant;
+    if (shown == start->second + offset)
+      return Agreement::same;
+    return may_be_string ? Agreement::unsure : Agreement::differs;
   };
   const Agreement inside = compare_with(recorded.region, recorded.offset);
   const Id before = recorded.also_end_of;

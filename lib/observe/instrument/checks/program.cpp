@@ -3,6 +3,7 @@
 #include "lib/base/support/files.hpp"
 #include "lib/base/support/layout.hpp"
 #include "lib/observe/instrument/rewriter.hpp"
+#include "lib/observe/recording/layout.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
@@ -25,11 +26,6 @@ unsigned shift_for(const SourceType& type) {
   for (const SourceType& part : type.parts)
     shift = std::min(shift, shift_for(part));
   return shift;
-}
-
-bool holds(const SourceType& type, TypeKind kind) {
-  return type.kind == kind ||
-         std::ranges::any_of(type.parts, [&](const SourceType& it) { return holds(it, kind); });
 }
 
 bool is_data(const SourceType& type) {
@@ -225,7 +221,7 @@ Shadow CheckedProgram::make_shadow(CXCursor declaration) {
       shadow.start = std::to_string(add_marks(shadow.type.size));
     return shadow;
   }
-  if (shadow.space != AddressSpace::local && holds(shadow.type, TypeKind::pointer))
+  if (shadow.space != AddressSpace::local && recording::holds_pointer(shadow.type))
     turn_on("has_unlisted_roots");
   if (shadow.space == AddressSpace::constant)
     return shadow;

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 import gdb
 
@@ -235,6 +235,7 @@ class Watches:
             untyped.Breakpoint(argument, gdb.BP_WATCHPOINT, kind)  # The kernel has no markers.
             return
         text, condition = split_condition(split_options(argument)[1])
+        text = re.sub(r"^watch_\d+\((.*)\)$", r"\1", text)  # As "save breakpoints" writes it.
         if condition:
             type_of(condition, scope)
         watched = Watched(text, WatchScope(self._process, self.state(), scope.frame), self.state())
@@ -291,9 +292,12 @@ class Watches:
         self._enable_echoes(deleted, False)
         self._typed.pop(deleted, None)
 
-    def _on_assignment(self, _: object) -> None:
+    def _on_assignment(self, event: Any) -> None:
+        """Only for these does gdb take a new old value, and not for what a called function writes."""
+        changed = Place(int(event.address), event.length)
         for it in self._typed.values() if self._is_stopped else ():
-            it.refresh()
+            if any(changed.holds(own.address) or own.holds(changed.address) for own in it.places):
+                it.refresh()
 
     def before_resuming(self) -> None:
         self._is_stopped = False
