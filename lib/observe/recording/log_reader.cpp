@@ -26,9 +26,7 @@ struct Hindsight {
   // Those that one work-item copies and another writes in the same phase. Such a byte may seem
   // unwritten though the device had written it.
   PhaseBytes racing;
-  // For a collective's point, the first of its visits at which some work-item's operand is spoilt.
-  std::map<Id, std::size_t> spoilt_collectives;
-  bool operator==(const Hindsight&) const = default;
+  SpoiltCollectives spoilt_collectives;
 };
 
 // What the work-items share while their logs are read.
@@ -74,7 +72,8 @@ class WorkItemReader {
 public:
   WorkItemReader(Group& group, const WorkItemLog& log)
       : group_(group), program_(group.program), log_(log), rest_(log.entries), checker_(program_),
-        state_(program_) {
+        state_(program_),
+        spoilt_(program_, group.points, group.spoilt, group.hindsight.spoilt_collectives) {
     history.events_left_out = log.entries_left_out;
     history.is_stopped = log.is_stopped;
   }
@@ -160,17 +159,11 @@ private:
         last[entry.id] = entry.where + 1;
         continue;
       }
-      bool may_spoil = spoilt_.has_any() || group_.spoilt.has_any();
-      for (Id id = 0; id < last.size(); ++id)
-        may_spoil |= last[id] != 0 && group_.points[id].kind == Point::Kind::invalid_read;
-      if (may_spoil)
-        group_.spoilt.spoil_all();
-      for (const Event& event :
-           events_over_gap(program_, group_.points, history, {last, count, entry.point.site})) {
+      const std::vector<Event> events =
+          events_over_gap(program_, group_.points, history, {last, count, entry.point.site});
+      for (const Event& event : events)
         add(event);
-        if (event.kind == Event::Kind::forget)
-          spoilt_.set({event.id, 0, program_.regions[event.id].size}, may_spoil);
-      }
+      spoilt_.cross_gap(last, events, state_.frames().size());
       calls_.assign(state_.frames().size(), Call());
       copies_.clear();
       return;
@@ -178,72 +171,25 @@ private:
     history.events_left_out += log_.entries_in_gap;
   }
 
-  // No temporary holds a struct or a pointer, so such a value is logged first and then read.
-  bool may_follow_its_entry() const {
-    if (!last_point_ || last_point_->type == none ||
-        (last_point_->kind != Point::Kind::read && last_point_->kind != Point::Kind::copy))
-      return false;
-    const SourceType::Kind kind = program_.types[last_point_->type].kind;
-    return kind != SourceType::Kind::scalar && kind != SourceType::Kind::vector &&
-           (last_point_->region == none ||
-            program_.regions[last_point_->region].size > size_of_type(*last_point_));
-  }
-
   void note_invalid(const Point& point) {
     require(!calls_.empty());
     const bool writes = point.kind == Point::Kind::invalid_write;
     if (writes)
       calls_.back().skips_write = true;
-    else if (may_follow_its_entry())
-      calls_.back().spoilt.spoil_statement();
     else
-      calls_.back().spoilt.add_unplaced();
+      spoilt_.note_invalid_read(*last_point_);
     add({.kind = writes ? Event::Kind::invalid_write : Event::Kind::invalid_read,
          .id = none,
          .offset = point.line});
   }
 
-  SpoiltBytes& spoilt_bytes_of(const Target& target) {
-    return program_.regions[target.region].is_private() ? spoilt_ : group_.spoilt;
-  }
-
   void note_read(const Entry& entry) {
     require(!calls_.empty());
-    const std::uint32_t offset = entry.point.operands[0].begin;
-    calls_.back().spoilt.place(offset);
+    std::vector<Target> targets;
     for (const auto& target : targets_of(entry, size_of_type(entry.point)))
-      if (target && is_in_bounds(*target) && spoilt_bytes_of(*target).has_any(*target))
-        calls_.back().spoilt.add(offset);
-  }
-
-  void note_collective(const Entry& entry) {
-    require(!calls_.empty());
-    const std::size_t visit = visits_[entry.id]++;
-    auto& first_spoilt = group_.hindsight.spoilt_collectives;
-    const auto first = first_spoilt.find(entry.id);
-    if (first != first_spoilt.end() && first->second <= visit)
-      calls_.back().spoilt.add(entry.point.operands[0].begin);
-    else if (has_spoilt_operand(entry.point))
-      first_spoilt[entry.id] = visit;
-  }
-
-  // The log does not say where an async copy reads, only that this is the other address space.
-  bool may_copy_spoilt_bytes(const Point& point) const {
-    for (Id id = 0; id < program_.regions.size(); ++id)
-      if (const Region& region = program_.regions[id];
-          region.space != point.space && group_.spoilt.has_any({id, 0, region.size}))
-        return true;
-    return false;
-  }
-
-  bool has_spoilt_operand(const Point& point) const {
-    if (point.kind == Point::Kind::async_copy && may_copy_spoilt_bytes(point))
-      return true;
-    if (point.kind != Point::Kind::parameter)
-      return !point.operands.empty() && calls_.back().spoilt.has_any(point.operands[0]);
-    const Id call = calls_.back().point;
-    return call != none && point.argument < group_.points[call].operands.size() &&
-           calls_.end()[-2].spoilt.has_any(group_.points[call].operands[point.argument]);
+      if (target && is_in_bounds(*target))
+        targets.push_back(*target);
+    spoilt_.note_read(entry.point, targets);
   }
 
   void read(const Entry& entry) {
@@ -257,13 +203,14 @@ private:
     case Point::Kind::read:
       return note_read(entry);
     case Point::Kind::collective:
-      return note_collective(entry);
+      require(!calls_.empty());
+      return spoilt_.note_collective(entry.id);
     case Point::Kind::sub_group_barrier:
       return add({.kind = Event::Kind::sub_group_barrier, .id = none, .offset = entry.where});
     case Point::Kind::reach:
       require(!calls_.empty());
       calls_.back().skips_write = false;
-      calls_.back().spoilt.begin_statement(program_.sites[point.site].place.offset);
+      spoilt_.reach(point);
       return add({.kind = Event::Kind::reach, .id = point.site});
     case Point::Kind::barrier:
       return add({.kind = Event::Kind::barrier, .id = point.site});
@@ -304,6 +251,7 @@ private:
       add({.kind = Event::Kind::call, .id = group_.points[entry.where].site});
     }
     calls_.push_back({calls_.empty() ? none : static_cast<Id>(entry.where)});
+    spoilt_.enter(calls_.back().point);
     add({.kind = Event::Kind::enter, .id = entry.point.site});
   }
 
@@ -312,13 +260,11 @@ private:
     const Mask defined = defined_bytes(entry, {entry.id});
     add({.kind = Event::Kind::leave, .id = entry.point.site, .type = entry.point.type}, entry.data,
         defined);
-    const Id call = calls_.back().point;
-    const bool is_spoilt = has_spoilt_operand(entry.point);
-    calls_.pop_back();
-    if (call != none && group_.points[call].receiver.point != none)
+    if (const Id call = calls_.back().point;
+        call != none && group_.points[call].receiver.point != none)
       copies_[group_.points[call].receiver] = defined;
-    if (call != none && is_spoilt)
-      calls_.back().spoilt.add(program_.sites[group_.points[call].site].place.offset);
+    calls_.pop_back();
+    spoilt_.leave(entry.point);
   }
 
   void locate(const Entry& entry) {
@@ -395,7 +341,7 @@ private:
       return {};
     const Mask& of_type = group_.mask_of(entry.point.type, entry.point.members);
     Mask mask(entry.data.size());
-    const bool has_meaning = !has_spoilt_operand(entry.point);
+    const bool has_meaning = !spoilt_.has_operand(entry.point);
     for (std::size_t at = 0; at < mask.size(); ++at)
       mask[at] = has_meaning && of_type[at % of_type.size()];
     if (const auto copied = copies_.extract(receiver))
@@ -420,7 +366,7 @@ private:
     if (is_atomic || point.kind == Point::Kind::update) { // These read what they change.
       note_read(entry);
       if (is_skipped)
-        calls_.back().spoilt.add(point.operands[0].begin);
+        spoilt_.spoil_result(point);
     }
     Mask defined = defined_bytes(entry, receiver);
     // Of a write that was not made, the log has only an assigned number.
@@ -460,7 +406,7 @@ private:
     event.is_sum = point.is_sum;
     add(event, data, defined);
     if (event.changes_region())
-      spoilt_bytes_of(target).set(target, has_spoilt_operand(point));
+      spoilt_.note_write(point, target);
     if (event.changes_region() && program_.regions[target.region].space == AddressSpace::local)
       note_local_write(target, defined);
   }
@@ -479,7 +425,6 @@ private:
   struct Call {
     Id point = none; // That of the call that made it, if that is known.
     bool skips_write = false;
-    SpoiltOperands spoilt;
   };
 
   Group& group_;
@@ -489,8 +434,7 @@ private:
   EventChecker checker_;
   PrivateState state_;
   std::vector<Call> calls_;
-  SpoiltBytes spoilt_;
-  std::map<Id, std::size_t> visits_; // To each collective.
+  SpoiltValues spoilt_;
   const Point* last_point_ = nullptr;
   std::map<Receiver, Mask> copies_;
 };
@@ -528,10 +472,11 @@ LoggedGroup read_group(const std::vector<WorkItemLog>& logs, Group group) {
 LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
                       const std::map<Id, Id>& memory_of, Program& program) {
   check_program(program);
-  for (Hindsight hindsight;;) {
-    const Hindsight before = hindsight;
+  Hindsight hindsight;
+  for (bool is_first = true;; is_first = false) {
+    const SpoiltCollectives before = hindsight.spoilt_collectives;
     LoggedGroup logged = read_group(logs, {points, memory_of, program, hindsight});
-    if (hindsight == before)
+    if (hindsight.spoilt_collectives == before && (!is_first || hindsight.racing.empty()))
       return logged;
   }
 }

@@ -2,8 +2,9 @@
 // computed from such a 0, and a recording does not show it.
 #pragma once
 
-#include "lib/observe/recording/index.hpp"
+#include "lib/observe/recording/log_plan.hpp"
 
+#include <map>
 #include <set>
 #include <utility>
 
@@ -71,6 +72,56 @@ public:
 private:
   std::set<std::uint32_t> offsets_;
   bool has_unplaced_ = false, is_all_spoilt_ = false;
+};
+
+// For a collective's point, the first of its visits at which some work-item's operand is spoilt.
+using SpoiltCollectives = std::map<Id, std::size_t>;
+
+// Follows one work-item through its log. Each target is within its region's bounds.
+class SpoiltValues {
+public:
+  // The group's work-items share SHARED and COLLECTIVES.
+  SpoiltValues(const Program& program, const std::vector<Point>& points, SpoiltBytes& shared,
+               SpoiltCollectives& collectives)
+      : program_(program), points_(points), shared_(shared), collectives_(collectives) {}
+
+  // CALL is the point of the call, or none.
+  void enter(Id call) { calls_.push_back({call}); }
+  void leave(const Point& point);
+  void reach(const Point& point);
+  // BEFORE is the point of the entry before it.
+  void note_invalid_read(const Point& before);
+  void note_read(const Point& point, const std::vector<Target>& targets);
+  void note_collective(Id point);
+  void spoil_result(const Point& point) { calls_.back().operands.add(point.operands[0].begin); }
+  void note_write(const Point& point, const Target& target) {
+    bytes_of(target).set(target, has_operand(point));
+  }
+  // LAST is as in WorkItemLog::last_in_gap. The work-item is then in so many FRAMES.
+  void cross_gap(const std::vector<std::uint64_t>& last, const std::vector<Event>& events,
+                 std::size_t frames);
+
+  // Whether the value that the point logs is computed from a spoilt one.
+  bool has_operand(const Point& point) const;
+
+private:
+  struct Call {
+    Id point = none;
+    SpoiltOperands operands;
+  };
+
+  SpoiltBytes& bytes_of(const Target& target) {
+    return program_.regions[target.region].is_private() ? private_ : shared_;
+  }
+  bool may_copy_any(const Point& copy) const;
+
+  const Program& program_;
+  const std::vector<Point>& points_;
+  SpoiltBytes& shared_;
+  SpoiltCollectives& collectives_;
+  SpoiltBytes private_;
+  std::vector<Call> calls_;
+  std::map<Id, std::size_t> visits_; // To each collective.
 };
 
 } // namespace cldbg::recording
