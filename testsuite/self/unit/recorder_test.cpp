@@ -74,10 +74,11 @@ void $program_variables($log_t $log) { }
 TEST(Recorder, EvaluatesEachOperandOnce) {
   EXPECT_EQ(recorded_line("int i;", "p[i++] += 2;"),
             "$mark(2); ($1 = p[$0 = (($2 = i++, $3 = $2 + (int)1, $value(4, 0, $3), $2))] += 2, "
-            "$value(3, (ulong)p + $0 * 4, $1));");
+            "$changes((ulong)p + $0 * 4, 4), $value(3, (ulong)p + $0 * 4, $1));");
   EXPECT_EQ(recorded_line("", "*p++ = 1;"),
             "$mark(2); ($1 = *((__global int*)($0 = (__global void*)((p++, $value(4, 0, (ulong)p), "
-            "p - 1)))) = 1, $value(3, (ulong)((__global int*)$0), $1));");
+            "p - 1)))) = 1, $changes((ulong)((__global int*)$0), 4), "
+            "$value(3, (ulong)((__global int*)$0), $1));");
 }
 
 TEST(Recorder, LogsTheBytesThatAMemberOrASwizzleTakes) {
@@ -121,12 +122,14 @@ TEST(Recorder, MarksALoopsTestAndStep) {
 TEST(Recorder, LogsWhatBuiltInFunctionsWrite) {
   EXPECT_EQ(recorded_line("", "atomic_max(p, 3);"),
             "$mark(2); ($1 = atomic_max(p, $0 = (3)), $2 = (int2)((int)($1 > $0 ? $1 : $0), $1), "
-            "$bytes(3, (ulong)p, &$2, 8));");
-  EXPECT_EQ(recorded_line("int e;", "frexp(1.0f, &e);"),
-            "$mark(2); (frexp(1.0f, ((int*)($0 = (void*)(($value(4, (ulong)&e, 0), &e))))), "
-            "$bytes(3, (ulong)((int*)$0), ((int*)$0), 4));");
+            "$changes((ulong)p, 4), $bytes(3, (ulong)p, &$2, 8));");
+  EXPECT_EQ(
+      recorded_line("int e;", "frexp(1.0f, &e);"),
+      "$mark(2); (frexp(1.0f, ((int*)($0 = (void*)(($value(4, (ulong)&e, 0), &e))))), "
+      "$changes_generic((ulong)((int*)$0), 4), $bytes(3, (ulong)((int*)$0), ((int*)$0), 4));");
   EXPECT_EQ(recorded_line("", "vstore2((int2)0, 1, p);"),
-            "$mark(2); (vstore2((int2)0, $0 = (1), p), $bytes_global(3, (ulong)(p + $0 * 2), (p + "
+            "$mark(2); (vstore2((int2)0, $0 = (1), p), $changes((ulong)(p + $0 * 2), 8), "
+            "$bytes_global(3, (ulong)(p + $0 * 2), (p + "
             "$0 * 2), 8));");
 }
 

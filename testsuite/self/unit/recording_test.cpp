@@ -255,7 +255,11 @@ TEST(RecordedLog, IsRefusedOrSoundAfterAKernelWroteOverIt) {
       {.kind = Point::Kind::enter, .site = start},
       {.site = in_loop},
       {.kind = Point::Kind::write, .form = Point::Form::value, .region = tile, .type = int_type},
-      {.kind = Point::Kind::atomic, .form = Point::Form::bytes, .region = tile, .type = int_type},
+      {.kind = Point::Kind::atomic,
+       .form = Point::Form::bytes,
+       .region = tile,
+       .type = int_type,
+       .operands = {Extent()}},
       {.kind = Point::Kind::leave, .site = end}};
   EXPECT_TRUE(rc::check([&] {
     auto words = *rc::gen::container<std::vector<Words>>(rc::gen::element<Words>(0, 1, 2, 3, 4, 8));
