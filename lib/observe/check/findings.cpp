@@ -68,6 +68,9 @@ private:
       for (const Kind kind : {Kind::invalid_access, Kind::race})
         gaps.push_back(
             {kind, "a pointer that is kept in memory leads to an object of unknown size"});
+    if (header_.gaps & gap_doubtful_root)
+      gaps.push_back({Kind::invalid_access, "a pointer that is kept in memory may belong to either "
+                                            "of two objects, as one starts where the other ends"});
   }
 
   void read(const Entry& entry) {
@@ -145,7 +148,9 @@ private:
       return object.text;
     offset -= static_cast<std::int64_t>(argument ? argument->start : 0);
     finding.index = offset / size - (offset % size < 0);
-    return fmt::format("{}[{}]", object.text, *finding.index);
+    return fmt::format("{}[{}]",
+                       object.text.starts_with('*') ? "(" + object.text + ")" : object.text,
+                       *finding.index);
   }
 
   void describe_access(const Entry& entry, Finding& finding) const {
@@ -173,7 +178,8 @@ private:
       name_element(entry.object, offset, finding);
       text = fmt::format("uses a pointer that is not aligned to its type, at offset {} of {}",
                          offset, finding.object);
-      if (offset % static_cast<std::int64_t>(std::max<std::size_t>(site_of(entry).bytes, 1)) == 0)
+      if (!check_.argument_named(entry.object) &&
+          offset % static_cast<std::int64_t>(std::max<std::size_t>(site_of(entry).bytes, 1)) == 0)
         text += ", which may lie at any address that suits its own type; declare it with the "
                 "attribute 'aligned'";
     } else {

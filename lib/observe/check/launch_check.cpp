@@ -23,11 +23,10 @@ constexpr std::pair<const char*, Fault> fault_macros[] = {
     {"pixel", Fault::pixel}, {"race", Fault::race},       {"undecided_race", Fault::undecided_race},
     {"fork", Fault::fork},   {"came", Fault::came},       {"led", Fault::led},
     {"cut", Fault::cut}};
-constexpr std::pair<const char*, DeviceGap> gap_macros[] = {{"full_log", gap_full_log},
-                                                            {"clock", gap_clock},
-                                                            {"sub_groups", gap_sub_groups},
-                                                            {"events", gap_events},
-                                                            {"unlisted_root", gap_unlisted_root}};
+constexpr std::pair<const char*, DeviceGap> gap_macros[] = {
+    {"full_log", gap_full_log},           {"clock", gap_clock},
+    {"sub_groups", gap_sub_groups},       {"events", gap_events},
+    {"doubtful_root", gap_doubtful_root}, {"unlisted_root", gap_unlisted_root}};
 
 std::size_t size_in(const Sizes& sizes, std::size_t dimension) {
   return dimension < sizes.size() ? sizes[dimension] : 1;

@@ -25,12 +25,16 @@ struct Site {
     fork_to_end, // The same, where the way without the barrier ends the kernel.
   };
 
+  // As distances of __cldbg_apart in stamps.cl.
+  enum class Scope { sub_group = 1, group, device };
+
   Kind kind = Kind::invalid_access;
   Role role = Role::other;
   std::string deed;      // What a work-item does that has this fault; an access has none.
   std::size_t bytes = 0; // Of an access.
   SourceLine place;
-  SourceLine statement; // Where a debugger can stop before it.
+  SourceLine statement;        // Where a debugger can stop before it.
+  Scope scope = Scope::device; // Of an atomic access. Only the device's code needs it.
   auto operator<=>(const Site&) const = default;
 };
 

@@ -46,7 +46,8 @@ __kernel void accesses(__global const int *in, __constant int *table, __global i
   sum += kept.data[id + (1 << 20)]; //! invalid-access 0 in 1048576
   view behind = {in + 8, 8};
   sum += behind.data[-1 - id];
-  sum += behind.data[1 << 20]; //! invalid-access 0 null null
+  sum += behind.data[1 << 20]; //! invalid-access 0 in 1048584
+  sum += *(__global const int *)(size_t)(64 + 4 * id); //! invalid-access 0 null null
 
   single short_one = {{0}}, *to_short = &short_one;
   sum += to_short->only[id / 7]; //! invalid-access 7 to_short->only 1

@@ -1,5 +1,6 @@
 // cldbg: launch --kernel copies --global 2 --local 2 --arg in=range:8 --arg out=zeros:8
 // cldbg: launch --kernel events --global 2 --local 2 --arg in=range:8
+// cldbg: launch --kernel unlike --global 2 --local 2 --arg in=range:8
 void wait_for(event_t* event) {
   wait_group_events(1, event);
 }
@@ -42,4 +43,11 @@ __kernel void events(__global const int* in) {
   wait_group_events(1, &never); //! uninitialised 0 null null
   event_t none = 0;
   wait_group_events(1, &none); //! invalid-access 0 null null
+}
+
+__kernel void unlike(__global const int* in) {
+  __local int tile[2];
+  event_t copies[2] = {async_work_group_copy(tile, in, 1, 0), async_work_group_copy(tile + 1, in, 1, 0)};
+  wait_group_events(1, copies + get_local_id(0)); //! divergence 0 null null
+  wait_group_events(2, copies);
 }

@@ -2,6 +2,7 @@
 //   --arg again=same:from --arg bare=sampler:none --arg locked=read_only:image:4x2:r:float
 // cldbg: launch --kernel channels --global 1 --arg red=image:1x1:r:float --arg full=image:1x1:rgba:float
 __constant sampler_t clamped = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+__constant sampler_t scaled = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
 __constant sampler_t plain = CLK_FILTER_NEAREST;
 
 __kernel void images(read_only image2d_t from, write_only image2d_t to, write_only image2d_t again,
@@ -11,6 +12,8 @@ __kernel void images(read_only image2d_t from, write_only image2d_t to, write_on
   pixel += read_imagef(from, (int2)(0, x)); //! invalid-access 2 from 2
   pixel += read_imagef(from, bare, (float2)(x - 0.5f, 0)); //! invalid-access 0 from -1
   pixel += read_imagef(from, plain, (int2)(x + 1, 0)); //! invalid-access 3 from 4
+  pixel += read_imageui(from, (int2)(0, 0)).x; //! invalid-access 0 null null
+  pixel += read_imagef(from, scaled, (int2)(0, 0)); //! invalid-access 0 null null
   write_imagef(to, (int2)(4 - x, 0), pixel); //! invalid-access 0 to 4
   write_imagef(again, (int2)(3, 1), 0); //! invalid-access 0 null null
   write_imagef(to, (int2)(0, 1), 1);

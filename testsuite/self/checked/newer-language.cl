@@ -3,6 +3,8 @@
 // cldbg: launch --kernel weak --global 2 --local 1 --arg count=zeros:2 --build-options=-cl-std=CL2.0
 // cldbg: launch --kernel fenced --global 2 --local 2 --arg row=image:2x1:r:float --build-options=-cl-std=CL2.0
 // cldbg: launch --kernel broadcasts --global 2 --local 2 --build-options=-cl-std=CL2.0
+// cldbg: launch --kernel narrow --global 64 --local 32 --arg count=zeros:2 --build-options=-cl-std=CL2.0
+// cldbg: launch --kernel shuffles --global 1 --local 1 --arg out=zeros:2 --build-options=-cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 
@@ -49,4 +51,20 @@ __kernel void fenced(read_write image2d_t row) {
 __kernel void broadcasts(void) {
   work_group_broadcast(1, 2); //! invalid-access 0 null null
   work_group_broadcast(1, get_local_id(0)); //! divergence 0 null null
+}
+
+__kernel void narrow(__global atomic_int *count) {
+  int id = get_global_id(0);
+  if (id == 1)
+    atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_work_group);
+  if (id == 0 || id == 2 || id == 63)
+    atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_device); //! race 63 count 0
+  if (id == 0 || id == 31)
+    atomic_fetch_add_explicit(count + 1, 1, memory_order_relaxed, memory_scope_sub_group); //! race 31 count 1
+}
+
+__kernel void shuffles(__global int *out) {
+  int beyond = intel_sub_group_shuffle(7, get_sub_group_size());
+  out[0] = intel_sub_group_shuffle(7, 0);
+  out[1] = beyond; //! uninitialised 0 null null
 }

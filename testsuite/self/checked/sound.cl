@@ -81,5 +81,11 @@ again:
     total++;
   if (++turn < 3)
     goto again;                                                           // 9 id + 150
+  int never;
+  int2 neither;
+  bool is_done = limit == 2;
+  is_done |= never > 0;
+  record real = {.tag = 0, .real = limit};
+  total *= is_done + (neither & (int2)(limit - 2)).y + real.tag;
   *(__global int *)(size_t)chosen = total;
 }

@@ -3,14 +3,15 @@
    A pointer goes with its object and its offset in the object's root, so no address is compared.
    Only a pointer that was kept in memory or made of an integer has lost them. For such pointers,
    each root is listed with its address, and an access looks for the root that the pointer led to
-   when it was lost. Its offset counts from there. */
+   when it was lost. Its offset counts from there. One root may start where another ends, so each
+   also knows between which offsets the work-item has kept pointers to it. */
 
 /* As in AddressSpace; the last stands for the space of a pointer that has lost its object. */
 enum { __cldbg_private, __cldbg_global, __cldbg_constant, __cldbg_local, __cldbg_lost };
 
 __cldbg_inlined __cldbg_object __cldbg_make(long size, ulong shadow, uint space, uint shift,
                                             uint root, uint name) {
-  const __cldbg_object object = {0, size, shadow, space, shift, root, name, 0};
+  const __cldbg_object object = {0, size, 0, shadow, space, shift, root, name, 0};
   return object;
 }
 __cldbg_inlined __cldbg_object __cldbg_with_note(__cldbg_object object, uint note) {
@@ -20,10 +21,23 @@ __cldbg_inlined __cldbg_object __cldbg_with_note(__cldbg_object object, uint not
 #define __cldbg_null_object __cldbg_make(0, 0, __cldbg_private, 0, 0, 0)
 #define __cldbg_lost_object __cldbg_make(0, 0, __cldbg_lost, 0, 0, 0)
 
-/* A member or a row that lies outside its object keeps that object, which is then the one named. */
-__cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long size, uint name) {
-  if (at >= object.begin && at <= object.end - size)
-    object.begin = at, object.end = at + size, object.name = name;
+/* A member or a row that lies outside its object keeps that object, which is then the one named.
+   A first member has its struct's size as OUTER_SIZE. */
+__cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long size,
+                                            long outer_size, uint name) {
+  if (at < object.begin || at > object.end - size)
+    return object;
+  const long outer_end = at + outer_size < object.end ? at + outer_size : object.end;
+  if (at != object.begin || outer_end > object.outer_end)
+    object.outer_end = outer_end;
+  object.begin = at, object.end = at + size, object.name = name;
+  return object;
+}
+
+/* C lets a pointer to a first member become one to its struct, which has SIZE bytes. */
+__cldbg_inlined __cldbg_object __cldbg_whole(__cldbg_object object, long at, long size) {
+  if (at == object.begin && at + size > object.end && at + size <= object.outer_end)
+    object.end = at + size;
   return object;
 }
 
@@ -77,6 +91,11 @@ __cldbg_inlined void __cldbg_note_written(__cldbg_me_t me, uint note) {
   (order == CLK_RGBA || order == CLK_BGRA || order == CLK_ARGB ? 15 \
    : order == CLK_RGB ? 7 : order == CLK_RG ? 3 : order == CLK_RA ? 9 : order == CLK_A ? 8 : 1)
 
+/* Of the functions that can read and write it: read_imagei, read_imageui, or those for floats. */
+#define __cldbg_suffix_for(type) \
+  (type == CLK_SIGNED_INT8 || type == CLK_SIGNED_INT16 || type == CLK_SIGNED_INT32 ? 'i' \
+   : type == CLK_UNSIGNED_INT8 || type == CLK_UNSIGNED_INT16 || type == CLK_UNSIGNED_INT32 ? 'u' : 'f')
+
 __cldbg_inlined int __cldbg_layer(int layer, int layers) {
   return clamp(layer, 0, layers - 1);
 }
@@ -113,21 +132,58 @@ __cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar 
 #endif
 #define __cldbg_constant_address(pointer) (ulong)(size_t)(pointer)
 
-#define __cldbg_forget_roots(memory) __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0)
+#define __cldbg_forget_roots(memory) \
+  __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0), \
+      __cldbg_set_bytes(memory->is_kept, __cldbg_root_count, 0)
 
-/* Roots may overlap, so of those that hold ORIGIN, one that holds ADDRESS too is the best. */
-__cldbg_called uint __cldbg_root_at(__cldbg_memory_t memory, ulong origin, ulong address,
-                                    uint space) {
-  uint found = 0, best = 0;
+enum { __cldbg_in_doubt = 1 << 30 };
+
+/* The root of a lost pointer that has since moved by AT, to ADDRESS. Roots may overlap, so of those
+   that fit its origin, one that holds ADDRESS too is the best. */
+__cldbg_called uint __cldbg_best_root(__cldbg_memory_t memory, ulong address, long at, uint space) {
+  uint found = 0, best = 0, verdicts = 0;
   for (uint root = 1; root < __cldbg_root_count; ++root) {
     if (!memory->is_alive[root] || !__cldbg_may_reach(space, memory->roots[root].space))
       continue;
-    const ulong start = memory->addresses[root], size = memory->roots[root].end;
-    const uint score = 2 * (origin - start < size) + (address - start < size);
+    const ulong offset = address - memory->addresses[root], size = memory->roots[root].end;
+    const long origin = offset - at;
+    const uint is_valid = offset < size;
+    const uint was_kept = memory->is_kept[root] && origin >= memory->least_kept[root] &&
+                          origin <= memory->most_kept[root];
+    /* A pointer that is moved back may have led just past the end of its root. */
+    const uint holds_origin = (ulong)(origin - (at < 0)) < size;
+    const uint score = was_kept ? 4 + 2 * is_valid + holds_origin : 2 * holds_origin + is_valid;
+    verdicts |= was_kept << is_valid;
     if (score > 0 && score >= best)
       found = root, best = score;
   }
-  return found;
+  return found | (verdicts == 3 ? __cldbg_in_doubt : 0);
+}
+
+__cldbg_inlined uint __cldbg_root_at(__cldbg_me_t me, __cldbg_memory_t memory, ulong address,
+                                     long at, uint space) {
+  const uint root = __cldbg_best_root(memory, address, at, space);
+  if (root & __cldbg_in_doubt)
+    __cldbg_note_gap(me->state, __cldbg_gap_doubtful_root);
+  return root & ~__cldbg_in_doubt;
+}
+
+__cldbg_called void __cldbg_note_kept(__cldbg_memory_t memory, uint root, long offset) {
+  if (!memory->is_kept[root] || offset < memory->least_kept[root])
+    memory->least_kept[root] = offset;
+  if (!memory->is_kept[root] || offset > memory->most_kept[root])
+    memory->most_kept[root] = offset;
+  memory->is_kept[root] = 1;
+}
+
+/* Before a pointer is written to memory. */
+__cldbg_inlined void __cldbg_keep(__cldbg_me_t me, __cldbg_memory_t memory, __cldbg_object object,
+                                  long at, ulong address, uint space) {
+  const uint root = object.space == __cldbg_lost && at != 0
+                        ? __cldbg_root_at(me, memory, address, at, space)
+                        : object.root;
+  if (root)
+    __cldbg_note_kept(memory, root, address - memory->addresses[root]);
 }
 
 __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
@@ -135,8 +191,7 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
                                     ulong address, uint space) {
   if (object->space != __cldbg_lost)
     return;
-  /* A pointer that is moved back may have led just past the end of its root. */
-  const uint root = __cldbg_root_at(memory, address - *at - (*at < 0), address, space);
+  const uint root = __cldbg_root_at(me, memory, address, *at, space);
   if (root) {
     *object = memory->roots[root];
     *at = address - memory->addresses[root];

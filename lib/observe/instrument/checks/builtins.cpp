@@ -188,27 +188,37 @@ void BuiltinCall::meet() {
                                 "reaches " + what + " that not all of its group reach alike")));
 }
 
+// The work-item of the sub-group that a shuffle of one value takes it from. Empty for other calls.
+std::string BuiltinCall::shuffled_lane() const {
+  const std::string own = "get_sub_group_local_id()", other = arguments_.back().text;
+  if (name_.ends_with("sub_group_shuffle"))
+    return other;
+  if (name_.ends_with("sub_group_shuffle_xor"))
+    return own + " ^ " + other;
+  if (name_ == "sub_group_shuffle_up")
+    return own + " - " + other;
+  return name_ == "sub_group_shuffle_down" ? own + " + " + other : "";
+}
+
 Value BuiltinCall::collective() {
   if (name_.ends_with("barrier"))
     require_uniform(0);
   for (std::size_t at = 1;
        is_one_of({"work_group_broadcast", "sub_group_broadcast"}) && at < arguments_.size(); ++at)
     require_broadcaster(at);
+  if (name_ == "wait_group_events")
+    return wait();
   meet();
   if (name_.ends_with("barrier")) {
     require_written_arguments();
     const bool is_whole_group = name_ != "sub_group_barrier";
-    if (!is_whole_group) {
-      program_.plan.has_sub_group_barriers = true;
-      program_.turn_on("has_sub_group_barriers");
-    }
+    if (!is_whole_group)
+      program_.know_sub_groups();
     code_.step(
         fmt::format("__cldbg_tick(__cldbg_me, {}, {:d})", arguments_.at(0).text, is_whole_group));
     arguments_[0].text += " | __cldbg_fence_of_cells";
     return call_if("");
   }
-  if (name_ == "wait_group_events")
-    return wait();
   // These hand one work-item's value on, so the others need have none. Its mask goes the same way.
   const bool hands_on =
       name_.find("broadcast") != name_.npos || name_.find("shuffle") != name_.npos;
@@ -223,6 +233,9 @@ Value BuiltinCall::collective() {
     arguments_.at(at) = {"(uint)" + or_zero(arguments_[at].unwritten)};
   require_written_arguments();
   result.unwritten = code_.hold("uint", call_text());
+  if (const std::string source = shuffled_lane(); !source.empty()) // Else the result is undefined.
+    code_.step(fmt::format("{} |= __cldbg_any((uint)({}) >= get_sub_group_size())",
+                           result.unwritten, source));
   return result;
 }
 

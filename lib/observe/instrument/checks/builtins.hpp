@@ -21,6 +21,7 @@ private:
   Value computation();
   std::string selection_mask();
   std::string shuffle_mask();
+  std::string shuffled_lane() const;
   Value collective();
   std::string agreed(const std::string& own);
   void require_uniform(std::size_t argument);
@@ -29,7 +30,7 @@ private:
 
   // memory_builtins.cpp
   Value vector_access(bool stores);
-  std::string scope_of_atomic() const;
+  checks::Site::Scope scope_of_atomic();
   Value atomic();
   Value second_result();
   Value wait();
@@ -43,7 +44,7 @@ private:
   };
   Value image_access(bool writes);
   std::vector<Coordinate> coordinates(std::size_t argument, const std::string& sampler_note);
-  void require_right_to_image(bool writes);
+  void require_right_to_image(bool writes, const std::string& sampler_note);
   std::string note_pixel(const std::vector<Coordinate>& place, bool writes, std::size_t site);
 
   bool is_one_of(std::initializer_list<std::string_view> names) const;

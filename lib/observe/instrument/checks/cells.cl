@@ -18,7 +18,8 @@ __cldbg_inlined bool __cldbg_own(loses_election)(__cldbg_cell_t cell, ulong mine
   return true;
 }
 
-__cldbg_inlined void __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access access) {
+/* Returns what "read" held before. */
+__cldbg_inlined ulong __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access access) {
   const ulong mine = __cldbg_stamp_of(access, access.site);
   ulong first = cell->read;
   uint distance = __cldbg_apart(first, access.stamp, access);
@@ -29,7 +30,7 @@ __cldbg_inlined void __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access
 #ifdef __cldbg_has_plain_clocks
     const bool is_old = access.how & __cldbg_in_local && (first ^ mine) >> __cldbg_clock_shift;
     if (is_old && __cldbg_own(loses_election)(cell, mine))
-      return;
+      return first;
 #endif
     first = atom_cmpxchg(&cell->read, first, mine);
     distance = __cldbg_apart(first, access.stamp, access);
@@ -38,14 +39,17 @@ __cldbg_inlined void __cldbg_own(add_reader)(__cldbg_cell_t cell, __cldbg_access
   const uint is_stronger = other & ~access.how & __cldbg_atomic;
   if (distance && distance + is_stronger > __cldbg_apart(other, first, access))
     cell->other_read = mine | __cldbg_second_reader;
+  return first;
 }
 
 /* This and the next return the access that races with this one, or 0. */
 __cldbg_inlined ulong __cldbg_own(read_cell)(__cldbg_cell_t cell, __cldbg_access access) {
-  __cldbg_own(add_reader)(cell, access);
+  const ulong earlier = __cldbg_own(add_reader)(cell, access);
   const ulong write = cell->write;
   if (__cldbg_conflicts(write, access))
     return __cldbg_with_site(write, cell->other_write, access);
+  if (earlier & __cldbg_twin && __cldbg_conflicts(earlier, access))
+    return earlier;
   const ulong other = write & __cldbg_atomic ? cell->other_write : 0;
   return __cldbg_conflicts(other, access) ? other : 0;
 }
@@ -59,15 +63,22 @@ __cldbg_inlined ulong __cldbg_own(write_cell)(__cldbg_cell_t cell, __cldbg_acces
       atom_xchg(&cell->write, is_atomic ? with_site : __cldbg_stamp_of(access, digest) | flags);
   const bool is_same_value = !(last & __cldbg_atomic) && __cldbg_tag(last) == digest &&
                              !(access.how & (__cldbg_atomic | __cldbg_by_group));
-  if (!is_same_value && __cldbg_conflicts(last, access))
+  if (!is_same_value && __cldbg_conflicts(last, access)) {
+    /* An older write from this site may have the same value, which is no longer known. */
+    if (__cldbg_tag(cell->read) == access.site)
+      cell->read = 0;
     return __cldbg_with_site(last, other, access);
+  }
   if (last & __cldbg_atomic && __cldbg_conflicts(other, access))
     return other;
   if (is_atomic &&
       __cldbg_apart(last, access.stamp, access) > __cldbg_apart(other, access.stamp, access))
     cell->other_write = last;
   const ulong read = cell->read, other_read = cell->other_read;
-  const bool may_take_read = !(last & __cldbg_atomic) && !__cldbg_apart(read, last, access);
+  /* An atomic of a narrow scope races with later atomics too, but with fewer than a plain read. */
+  const bool may_race = !(last & __cldbg_atomic) ||
+                        (__cldbg_scope_of(last) < 3 && (!read || read & __cldbg_atomic));
+  const bool may_take_read = may_race && !__cldbg_apart(read, last, access);
   const ulong displaced = __cldbg_with_site(last, other, access) & ~(ulong)__cldbg_twin;
   if (is_same_value) {
     /* An unordered write of the same value still races with any write of another value. */

@@ -22,6 +22,27 @@ Span branches_of(const Statement& statement) {
           statement.span.end};
 }
 
+// Whether one label of a "switch" falls through to the next, before the barrier that follows both.
+bool has_ways_that_join(const Statement& statement, const TranslationUnit& unit,
+                        const Collectives& collectives) {
+  std::vector<unsigned> labels;
+  for_each_descendant(statement.cursor, [&](CXCursor it) {
+    if (it.kind == CXCursor_CaseStmt || it.kind == CXCursor_DefaultStmt)
+      labels.push_back(span_of(it).begin);
+  });
+  labels.push_back(statement.span.end);
+  for (std::size_t at = 1; at + 1 < labels.size(); ++at) {
+    const Span before = {labels[at - 1], labels[at]};
+    const bool jumps = std::ranges::any_of(unit.tokens(before), [](const Token& token) {
+      return token.text == "break" || token.text == "return" || token.text == "continue";
+    });
+    if (!jumps && collectives.in(before) == Together::no &&
+        collectives.in({labels[at], labels[at + 1]}) != Together::no)
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
 std::size_t CheckedFunction::fork_site(const Statement& statement, SiteRole role) {
@@ -88,9 +109,12 @@ std::string CheckedFunction::condition(const Expression& expression) {
                                       "uses an uninitialised value in a condition");
   if (voters == Together::no)
     return code_.take_steps(chosen.text);
-  return code_.take_steps(
-      "(" + layout_of_value(cursor).name + ")" +
+  const std::string agreed = code_.hold(
+      layout_of_value(cursor).name,
       agreement(program_, voters, chosen.text, fork_site(statement, SiteRole::fork), end));
+  if (has_ways_that_join(statement, unit_, collectives_)) // Then a fork proves nothing.
+    code_.step(leave_scope(end));
+  return code_.take_steps(agreed);
 }
 
 void CheckedFunction::check_goto(OpenStatement& jump) {

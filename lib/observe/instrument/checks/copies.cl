@@ -31,6 +31,13 @@ __cldbg_inlined ulong __cldbg_open_event(__cldbg_me_t me, __cldbg_memory_t memor
   return me->events.next++;
 }
 
+__cldbg_called ulong __cldbg_digest_of_events(int count, const __private ulong* list) {
+  ulong digest = count;
+  for (int at = 0; at < count; ++at)
+    digest = digest * 1000003 + list[at];
+  return digest;
+}
+
 __cldbg_inlined void __cldbg_wait(__cldbg_me_t me, __cldbg_memory_t memory, int count,
                                   const __private ulong* list, uint unwritten_site,
                                   uint unknown_site) {

@@ -233,6 +233,10 @@ Value Expressions::cast(CXCursor expression, CXCursor operand, const std::string
       result.object = "__cldbg_lost_object";
     else if (!written_type.empty() && !result.whole_object.empty())
       result.object = result.whole_object;
+    if (const long long size = clang_Type_getSizeOf(to->type);
+        from && clang_getCanonicalType(to->type).kind == CXType_Record &&
+        size > clang_Type_getSizeOf(from->type))
+      result.object = fmt::format("__cldbg_whole({}, {}, {})", result.object, result.at, size);
   } else if (!is_aggregate(type)) {
     result = converted(result, layout_of_value(operand), type, expression);
   }

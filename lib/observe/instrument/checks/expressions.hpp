@@ -61,6 +61,8 @@ private:
   Value unary(CXCursor expression);
   Value binary(CXCursor expression);
   Value update(CXCursor expression, const std::string& operation, bool gives_old_value);
+  std::string bitwise_mask(const std::string& operation, const Value& left, const Value& right,
+                           const SourceType& type, CXCursor expression);
   Value arithmetic(const std::string& operation, const Value& left, const Value& right,
                    const SourceType& type, CXCursor expression);
   Value moved(Value pointer, CXCursor cursor, const std::string& operation, const Value& offset);

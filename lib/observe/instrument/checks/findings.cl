@@ -48,6 +48,7 @@ typedef struct {
 /* What a pointer may reach: the bytes from BEGIN to END of a variable or a buffer, its root. */
 typedef struct {
   long begin, end;
+  long outer_end; /* Of the largest struct that starts at BEGIN too. */
   ulong shadow; /* The root's first cell or first mark; 0 if it has none. */
   uint space;
   uint shift; /* A cell stands for 1 << SHIFT bytes. */
@@ -98,6 +99,8 @@ typedef struct {
 #ifdef __cldbg_loses_pointers
   ulong addresses[__cldbg_root_count];
   __cldbg_object roots[__cldbg_root_count];
+  long least_kept[__cldbg_root_count], most_kept[__cldbg_root_count];
+  uchar is_kept[__cldbg_root_count];
 #endif
 } __cldbg_private_state;
 typedef __private __cldbg_private_state* __cldbg_memory_t;

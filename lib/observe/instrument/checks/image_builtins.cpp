@@ -43,13 +43,24 @@ std::vector<BuiltinCall::Coordinate> BuiltinCall::coordinates(std::size_t argume
   return place;
 }
 
-void BuiltinCall::require_right_to_image(bool writes) {
-  const auto find_if = [&](int bit, const std::string& clause) {
+// SAMPLER_NOTE is empty without a sampler.
+void BuiltinCall::require_right_to_image(bool writes, const std::string& sampler_note) {
+  const auto find = [&](const std::string& holds, const std::string& clause) {
     const std::string deed =
         fmt::format("{} the image {}, {}", writes ? "writes" : "reads", arguments_[0].text, clause);
-    code_.step(fmt::format("__cldbg_find_if({} & {}, {})", note_of_handle(cursors_[0], program_),
-                           bit, program_.site(FaultKind::invalid_access, call_, deed)));
+    code_.step(fmt::format("__cldbg_find_if({}, {})", holds,
+                           program_.site(FaultKind::invalid_access, call_, deed)));
   };
+  const auto find_if = [&](int bit, const std::string& clause) {
+    find(fmt::format("{} & {}", note_of_handle(cursors_[0], program_), bit), clause);
+  };
+  const char suffix = name_.ends_with("ui") ? 'u' : name_.ends_with("i") ? 'i' : 'f';
+  find(fmt::format("__cldbg_suffix_for(get_image_channel_data_type({})) != '{}'",
+                   arguments_[0].text, suffix),
+       "whose type of channel does not suit " + name_);
+  if (!sampler_note.empty() && lane_type(types_.at(2)).name == "int")
+    find(fmt::format("{} & {}", sampler_note, int{checks::note_is_normalized}),
+         "with integer coordinates and a sampler for normalized ones");
   if (writes)
     find_if(checks::note_is_also_read, "which the kernel also gets for reading");
   if (program_.knows_buffers)
@@ -103,7 +114,7 @@ Value BuiltinCall::image_access(bool writes) {
     mask = fmt::format("({0} && {0} & __cldbg_channels(get_image_channel_order({1})) ? ~0u : 0u)",
                        mask, arguments_[0].text);
   require_written_arguments();
-  require_right_to_image(writes);
+  require_right_to_image(writes, sampler_note);
 
   const std::size_t site = program_.site({.role = writes ? SiteRole::write : SiteRole::read,
                                           .deed = arguments_[0].text,

@@ -14,6 +14,13 @@ struct Subobject {
   std::size_t offset = 0;
 };
 
+// An anonymous member has no name to be found by.
+std::ptrdiff_t position_of(CXCursor field) {
+  const auto fields = fields_of(clang_getCursorType(clang_getCursorSemanticParent(field)));
+  return std::ranges::find_if(fields, [&](CXCursor it) { return clang_equalCursors(it, field); }) -
+         fields.begin();
+}
+
 // C's "current object": the part of an aggregate that a list's next initializer goes to.
 class CurrentObject {
 public:
@@ -25,12 +32,9 @@ public:
     for (std::size_t at = 0; at < designators.size(); ++at) {
       if (at > 0)
         path_.push_back({take_next()});
-      const std::vector<SourceType>& members = path_.back().whole.type->parts;
-      path_.back().next =
-          designators[at].kind == CXCursor_MemberRef
-              ? std::ranges::find(members, name_of(designators[at]), &SourceType::member_name) -
-                    members.begin()
-              : integer_value(designators[at]).value_or(-1);
+      path_.back().next = designators[at].kind == CXCursor_MemberRef
+                              ? position_of(clang_getCursorReferenced(designators[at]))
+                              : integer_value(designators[at]).value_or(-1);
       if (is_full())
         return false;
     }
@@ -94,6 +98,7 @@ std::string Expressions::aggregate_initializer(CXCursor initializer, const Sourc
     const std::string steps = code.apart([&] {
       const Value own = value(initializer);
       text = own.text;
+      memory.keep(own, layout_of_value(initializer));
       if (marks.empty())
         memory.require_written(own, layout_of_value(initializer), initializer,
                                "initialises with an uninitialised value");
@@ -107,9 +112,11 @@ std::string Expressions::aggregate_initializer(CXCursor initializer, const Sourc
   CurrentObject current(type);
   bool knows_places = !marks.empty();
   for (CXCursor part : operands_of(initializer)) {
-    if (const std::string_view first = program.unit.tokens(span_of(part))[0].text;
-        first == "." || first == "[") {
+    if (clang_getCursorType(part).kind == CXType_Void) { // It has designators.
       std::vector<CXCursor> designators = children_of(part);
+      if (clang_isExpression(designators[0].kind) &&
+          program.unit.tokens_from(span_of(designators[0]).end)[0].text == "...")
+        throw program.refusal(part, "a range of elements in a list that is not constant");
       part = designators.back();
       designators.pop_back();
       knows_places = !marks.empty() && current.go_to(designators);

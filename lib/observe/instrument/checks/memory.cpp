@@ -77,11 +77,22 @@ Target MemoryCode::pointed_to(const Value& pointer, CXCursor cursor, const std::
           .alignment = std::max<std::size_t>(type.alignment, 1)};
 }
 
+bool MemoryCode::is_listed(AddressSpace space) const {
+  return space == AddressSpace::private_memory || program_.lists_roots;
+}
+
+void MemoryCode::keep(const Value& value, const SourceType& type) {
+  if (program_.lists_roots && type.kind == SourceType::Kind::pointer)
+    code_.step(fmt::format("__cldbg_keep(__cldbg_me, __cldbg_memory, {}, {}, {}, {})", value.object,
+                           value.at, address_text(value.text, type.target_space),
+                           static_cast<int>(type.target_space)));
+}
+
 // A runtime may move a variable at a barrier unless a pointer leads to it. So its address is listed
 // whenever such a pointer is made.
 void MemoryCode::list_root(std::size_t root, const std::string& pointer, AddressSpace space,
                            const std::string& object) {
-  if (space == AddressSpace::private_memory || program_.lists_roots)
+  if (is_listed(space))
     code_.step(fmt::format("__cldbg_memory->is_alive[{}] = 1", root));
   if (program_.lists_roots)
     code_.step(fmt::format("__cldbg_memory->addresses[{0}] = {1}, __cldbg_memory->roots[{0}] = {2}",
@@ -90,26 +101,27 @@ void MemoryCode::list_root(std::size_t root, const std::string& pointer, Address
 
 Value MemoryCode::new_root(const std::string& pointer, AddressSpace space, const std::string& size,
                            const std::string& start, const std::string& shift, std::size_t name) {
-  const std::string object = fmt::format("__cldbg_make({}, {}, {}, {}, 0, {})", size, start,
-                                         static_cast<int>(space), shift, name);
+  const std::size_t root = program_.lists_roots ? program_.add_root() : 0;
+  const std::string object = fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", size, start,
+                                         static_cast<int>(space), shift, root, name);
   if (program_.lists_roots)
-    list_root(program_.add_root(), pointer, space, object);
+    list_root(root, pointer, space, object);
   return {.text = pointer, .object = object};
 }
 
 Value MemoryCode::argument_root(const std::string& pointer, const std::string& known,
                                 const checks::Shadowed& memory) {
   const char* group = memory.space == AddressSpace::local ? "__cldbg_me->group + " : "";
+  const std::size_t number = program_.lists_roots ? program_.add_root() : 0;
   Value root = {.text = pointer,
                 .object =
-                    fmt::format("__cldbg_make({0}.size, {1}{0}.cells, {2}, {0}.shift, 0, {3})",
-                                known, group, static_cast<int>(memory.space), memory.name)};
+                    fmt::format("__cldbg_make({0}.size, {1}{0}.cells, {2}, {0}.shift, {3}, {4})",
+                                known, group, static_cast<int>(memory.space), number, memory.name)};
   if (program_.knows_buffers) {
     root.object = fmt::format("__cldbg_with_note({}, {}.note)", root.object, known);
     root.at = known + ".start";
   }
   if (program_.lists_roots) {
-    const std::size_t number = program_.add_root();
     list_root(number, pointer, memory.space, root.object);
     code_.step(fmt::format("__cldbg_memory->addresses[{}] -= {}", number, root.at));
   }
@@ -129,24 +141,25 @@ Value MemoryCode::address_of(const Target& target, const std::string& text) {
     const std::string name = name_of(target.variable);
     if (shadow.root == 0)
       shadow.root = program_.add_root();
-    pointer.object = fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", shadow.type.size,
-                                 shadow.start, static_cast<int>(shadow.space), shadow.shift,
-                                 shadow.space == AddressSpace::private_memory ? shadow.root : 0,
-                                 program_.name(name, shadow.type));
+    pointer.object =
+        fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", shadow.type.size, shadow.start,
+                    static_cast<int>(shadow.space), shadow.shift,
+                    is_listed(shadow.space) ? shadow.root : 0, program_.name(name, shadow.type));
     list_root(shadow.root, "&" + name, shadow.space, pointer.object);
   }
   if (!target.parts.empty() && !target.parts.back().is_array)
     pointer.whole_object = pointer.object;
   for (const Target::Part& part : target.parts)
-    pointer.object =
-        fmt::format("__cldbg_part({}, {}, {}, {})", pointer.object, part.at, part.size, part.name);
+    pointer.object = fmt::format("__cldbg_part({}, {}, {}, {}, {})", pointer.object, part.at,
+                                 part.size, part.outer_size, part.name);
   return pointer;
 }
 
 std::size_t MemoryCode::site_of(const Target& target, SiteRole role) {
   return program_.site({.role = role,
                         .bytes = accessed_type(target).size,
-                        .place = program_.line_of(target.cursor)});
+                        .place = program_.line_of(target.cursor),
+                        .scope = target.scope});
 }
 
 // A compiler loads and stores a whole vector for some of its lanes, so all of it must fit.
@@ -243,6 +256,8 @@ Value MemoryCode::load(const Target& target, const std::string& valid) {
 
 void MemoryCode::note_value(const Target& variable, const Value& value) {
   const Value& own = variable.shadows;
+  if (variable.form == Form::memory && !value.text.empty())
+    keep(value, variable.type);
   if (variable.form == Form::memory)
     note_write(variable, value, "");
   if (!own.unwritten.empty())
@@ -283,6 +298,7 @@ Value MemoryCode::store(const Target& target, const std::string& valid, const Va
     bytes = stored.text = code_.hold(type.name, value.text);
   }
   when(valid, [&] {
+    keep(stored, type);
     note_write(target, stored, bytes);
     code_.step(target.text + target.selector + " = " + stored.text);
   });

@@ -39,6 +39,8 @@ public:
                          const std::string& how = plain_access);
   // The steps that go with giving a private variable a value.
   void note_value(const Target& variable, const Value& value);
+  // The step before a value is written to memory, where a pointer loses its object.
+  void keep(const Value& value, const SourceType& type);
   std::size_t site_of(const Target& target, SiteRole role);
 
   // Reports a value that is unwritten. TYPE is its own.
@@ -57,6 +59,7 @@ private:
   std::string read_aggregate(const Target& target);
   Value load_aggregate(const Target& target, const std::string& valid);
   Value store_in_variables(const Target& target, const std::string& valid, const Value& value);
+  bool is_listed(AddressSpace space) const;
   void list_root(std::size_t root, const std::string& pointer, AddressSpace space,
                  const std::string& object);
 

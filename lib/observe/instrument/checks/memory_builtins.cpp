@@ -62,13 +62,19 @@ Value BuiltinCall::vector_access(bool stores) {
   return call_if(valid, [&] { memory_.note_write(target, arguments_[0], bytes); });
 }
 
-// What it adds to the flags of an access. A sub-group's scope counts as its group's.
-std::string BuiltinCall::scope_of_atomic() const {
+checks::Site::Scope BuiltinCall::scope_of_atomic() {
+  using Scope = checks::Site::Scope;
   if (spelling_of(clang_getCursorType(cursors_.back())).find("memory_scope") == std::string::npos)
-    return "";
-  if (name_of(without_transparent(cursors_.back())) == "memory_scope_sub_group")
-    return " | __cldbg_group_scope";
-  return " | (" + arguments_.back().text + " == memory_scope_work_group ? __cldbg_group_scope : 0)";
+    return Scope::device;
+  const std::string name = name_of(without_transparent(cursors_.back()));
+  if (!name.starts_with("memory_scope_") || !expressions_.is_constant(cursors_.back()))
+    program_.add_gap(FaultKind::race, fmt::format("the atomic at line {} does not name its scope",
+                                                  program_.line_of(call_).line));
+  if (name == "memory_scope_sub_group") {
+    program_.know_sub_groups();
+    return Scope::sub_group;
+  }
+  return name == "memory_scope_work_group" ? Scope::group : Scope::device;
 }
 
 Value BuiltinCall::atomic() {
@@ -92,6 +98,7 @@ Value BuiltinCall::atomic() {
     return call_if("");
 
   Target target = pointed_to(0);
+  target.scope = scope_of_atomic();
   std::string valid = memory_.guard(target, has("load") ? SiteRole::read : SiteRole::write);
   std::optional<Target> expected;
   if (has("compare_exchange"))
@@ -105,7 +112,7 @@ Value BuiltinCall::atomic() {
     if (!unwritten.empty())
       code_.step(mask + " |= " + unwritten);
   };
-  const std::string how = "__cldbg_atomic" + scope_of_atomic();
+  const std::string how = "__cldbg_atomic";
   const auto note_read = [&] { note(memory_.note_read(target, how)); };
   const auto note_write = [&] {
     note(memory_.note_write(target, {}, "", replaces ? how : how + " | __cldbg_updates"));
@@ -139,9 +146,11 @@ Value BuiltinCall::second_result() {
   Value second;
   for (std::size_t at = 0; at + 1 < arguments_.size(); ++at)
     second.unwritten = either(second.unwritten, arguments_[at].unwritten);
-  Value result = call_if(memory_.guard(target, SiteRole::write), {}, [&] {
-    memory_.note_write(target, second, code_.hold(target.type.name, target.text));
-  });
+  const std::string valid = memory_.guard(target, SiteRole::write);
+  second.text = code_.temporary(target.type.name);
+  arguments_.back().text = "&" + second.text;
+  Value result = call_if("");
+  memory_.store(target, valid, second);
   result.unwritten = second.unwritten;
   return result;
 }
@@ -161,6 +170,10 @@ Value BuiltinCall::wait() {
                     invalid_read_site("waits for more events than " + name_of(list) + " has")));
   }
   program_.turn_on("has_copies");
+  if (!program_.allowed.allows(FaultKind::divergence, program_.line_of(call_)))
+    code_.step(agreed(fmt::format("__cldbg_digest_of_events({}, (__private ulong*){})", count,
+                                  arguments_[1].text)));
+  meet();
   code_.step(
       fmt::format("__cldbg_wait(__cldbg_me, __cldbg_memory, {}, (__private ulong*){}, {}, {})",
                   count, arguments_[1].text, unwritten_argument_site(),

@@ -27,6 +27,30 @@ bool is_truth(const TranslationUnit& unit, CXCursor expression) {
 
 } // namespace
 
+// A written 0 decides an "&", as in "is_valid & (value > 2)", and a written odd number decides an
+// "|" with a truth.
+std::string Expressions::bitwise_mask(const std::string& operation, const Value& left,
+                                      const Value& right, const SourceType& type,
+                                      CXCursor expression) {
+  std::string mask = either(left.unwritten, right.unwritten);
+  const bool is_scalar = type.kind == SourceType::Kind::scalar;
+  for (const bool is_left : {true, false}) {
+    const Value& own = is_left ? left : right;
+    std::string decided;
+    if (operation == "&" && is_scalar)
+      decided = "__cldbg_any(!" + own.text + ")";
+    else if (operation == "&")
+      decided =
+          sign_mask(fmt::format("({} == ({})0)", code.hold(type.name, own.text), type.name), type);
+    else if (is_scalar && is_truth(program.unit, operands_of(expression).at(is_left)))
+      decided = "__cldbg_any(" + own.text + " & 1)";
+    if (!decided.empty())
+      mask =
+          code.hold("uint", fmt::format("{} & ~({} & ~{})", mask, decided, or_zero(own.unwritten)));
+  }
+  return mask;
+}
+
 // TYPE is the one that it is computed in.
 Value Expressions::arithmetic(const std::string& operation, const Value& left, const Value& right,
                               const SourceType& type, CXCursor expression) {
@@ -34,11 +58,8 @@ Value Expressions::arithmetic(const std::string& operation, const Value& left, c
                   either(left.unwritten, right.unwritten)};
   if (!has_integer_lanes(type))
     return result;
-  // A written 0 decides an "&", as in "is_valid & (value > 2)".
-  if (operation == "&" && type.kind == SourceType::Kind::scalar && !result.unwritten.empty())
-    result.unwritten = code.hold("uint", fmt::format("({} || {}) && ({} || {}) ? {} : 0u",
-                                                     left.text, or_zero(left.unwritten), right.text,
-                                                     or_zero(right.unwritten), result.unwritten));
+  if ((operation == "&" || operation == "|") && !result.unwritten.empty())
+    result.unwritten = bitwise_mask(operation, left, right, type, expression);
   const SourceType& lane = lane_type(type);
   const char* any = type.kind == SourceType::Kind::vector ? "any" : "";
   const bool may_overflow = lane.name == "int" || lane.name == "long";
@@ -146,16 +167,8 @@ Value Expressions::binary(CXCursor expression) {
   if (type.kind == SourceType::Kind::pointer)
     return pointee_of(operands[0]) ? moved(left, operands[0], operation, right)
                                    : moved(right, operands[1], operation, left);
-  Value result =
-      arithmetic(operation, left, right, pointee_of(operands[0]) ? SourceType() : type, expression);
-  if (operation == "|" && !result.unwritten.empty()) // A written odd number decides it for a truth.
-    for (const bool is_left : {true, false})
-      if (const Value& other = is_left ? right : left;
-          is_truth(program.unit, operands[!is_left]) && type.kind == SourceType::Kind::scalar)
-        result.unwritten =
-            code.hold("uint", fmt::format("{} & 1 && !{} ? 0u : {}", other.text,
-                                          or_zero(other.unwritten), result.unwritten));
-  return result;
+  return arithmetic(operation, left, right, pointee_of(operands[0]) ? SourceType() : type,
+                    expression);
 }
 
 // OWN decides whether an operand of EXPRESSION is evaluated in which VOTERS meet.

@@ -39,15 +39,6 @@ bool is_const(CXType type) {
   return clang_isConstQualifiedType(clang_getCanonicalType(type));
 }
 
-// The same for all of a type's spellings, qualifiers and address spaces.
-std::string name_of_target(CXType type) {
-  type = clang_getCanonicalType(type);
-  if (type.kind == CXType_Record)
-    return std::to_string(
-        clang_hashCursor(clang_getCanonicalCursor(clang_getTypeDeclaration(type))));
-  return take(clang_getTypeKindSpelling(type.kind));
-}
-
 bool has_const_member(CXType type) {
   type = clang_getCanonicalType(type);
   if (type.kind == CXType_ConstantArray)
@@ -87,8 +78,6 @@ CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::Pla
     for_each_descendant(function, [&](CXCursor it) {
       if (it.kind == CXCursor_VarDecl || it.kind == CXCursor_ParmDecl)
         variables_.emplace(name_of(it), Span{span_of(it).end, span_of(function).end});
-      if (it.kind == CXCursor_CStyleCastExpr || it.kind == CXCursor_UnexposedExpr)
-        note_struct_cast(it);
       if (it.kind != CXCursor_UnaryOperator || operator_of(unit, it) != "&")
         return;
       if (const CXCursor operand = without_transparent(operands_of(it).at(0));
@@ -103,24 +92,11 @@ CheckedProgram::CheckedProgram(const TranslationUnit& of_unit, const checks::Pla
     turn_on("knows_buffers");
 }
 
-void CheckedProgram::note_struct_cast(CXCursor cast) {
-  const auto to = pointee_of(cast);
-  const std::vector<CXCursor> operands = to ? operands_of(cast) : std::vector<CXCursor>();
-  if (const auto from = operands.empty() ? std::nullopt : pointee_of(operands.back()))
-    casts_.emplace(name_of_target(from->type), name_of_target(to->type));
-}
-
 bool CheckedProgram::may_be_hidden(const std::string& name, CXCursor where) const {
   const auto [first, end] = variables_.equal_range(name);
   return std::any_of(first, end, [at = span_of(where).begin](const auto& variable) {
     return variable.second.begin <= at && at < variable.second.end;
   });
-}
-
-bool CheckedProgram::may_cast_back(CXType member, CXType whole) const {
-  const std::string to = name_of_target(whole);
-  return casts_.contains({name_of_target(member), to}) ||
-         (clang_getCanonicalType(member).kind == CXType_Record && casts_.contains({"Void", to}));
 }
 
 bool CheckedProgram::follows_values_in(AddressSpace space) const {
@@ -304,6 +280,11 @@ std::string CheckedProgram::text_before() const {
   if (plan.shared_memory.name != 0)
     text += fmt::format("#define __cldbg_shared_name {}\n#define __cldbg_parameter_count {}\n",
                         plan.shared_memory.name, plan.parameters.size());
+  text += "#define __cldbg_scope_at(site) (";
+  for (const auto& [site, number] : sites_)
+    if (site.scope != checks::Site::Scope::device)
+      text += fmt::format("site == {} ? {} : ", number, static_cast<int>(site.scope));
+  text += "3)\n";
   for (const std::string& name : switches_)
     text += "#define __cldbg_" + name + "\n";
   const auto file = [](const char* name) {

@@ -67,8 +67,6 @@ public:
 
   // Whether an earlier variable of that function has the name of a type.
   bool may_be_hidden(const std::string& name, CXCursor where) const;
-  // Whether the program may turn a pointer to a first member into one to its struct, as C allows.
-  bool may_cast_back(CXType member, CXType whole) const;
 
   Shadow& shadow_of(CXCursor declaration);
   std::size_t add_marks(std::size_t bytes);
@@ -86,15 +84,18 @@ public:
 
   // The macro __cldbg_NAME, which turns a part of the files before the program on.
   void turn_on(const std::string& name) { switches_.insert(name); }
+  // Lets the stamps tell sub-groups apart.
+  void know_sub_groups() {
+    plan.has_sub_group_barriers = true;
+    turn_on("has_sub_group_barriers");
+  }
   void instantiate(const std::string& macro_use) { instances_.insert(macro_use); }
   std::string text_before() const;
 
 private:
   Shadow make_shadow(CXCursor declaration);
-  void note_struct_cast(CXCursor cast);
 
-  std::multimap<std::string, Span> variables_;          // Each with the rest of its function.
-  std::set<std::pair<std::string, std::string>> casts_; // Of pointers: from what, and to what.
+  std::multimap<std::string, Span> variables_; // Each with the rest of its function.
   CursorSet pointed_to_;
   CursorMap<Shadow> shadows_;
   CursorMap<std::string> result_marks_;

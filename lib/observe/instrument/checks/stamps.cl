@@ -34,7 +34,7 @@ typedef struct {
    if its value was unwritten, and other_read has it if another work-item's read goes with it.
    "read" has it if it is in truth a write, of the same value as the last one. */
 enum { __cldbg_atomic = 1, __cldbg_unwritten = 2, __cldbg_second_reader = 2, __cldbg_twin = 2 };
-enum { __cldbg_in_local = 4, __cldbg_by_group = 8, __cldbg_updates = 16, __cldbg_group_scope = 32 };
+enum { __cldbg_in_local = 4, __cldbg_by_group = 8, __cldbg_updates = 16 };
 
 typedef struct {
   ulong stamp;
@@ -74,11 +74,15 @@ __cldbg_inlined uint __cldbg_apart(ulong one, ulong other, __cldbg_access access
   return 2;
 }
 
+/* The greatest distance at which an atomic does not race with this access. */
+#define __cldbg_scope_of(stamp) ((stamp)&__cldbg_atomic ? __cldbg_scope_at(__cldbg_tag(stamp)) : 0)
+
 /* Two atomics are no race, unless one has a scope that the other lies outside. */
 __cldbg_inlined bool __cldbg_conflicts(ulong earlier, __cldbg_access access) {
   const uint distance = __cldbg_apart(earlier, access.stamp, access);
-  return earlier & access.how & __cldbg_atomic ? distance == 3 && access.how & __cldbg_group_scope
-                                               : distance > 0;
+  return access.how & __cldbg_atomic
+             ? distance > __cldbg_scope_of(earlier) || distance > __cldbg_scope_at(access.site)
+             : distance > 0;
 }
 
 /* An access to __local memory from before the group's last barrier is ordered with all to come. */

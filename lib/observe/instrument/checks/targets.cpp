@@ -17,7 +17,7 @@ std::size_t alignment_at(std::size_t alignment, std::size_t offset) {
 // By an old custom, a struct's last array of 0 or 1 elements stands for all that follow it.
 bool has_known_length(const Target& array) {
   return array.type.kind == SourceType::Kind::array &&
-         (array.object.empty() || array.type.count > 1 || !array.is_last_member);
+         (array.object.empty() || array.type.count > 1 || array.is_followed);
 }
 
 } // namespace
@@ -146,14 +146,15 @@ Target Expressions::member(CXCursor expression) {
   place.alignment = alignment_at(place.alignment, bits / 8);
   const CXCursor field = clang_getCursorReferenced(expression),
                  holder = clang_getCursorSemanticParent(field);
-  place.is_last_member = holder.kind == CXCursor_UnionDecl ||
-                         clang_equalCursors(field, fields_of(clang_getCursorType(holder)).back());
+  place.is_followed |= holder.kind != CXCursor_UnionDecl &&
+                       !clang_equalCursors(field, fields_of(clang_getCursorType(holder)).back());
   if (is_array(expression) && !has_known_length(place)) {
     place.parts.clear();
     place.rows.clear();
-  } else if (bits > 0 || !program.may_cast_back(clang_getCursorType(expression), record)) {
-    place.limit_to(
-        {place.at, place.type.size, name_for(expression, place.type), is_array(expression)});
+  } else {
+    place.limit_to({place.at, place.type.size, name_for(expression, place.type),
+                    is_array(expression),
+                    bits == 0 ? static_cast<std::size_t>(clang_Type_getSizeOf(record)) : 0});
   }
   return place;
 }
@@ -185,7 +186,7 @@ Target Expressions::element(CXCursor expression) {
   }
   if (array.kind == CXCursor_ArraySubscriptExpr)
     place.rows.push_back({place.at, place.type.size, name_for(base, place.type), true});
-  place.is_last_member = false;
+  place.is_followed = true;
   place.text += "[" + own + "]";
   place.type = type;
   place.at = fmt::format("(long)({} + (ulong){} * {})", place.at, own, type.size);

@@ -44,11 +44,13 @@ struct Target {
   CXCursor variable = clang_getNullCursor(); // The root, if it is named.
   std::string object;                        // Or else that of the pointer that leads there.
   std::size_t alignment = 1;
-  bool is_last_member = false;
+  checks::Site::Scope scope = checks::Site::Scope::device; // Of an atomic access.
+  bool is_followed = false; // By another member or element, in what the pointer leads to.
   struct Part {
     std::string at;
     std::size_t size, name;
     bool is_array;
+    std::size_t outer_size = 0; // Of the struct or union whose first member it is.
   };
   // The members and arrays that hold it, from the outermost on. A pointer to it may reach only
   // these.

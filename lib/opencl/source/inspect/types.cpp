@@ -147,7 +147,6 @@ SourceType layout_of(CXType type, CXCursor declaration) {
   return TypeReader(declaration).read(type);
 }
 
-// clang_getAddressSpace answers with numbers that are private to each version of clang.
 std::optional<long long> integer_value(CXCursor expression) {
   const std::unique_ptr<void, void (*)(CXEvalResult)> result(clang_Cursor_Evaluate(expression),
                                                              clang_EvalResult_dispose);
@@ -156,6 +155,7 @@ std::optional<long long> integer_value(CXCursor expression) {
   return clang_EvalResult_getAsLongLong(result.get());
 }
 
+// clang_getAddressSpace answers with numbers that are private to each version of clang.
 AddressSpace space_of(CXType type) {
   const std::string spelling = take(clang_getTypeSpelling(clang_getCanonicalType(type)));
   // A pointer's own qualifiers follow its last star.
