@@ -221,6 +221,8 @@ private:
   }
 
   void leave(bool has_result) {
+    if (state().awaits_return && !is_visit_over() && !shows_running_work_item())
+      announce_("left", 0);
     const SourceType& result = calls_.back().program->results[calls_.back().function];
     if (has_result && result.size > 0 && result.size == state().result_size)
       put_result(result, move_);

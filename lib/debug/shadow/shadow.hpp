@@ -11,7 +11,7 @@ namespace cldbg::shadow {
 
 // Tells the debugger that the shadow is about to come to ADDRESS, so that it can stop there. The
 // reason is "site", "show", "touch" or "finish". With "popped", it is about to enter again the
-// frames that gdb has made return.
+// frames that gdb has made return. With "left", it leaves those of a work-item that only waits.
 using Announce = void (*)(const char* reason, Address address);
 
 // Starts the thread in PROGRAM's skeleton, unless it runs already.

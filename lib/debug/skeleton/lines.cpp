@@ -16,11 +16,14 @@ using recording::Site;
 
 // Whether the scope that ends with INNER is that of OUTER with further variables, which hide none.
 bool extends_scope(const Index& index, Id inner, Id outer) {
-  std::set<std::string_view> added;
+  std::set<std::string_view> added, of_other_type; // "box box" leaves the size of a box as it is.
   for (; inner != outer; inner = index.regions[inner].outer) {
     if (inner == none)
       return false;
-    added.insert(index.regions[inner].name);
+    const recording::Region& variable = index.regions[inner];
+    added.insert(variable.name);
+    if (variable.spelling != variable.name)
+      of_other_type.insert(variable.name);
   }
   for (; outer != none && !added.empty(); outer = index.regions[outer].outer)
     if (added.contains(index.regions[outer].name))
@@ -29,11 +32,13 @@ bool extends_scope(const Index& index, Id inner, Id outer) {
   const auto hides_variable = [&](const recording::Region& it) {
     return it.role == recording::Region::Role::program_variable && is_added(it);
   };
-  const auto hides_enumerator = [&](const DeclaredType& it) {
-    return it.kind == DeclaredType::Kind::enumeration && std::ranges::any_of(it.members, is_added);
+  const auto hides_type = [&](const DeclaredType& it) {
+    return it.kind == DeclaredType::Kind::enumeration
+               ? std::ranges::any_of(it.members, is_added)
+               : it.kind == DeclaredType::Kind::alias && of_other_type.contains(it.name);
   };
   return added.empty() || (std::ranges::none_of(index.regions, hides_variable) &&
-                           std::ranges::none_of(index.declared_types, hides_enumerator));
+                           std::ranges::none_of(index.declared_types, hides_type));
 }
 
 std::vector<Id> types_of_blocks(const Index& index) {

@@ -108,6 +108,7 @@ void add_built_ins(Macros& macros) {
     add_call(macros, "vload" + std::to_string(width));
   for (const auto& [name, body] : clc::standard_macros())
     macros[name] = name + " $_cl_macro(\"" + name + "\")[0]";
+  macros["sizeof"] = "sizeof (unsigned long)sizeof"; // gdb's is signed.
   macros["true"] = "true 1";
   macros["false"] = "false 0";
 }
@@ -117,7 +118,8 @@ void add_built_ins(Macros& macros) {
 // gdb's.
 void add_own(Macros& macros, const recording::Index& index, const std::string& definitions) {
   constexpr std::string_view define = "#define ";
-  std::set<std::string> taken = variables_and_members(index);
+  const std::set<std::string> taken = variables_and_members(index);
+  std::set<std::string> defined;
 
   const auto tables = nlohmann::json::parse(definitions, nullptr, false);
   if (!tables.is_object())
@@ -127,10 +129,10 @@ void add_own(Macros& macros, const recording::Index& index, const std::string& d
         !change[1].is_string())
       continue;
     const std::string name = change[0], directive = change[1];
-    if (directive.empty() && !taken.contains(name))
+    if (directive.empty() && !defined.contains(name))
       continue; // It was none of the program's so far.
     macros.erase(name);
-    if (taken.insert(name).second && directive.starts_with(define) &&
+    if (defined.insert(name).second && !taken.contains(name) && directive.starts_with(define) &&
         has_only(directive.substr(1), "_ +-*/%<>=!&|^~?:.,()[]#"))
       macros[name] = directive.substr(define.size()) + " ";
   }

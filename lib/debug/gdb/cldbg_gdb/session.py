@@ -81,6 +81,8 @@ class Session:
             define_hook(f"hook-{command}", "resume")
         for command in REFUSALS:
             define_hook(f"hook-{command}", f"refuse {command}")
+        define_hook("target hook-record-full", "refuse-record")
+        actions["refuse-record"] = self._refuse_record
         define_hook("hook-stop", "stop")
         actions["new-ui"] = api.further_interfaces.append
         define_hook("hook-new-ui", "new-ui")
@@ -96,6 +98,12 @@ class Session:
     def _refuse(self, command: str) -> None:
         if self.process.work_item():
             raise gdb.GdbError(f"{REFUSALS[command]}: gdb's thread only mirrors the work-item.")
+
+    def _refuse_record(self, _: str) -> None:
+        if self.process.work_item():
+            raise gdb.GdbError(
+                'To go backwards in a kernel, use "cldbg record" and "cldbg replay".'
+            )
 
     def _is_locked(self, *modes: str) -> bool:
         """Whether gdb would resume only the shadow, which waits for the runtime's thread."""
@@ -150,6 +158,8 @@ class Session:
             if reason == "popped":
                 note("a kernel cannot return, so the work-item is still where it was.")
                 self.control.awaits_show = True
+            if reason == "left":
+                breakpoints.give_up_returns()
             self.control.on_landing(reason, int(address))
             self.watches.on_landing(reason, int(address))
         elif kind == "loaded":

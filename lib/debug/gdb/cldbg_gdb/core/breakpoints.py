@@ -9,7 +9,7 @@ from typing import Callable, NamedTuple, TypeVar
 
 import gdb
 
-from ..api import is_in_skeleton, note, output_of
+from ..api import is_in_skeleton, note, note_once, output_of, untyped
 from .locations import Location, parse_location
 from .programs import Function, Program, Programs
 
@@ -79,6 +79,19 @@ def spots(number: int | None = None) -> list[Spot]:
 
 def was_hit(number: int) -> bool:
     return "already hit" in output_of(f"info breakpoints {number}")
+
+
+def give_up_returns() -> None:
+    """The shadow leaves the frames of a work-item that waits, and gdb would take that for returns."""
+    note_once(
+        "a work-item waits at a barrier, so its frames are left for another's, and what awaits "
+        'their end is given up. Choose one work-item with "work-item X" to keep them.'
+    )
+    numbers = {it.number for it in spots() if it.is_enabled and is_in_skeleton(it.address)}
+    for it in gdb.breakpoints():
+        if isinstance(it, untyped.FinishBreakpoint) and it.number in numbers:
+            it.enabled = False
+            getattr(it, "out_of_scope", lambda: None)()
 
 
 def disable_namesakes(breakpoint: gdb.Breakpoint) -> None:

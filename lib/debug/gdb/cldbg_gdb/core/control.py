@@ -115,6 +115,7 @@ class Control:
         self.breakpoints = {}
         always: set[int] = set()
         has_destination = False  # As "until PLACE" has, which needs no other stop on its way.
+        awaits_return = False
         for spot in filter(lambda it: it.is_enabled, spots()):
             has_destination |= spot.kind == "until"
             if (site := programs.stops.get(spot.address)) and spot.number > 0:
@@ -122,6 +123,7 @@ class Control:
             elif site:
                 always.add(site.number)
             elif programs.function_at(spot.address):  # It waits for a function to return.
+                awaits_return = True
                 always.update(it.function.start_site for it in state.stack())
         always.update(it.number for it in self._one_off_stops())
         if self._step:
@@ -131,6 +133,7 @@ class Control:
         bits = self.conditions.wanted_bits(self.breakpoints)
         state.want({**bits, **{it: bits.get(it, 0) | ALWAYS for it in always}})
         state.follow(self._step.work_item if self._step else self.chosen)
+        state.set("awaits_return", awaits_return)
         state.set("awaits_site", bool(self._one_off_stops()))
         state.set("awaits_finish", bool(self._step) or self.progress < Progress.CHOSEN_RAN)
 

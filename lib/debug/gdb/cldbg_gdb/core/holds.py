@@ -16,7 +16,7 @@ from .view import KernelView, selected_scope
 
 HELP = """$holds("CONDITION") tells whether a condition in OpenCL C is true in the selected frame.
 Where the device has tested the condition, the answer is the device's.
-$holds("CONDITION", "FUNCTION") prefers that function's frame, as a watchpoint's condition needs."""
+$holds("CONDITION", ADDRESS) takes its names from that place, as a watchpoint's condition needs."""
 _WRAPPED = re.compile(r'\$holds\("((?:\\.|[^"\\])*)"\)')
 
 
@@ -36,15 +36,29 @@ def condition_of(breakpoint: gdb.Breakpoint) -> str:
     return re.sub(r"\\(.)", r"\1", found[1]) if found else condition
 
 
+def scope_at(view: KernelView, address: int) -> Scope | None:
+    """The frame of the function at ADDRESS, with the names and the macros that it has there."""
+    block = whole = gdb.block_for_pc(address)
+    while whole and not whole.function:
+        whole = whole.superblock
+    for frame in frames_from(gdb.newest_frame()):
+        if (
+            block
+            and whole
+            and whole.start <= frame.pc() < whole.end
+            and (scope := view.scope(frame))
+        ):
+            scope.block, scope.line = block, gdb.find_pc_line(address).line
+            scope.undeclared = "hidden or out of scope at this point"
+            return scope
+    return None
+
+
 class Holds:
     def __init__(self, view: KernelView, test: Callable[[str, Scope], bool]) -> None:
-        def holds(condition: gdb.Value, function: gdb.Value | None = None) -> int:
-            text, scope = condition.string(), selected_scope(view)
-            if function is not None:
-                frames = frames_from(gdb.newest_frame())
-                scope = next(
-                    (view.scope(it) for it in frames if it.name() == function.string()), scope
-                )
+        def holds(condition: gdb.Value, address: gdb.Value | None = None) -> int:
+            text = condition.string()
+            scope = (address is not None and scope_at(view, int(address))) or selected_scope(view)
             return int(test(text, scope) if scope else bool(gdb.parse_and_eval(text)))
 
         Function("holds", holds, HELP)

@@ -137,16 +137,16 @@ class WatchScope(LiveScope):
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
         if self.owner.runs(self._state):
             super().check_access(pointer, address, size, access)
-            self.places.add(Place(address, size))
         elif any(it.holds(address) for it in self.private):
             raise Refusal("Another work-item may be using that private memory.")
+        self.places.add(Place(address, size))
 
 
 class Watched:
     """An expression that names a place is watched there. Any other is evaluated anew."""
 
     def __init__(self, text: str, scope: WatchScope, state: State) -> None:
-        self.function = scope.owner.call.function
+        self.address = int(scope.frame.pc()) - (scope.frame != gdb.newest_frame())  # Of its names.
         self._text, self._scope, self._state = text, scope, state
         self.value = evaluate(text, scope)
         self.before_touch: gdb.Value | None = None
@@ -163,6 +163,8 @@ class Watched:
         if not 0 < sum(it.size for it in self.places) <= MOST_BYTES:
             raise Refusal(f"A watched expression must depend on 1 to {MOST_BYTES} bytes of memory.")
         self.value.fetch_lazy()
+        self.later_places: set[Place] = set()  # Others that its last evaluation has read.
+        type_of(text, scope)  # It looks up the names that "&&" and its kin have passed over.
         scope.private = {it for it in self.places if owner_of(it, state)}
 
     def reads(self) -> list[str]:
@@ -184,7 +186,9 @@ class Watched:
             return
         with contextlib.suppress(gdb.error, gdb.GdbError):
             if self._pointer is None:
+                self._scope.places = set()
                 value = evaluate(self._text, self._scope)
+                self.later_places = self._scope.places - self.places
             else:
                 value = self._pointer.dereference()
             value.fetch_lazy()
@@ -200,6 +204,9 @@ class Echo(gdb.Breakpoint):
         super().__init__(expression_for(place), gdb.BP_WATCHPOINT, kind, internal=True)
         self.kind = kind
         self.place = place
+        self.touched = (
+            place.address
+        )  # The user's watchpoint hears only of the places that it began with.
         self.owner = owner_of(place, watches.state())
         self._watches = watches
 
@@ -218,6 +225,7 @@ class Watches:
         self._heard: list[Echo] = []  # The shadow has yet to touch their places.
         self._touches: dict[int, Hook] = {}  # By their addresses.
         self._ended: list[gdb.Breakpoint] = []
+        self._retired: list[Echo] = []  # They are deleted at the next stop.
         self._is_stopped = True
         Function("_cl_watched", lambda at: self._values[int(at)].read(), "For a watchpoint.")
         gdb.events.breakpoint_created.connect(self._adopt)
@@ -264,8 +272,7 @@ class Watches:
         self._echoes += echoes
 
     def _give_condition(self, watchpoint: gdb.Breakpoint, condition: str) -> None:
-        function = self._typed[watchpoint].function.name
-        watchpoint.condition = f"$holds({quoted(condition)}, {quoted(function)})"
+        watchpoint.condition = f"$holds({quoted(condition)}, {self._typed[watchpoint].address:#x})"
 
     def _adopt(self, made: gdb.Breakpoint) -> None:
         """One that an editor makes on a frame's variables heeds only that frame's thread."""
@@ -296,7 +303,8 @@ class Watches:
         """Only for these does gdb take a new old value, and not for what a called function writes."""
         changed = Place(int(event.address), event.length)
         for it in self._typed.values() if self._is_stopped else ():
-            if any(changed.holds(own.address) or own.holds(changed.address) for own in it.places):
+            places = it.places | it.later_places
+            if any(changed.holds(own.address) or own.holds(changed.address) for own in places):
                 it.refresh()
 
     def before_resuming(self) -> None:
@@ -305,9 +313,26 @@ class Watches:
             if made.is_valid():
                 self._link([Echo(self, place)], made)
         self._unechoed = []
+        self._follow_later_places()
         for it in self._typed:
             if it.condition and not it.condition.startswith("$holds("):
                 self._give_condition(it, it.condition)
+
+    def _follow_later_places(self) -> None:
+        """As "a[k] > 0" has when k changes."""
+        for made, watched in self._typed.items():
+            first = min(watched.places).address
+            later = [
+                it for it in self._echoes if it.original is made and it.place not in watched.places
+            ]
+            for echo in later:
+                if echo.place not in watched.later_places:
+                    echo.enabled = False
+                    self._echoes.remove(echo)
+                    self._retired.append(echo)
+            for place in watched.later_places - {it.place for it in later} if made.enabled else ():
+                self._link([Echo(self, place)], made)
+                self._echoes[-1].touched = first
 
     def _refresh(self, echo: Echo) -> None:
         if watched := self._typed.get(echo.original):
@@ -328,18 +353,19 @@ class Watches:
     def on_landing(self, reason: str, address: int) -> None:
         """The shadow touches one place each time that it shows the statement."""
         if reason == "show" and self._heard:
-            self.state().set("touched", self._heard[0].place.address)
+            self.state().set("touched", self._heard[0].touched)
         if reason == "touch" and address not in self._touches:
             self._touches[address] = Hook(f"*{address:#x}", self._before_touch)
 
     def _before_touch(self) -> bool:
-        touched = [it for it in self._heard if it.place.address == self._heard[0].place.address]
+        touched = [it for it in self._heard if it.touched == self._heard[0].touched]
         for it in touched:
             self._heard.remove(it)
         for watched in {self._typed.get(it.original) for it in touched if it.kind != gdb.WP_READ}:
             if watched:
                 watched.before_touch = watched.value
                 watched.refresh()
+        self._follow_later_places()
         self.state().set("asks_shadow_to_show", bool(self._heard))
         return False
 
@@ -366,10 +392,13 @@ class Watches:
         for echo in [it for it in self._echoes if not it.original.is_valid()]:
             self._echoes.remove(echo)
             echo.delete()
+        while self._retired:
+            self._retired.pop().delete()
 
     def delete_all(self) -> None:
         """Their addresses mean nothing in the next run."""
-        made = [*self._echoes, *self._typed, *self._touches.values()]
+        made = [*self._echoes, *self._retired, *self._typed, *self._touches.values()]
+        self._retired = []
         self._echoes, self._unechoed, self._heard, self._ended, self._touches = [], [], [], [], {}
         for it in made:
             it.delete()
