@@ -213,9 +213,15 @@ std::string Baseline::describe_unaudited(const Pair& pair) const {
 
 std::string Baseline::describe_changes(const Pair& pair) const {
   std::string text;
-  if (!runtime_.empty() && !pair.versions.runtime.empty() && runtime_ != pair.versions.runtime)
-    text = printable(fmt::format("The baseline was written on {}, and this is {}.\n", runtime_,
-                                 pair.versions.runtime));
+  if (const std::string& runtime = pair.versions.runtime;
+      !runtime_.empty() && !runtime.empty() && runtime_ != runtime) {
+    if (without_version(runtime) != without_version(runtime_))
+      throw error_at(
+          file_, 2,
+          fmt::format("it holds {}; {} needs a baseline of its own", printable(runtime_), runtime));
+    text = printable(
+        fmt::format("The baseline was written on {}, and this is {}.\n", runtime_, runtime));
+  }
   for (const Job& job : pair.jobs) {
     const std::string* kernel = finished_kernel(job);
     if (kernel == nullptr)
@@ -237,11 +243,6 @@ std::string Baseline::describe_changes(const Pair& pair) const {
 
 std::string Baseline::update(const Pair& pair) const {
   const std::string& runtime = pair.versions.runtime.empty() ? runtime_ : pair.versions.runtime;
-  if (!runtime_.empty() && without_version(runtime) != without_version(runtime_))
-    throw error_at(
-        file_, 2,
-        fmt::format("it holds {}, and so was not updated; {} needs a baseline of its own",
-                    printable(runtime_), runtime));
   std::map<std::string, Entries> kernels = kernels_;
   for (const Job& job : pair.jobs) {
     const std::string* kernel = finished_kernel(job);

@@ -167,10 +167,24 @@ private:
     const Line& line = accounts_.lines[visit.stop];
     if (line.moments.empty() || visit.frames[0].line != accounts_.site(visit.stop).place.line)
       return;
+    if (is_in_other_function(line, visit))
+      return;
     VisitTable& table = tables_[visit.stop].visits.emplace_back(VisitTable{&visit});
     for (const LineVariable& variable : line.variables)
       table.values.push_back(value_in(visit, variable));
     table.cells.resize(line.moments.size() * line.variables.size(), Agreement::unsure);
+  }
+
+  // A header that is included twice gives its lines to two functions, each with its own variables.
+  bool is_in_other_function(const Line& line, const ask::Visit& visit) const {
+    const recording::Program& program = accounts_.recording.program;
+    const auto name_at = [&](Id site) {
+      return program.functions[program.sites[site].function].name;
+    };
+    const std::string& shown = visit.frames[0].function;
+    return shown != name_at(line.site) && std::ranges::any_of(line.moments, [&](const Moment& it) {
+             return name_at(it.site) == shown;
+           });
   }
 
   ShownValue value_in(const ask::Visit& visit, const LineVariable& variable) const {
