@@ -109,6 +109,9 @@ public:
     runs_in_turns_ = group_count() > 1 && variables_.empty() && !may_wait_for_groups(plan_);
     if (search_.has_condition())
       allow_any_number();
+    // Oclgrind lacks or miscomputes what the optimiser makes of a search's tests.
+    if (device_.traits().checks_bounds && (search_.has_condition() || search_.seeks_number()))
+      build_options_ += " -cl-opt-disable";
     if (search_.kind == Search::Kind::fault)
       choose_group(recording_, range_, faults_.found[0].work_item);
     else if (search_.kind != Search::Kind::by_id)
@@ -239,9 +242,13 @@ private:
       return Error("the search has ended at a fault: " + describe_fault(faults_.found[0]));
     std::string text = describe_no_match(search_) + ", so nothing was recorded";
     if (search_.seeks_number()) {
-      if (const auto input = memory_->element_with(search_, false))
+      using Where = WatchedMemory::Where;
+      const auto input = memory_->element_with(search_, Where::before_run);
+      if (input)
         text += "; " + *input + " holds one before the launch";
-      else if (const auto output = memory_->element_with(search_, true))
+      // An output may only have been given an input's, but a write to an image can overflow too.
+      if (const auto output =
+              memory_->element_with(search_, input ? Where::in_written_halves : Where::after_run))
         return Error(fmt::format("the search does not see what makes the value that {0} holds "
                                  "after the launch; --wrote '{0}' records its writer",
                                  *output));
@@ -332,8 +339,16 @@ private:
     if (group_count() == 1) // Otherwise another group may have changed them.
       variables_.keep_in(recording_.program);
     const std::map<Id, Id> memory_of = memory_->add_regions(recording_.program, plan_.parameters);
+    memory_->add_earlier_changes(recording_.program);
+    for (std::size_t at = 0; at < log.changed_by_others.size(); ++at)
+      if (const auto buffer = memory_of.find(plan_.parameters.at(at).region);
+          buffer != memory_of.end())
+        note_changes(recording_.program.regions[buffer->second], log.changed_by_others[at]);
+    const bool has_invalid_read = std::ranges::any_of(
+        faults_.found, [](const auto& fault) { return fault.is_access && !fault.writes; });
     recording::LoggedGroup group =
-        read_logs(log.work_items, plan_.points, memory_of, recording_.program);
+        read_logs(log.work_items, plan_.points, memory_of, recording_.program,
+                  has_invalid_read && group_count() > 1);
     recording_.histories = std::move(group.histories);
     check_and_index(recording_);
 
@@ -341,12 +356,8 @@ private:
     for (const WorkItemLog& own : log.work_items)
       room -= own.entries.size();
     memory_->keep_contents(recording_, room);
-    if (!is_spoilt() || group_count() > 1)
-      memory_->note_other_groups(recording_, !skips_later_groups());
-    for (std::size_t at = 0; at < log.changed_by_others.size(); ++at)
-      if (const auto buffer = memory_of.find(plan_.parameters.at(at).region);
-          buffer != memory_of.end())
-        note_changes(recording_.program.regions[buffer->second], log.changed_by_others[at]);
+    if ((!is_spoilt() || group_count() > 1) && !skips_later_groups())
+      memory_->note_other_groups(recording_);
     if (recording_.has_checks)
       end_with_first_stop(recording_);
     else

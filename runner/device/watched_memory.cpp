@@ -44,10 +44,14 @@ void WatchedMemory::restore(bool to_before_group) const {
   }
 }
 
-std::optional<std::string> WatchedMemory::element_with(const Search& search,
-                                                       bool is_after_run) const {
+std::optional<std::string> WatchedMemory::element_with(const Search& search, Where where) const {
+  const bool is_after_run = where != Where::before_run;
   for (const Watched& watched : watched_) {
     const SourceParameter& parameter = parameters_[watched.parameter];
+    if (where == Where::in_written_halves &&
+        !(watched.plain && watched.memory->is_image() &&
+          watched.memory->type_for(parameter).name.starts_with("half")))
+      continue;
     if (const auto element =
             recording::find_sought_value(search, watched.memory->type_for(parameter),
                                          is_after_run ? watched.after_plain_run() : watched.first))
@@ -113,17 +117,19 @@ void WatchedMemory::keep_contents(Recording& recording, std::uint64_t room) {
   }
 }
 
-void WatchedMemory::note_other_groups(Recording& recording, bool have_all_run) const {
-  for (const Watched& watched : watched_) {
-    if (have_all_run)
-      watched.memory->read([&](std::string_view bytes) {
-        if (bytes != watched.first)
-          recording::note_other_groups(recording, watched.region, bytes);
-      });
+void WatchedMemory::add_earlier_changes(recording::Program& program) const {
+  for (const Watched& watched : watched_)
     if (watched.before_group)
-      recording::note_earlier_groups(recording.program.regions[watched.region], watched.first,
+      recording::note_earlier_groups(program.regions[watched.region], watched.first,
                                      *watched.before_group);
-  }
+}
+
+void WatchedMemory::note_other_groups(Recording& recording) const {
+  for (const Watched& watched : watched_)
+    watched.memory->read([&](std::string_view bytes) {
+      if (bytes != watched.first)
+        recording::note_other_groups(recording, watched.region, bytes);
+    });
 }
 
 std::optional<recording::OutputChange> WatchedMemory::change_in(const Watched& watched) const {

@@ -17,8 +17,10 @@ public:
   void note_earlier_groups() { keep_changes(&Watched::before_group); }
   void restore(bool to_before_group = false) const;
 
-  // "in[3]", if that holds the NaN or the infinity that is sought, before or after the plain run.
-  std::optional<std::string> element_with(const recording::Search& search, bool is_after_run) const;
+  // Of the plain run. The last means the images of halves that it has changed.
+  enum class Where { before_run, after_run, in_written_halves };
+  // "in[3]", if that holds the NaN or the infinity that is sought.
+  std::optional<std::string> element_with(const recording::Search& search, Where where) const;
 
   // For each parameter, the size of its buffer, or 0.
   Sizes buffer_sizes() const;
@@ -27,8 +29,9 @@ public:
   add_regions(recording::Program& program, const std::vector<recording::KernelParameter>& planned);
   // The smallest first, within ROOM bytes.
   void keep_contents(recording::Recording& recording, std::uint64_t room);
-  // HAVE_ALL_RUN says that the present contents are those after every group.
-  void note_other_groups(recording::Recording& recording, bool have_all_run) const;
+  void add_earlier_changes(recording::Program& program) const;
+  // The present contents are those after every group.
+  void note_other_groups(recording::Recording& recording) const;
   // Compares the present contents with the plain run's. RUN_PLAINLY is for a second such run.
   void judge(recording::Recording& recording, const std::function<void()>& run_plainly) const;
 

@@ -132,6 +132,8 @@ void find_effects(const TranslationUnit& unit, std::vector<CheckedCondition>& re
       const CXCursor expression = children_of(test).at(0);
       const unsigned start = span_of(test).begin + test_start.size() - truth_start.size();
       for_each_descendant(test, [&](CXCursor part) {
+        if (span_of(part).begin >= span_of(expression).end) // The "else" is the program's own code.
+          return;
         result.has_floats |= own_callee(part) || is_floating_value(part);
         if (own_callee(part))
           result.calls.push_back({name_of(part), span_of(part).end - 1 - start,

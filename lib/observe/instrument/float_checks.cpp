@@ -110,7 +110,13 @@ public:
     } else if (const std::string name = name_of(cursor); is_builtin && combines_work_items(name)) {
       check_collective(cursor, *type);
     } else if (is_builtin && !only_fetches(name)) {
-      follow(cursor, *type, hold_operands(cursor),
+      std::vector<HeldFloat> operands = hold_operands(cursor);
+      if (name == "cross") // It ignores a fourth lane.
+        for (HeldFloat& operand : operands) {
+          operand.name += ".xyz";
+          operand.type.width = "3";
+        }
+      follow(cursor, *type, operands,
              {.mixes_lanes = name == "cross" || name.ends_with("normalize")});
     }
   }
@@ -139,6 +145,21 @@ private:
     return from ? from->lane_size > type.lane_size : type.lane_size == 2;
   }
 
+  bool is_sought(std::string_view word) const {
+    return seeks_nan_ ? word == "NAN" : word == "INFINITY" || word.starts_with("HUGE_VAL");
+  }
+
+  // Whether it reads a __constant variable whose initializer names such a value.
+  bool reads_constant(CXCursor expression) const {
+    if (expression.kind != CXCursor_UnexposedExpr || !is_transparent(expression))
+      return false;
+    const auto lvalue = read_lvalue(unit_, operands_of(expression).at(0));
+    return lvalue && lvalue->root.kind == CXCursor_VarDecl &&
+           space_of(clang_getCursorType(lvalue->root)) == AddressSpace::constant &&
+           std::ranges::any_of(unit_.tokens(span_of(lvalue->root)),
+                               [&](const Token& token) { return is_sought(token.text); });
+  }
+
   // NAN, INFINITY, or an integer's bits; but not where it is only compared with.
   bool is_taken_as_it_is(const Expression& expression, const FloatType& type) const {
     const auto tokens = unit_.tokens(expression.span);
@@ -146,8 +167,7 @@ private:
       return false;
     const std::string_view word = tokens[0].text;
     const bool is_constant =
-        tokens.size() == 1 &&
-        (seeks_nan_ ? word == "NAN" : word == "INFINITY" || word.starts_with("HUGE_VAL"));
+        (tokens.size() == 1 && is_sought(word)) || reads_constant(expression.cursor);
     const std::vector<CXCursor> operands = operands_of(expression.cursor);
     const bool is_bits = expression.cursor.kind == CXCursor_UnexposedExpr &&
                          word == "as_" + type.name && operands.size() == 1 &&

@@ -134,14 +134,28 @@ __cldbg_function void __cldbg_value(__cldbg_log_t to, uint point, ulong where, u
     name##_entry(to, point, where, from, size); \
   }
 
+/* The checks leave out a copy that is partly invalid. Its entry has only the size of its target. */
+__cldbg_shared_part void __cldbg_skipped_copy(__cldbg_log_t to, uint point, ulong where, uint range) {
+  __global uint* entry = __cldbg_log_entry(to, point, where, 5);
+  if (entry)
+    entry[3] = sizeof range, entry[4] = range;
+  to->is_faulty = 0;
+}
+#define __cldbg_copied_range(count, stride, size) \
+  ((count | stride) >> 24 || (count - 1) * stride >> 24 ? UINT_MAX : ((count - 1) * stride + 1) * size)
+
 /* COUNT elements that the group copies together. Strides count elements. */
 #define __cldbg_define_copy(name, space, bytes, writes_buffer) \
   __cldbg_function void name(__cldbg_log_t to, uint point, ulong where, ulong where_stride, \
                              const space void* from, ulong from_stride, ulong count, uint size) { \
     for (ulong at = 0; writes_buffer && to && to->watched_count && at < count; ++at) \
       __cldbg_mark_bytes(to, where + at * where_stride * size, size); \
-    if (!to || !to->is_first || to->is_faulty) \
+    if (!to || !to->is_first) \
       return; \
+    if (to->is_faulty) { \
+      __cldbg_skipped_copy(to, point, where, __cldbg_copied_range(count, where_stride, size)); \
+      return; \
+    } \
     if (where_stride == 1 && from_stride == 1) \
       size *= count, count = 1; \
     for (ulong at = 0; at < count; ++at) \

@@ -91,6 +91,9 @@ public:
         rewriter_.replace(function.body, ";\n" + line_directive(end.file, end.line));
       }
     calls_.indexer.add_declared_types();
+    for (const Function& function : outline.functions)
+      calls_.plan.program.converts_pointers |=
+          wants(function) && converts_pointers(function.cursor);
     for (recording::File& file : calls_.plan.program.files)
       file.text = text_if_readable(file.name);
     reached_.complete_unevaluated_calls(rewriter_);

@@ -91,6 +91,20 @@ std::vector<CXCursor> operands_of(CXCursor expression) {
   return operands;
 }
 
+bool converts_pointers(CXCursor code) {
+  bool is_found = false;
+  for_each_descendant(code, [&](CXCursor it) {
+    const auto to =
+        it.kind == CXCursor_CStyleCastExpr || is_transparent(it) ? pointee_of(it) : std::nullopt;
+    if (!to || is_found)
+      return;
+    const auto from = pointee_of(operands_of(it).back());
+    is_found = from ? layout_of(from->type, it).name != layout_of(to->type, it).name
+                    : it.kind == CXCursor_CStyleCastExpr;
+  });
+  return is_found;
+}
+
 bool is_transparent(CXCursor expression) {
   if (expression.kind != CXCursor_UnexposedExpr)
     return expression.kind == CXCursor_ParenExpr;

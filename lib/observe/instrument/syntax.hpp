@@ -28,6 +28,9 @@ CXCursor definition_of(CXCursor cursor);
 // The children that are expressions.
 std::vector<CXCursor> operands_of(CXCursor expression);
 
+// Whether it turns an integer into a pointer, or a pointer into one to another type.
+bool converts_pointers(CXCursor code);
+
 // Parentheses, or an implicit conversion.
 bool is_transparent(CXCursor expression);
 CXCursor without_transparent(CXCursor expression);

@@ -69,7 +69,7 @@ void fields(auto& archive, Like<Program> auto& it) {
           it.definitions);
   if (archive.version >= 3)
     archive(it.declared_types, it.conditions, it.pointer_bits.added_to_local,
-            it.pointer_bits.added_to_private, it.pointer_bits.local_null);
+            it.pointer_bits.added_to_private, it.pointer_bits.local_null, it.converts_pointers);
 }
 
 class Encoder {

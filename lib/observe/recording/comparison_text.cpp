@@ -91,9 +91,10 @@ std::string verdict_on(const Recording& a, const RecordingComparison& comparison
     gravest[parting.work_item] = parting.kind;
   const std::string all = counted(a.histories.size(), "work-item");
   if (!comparison.endings.empty())
-    return fmt::format("The runs {} in their results, though the group's {} write the same "
+    return fmt::format("The runs {} in their results, though the group's {} {} the same "
                        "recorded values.",
-                       comparison.has_unknown_ending ? "may differ" : "differ", all);
+                       comparison.has_unknown_ending ? "may differ" : "differ", all,
+                       a.histories.size() == 1 ? "writes" : "write");
   if (gravest.empty())
     return fmt::format("No difference was found in the group's {}.", all);
   std::string counts;

@@ -4,6 +4,7 @@
 #include "lib/observe/recording/file.hpp"
 #include "lib/observe/recording/outputs.hpp"
 #include "lib/observe/recording/playback.hpp"
+#include "lib/opencl/launch/numbers.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -16,13 +17,6 @@ std::string_view last_contents_of(const Region& buffer) {
   const bool is_unchanged =
       buffer.last_contents.empty() && buffer.last_checksum == checksum(buffer.first_contents);
   return is_unchanged ? buffer.first_contents : buffer.last_contents;
-}
-
-bool casts_pointers(std::string_view text) {
-  for (std::size_t at = 0; (at = text.find('*', at)) != text.npos;)
-    if (trim(text.substr(++at)).starts_with(')'))
-      return true;
-  return false;
 }
 
 bool differ_in_padding(const ElementType& type, std::string_view in_a, std::string_view in_b) {
@@ -66,6 +60,10 @@ void compare_endings(const Recording& a, const Recording& b, const Correspondenc
   std::vector<std::string> unknown;
   for (Id id = 0; id < a.program.regions.size(); ++id) {
     const Region& one = a.program.regions[id];
+    if (one.role == Region::Role::program_variable && one.space == AddressSpace::global &&
+        !one.is_unused && a.histories.size() < product_of(a.global))
+      unknown.push_back("what other groups write to " + one.name +
+                        " is not recorded, and may differ.");
     if (one.role != Region::Role::argument_memory || one.space != AddressSpace::global)
       continue;
     const Region& other = b.program.regions[pairs.region(id)];
@@ -84,7 +82,8 @@ void compare_endings(const Recording& a, const Recording& b, const Correspondenc
     const ElementType type =
         element_type(a.program.types[one.type]).value_or(builtin_element("uchar"));
     const auto change = compare_outputs(one.name, type, in_b, in_a);
-    if (!change && casts_pointers(a.program.text) && differ_in_padding(type, in_a, in_b))
+    if (!change && (a.program.converts_pointers || b.program.converts_pointers) &&
+        differ_in_padding(type, in_a, in_b))
       unknown.push_back(one.name +
                         " ends with other bytes in the padding of its elements, which the "
                         "kernel may have written through a cast.");

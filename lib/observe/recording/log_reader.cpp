@@ -35,10 +35,10 @@ struct Group {
   const std::map<Id, Id>& memory_of;
   Program& program;
   Hindsight& hindsight;
+  SpoiltBytes spoilt;
   std::size_t phase = 0;
   std::map<std::pair<Id, std::uint64_t>, const void*> copied_unwritten; // With who, if only one.
   std::map<Id, Mask> local_memory;
-  SpoiltBytes spoilt;
   bool is_incomplete = false; // Then any __local memory may have been written.
   std::map<std::pair<Id, UnionMembers>, Mask> type_masks;
 
@@ -241,7 +241,8 @@ private:
                  entry.data, defined_bytes(entry, {}));
     default:
       require(point.kind != Point::Kind::call);
-      return write(entry);
+      return point.kind == Point::Kind::async_copy && follows_fault() ? skip_copy(entry)
+                                                                      : write(entry);
     }
   }
 
@@ -384,6 +385,30 @@ private:
     }
   }
 
+  bool follows_fault() const {
+    return last_point_ && (last_point_->kind == Point::Kind::invalid_read ||
+                           last_point_->kind == Point::Kind::invalid_write);
+  }
+
+  // What the copy should have written has no value.
+  void skip_copy(const Entry& entry) {
+    require(!calls_.empty() && entry.data.size() == sizeof(std::uint32_t));
+    calls_.back().skips_write = false;
+    const std::uint64_t end = entry.where + load<std::uint32_t>(entry.data.data());
+    for (Id id = 0; id < program_.regions.size(); ++id) {
+      const Region& region = program_.regions[id];
+      if (region.space != entry.point.space || !region.address)
+        continue;
+      const std::uint64_t first = std::max(entry.where, *region.address),
+                          last = std::min(end, *region.address + region.size);
+      if (first >= last)
+        continue;
+      const Target target = {id, first - *region.address, last - first};
+      write_to(target, entry.point, std::string(target.size, '\0'), Mask(target.size), false);
+      group_.spoilt.set(target, true);
+    }
+  }
+
   void write_to(const Target& target, const Point& point, std::string_view data, Mask defined,
                 bool is_skipped) {
     Event event = {.kind = Event::Kind::write,
@@ -470,12 +495,13 @@ LoggedGroup read_group(const std::vector<WorkItemLog>& logs, Group group) {
 } // namespace
 
 LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
-                      const std::map<Id, Id>& memory_of, Program& program) {
+                      const std::map<Id, Id>& memory_of, Program& program, bool are_others_spoilt) {
   check_program(program);
   Hindsight hindsight;
   for (bool is_first = true;; is_first = false) {
     const SpoiltCollectives before = hindsight.spoilt_collectives;
-    LoggedGroup logged = read_group(logs, {points, memory_of, program, hindsight});
+    LoggedGroup logged =
+        read_group(logs, {points, memory_of, program, hindsight, SpoiltBytes(are_others_spoilt)});
     if (hindsight.spoilt_collectives == before && (!is_first || hindsight.racing.empty()))
       return logged;
   }

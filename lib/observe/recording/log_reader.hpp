@@ -17,8 +17,10 @@ struct LoggedGroup {
 
 // Turns the group's logs into histories, and notes in PROGRAM the addresses and the constants that
 // they tell. MEMORY_OF gives the region behind each pointer parameter of the kernel.
+// ARE_OTHERS_SPOILT says that what other groups have changed may come from an invalid read.
 // Throws Error if the kernel wrote over its log.
 LoggedGroup read_logs(const std::vector<WorkItemLog>& logs, const std::vector<Point>& points,
-                      const std::map<Id, Id>& memory_of, Program& program);
+                      const std::map<Id, Id>& memory_of, Program& program,
+                      bool are_others_spoilt = false);
 
 } // namespace cldbg::recording

@@ -73,7 +73,7 @@ void note_other_groups(Recording& recording, Id region, std::string_view last_co
           (left.states[at] == ByteState::not_recorded && differs_from_first(at)))
         note(start + at);
   }
-  recording.program.regions[region].changed_by_others = std::move(changed);
+  note_changes(recording.program.regions[region], changed);
 }
 
 void note_earlier_groups(Region& buffer, std::string_view first, std::string_view contents) {

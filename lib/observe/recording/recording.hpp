@@ -28,6 +28,7 @@ struct Program : Index {
   std::string definitions; // The macros and functions, for a debugger's expressions.
   std::vector<TestedCondition> conditions;
   PointerBits pointer_bits;
+  bool converts_pointers = false; // To those of another type, which may reach an element's padding.
 };
 
 struct Event {

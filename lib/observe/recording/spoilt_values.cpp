@@ -31,8 +31,20 @@ void SpoiltValues::note_invalid_read(const Point& before) {
 void SpoiltValues::note_read(const Point& point, const std::vector<Target>& targets) {
   calls_.back().operands.place(point.operands[0].begin);
   for (const Target& target : targets)
-    if (bytes_of(target).has_any(target))
+    if (bytes_of(target).has_any(target) ||
+        (shared_.has_other_groups_changes && may_come_from_others(point, target)))
       spoil_result(point);
+}
+
+// Another group's atomic leaves no trace if it has added the 0 of an invalid read.
+bool SpoiltValues::may_come_from_others(const Point& point, const Target& target) const {
+  const Region& region = program_.regions[target.region];
+  if (point.kind == Point::Kind::atomic || point.kind == Point::Kind::failed_exchange)
+    return region.space == AddressSpace::global;
+  for (std::size_t at = 0; at < target.size && !region.changed_by_others.empty(); ++at)
+    if (region.changed_by_others[target.offset + at])
+      return true;
+  return false;
 }
 
 void SpoiltValues::note_collective(Id point) {

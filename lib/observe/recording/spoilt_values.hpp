@@ -19,6 +19,10 @@ struct Target {
 
 class SpoiltBytes {
 public:
+  explicit SpoiltBytes(bool with_others = false) : has_other_groups_changes(with_others) {}
+
+  bool has_other_groups_changes;
+
   void set(const Target& target, bool is_spoilt) {
     for (std::size_t at = 0; is_spoilt && at < target.size; ++at)
       bytes_.emplace(target.region, target.offset + at);
@@ -113,6 +117,7 @@ private:
   SpoiltBytes& bytes_of(const Target& target) {
     return program_.regions[target.region].is_private() ? private_ : shared_;
   }
+  bool may_come_from_others(const Point& point, const Target& target) const;
   bool may_copy_any(const Point& copy) const;
 
   const Program& program_;

@@ -55,6 +55,12 @@ void name_this_process(std::string& options) {
     options.replace(at, self.size(), "/proc/" + std::to_string(getpid()) + "/");
 }
 
+// The runtime's answers then depend on that file.
+bool names_header(const Compilation& unit) {
+  return unit.options.find("-include") != unit.options.npos ||
+         unit.options.find("-imacros") != unit.options.npos;
+}
+
 // Whether the view depends on no header, on no clock, and on no file that a "#line" of the user's
 // names. The first directive with a quote is the one that names the source itself.
 bool is_self_contained(const Compilation& unit) {
@@ -62,7 +68,7 @@ bool is_self_contained(const Compilation& unit) {
     if (unit.text.find(word) != unit.text.npos || unit.options.find(word) != unit.options.npos)
       return false;
   return unit.origins.empty() && std::ranges::count_if(split(unit.text, '\n'), [](auto line) {
-                                   return trim(line).starts_with('#') &&
+                                   return line.find('#') != line.npos &&
                                           line.find('"') != line.npos;
                                  }) <= 1;
 }
@@ -117,8 +123,9 @@ SourceView inspect(std::vector<Compilation> units, const Compiler& compiler,
                    const Emitter& emitter) {
   for (Compilation& unit : units)
     name_this_process(unit.options);
+  const bool can_cache = !compiler.identity.empty() && std::ranges::none_of(units, names_header);
   InspectRequest request = {std::move(units), emitter, compiler.identity,
-                            compiler.identity.empty() ? "" : answers_folder()};
+                            can_cache ? answers_folder() : ""};
   const CachedView cached(request);
   if (std::optional<SourceView> view = cached.read())
     return std::move(*view);
