@@ -21,6 +21,7 @@ libcldbg_a_SOURCES += \
 	lib/observe/recording/request.cpp lib/observe/recording/request.hpp \
 	lib/observe/recording/search.hpp \
 	lib/observe/recording/shared_memory.cpp lib/observe/recording/shared_memory.hpp \
+	lib/observe/recording/local_writes.cpp lib/observe/recording/local_writes.hpp \
 	lib/observe/recording/spoilt_values.cpp lib/observe/recording/spoilt_values.hpp \
 	lib/observe/recording/stops.cpp lib/observe/recording/stops.hpp \
 	lib/observe/recording/sought_element.cpp lib/observe/recording/sought_element.hpp \

@@ -2,30 +2,21 @@
 
 #include "lib/observe/recording/archive.hpp"
 #include "lib/observe/recording/check.hpp"
+#include "lib/observe/recording/local_writes.hpp"
 #include "lib/observe/recording/log_gap.hpp"
 #include "lib/observe/recording/private_state.hpp"
 #include "lib/observe/recording/spoilt_values.hpp"
 
 #include <algorithm>
 #include <deque>
-#include <set>
-#include <tuple>
 #include <utility>
 
 namespace cldbg::recording {
 namespace {
 
-// For each byte, whether it is defined.
-using Mask = std::vector<bool>;
-
-// Bytes of __local memory, each as its phase, its region and its offset.
-using PhaseBytes = std::set<std::tuple<std::size_t, Id, std::uint64_t>>;
-
 // The logs are read one after the other, so a reading may learn of these too late, and is repeated.
 struct Hindsight {
-  // Those that one work-item copies and another writes in the same phase. Such a byte may seem
-  // unwritten though the device had written it.
-  PhaseBytes racing;
+  RacingBytes racing;
   SpoiltCollectives spoilt_collectives;
 };
 
@@ -36,10 +27,7 @@ struct Group {
   Program& program;
   Hindsight& hindsight;
   SpoiltBytes spoilt;
-  std::size_t phase = 0;
-  std::map<std::pair<Id, std::uint64_t>, const void*> copied_unwritten; // With who, if only one.
-  std::map<Id, Mask> local_memory;
-  bool is_incomplete = false; // Then any __local memory may have been written.
+  LocalWrites local_writes{program, hindsight.racing};
   std::map<std::pair<Id, UnionMembers>, Mask> type_masks;
 
   const Mask& mask_of(Id type, UnionMembers members) {
@@ -47,12 +35,6 @@ struct Group {
     if (is_new)
       entry->second = value_bytes(program.types[type], members);
     return entry->second;
-  }
-
-  Mask& local_mask(Id region) {
-    Mask& mask = local_memory[region];
-    mask.resize(program.regions[region].size);
-    return mask;
   }
 };
 
@@ -94,7 +76,8 @@ public:
       if (entry.point.kind == Point::Kind::sub_group_barrier)
         return Pause::sub_group_barrier;
     }
-    group_.is_incomplete |= history.events_left_out > 0;
+    if (history.events_left_out > 0)
+      group_.local_writes.lose_track();
     return Pause::end;
   }
 
@@ -152,7 +135,7 @@ private:
   // The history goes on at the first statement after the gap.
   void cross_gap() {
     std::vector<std::uint64_t> last = log_.last_in_gap;
-    group_.is_incomplete = true;
+    group_.local_writes.lose_track();
     for (std::uint64_t count = log_.entries_in_gap; !rest_.empty(); ++count) {
       const Entry entry = take_entry();
       if (entry.point.kind != Point::Kind::reach) {
@@ -310,19 +293,8 @@ private:
       const Value value = state_.read(target.region, target.offset, target.size);
       for (std::size_t at = 0; at < mask.size(); ++at)
         mask[at] = value.states[at] != ByteState::unwritten;
-    } else if (program_.regions[target.region].space == AddressSpace::local &&
-               !group_.is_incomplete) {
-      const Mask& written = group_.local_mask(target.region);
-      for (std::size_t at = 0; at < mask.size(); ++at) {
-        const std::uint64_t offset = target.offset + at;
-        mask[at] = written[offset] ||
-                   group_.hindsight.racing.contains({group_.phase, target.region, offset});
-        if (!mask[at]) {
-          auto& who =
-              group_.copied_unwritten.try_emplace({target.region, offset}, this).first->second;
-          who = who == this ? this : nullptr;
-        }
-      }
+    } else if (program_.regions[target.region].space == AddressSpace::local) {
+      return group_.local_writes.note_copy(target, this);
     }
     return mask;
   }
@@ -433,17 +405,7 @@ private:
     if (event.changes_region())
       spoilt_.note_write(point, target);
     if (event.changes_region() && program_.regions[target.region].space == AddressSpace::local)
-      note_local_write(target, defined);
-  }
-
-  void note_local_write(const Target& target, const Mask& defined) {
-    Mask& written = group_.local_mask(target.region);
-    for (std::size_t at = 0; at < target.size; ++at) {
-      written[target.offset + at] = defined[at];
-      if (const auto copier = group_.copied_unwritten.find({target.region, target.offset + at});
-          defined[at] && copier != group_.copied_unwritten.end() && copier->second != this)
-        group_.hindsight.racing.emplace(group_.phase, target.region, target.offset + at);
-    }
+      group_.local_writes.note_write(target, defined, this);
   }
 
   // A frame, and what has gone wrong in its statement.
@@ -472,7 +434,7 @@ LoggedGroup read_group(const std::vector<WorkItemLog>& logs, Group group) {
   running.reserve(logs.size());
   for (const WorkItemLog& log : logs)
     running.push_back(&readers.emplace_back(group, log));
-  for (; !running.empty(); ++group.phase) {
+  for (; !running.empty(); group.local_writes.pass_barrier()) {
     while (!running.empty())
       std::erase_if(running, [&](WorkItemReader* reader) {
         const Pause pause = reader->read_on();
@@ -481,7 +443,6 @@ LoggedGroup read_group(const std::vector<WorkItemLog>& logs, Group group) {
         return pause != Pause::sub_group_barrier;
       });
     running.swap(waiting);
-    group.copied_unwritten.clear();
   }
 
   LoggedGroup logged;
