@@ -50,8 +50,8 @@ struct __cldbg_state {
   unsigned long follows_all, followed[3];
   unsigned long asks_marker_to_show, asks_shadow_to_show;
   unsigned long touched; /* An address that the shadow writes to when it shows, for a watchpoint. */
-  unsigned long awaits_site, awaits_finish,
-      awaits_return;                                /* Whether the shadow tells it of those. */
+  /* Whether the shadow tells it of those. */
+  unsigned long awaits_site, awaits_finish, awaits_return;
   unsigned char wanted_sites[__cldbg_most_numbers]; /* Bits, as core/conditions.py explains. */
 
   /* Written by the layer. Either is 0 if there is none. */

@@ -103,6 +103,13 @@ def symbols_in(block: Any) -> list[gdb.Symbol]:
     return list(block or ())
 
 
+def function_block_at(address: int) -> gdb.Block | None:
+    block = gdb.block_for_pc(address)
+    while block and not block.function:
+        block = block.superblock
+    return block
+
+
 def is_in_skeleton(address: int) -> bool:
     symtab = gdb.find_pc_line(address).symtab
     return bool(symtab and symtab.producer == SKELETON_PRODUCER)

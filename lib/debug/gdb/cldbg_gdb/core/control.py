@@ -116,6 +116,7 @@ class Control:
         always: set[int] = set()
         has_destination = False  # As "until PLACE" has, which needs no other stop on its way.
         awaits_return = False
+        hooks = {it.number for it in gdb.breakpoints() if isinstance(it, Hook)}
         for spot in filter(lambda it: it.is_enabled, spots()):
             has_destination |= spot.kind == "until"
             if (site := programs.stops.get(spot.address)) and spot.number > 0:
@@ -123,7 +124,7 @@ class Control:
             elif site:
                 always.add(site.number)
             elif programs.function_at(spot.address):  # It waits for a function to return.
-                awaits_return = True
+                awaits_return |= spot.number not in hooks
                 always.update(it.function.start_site for it in state.stack())
         always.update(it.number for it in self._one_off_stops())
         if self._step:

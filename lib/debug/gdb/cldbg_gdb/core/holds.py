@@ -8,7 +8,7 @@ from typing import Callable
 import gdb
 
 from ..additions import Function
-from ..api import frames_from, is_in_skeleton
+from ..api import frames_from, function_block_at, is_in_skeleton, symbols_in
 from .breakpoints import spots, user_breakpoints
 from .evaluator import Scope
 from .expressions import quoted
@@ -37,28 +37,27 @@ def condition_of(breakpoint: gdb.Breakpoint) -> str:
 
 
 def scope_at(view: KernelView, address: int) -> Scope | None:
-    """The frame of the function at ADDRESS, with the names and the macros that it has there."""
-    block = whole = gdb.block_for_pc(address)
-    while whole and not whole.function:
-        whole = whole.superblock
-    for frame in frames_from(gdb.newest_frame()):
-        if (
-            block
-            and whole
-            and whole.start <= frame.pc() < whole.end
-            and (scope := view.scope(frame))
-        ):
-            scope.block, scope.line = block, gdb.find_pc_line(address).line
-            scope.undeclared = "hidden or out of scope at this point"
-            return scope
-    return None
+    """With the names and the macros of ADDRESS, and the values in its function's frame."""
+    block, whole = gdb.block_for_pc(address), function_block_at(address)
+    frames = (
+        it for it in frames_from(gdb.newest_frame()) if whole and whole.start <= it.pc() < whole.end
+    )
+    frame = next(frames, None)
+    scope = view.scope(frame) if frame else selected_scope(view)
+    if scope and block:
+        scope.block, scope.line = block, gdb.find_pc_line(address).line
+        scope.undeclared = "hidden or out of scope at this point"
+    while scope and block and not frame and not block.is_static:
+        scope.gone |= {it.name for it in symbols_in(block)}
+        block = block.superblock
+    return scope
 
 
 class Holds:
     def __init__(self, view: KernelView, test: Callable[[str, Scope], bool]) -> None:
         def holds(condition: gdb.Value, address: gdb.Value | None = None) -> int:
             text = condition.string()
-            scope = (address is not None and scope_at(view, int(address))) or selected_scope(view)
+            scope = selected_scope(view) if address is None else scope_at(view, int(address))
             return int(test(text, scope) if scope else bool(gdb.parse_and_eval(text)))
 
         Function("holds", holds, HELP)

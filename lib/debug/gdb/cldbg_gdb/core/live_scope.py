@@ -8,6 +8,7 @@ from typing import Iterator
 
 import gdb
 
+from ..api import function_block_at
 from .arguments import complaint_about
 from .calls import undone_by_signals
 from .definitions import Visible
@@ -49,11 +50,9 @@ class LiveScope(Scope):
             return super().code_of(name, function)
         try:
             places = gdb.decode_line(f"{self.function.program.marked_file}:{name}")[1] or ()
-            block = gdb.block_for_pc(places[0].pc)
+            block = function_block_at(places[0].pc)
         except (gdb.error, IndexError):
             block = None
-        while block and not block.function:
-            block = block.superblock
         if not block:
             raise Refusal(f"{name} cannot be called, as the runtime has kept no code for it.")
         return block.start

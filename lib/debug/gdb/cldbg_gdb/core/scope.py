@@ -29,6 +29,7 @@ class Scope:
 
     can_call = False  # Whether the program can run one of its functions.
     undeclared = "not declared at this point"
+    gone: frozenset[str] = frozenset()  # The block's names, if its function has returned.
 
     def __init__(self, frame: gdb.Frame) -> None:
         self.frame = frame
@@ -58,7 +59,7 @@ class Scope:
         symbol = self.own_symbol(name)
         if not symbol or names_type(symbol) or not (symbol.is_variable or symbol.is_argument):
             return None
-        value = None if is_stand_in(symbol) else symbol.value(self.frame)
+        value = None if is_stand_in(symbol) or name in self.gone else symbol.value(self.frame)
         if value is None or value.address is None:
             raise Unavailable(name, self.undeclared)
         return value

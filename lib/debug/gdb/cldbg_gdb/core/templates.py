@@ -13,7 +13,7 @@ import re
 
 import gdb
 
-from ..api import output_of, symbols_in
+from ..api import function_block_at, output_of, symbols_in
 from .process import Process
 from .programs import Function
 from .variables import Unavailable
@@ -35,9 +35,7 @@ def _types_of(function: Function, name: str) -> list[gdb.Type]:
     found: dict[str, gdb.Type] = {}
     with contextlib.suppress(gdb.error):
         for place in _instances_of(function):
-            whole = gdb.block_for_pc(place.pc)
-            while whole and not whole.function:
-                whole = whole.superblock
+            whole = function_block_at(place.pc)
             # Python cannot list the blocks in a function, and each has a marker's call of 5 bytes.
             for address in range(whole.start, whole.end, 4) if whole else ():
                 for symbol in symbols_in(gdb.block_for_pc(address)):

@@ -101,7 +101,7 @@ class WatchScope(LiveScope):
 
     def __init__(self, process: Process, state: State, frame: gdb.Frame) -> None:
         super().__init__(process, frame)
-        self.places: set[Place] = set()
+        self.places: list[Place] = []  # In the order in which they are read.
         self.private: set[Place] = set()
         self.owner = Owner(
             state.work_item(), next(it for it in state.stack() if it.function is self.function)
@@ -139,14 +139,20 @@ class WatchScope(LiveScope):
             super().check_access(pointer, address, size, access)
         elif any(it.holds(address) for it in self.private):
             raise Refusal("Another work-item may be using that private memory.")
-        self.places.add(Place(address, size))
+        self.places.append(Place(address, size))
+
+
+def address_in(frame: gdb.Frame) -> int:
+    """In a caller, that of its call."""
+    return int(frame.pc()) - (frame != gdb.newest_frame())
 
 
 class Watched:
     """An expression that names a place is watched there. Any other is evaluated anew."""
 
-    def __init__(self, text: str, scope: WatchScope, state: State) -> None:
-        self.address = int(scope.frame.pc()) - (scope.frame != gdb.newest_frame())  # Of its names.
+    def __init__(self, kind: int, text: str, scope: WatchScope, state: State) -> None:
+        self.kind = kind
+        self.address = address_in(scope.frame)  # Its condition has the names of that place.
         self._text, self._scope, self._state = text, scope, state
         self.value = evaluate(text, scope)
         self.before_touch: gdb.Value | None = None
@@ -163,14 +169,14 @@ class Watched:
         if not 0 < sum(it.size for it in self.places) <= MOST_BYTES:
             raise Refusal(f"A watched expression must depend on 1 to {MOST_BYTES} bytes of memory.")
         self.value.fetch_lazy()
-        self.later_places: set[Place] = set()  # Others that its last evaluation has read.
+        # gdb itself watches only this, and the shadow touches it for a change of any place.
+        self.anchor = scope.places[0] if self._pointer is None else min(self.places)
         type_of(text, scope)  # It looks up the names that "&&" and its kin have passed over.
         scope.private = {it for it in self.places if owner_of(it, state)}
 
     def reads(self) -> list[str]:
-        """Expressions that make gdb watch the places. It finds a value's own place by itself."""
-        places = sorted(self.places) if self._pointer is None else []
-        return [word for place in places for word in place.words()]
+        """Expressions that make gdb watch the anchor. It finds a value's own place by itself."""
+        return list(self.anchor.words()) if self._pointer is None else []
 
     def read(self) -> gdb.Value:
         """For gdb, which would also watch all that this evaluates. Without the processor's help,
@@ -186,9 +192,10 @@ class Watched:
             return
         with contextlib.suppress(gdb.error, gdb.GdbError):
             if self._pointer is None:
-                self._scope.places = set()
+                # While the owner waits, its private places are not read.
+                self._scope.places = [] if self._scope.owner.runs(state) else list(self.places)
                 value = evaluate(self._text, self._scope)
-                self.later_places = self._scope.places - self.places
+                self.places = set(self._scope.places)
             else:
                 value = self._pointer.dereference()
             value.fetch_lazy()
@@ -200,13 +207,13 @@ class Echo(gdb.Breakpoint):
 
     original: gdb.Breakpoint
 
-    def __init__(self, watches: Watches, place: Place, kind: int = gdb.WP_WRITE) -> None:
+    def __init__(
+        self, watches: Watches, place: Place, kind: int = gdb.WP_WRITE, anchor: Place | None = None
+    ) -> None:
         super().__init__(expression_for(place), gdb.BP_WATCHPOINT, kind, internal=True)
         self.kind = kind
         self.place = place
-        self.touched = (
-            place.address
-        )  # The user's watchpoint hears only of the places that it began with.
+        self.touched = (anchor or place).address
         self.owner = owner_of(place, watches.state())
         self._watches = watches
 
@@ -229,7 +236,7 @@ class Watches:
         self._is_stopped = True
         Function("_cl_watched", lambda at: self._values[int(at)].read(), "For a watchpoint.")
         gdb.events.breakpoint_created.connect(self._adopt)
-        gdb.events.breakpoint_modified.connect(lambda it: self._enable_echoes(it, it.enabled))
+        gdb.events.breakpoint_modified.connect(self._on_change)
         gdb.events.breakpoint_deleted.connect(self._on_deletion)
         gdb.events.memory_changed.connect(self._on_assignment)
 
@@ -246,13 +253,15 @@ class Watches:
         text = re.sub(r"^watch_\d+\((.*)\)$", r"\1", text)  # As "save breakpoints" writes it.
         if condition:
             type_of(condition, scope)
-        watched = Watched(text, WatchScope(self._process, self.state(), scope.frame), self.state())
+        watched = Watched(
+            kind, text, WatchScope(self._process, self.state(), scope.frame), self.state()
+        )
         reads = [*watched.reads(), f"$_cl_watched({len(self._values)})"]
         self._values.append(watched)
         macro = f"watch_{len(self._values)}"
         output_of(f"macro define {macro}(...) ({', '.join(reads)})")
         # gdb checks watchpoints in the order in which they were made.
-        echoes = [Echo(self, place, kind) for place in watched.places]
+        echoes = [Echo(self, place, kind, watched.anchor) for place in watched.places]
         try:
             made = untyped.Breakpoint(f"{macro}({text})", gdb.BP_WATCHPOINT, kind)
         except gdb.error:
@@ -295,6 +304,14 @@ class Watches:
             if it.original is original and it.enabled != is_enabled:
                 it.enabled = is_enabled
 
+    def _on_change(self, changed: gdb.Breakpoint) -> None:
+        self._enable_echoes(changed, changed.enabled)
+        is_new = changed in self._typed and not (changed.condition or "$holds(").startswith(
+            "$holds("
+        )
+        if is_new and (frame := selected_frame()) and self._process.function_of(frame):
+            self._typed[changed].address = address_in(frame)
+
     def _on_deletion(self, deleted: gdb.Breakpoint) -> None:
         self._enable_echoes(deleted, False)
         self._typed.pop(deleted, None)
@@ -303,8 +320,7 @@ class Watches:
         """Only for these does gdb take a new old value, and not for what a called function writes."""
         changed = Place(int(event.address), event.length)
         for it in self._typed.values() if self._is_stopped else ():
-            places = it.places | it.later_places
-            if any(changed.holds(own.address) or own.holds(changed.address) for own in places):
+            if any(changed.holds(own.address) or own.holds(changed.address) for own in it.places):
                 it.refresh()
 
     def before_resuming(self) -> None:
@@ -313,26 +329,21 @@ class Watches:
             if made.is_valid():
                 self._link([Echo(self, place)], made)
         self._unechoed = []
-        self._follow_later_places()
+        self._follow_places()
         for it in self._typed:
             if it.condition and not it.condition.startswith("$holds("):
                 self._give_condition(it, it.condition)
 
-    def _follow_later_places(self) -> None:
-        """As "a[k] > 0" has when k changes."""
+    def _follow_places(self) -> None:
+        """An expression may come to read other memory, as "a[k] > 0" does when k changes."""
         for made, watched in self._typed.items():
-            first = min(watched.places).address
-            later = [
-                it for it in self._echoes if it.original is made and it.place not in watched.places
-            ]
-            for echo in later:
-                if echo.place not in watched.later_places:
-                    echo.enabled = False
-                    self._echoes.remove(echo)
-                    self._retired.append(echo)
-            for place in watched.later_places - {it.place for it in later} if made.enabled else ():
-                self._link([Echo(self, place)], made)
-                self._echoes[-1].touched = first
+            echoes = {it.place: it for it in self._echoes if it.original is made}
+            for place in echoes.keys() - watched.places:
+                echoes[place].enabled = False
+                self._echoes.remove(echoes[place])
+                self._retired.append(echoes[place])
+            for place in watched.places - echoes.keys() if made.enabled else ():
+                self._link([Echo(self, place, watched.kind, watched.anchor)], made)
 
     def _refresh(self, echo: Echo) -> None:
         if watched := self._typed.get(echo.original):
@@ -365,7 +376,7 @@ class Watches:
             if watched:
                 watched.before_touch = watched.value
                 watched.refresh()
-        self._follow_later_places()
+        self._follow_places()
         self.state().set("asks_shadow_to_show", bool(self._heard))
         return False
 
