@@ -32,7 +32,7 @@ enum DeviceGap : std::uint8_t {
   gap_sub_groups = 4,
   gap_unlisted_root = 8,
   gap_events = 16,
-  gap_doubtful_root = 32,
+  gap_scope = 32,
 };
 
 struct Entry {

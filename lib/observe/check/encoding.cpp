@@ -33,7 +33,7 @@ void fields(auto& archive, Like<Gap> auto& it) {
 }
 void fields(auto& archive, Like<Plan> auto& it) {
   archive(it.sites, it.names, it.variables, it.parameters, it.shared_memory, it.read_images,
-          it.has_group_state, it.has_sub_group_barriers, it.has_cells, it.follows_buffers,
+          it.has_group_state, it.knows_sub_groups, it.has_cells, it.follows_buffers,
           it.is_repeatable, it.gaps);
 }
 void fields(auto& archive, Like<Culprit> auto& it) {

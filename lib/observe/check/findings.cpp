@@ -68,9 +68,10 @@ private:
       for (const Kind kind : {Kind::invalid_access, Kind::race})
         gaps.push_back(
             {kind, "a pointer that is kept in memory leads to an object of unknown size"});
-    if (header_.gaps & gap_doubtful_root)
-      gaps.push_back({Kind::invalid_access, "a pointer that is kept in memory may belong to either "
-                                            "of two objects, as one starts where the other ends"});
+    if (header_.gaps & gap_scope)
+      gaps.push_back(
+          {Kind::race,
+           "an atomic takes a scope that is narrower than the device's from a variable"});
   }
 
   void read(const Entry& entry) {

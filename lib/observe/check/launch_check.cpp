@@ -24,9 +24,8 @@ constexpr std::pair<const char*, Fault> fault_macros[] = {
     {"fork", Fault::fork},   {"came", Fault::came},       {"led", Fault::led},
     {"cut", Fault::cut}};
 constexpr std::pair<const char*, DeviceGap> gap_macros[] = {
-    {"full_log", gap_full_log},           {"clock", gap_clock},
-    {"sub_groups", gap_sub_groups},       {"events", gap_events},
-    {"doubtful_root", gap_doubtful_root}, {"unlisted_root", gap_unlisted_root}};
+    {"full_log", gap_full_log}, {"clock", gap_clock}, {"sub_groups", gap_sub_groups},
+    {"events", gap_events},     {"scope", gap_scope}, {"unlisted_root", gap_unlisted_root}};
 
 std::size_t size_in(const Sizes& sizes, std::size_t dimension) {
   return dimension < sizes.size() ? sizes[dimension] : 1;
@@ -63,7 +62,7 @@ LaunchCheck::LaunchCheck(const Plan& plan, LaunchShape shape)
     lay_out(false);
   };
   lay_out(true);
-  const unsigned clock_bits = least_clock_bits + (plan.has_sub_group_barriers ? sub_clock_bits : 0);
+  const unsigned clock_bits = least_clock_bits + (plan.knows_sub_groups ? sub_clock_bits : 0);
   if (plan.has_cells && item_bits_ + group_bits_ + clock_bits > stamp_bits)
     do_without_global_cells(fmt::format("{} groups are too many to tell apart", groups_));
   else if ((groups_start_ + group_words_) * 8 > shape_.most_bytes)
@@ -182,7 +181,7 @@ std::string LaunchCheck::definitions() const {
   define("note_is_normalized", int{note_is_normalized});
   define("item_bits", item_bits_);
   define("group_bits", group_bits_);
-  define("sub_clock_bits", plan_.has_sub_group_barriers ? sub_clock_bits : 0);
+  define("sub_clock_bits", plan_.knows_sub_groups ? sub_clock_bits : 0);
   for (std::size_t at = 0; at < plan_.variables.size(); ++at) {
     const Shadowed& variable = plan_.variables[at];
     const bool is_local = variable.space == AddressSpace::local && variable_cells_[at] != 0;

@@ -71,7 +71,7 @@ struct Plan {
   Shadowed shared_memory;
   std::vector<std::size_t> read_images; // The parameters that are read_only images.
   bool has_group_state = false;         // Besides cells.
-  bool has_sub_group_barriers = false;
+  bool knows_sub_groups = false;
   bool has_cells = false;
   bool follows_buffers = false; // Whether the cells say what is unwritten in buffers and images.
   // Whether a launch leaves no trace but in its buffers, and so can be made again.

@@ -19,6 +19,11 @@ std::string_view last_contents_of(const Region& buffer) {
   return is_unchanged ? buffer.first_contents : buffer.last_contents;
 }
 
+bool is_const(const Region& variable) {
+  return (" " + variable.spelling).find(" const ") != std::string::npos &&
+         variable.spelling.find('*') == std::string::npos;
+}
+
 bool differ_in_padding(const ElementType& type, std::string_view in_a, std::string_view in_b) {
   std::vector<bool> is_padding(type.size, true);
   for (const Leaf& leaf : type.leaves)
@@ -61,7 +66,7 @@ void compare_endings(const Recording& a, const Recording& b, const Correspondenc
   for (Id id = 0; id < a.program.regions.size(); ++id) {
     const Region& one = a.program.regions[id];
     if (one.role == Region::Role::program_variable && one.space == AddressSpace::global &&
-        !one.is_unused && a.histories.size() < product_of(a.global))
+        !one.is_unused && !is_const(one) && a.histories.size() < product_of(a.global))
       unknown.push_back("what other groups write to " + one.name +
                         " is not recorded, and may differ.");
     if (one.role != Region::Role::argument_memory || one.space != AddressSpace::global)

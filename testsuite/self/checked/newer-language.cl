@@ -36,7 +36,8 @@ __kernel void newer(__global const int *in, __global int *out, __global atomic_i
 }
 
 __kernel void weak(__global atomic_int *count) {
-  atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_device);
+  memory_scope wide = memory_scope_device;
+  atomic_fetch_add_explicit(count, 1, memory_order_relaxed, wide);
   atomic_fetch_add_explicit(count + 1, 1, memory_order_relaxed, memory_scope_work_group); //! race 1 count 1
 }
 

@@ -2,16 +2,15 @@
 
    A pointer goes with its object and its offset in the object's root, so no address is compared.
    Only a pointer that was kept in memory or made of an integer has lost them. For such pointers,
-   each root is listed with its address, and an access looks for the root that the pointer led to
-   when it was lost. Its offset counts from there. One root may start where another ends, so each
-   also knows between which offsets the work-item has kept pointers to it. */
+   each root is listed with its address. A pointer in private memory has its root's number in its
+   marks. For any other, an access looks for the root that the pointer led to when it was lost. */
 
 /* As in AddressSpace; the last stands for the space of a pointer that has lost its object. */
 enum { __cldbg_private, __cldbg_global, __cldbg_constant, __cldbg_local, __cldbg_lost };
 
 __cldbg_inlined __cldbg_object __cldbg_make(long size, ulong shadow, uint space, uint shift,
                                             uint root, uint name) {
-  const __cldbg_object object = {0, size, 0, shadow, space, shift, root, name, 0};
+  const __cldbg_object object = {0, size, shadow, space, shift, root, name, 0, name, 0, size};
   return object;
 }
 __cldbg_inlined __cldbg_object __cldbg_with_note(__cldbg_object object, uint note) {
@@ -19,25 +18,25 @@ __cldbg_inlined __cldbg_object __cldbg_with_note(__cldbg_object object, uint not
   return object;
 }
 #define __cldbg_null_object __cldbg_make(0, 0, __cldbg_private, 0, 0, 0)
-#define __cldbg_lost_object __cldbg_make(0, 0, __cldbg_lost, 0, 0, 0)
+#define __cldbg_lost_object(root) __cldbg_make(0, 0, __cldbg_lost, 0, root, 0)
 
-/* A member or a row that lies outside its object keeps that object, which is then the one named.
-   A first member has its struct's size as OUTER_SIZE. */
+/* A member or a row that lies outside its object keeps that object, which is then the one named. */
 __cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long size,
-                                            long outer_size, uint name) {
+                                            bool is_first_member, uint name) {
   if (at < object.begin || at > object.end - size)
     return object;
-  const long outer_end = at + outer_size < object.end ? at + outer_size : object.end;
-  if (at != object.begin || outer_end > object.outer_end)
-    object.outer_end = outer_end;
+  if (!is_first_member)
+    object.outer_begin = at, object.outer_end = at + size, object.outer_name = name;
+  else if (at != object.begin)
+    object.outer_begin = object.begin, object.outer_end = object.end, object.outer_name = object.name;
   object.begin = at, object.end = at + size, object.name = name;
   return object;
 }
 
-/* C lets a pointer to a first member become one to its struct, which has SIZE bytes. */
-__cldbg_inlined __cldbg_object __cldbg_whole(__cldbg_object object, long at, long size) {
-  if (at == object.begin && at + size > object.end && at + size <= object.outer_end)
-    object.end = at + size;
+/* C lets a pointer to a first member become one to its struct. */
+__cldbg_inlined __cldbg_object __cldbg_whole(__cldbg_object object, long at) {
+  if (at == object.begin)
+    object.begin = object.outer_begin, object.end = object.outer_end, object.name = object.outer_name;
   return object;
 }
 
@@ -132,58 +131,21 @@ __cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar 
 #endif
 #define __cldbg_constant_address(pointer) (ulong)(size_t)(pointer)
 
-#define __cldbg_forget_roots(memory) \
-  __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0), \
-      __cldbg_set_bytes(memory->is_kept, __cldbg_root_count, 0)
+#define __cldbg_forget_roots(memory) __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0)
 
-enum { __cldbg_in_doubt = 1 << 30 };
-
-/* The root of a lost pointer that has since moved by AT, to ADDRESS. Roots may overlap, so of those
-   that fit its origin, one that holds ADDRESS too is the best. */
-__cldbg_called uint __cldbg_best_root(__cldbg_memory_t memory, ulong address, long at, uint space) {
-  uint found = 0, best = 0, verdicts = 0;
+/* Roots may overlap, so of those that hold ORIGIN, one that holds ADDRESS too is the best. */
+__cldbg_called uint __cldbg_root_at(__cldbg_memory_t memory, ulong origin, ulong address,
+                                    uint space) {
+  uint found = 0, best = 0;
   for (uint root = 1; root < __cldbg_root_count; ++root) {
     if (!memory->is_alive[root] || !__cldbg_may_reach(space, memory->roots[root].space))
       continue;
-    const ulong offset = address - memory->addresses[root], size = memory->roots[root].end;
-    const long origin = offset - at;
-    const uint is_valid = offset < size;
-    const uint was_kept = memory->is_kept[root] && origin >= memory->least_kept[root] &&
-                          origin <= memory->most_kept[root];
-    /* A pointer that is moved back may have led just past the end of its root. */
-    const uint holds_origin = (ulong)(origin - (at < 0)) < size;
-    const uint score = was_kept ? 4 + 2 * is_valid + holds_origin : 2 * holds_origin + is_valid;
-    verdicts |= was_kept << is_valid;
+    const ulong start = memory->addresses[root], size = memory->roots[root].end;
+    const uint score = 2 * (origin - start < size) + (address - start < size);
     if (score > 0 && score >= best)
       found = root, best = score;
   }
-  return found | (verdicts == 3 ? __cldbg_in_doubt : 0);
-}
-
-__cldbg_inlined uint __cldbg_root_at(__cldbg_me_t me, __cldbg_memory_t memory, ulong address,
-                                     long at, uint space) {
-  const uint root = __cldbg_best_root(memory, address, at, space);
-  if (root & __cldbg_in_doubt)
-    __cldbg_note_gap(me->state, __cldbg_gap_doubtful_root);
-  return root & ~__cldbg_in_doubt;
-}
-
-__cldbg_called void __cldbg_note_kept(__cldbg_memory_t memory, uint root, long offset) {
-  if (!memory->is_kept[root] || offset < memory->least_kept[root])
-    memory->least_kept[root] = offset;
-  if (!memory->is_kept[root] || offset > memory->most_kept[root])
-    memory->most_kept[root] = offset;
-  memory->is_kept[root] = 1;
-}
-
-/* Before a pointer is written to memory. */
-__cldbg_inlined void __cldbg_keep(__cldbg_me_t me, __cldbg_memory_t memory, __cldbg_object object,
-                                  long at, ulong address, uint space) {
-  const uint root = object.space == __cldbg_lost && at != 0
-                        ? __cldbg_root_at(me, memory, address, at, space)
-                        : object.root;
-  if (root)
-    __cldbg_note_kept(memory, root, address - memory->addresses[root]);
+  return found;
 }
 
 __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
@@ -191,7 +153,9 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
                                     ulong address, uint space) {
   if (object->space != __cldbg_lost)
     return;
-  const uint root = __cldbg_root_at(me, memory, address, *at, space);
+  /* A pointer that is moved back may have led just past the end of its root. */
+  const uint root =
+      object->root ? object->root : __cldbg_root_at(memory, address - *at - (*at < 0), address, space);
   if (root) {
     *object = memory->roots[root];
     *at = address - memory->addresses[root];
@@ -232,7 +196,7 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
 __cldbg_called uint __cldbg_read_marks(const __private uchar* marks, uint lanes, uint lane_size) {
   uint mask = 0;
   for (uint at = 0; at < lanes * lane_size; ++at)
-    mask |= (uint)marks[at] << at / lane_size;
+    mask |= (marks[at] & 1u) << at / lane_size;
   return lanes == 1 ? 0u - mask : mask;
 }
 
@@ -240,6 +204,19 @@ __cldbg_called void __cldbg_write_marks(__private uchar* marks, uint lanes, uint
                                         uint mask) {
   for (uint at = 0; at < lanes * lane_size; ++at)
     marks[at] = mask >> at / lane_size & 1;
+}
+
+/* A mark needs only its lowest bit, and each pointer has at least four. */
+__cldbg_called void __cldbg_mark_root(__private uchar* marks, uint root) {
+  for (uint at = 0; at < 4; ++at)
+    marks[at] |= root >> 7 * at << 1;
+}
+
+__cldbg_called uint __cldbg_marked_root(const __private uchar* marks) {
+  uint root = 0;
+  for (uint at = 0; at < 4; ++at)
+    root |= (uint)marks[at] >> 1 << 7 * at;
+  return root < __cldbg_root_count ? root : 0;
 }
 
 __cldbg_called void __cldbg_copy_marks(__private uchar* to, const __private uchar* from,
@@ -252,7 +229,7 @@ __cldbg_called void __cldbg_copy_marks(__private uchar* to, const __private ucha
 __cldbg_called uint __cldbg_lacks_data(const __private uchar* marks, __constant char* data) {
   uint lacks = 0;
   for (ulong at = 0; data[at]; ++at)
-    lacks |= marks[at] && data[at] == '1';
+    lacks |= marks[at] & 1 && data[at] == '1';
   return lacks;
 }
 

@@ -30,7 +30,7 @@ private:
 
   // memory_builtins.cpp
   Value vector_access(bool stores);
-  checks::Site::Scope scope_of_atomic();
+  checks::Site::Scope scope_of_atomic(AddressSpace space);
   Value atomic();
   Value second_result();
   Value wait();

@@ -141,7 +141,7 @@ __cldbg_called uint __cldbg_own(write_cells)(__cldbg_state_t state, __cldbg_cell
         value ? 0 : access.stamp >> __cldbg_item_shift ^ access.stamp >> __cldbg_group_shift << 10;
     for (uint byte = 0; value && byte < 1 << shift; ++byte)
       digest = digest * 263 + value[at + byte];
-    uint is_unwritten = marks ? marks[at] : unwritten >> (at >> lane_shift) & 1;
+    uint is_unwritten = marks ? marks[at] & 1 : unwritten >> (at >> lane_shift) & 1;
     if (access.how & __cldbg_updates && __cldbg_own(is_unwritten)(cell, access))
       mask = is_unwritten = 1;
     /* To write such a value to __global memory is a finding, and needs no second one. */

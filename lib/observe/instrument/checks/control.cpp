@@ -1,5 +1,6 @@
 // Conditions, loops and jumps. groups.cl explains the votes.
 #include "lib/observe/instrument/checks/statements.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -20,6 +21,28 @@ Span branches_of(const Statement& statement) {
       statement.kind == Statement::Kind::if_else || statement.kind == Statement::Kind::switch_cases;
   return {has_ways ? span_of(children_of(statement.cursor).at(0)).end : statement.span.begin,
           statement.span.end};
+}
+
+// The VALUE of a "switch", but one and the same for all that have no "case".
+std::string way_of(const std::string& value, const std::string& type, const Statement& statement) {
+  std::string has_case = "0";
+  long long unused = 0;
+  std::vector<std::pair<long long, long long>> ranges;
+  for_each_descendant(statement.cursor, [&](CXCursor it) {
+    if (it.kind != CXCursor_CaseStmt)
+      return;
+    const std::vector<CXCursor> parts = children_of(it); // One or two limits, and a statement.
+    ranges.emplace_back(integer_value(parts.at(0)).value_or(0),
+                        integer_value(parts.end()[-2]).value_or(0));
+  });
+  std::ranges::sort(ranges);
+  for (const auto& [first, last] : ranges) {
+    has_case += fmt::format(" || ({0} >= ({1}){2}ul && {0} <= ({1}){3}ul)", value, type,
+                            static_cast<std::uint64_t>(first), static_cast<std::uint64_t>(last));
+    if (first <= unused && unused <= last)
+      unused = last + 1;
+  }
+  return fmt::format("({} ? {} : ({}){})", has_case, value, type, unused);
 }
 
 // Whether one label of a "switch" falls through to the next, before the barrier that follows both.
@@ -109,9 +132,10 @@ std::string CheckedFunction::condition(const Expression& expression) {
                                       "uses an uninitialised value in a condition");
   if (voters == Together::no)
     return code_.take_steps(chosen.text);
-  const std::string agreed = code_.hold(
-      layout_of_value(cursor).name,
-      agreement(program_, voters, chosen.text, fork_site(statement, SiteRole::fork), end));
+  const std::string type = layout_of_value(cursor).name;
+  const std::string way = way_of(code_.hold(type, chosen.text), type, statement);
+  const std::string agreed =
+      code_.hold(type, agreement(program_, voters, way, fork_site(statement, SiteRole::fork), end));
   if (has_ways_that_join(statement, unit_, collectives_)) // Then a fork proves nothing.
     code_.step(leave_scope(end));
   return code_.take_steps(agreed);

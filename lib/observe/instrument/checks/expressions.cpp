@@ -230,13 +230,12 @@ Value Expressions::cast(CXCursor expression, CXCursor operand, const std::string
     program.note_cast(from, *to, expression);
     program.loses_pointers |= !from;
     if (!from)
-      result.object = "__cldbg_lost_object";
+      result.object = "__cldbg_lost_object(0)";
     else if (!written_type.empty() && !result.whole_object.empty())
       result.object = result.whole_object;
-    if (const long long size = clang_Type_getSizeOf(to->type);
-        from && clang_getCanonicalType(to->type).kind == CXType_Record &&
-        size > clang_Type_getSizeOf(from->type))
-      result.object = fmt::format("__cldbg_whole({}, {}, {})", result.object, result.at, size);
+    if (from && clang_getCanonicalType(to->type).kind == CXType_Record &&
+        layout_of(to->type, expression).name != layout_of(from->type, expression).name)
+      result.object = fmt::format("__cldbg_whole({}, {})", result.object, result.at);
   } else if (!is_aggregate(type)) {
     result = converted(result, layout_of_value(operand), type, expression);
   }

@@ -48,13 +48,15 @@ typedef struct {
 /* What a pointer may reach: the bytes from BEGIN to END of a variable or a buffer, its root. */
 typedef struct {
   long begin, end;
-  long outer_end; /* Of the largest struct that starts at BEGIN too. */
   ulong shadow; /* The root's first cell or first mark; 0 if it has none. */
   uint space;
   uint shift; /* A cell stands for 1 << SHIFT bytes. */
   uint root;  /* Its number, if it is listed; else 0. */
   uint name;  /* The number of its name; 0 for a null pointer. */
   uint note;  /* A buffer's. */
+  /* Of a first member, these are of what holds its struct. Of any other, they are its own. */
+  uint outer_name;
+  long outer_begin, outer_end;
 } __cldbg_object;
 
 /* What goes with an argument or a result. */
@@ -91,7 +93,7 @@ typedef __private __cldbg_work_item* __cldbg_me_t;
 /* OpenCL C has no recursion, so each private variable can have one fixed place here. These are
    indexed by variables, and would keep the above out of registers if they were part of it. */
 typedef struct {
-  uchar marks[__cldbg_mark_count]; /* For each byte of private memory, 1 if it is unwritten. */
+  uchar marks[__cldbg_mark_count]; /* For each byte of private memory; odd if it is unwritten. */
   uchar is_alive[__cldbg_root_count];
 #ifdef __cldbg_has_copies
   ushort copy_sites[64]; /* By the lowest bits of their events. */
@@ -99,8 +101,6 @@ typedef struct {
 #ifdef __cldbg_loses_pointers
   ulong addresses[__cldbg_root_count];
   __cldbg_object roots[__cldbg_root_count];
-  long least_kept[__cldbg_root_count], most_kept[__cldbg_root_count];
-  uchar is_kept[__cldbg_root_count];
 #endif
 } __cldbg_private_state;
 typedef __private __cldbg_private_state* __cldbg_memory_t;
@@ -194,7 +194,7 @@ __cldbg_inlined void __cldbg_start(__cldbg_me_t me, __global __cldbg_state* stat
   me->events.first_open = me->events.next = 1;
   me->turns = me->events.waited = me->open_copy = me->votes = me->is_stopped = 0;
   me->fork = me->fork_scope = me->was_led = 0;
-#ifdef __cldbg_has_sub_group_barriers
+#ifdef __cldbg_knows_sub_groups
   if (get_sub_group_id() != item / get_max_sub_group_size())
     __cldbg_note_gap(state, __cldbg_gap_sub_groups);
 #endif

@@ -98,11 +98,11 @@ std::string Expressions::aggregate_initializer(CXCursor initializer, const Sourc
     const std::string steps = code.apart([&] {
       const Value own = value(initializer);
       text = own.text;
-      memory.keep(own, layout_of_value(initializer));
       if (marks.empty())
         memory.require_written(own, layout_of_value(initializer), initializer,
                                "initialises with an uninitialised value");
-      else if (!own.unwritten.empty() || !own.marks.empty())
+      else if (!own.unwritten.empty() || !own.marks.empty() ||
+               type.kind == SourceType::Kind::pointer)
         memory.note_write({.type = type, .cursor = initializer, .start = marks}, own, "");
     });
     return "((" + steps + ", " + text + "))";

@@ -81,13 +81,6 @@ bool MemoryCode::is_listed(AddressSpace space) const {
   return space == AddressSpace::private_memory || program_.lists_roots;
 }
 
-void MemoryCode::keep(const Value& value, const SourceType& type) {
-  if (program_.lists_roots && type.kind == SourceType::Kind::pointer)
-    code_.step(fmt::format("__cldbg_keep(__cldbg_me, __cldbg_memory, {}, {}, {}, {})", value.object,
-                           value.at, address_text(value.text, type.target_space),
-                           static_cast<int>(type.target_space)));
-}
-
 // A runtime may move a variable at a barrier unless a pointer leads to it. So its address is listed
 // whenever such a pointer is made.
 void MemoryCode::list_root(std::size_t root, const std::string& pointer, AddressSpace space,
@@ -150,8 +143,8 @@ Value MemoryCode::address_of(const Target& target, const std::string& text) {
   if (!target.parts.empty() && !target.parts.back().is_array)
     pointer.whole_object = pointer.object;
   for (const Target::Part& part : target.parts)
-    pointer.object = fmt::format("__cldbg_part({}, {}, {}, {}, {})", pointer.object, part.at,
-                                 part.size, part.outer_size, part.name);
+    pointer.object = fmt::format("__cldbg_part({}, {}, {}, {:d}, {})", pointer.object, part.at,
+                                 part.size, part.is_first_member, part.name);
   return pointer;
 }
 
@@ -240,7 +233,10 @@ Value MemoryCode::load(const Target& target, const std::string& valid) {
   const std::string held = code_.hold(held_type, "0");
   const bool has_mask = program_.follows_values_in(target.space);
   const std::string mask = has_mask ? code_.hold("uint", "0") : "";
+  const std::string root = is_pointer ? code_.hold("uint", "0") : "";
   when(valid, [&] {
+    if (is_pointer)
+      read_root(target, root);
     const std::string unwritten = target.form == Form::memory ? note_read(target) : value.unwritten;
     if (has_mask)
       code_.step(mask + " = " + or_zero(unwritten));
@@ -251,13 +247,11 @@ Value MemoryCode::load(const Target& target, const std::string& valid) {
   program_.loses_pointers = true;
   return {.text = fmt::format("(({}){})", pointer_type_of(target.cursor, program_), held),
           .unwritten = mask,
-          .object = "__cldbg_lost_object"};
+          .object = "__cldbg_lost_object(" + root + ")"};
 }
 
 void MemoryCode::note_value(const Target& variable, const Value& value) {
   const Value& own = variable.shadows;
-  if (variable.form == Form::memory && !value.text.empty())
-    keep(value, variable.type);
   if (variable.form == Form::memory)
     note_write(variable, value, "");
   if (!own.unwritten.empty())
@@ -298,7 +292,6 @@ Value MemoryCode::store(const Target& target, const std::string& valid, const Va
     bytes = stored.text = code_.hold(type.name, value.text);
   }
   when(valid, [&] {
-    keep(stored, type);
     note_write(target, stored, bytes);
     code_.step(target.text + target.selector + " = " + stored.text);
   });

@@ -39,8 +39,6 @@ public:
                          const std::string& how = plain_access);
   // The steps that go with giving a private variable a value.
   void note_value(const Target& variable, const Value& value);
-  // The step before a value is written to memory, where a pointer loses its object.
-  void keep(const Value& value, const SourceType& type);
   std::size_t site_of(const Target& target, SiteRole role);
 
   // Reports a value that is unwritten. TYPE is its own.
@@ -56,6 +54,8 @@ private:
   std::vector<Target> each_lane(const Target& target) const;
   std::string cells_of(const Target& target) const;
   std::string access_of(const Target& target, SiteRole role, const std::string& how);
+  // Gives ROOT the number that the marks of a pointer have, if it lies in private memory.
+  void read_root(const Target& pointer, const std::string& root);
   std::string read_aggregate(const Target& target);
   Value load_aggregate(const Target& target, const std::string& valid);
   Value store_in_variables(const Target& target, const std::string& valid, const Value& value);

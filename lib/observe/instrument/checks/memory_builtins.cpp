@@ -62,14 +62,14 @@ Value BuiltinCall::vector_access(bool stores) {
   return call_if(valid, [&] { memory_.note_write(target, arguments_[0], bytes); });
 }
 
-checks::Site::Scope BuiltinCall::scope_of_atomic() {
+checks::Site::Scope BuiltinCall::scope_of_atomic(AddressSpace space) {
   using Scope = checks::Site::Scope;
   if (spelling_of(clang_getCursorType(cursors_.back())).find("memory_scope") == std::string::npos)
     return Scope::device;
   const std::string name = name_of(without_transparent(cursors_.back()));
   if (!name.starts_with("memory_scope_") || !expressions_.is_constant(cursors_.back()))
-    program_.add_gap(FaultKind::race, fmt::format("the atomic at line {} does not name its scope",
-                                                  program_.line_of(call_).line));
+    code_.step(fmt::format("__cldbg_note_scope({}, {:d})", arguments_.back().text,
+                           space == AddressSpace::local));
   if (name == "memory_scope_sub_group") {
     program_.know_sub_groups();
     return Scope::sub_group;
@@ -98,7 +98,7 @@ Value BuiltinCall::atomic() {
     return call_if("");
 
   Target target = pointed_to(0);
-  target.scope = scope_of_atomic();
+  target.scope = scope_of_atomic(target.space);
   std::string valid = memory_.guard(target, has("load") ? SiteRole::read : SiteRole::write);
   std::optional<Target> expected;
   if (has("compare_exchange"))

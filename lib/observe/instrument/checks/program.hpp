@@ -86,8 +86,8 @@ public:
   void turn_on(const std::string& name) { switches_.insert(name); }
   // Lets the stamps tell sub-groups apart.
   void know_sub_groups() {
-    plan.has_sub_group_barriers = true;
-    turn_on("has_sub_group_barriers");
+    plan.knows_sub_groups = true;
+    turn_on("knows_sub_groups");
   }
   void instantiate(const std::string& macro_use) { instances_.insert(macro_use); }
   std::string text_before() const;

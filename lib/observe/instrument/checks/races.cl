@@ -1,5 +1,10 @@
 /* The checks of shared memory, as the emitted code calls them. stamps.cl explains the method. */
 
+/* A stamp tells an atomic's scope by its site, and so cannot tell one that a variable gives. */
+#define __cldbg_note_scope(scope, is_local) \
+  ((scope == memory_scope_work_group && !is_local) || scope == __OPENCL_MEMORY_SCOPE_SUB_GROUP \
+       ? __cldbg_note_gap(__cldbg_me->state, __cldbg_gap_scope) : (void)0)
+
 #ifdef __cldbg_has_cells
 
 __cldbg_inlined __cldbg_access __cldbg_access_by(__cldbg_me_t me, uint space, uint how, uint site) {
@@ -9,7 +14,7 @@ __cldbg_inlined __cldbg_access __cldbg_access_by(__cldbg_me_t me, uint space, ui
 #ifdef __cldbg_has_copies
   access.events = me->events;
 #endif
-#ifdef __cldbg_has_sub_group_barriers
+#ifdef __cldbg_knows_sub_groups
   access.sub_group_size = get_max_sub_group_size();
 #endif
   return access;

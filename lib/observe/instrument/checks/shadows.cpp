@@ -133,6 +133,8 @@ std::string MemoryCode::note_write(const Target& target, const Value& value,
         code_.step(fmt::format("__cldbg_write_marks({}, {}, {}, {})", marks_of(target),
                                lanes_in(target.type), lane_type(target.type).size,
                                or_zero(value.unwritten)));
+        if (program_.lists_roots && target.type.kind == SourceType::Kind::pointer)
+          code_.step(fmt::format("__cldbg_mark_root({}, {}.root)", marks_of(target), value.object));
       },
       [&] {
         code_.step(fmt::format(
@@ -142,6 +144,13 @@ std::string MemoryCode::note_write(const Target& target, const Value& value,
             access_of(target, SiteRole::write, how)));
       });
   return mask;
+}
+
+void MemoryCode::read_root(const Target& pointer, const std::string& root) {
+  by_space(
+      pointer,
+      [&] { code_.step(fmt::format("{} = __cldbg_marked_root({})", root, marks_of(pointer))); },
+      [] {});
 }
 
 void MemoryCode::copy_marks(const std::string& to, const Value& from, std::size_t size) {

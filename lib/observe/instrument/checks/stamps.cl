@@ -16,7 +16,7 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
 /* Without these, two stamps of a group are unordered exactly if they have the same clock. */
-#if !defined(__cldbg_has_copies) && !defined(__cldbg_has_sub_group_barriers)
+#if !defined(__cldbg_has_copies) && !defined(__cldbg_knows_sub_groups)
 #define __cldbg_has_plain_clocks
 #endif
 
@@ -66,7 +66,7 @@ __cldbg_inlined uint __cldbg_apart(ulong one, ulong other, __cldbg_access access
     return 0;
   if (differences >> (__cldbg_clock_shift + __cldbg_sub_clock_bits))
     return 0;
-#ifdef __cldbg_has_sub_group_barriers
+#ifdef __cldbg_knows_sub_groups
   if ((uint)__cldbg_item(one) / access.sub_group_size ==
       (uint)__cldbg_item(other) / access.sub_group_size)
     return differences >> __cldbg_clock_shift ? 0 : 1;

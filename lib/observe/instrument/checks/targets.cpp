@@ -153,8 +153,7 @@ Target Expressions::member(CXCursor expression) {
     place.rows.clear();
   } else {
     place.limit_to({place.at, place.type.size, name_for(expression, place.type),
-                    is_array(expression),
-                    bits == 0 ? static_cast<std::size_t>(clang_Type_getSizeOf(record)) : 0});
+                    is_array(expression), bits == 0});
   }
   return place;
 }

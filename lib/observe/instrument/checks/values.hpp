@@ -50,7 +50,7 @@ struct Target {
     std::string at;
     std::size_t size, name;
     bool is_array;
-    std::size_t outer_size = 0; // Of the struct or union whose first member it is.
+    bool is_first_member = false;
   };
   // The members and arrays that hold it, from the outermost on. A pointer to it may reach only
   // these.

@@ -55,7 +55,6 @@ void CheckedFunction::declare_parameter(CXCursor parameter, Shadow& shadow) {
       given.unwritten.clear();
     if (is_launched_ && shadow.type.kind == SourceType::Kind::pointer)
       given = memory.argument_root(name_of(parameter), known, program_.plan.parameters.back());
-    given.text = name_of(parameter);
     if (shadow.form == Shadow::Form::none)
       code_.step(shadow.at() + " = " + given.at);
     else if (is_launched_ || !is_aggregate(shadow.type)) // A caller has copied a struct's marks.
