@@ -40,7 +40,9 @@ def scope_at(view: KernelView, address: int) -> Scope | None:
     """With the names and the macros of ADDRESS, and the values in its function's frame."""
     block, whole = gdb.block_for_pc(address), function_block_at(address)
     frames = (
-        it for it in frames_from(gdb.newest_frame()) if whole and whole.start <= it.pc() < whole.end
+        it
+        for it in frames_from(gdb.newest_frame())
+        if whole and whole.start <= int(it.pc()) < whole.end
     )
     frame = next(frames, None)
     scope = view.scope(frame) if frame else selected_scope(view)
