@@ -27,6 +27,7 @@ from .process import SHADOW_NAME, Process
 from .programs import Variable
 from .scope import Scope
 from .state import Call, State
+from .types import scalar_name
 from .work_items import WorkItem
 
 WORD_TYPES = {8: "long", 4: "int", 2: "short", 1: "char"}
@@ -131,6 +132,14 @@ class WatchScope(LiveScope):
             self._copies[name].fetch_lazy()
         return pointer.dereference() if self.owner.runs(self._state) else self._copies[name]
 
+    def named_scalars(self) -> set[Place]:
+        """The private ones that have been looked up."""
+        return {
+            Place(int(pointer), it.size)
+            for it, pointer in self._known.values()
+            if it and pointer is not None and it.is_private and scalar_name(pointer.type.target())
+        }
+
     def work_item(self) -> WorkItem:
         return self.owner.work_item
 
@@ -145,6 +154,11 @@ class WatchScope(LiveScope):
 def address_in(frame: gdb.Frame) -> int:
     """In a caller, that of its call."""
     return int(frame.pc()) - (frame != gdb.newest_frame())
+
+
+def has_bare_condition(watchpoint: gdb.Breakpoint) -> bool:
+    """As "condition" leaves it."""
+    return bool(watchpoint.condition and not watchpoint.condition.startswith("$holds("))
 
 
 class Watched:
@@ -171,7 +185,10 @@ class Watched:
         self.value.fetch_lazy()
         # gdb itself watches only this, and the shadow touches it for a change of any place.
         self.anchor = scope.places[0] if self._pointer is None else min(self.places)
-        type_of(text, scope)  # It looks up the names that "&&" and its kin have passed over.
+        # In "shared && own", another work-item's write makes "own" count, while its owner waits.
+        type_of(text, scope)
+        self._named = scope.named_scalars() if self._pointer is None else set()
+        self.places |= self._named
         scope.private = {it for it in self.places if owner_of(it, state)}
 
     def reads(self) -> list[str]:
@@ -195,7 +212,7 @@ class Watched:
                 # While the owner waits, its private places are not read.
                 self._scope.places = [] if self._scope.owner.runs(state) else list(self.places)
                 value = evaluate(self._text, self._scope)
-                self.places = set(self._scope.places)
+                self.places = self._named.union(self._scope.places)
             else:
                 value = self._pointer.dereference()
             value.fetch_lazy()
@@ -306,10 +323,12 @@ class Watches:
 
     def _on_change(self, changed: gdb.Breakpoint) -> None:
         self._enable_echoes(changed, changed.enabled)
-        is_new = changed in self._typed and not (changed.condition or "$holds(").startswith(
-            "$holds("
-        )
-        if is_new and (frame := selected_frame()) and self._process.function_of(frame):
+        if (
+            changed in self._typed
+            and has_bare_condition(changed)
+            and (frame := selected_frame())
+            and self._process.function_of(frame)
+        ):
             self._typed[changed].address = address_in(frame)
 
     def _on_deletion(self, deleted: gdb.Breakpoint) -> None:
@@ -331,8 +350,8 @@ class Watches:
         self._unechoed = []
         self._follow_places()
         for it in self._typed:
-            if it.condition and not it.condition.startswith("$holds("):
-                self._give_condition(it, it.condition)
+            if has_bare_condition(it):
+                self._give_condition(it, it.condition or "")
 
     def _follow_places(self) -> None:
         """An expression may come to read other memory, as "a[k] > 0" does when k changes."""
