@@ -7,6 +7,7 @@
 // Sums and products are checked as a whole, so that a compiler can still fuse them.
 #include "lib/base/support/text.hpp"
 #include "lib/observe/instrument/search_checks.hpp"
+#include "lib/opencl/source/inspect/types.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
