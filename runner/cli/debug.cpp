@@ -164,7 +164,10 @@ Process gdb_process(const DebugOptions& options, const Debuggee& debuggee) {
   // gdb itself must not load these.
   for (const auto& [name, value] : library_environment(debuggee.words[0], options.device))
     setup.push_back("cldbg-internal setenv " + name + "=" + value);
-  Words arguments = {"--args"};
+  // Demangling the runner's own names would take a sixth of a short session. The extension turns it
+  // on again before a kernel is loaded.
+  Words arguments = debuggee.kind == "program" ? Words() : Words{"-iex", "set demangle-style none"};
+  arguments.emplace_back("--args");
   arguments.insert(arguments.end(), debuggee.words.begin(), debuggee.words.end());
   return stopping_gdb(options, setup, arguments);
 }
@@ -186,7 +189,7 @@ int debug_command(const Words& words) {
                                            : Debuggee{executable_words(options.program), "program"};
   Process gdb = gdb_process(options, debuggee);
   gdb.is_users_program = !is_kernel_file;
-  gdb.environment = options.device.environment();
+  gdb.environment.merge(options.device.environment());
   if (options.refuse_binaries && !is_kernel_file)
     gdb.environment[refuse_binaries_variable] = "1";
   if (options.launch_number > 0)

@@ -29,7 +29,8 @@ int replay_in_gdb(ReplayOptions options) {
     setup.emplace_back("cldbg-internal choose any");
   Process gdb = stopping_gdb(options, setup, {});
   // With these, the extension replays. They keep paths out of gdb's commands.
-  gdb.environment = {{"CLDBG_REPLAY_FOLDER", folder.path()}, {"CLDBG_REPLAY_FILE", options.file}};
+  gdb.environment["CLDBG_REPLAY_FOLDER"] = folder.path();
+  gdb.environment["CLDBG_REPLAY_FILE"] = options.file;
   if (options.batch)
     relay_output(gdb);
   std::fflush(stdout);

@@ -1,6 +1,7 @@
 #include "runner/cli/stops.hpp"
 
 #include "lib/base/options/parser.hpp"
+#include "lib/base/support/cache.hpp"
 #include "lib/base/support/error.hpp"
 #include "lib/base/support/layout.hpp"
 #include "lib/opencl/toolchains/debuggers.hpp"
@@ -78,6 +79,7 @@ Process stopping_gdb(const StopOptions& options, const Words& setup, const Words
     words.insert(words.end(), {"-ex", command});
   words.insert(words.end(), more.begin(), more.end());
   Process gdb = interactive_process(words);
+  gdb.environment["CLDBG_BYTECODE_CACHE"] = cache_folder("bytecode");
   if (options.batch)
     gdb.ctrl_c = CtrlC::ends_cldbg;
   return gdb;

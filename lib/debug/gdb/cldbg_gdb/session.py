@@ -17,6 +17,7 @@ from .core.breakpoints import AwaitedPlace, Hook
 from .core.control import STEPPING_COMMANDS, Control, Progress
 from .core.evaluator import Scope
 from .core.holds import Holds
+from .core.libraries import is_layer
 from .core.live_view import LiveView
 from .core.process import Process
 from .core.programs import Program
@@ -146,8 +147,7 @@ class Session:
             self.control.arm()
 
     def _on_new_objfile(self, event: Any) -> None:
-        is_layer = (event.new_objfile.filename or "").endswith("/cldbg-debug-layer.so")
-        if is_layer and not self._layer_hook:
+        if is_layer(event.new_objfile) and not self._layer_hook:
             self._layer_hook = Hook("cldbg_tell_debugger", self._on_message)
 
     def _on_message(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from typing import Any
 
 import gdb
 
@@ -11,7 +12,7 @@ from ..additions import actions, define_hook
 from ..api import output_of, speaks_dap, untyped
 from ..core.breakpoints import AwaitedPlace, create
 from ..core.holds import for_gdb
-from ..core.libraries import LazyCompilerSymbols
+from ..core.libraries import LazyCompilerSymbols, is_layer
 from ..core.locations import Location, parse_location, split_condition
 from ..core.settings import restore_settings, set_environment
 from ..session import STARTING_COMMANDS, Session
@@ -23,6 +24,11 @@ from .reports import Announcer
 PROGRAMS_OWN_SIGNALS = "SIGUSR1 SIGUSR2 SIGPIPE SIGHUP SIGTERM SIGCONT " + " ".join(
     f"SIG{number}" for number in range(34, 65)
 )
+
+
+def _demangle_after_layer(event: Any) -> None:
+    if is_layer(event.new_objfile):
+        gdb.execute("set demangle-style auto")
 
 
 class Startup:
@@ -49,6 +55,7 @@ class Startup:
             # The host is cldbg's runner, and the C library's debug file is large.
             gdb.execute("set debug-file-directory")
             gdb.execute(f"set cwd {os.getcwd()}")  # An editor may name another folder.
+            gdb.events.new_objfile.connect(_demangle_after_layer)
         if speaks_dap():
             self._arguments = untyped.selected_inferior().arguments or ""
         LazyCompilerSymbols()

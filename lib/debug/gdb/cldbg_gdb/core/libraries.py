@@ -14,6 +14,10 @@ _COMPILER = re.compile(r"/lib(LLVM|clang|opencl-clang|common_clang|z3|icu)[^/]*$
 _UNREAD = re.compile(r"^0x\w+ +0x\w+ +No +(.+)$", re.MULTILINE)
 
 
+def is_layer(objfile: gdb.Objfile) -> bool:
+    return (objfile.filename or "").endswith("/cldbg-debug-layer.so")
+
+
 class LazyCompilerSymbols:
     """gdb can load libraries by a pattern, but cannot leave some out. So this takes over."""
 
