@@ -34,7 +34,7 @@ std::optional<std::vector<KernelArgument>> arguments_of(cl_kernel kernel) {
 
 KernelFacts facts_of(const Device& device, const Kernel& kernel) {
   cl_kernel handle = kernel.handle.get();
-  KernelFacts facts{.name = kernel.signature.name,
+  KernelFacts facts{.name = kernel.symbol,
                     .arguments = arguments_of(handle),
                     .max_group_size = kernel.group_size,
                     .preferred_group_multiple =
@@ -151,7 +151,7 @@ private:
     share_out_command_line(options_, steps_);
     for (Step& step : steps_) {
       step.launch.local = settle_range(device_, *step.kernel, step.launch, options_.debug).local;
-      step.launch.kernel = step.kernel->signature.name;
+      step.launch.kernel = step.kernel->symbol;
       step.launch.build = {};
       facts_.launches.push_back(step.launch);
     }

@@ -12,7 +12,7 @@ InstrumentedKernel::InstrumentedKernel(const Device& device, const Shared<cl_pro
                                        const Binding& binding)
     : device_(device), kernel_(std::move(plain)) {
   cl_int code = CL_SUCCESS;
-  cl_kernel handle = clCreateKernel(built.get(), kernel_.signature.name.c_str(), &code);
+  cl_kernel handle = clCreateKernel(built.get(), kernel_.symbol.c_str(), &code);
   check(code, "clCreateKernel");
   kernel_.handle.reset(handle, clReleaseKernel);
   kernel_.group_size = query_value<std::size_t>(clGetKernelWorkGroupInfo, handle, device.id,

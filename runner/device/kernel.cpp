@@ -82,9 +82,14 @@ bool has_known_type(const SourceParameter& parameter) {
   return parameter.type.kind != Kind::other || parameter.type.name == "void";
 }
 
-// A runtime that renames a parameter, as PoCL does "distance", gives it a reserved name.
+// A runtime that renames a kernel or a parameter, as PoCL does "distance", gives it a reserved
+// name.
+bool may_be_renamed(const std::string& name) {
+  return name.starts_with('_');
+}
+
 bool is_resolved(const SourceParameter& parameter) {
-  return has_known_type(parameter) && !parameter.name.starts_with('_');
+  return has_known_type(parameter) && !may_be_renamed(parameter.name);
 }
 
 // A type that stays unknown is an error only for a value that needs it.
@@ -101,6 +106,7 @@ void resolve_from_source(const DeviceProgram& program, Kernel& kernel) {
   const SourceFunction* declared = source.find_function(signature.name);
   if (!declared || declared->parameters.size() != signature.parameters.size())
     return;
+  signature.name = declared->name;
   for (std::size_t at = 0; at < signature.parameters.size(); ++at)
     if (program.inspection_decides || !is_resolved(signature.parameters[at]))
       signature.parameters[at] = declared->parameters[at];
@@ -113,13 +119,14 @@ Kernel create_kernel(const Device& device, const DeviceProgram& program, std::st
   cl_int code = CL_SUCCESS;
   cl_kernel handle = clCreateKernel(program.handle.get(), name.c_str(), &code);
   check(code, "clCreateKernel");
-  Kernel kernel{{handle, clReleaseKernel}, {.name = name, .is_kernel = true}};
+  Kernel kernel{{handle, clReleaseKernel}, name, {.name = name, .is_kernel = true}};
 
   const auto count = query_value<cl_uint>(clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS);
   for (cl_uint at = 0; at < count; ++at)
     kernel.signature.parameters.push_back(program.has_argument_info ? ask_runtime(handle, at)
                                                                     : SourceParameter());
-  if (program.inspection_decides || !std::ranges::all_of(kernel.signature.parameters, is_resolved))
+  if (program.inspection_decides || may_be_renamed(name) ||
+      !std::ranges::all_of(kernel.signature.parameters, is_resolved))
     resolve_from_source(program, kernel);
 
   const auto required = query_value<std::array<std::size_t, 3>>(

@@ -7,6 +7,7 @@ namespace cldbg {
 // One __kernel function of a built program.
 struct Kernel {
   Shared<cl_kernel> handle;
+  std::string symbol; // The runtime's name for it, where the signature has the source's.
   SourceFunction signature;
   Sizes required_group;     // Three sizes from reqd_work_group_size, or none.
   std::size_t group_size;   // The device promises groups of this size, and may run larger ones.

@@ -10,14 +10,6 @@
 namespace cldbg::instrument {
 namespace {
 
-CXCursor find_kernel(const TranslationUnit& unit, const std::string& name) {
-  for (const CXCursor function : children_of(unit.root()))
-    if (function.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(function) &&
-        name_of(function) == name && is_kernel(function))
-      return function;
-  throw Error("libclang finds no kernel '" + name + "' in the source");
-}
-
 // Inlining such a function makes LLVM add llvm.experimental.noalias.scope.decl. It stays once the
 // log has had the pointer, and Oclgrind cannot run it.
 bool has_unaliased_pointer(CXCursor function) {
@@ -32,7 +24,7 @@ bool has_unaliased_pointer(CXCursor function) {
 } // namespace
 
 ReachedFunctions::ReachedFunctions(const TranslationUnit& unit, const std::string& kernel)
-    : unit_(unit), kernel_(find_kernel(unit, kernel)) {
+    : unit_(unit), kernel_(kernel_named(unit, kernel)) {
   add(kernel_);
 }
 

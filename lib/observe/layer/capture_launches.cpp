@@ -85,12 +85,12 @@ cl_int make_wanted_launch(const LaunchCall& call) {
   if (mark)
     next.clFinish(call.queue);
   if (const std::string cause = fatal_errors.finish(); !cause.empty())
-    miss("the output of " + name_of(call.kernel), Error("the runtime gave up: " + cause));
+    miss("the output of " + name_in_source(call.kernel), Error("the runtime gave up: " + cause));
   return code;
 }
 
 cl_int launch(const LaunchCall& call) {
-  const std::string name = name_of(call.kernel);
+  const std::string name = name_in_source(call.kernel);
   const std::uint64_t only = capture_settings().launch;
   if (name.empty() || call.dimensions < 1 || call.dimensions > 3 || search_is_over() ||
       (only != 0 && only != launch_number()) || !is_wanted(name))
@@ -118,7 +118,7 @@ cl_int record_in_command_buffer(void* buffer, cl_command_queue queue, const void
   if (code != CL_SUCCESS)
     return code;
   note_launch_in(program_of(kernel));
-  if (const std::string name = name_of(kernel); is_wanted(name))
+  if (const std::string name = name_in_source(kernel); is_wanted(name))
     miss(name, Error("it is launched from a command buffer"));
   return code;
 }

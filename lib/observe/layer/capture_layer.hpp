@@ -36,6 +36,9 @@ fs::path new_launch_folder(std::uint64_t number);
 // there is none.
 std::shared_ptr<const ReplaySource> replay_source_of(cl_program program);
 
+// "mix" where PoCL says "_cl_mix".
+std::string name_in_source(cl_kernel kernel);
+
 // From now on, its variables at program scope may have other values than their first.
 void note_launch_in(cl_program program);
 

@@ -223,6 +223,17 @@ std::shared_ptr<const ReplaySource> replay_source_of(cl_program handle) {
   return program.replay;
 }
 
+std::string name_in_source(cl_kernel kernel) {
+  const std::string name = name_of(kernel);
+  if (!name.starts_with('_'))
+    return name;
+  cl_program handle = program_of(kernel);
+  const std::lock_guard lock(programs.mutex);
+  const auto& source = programs.by_handle[handle].replay;
+  const SourceFunction* declared = source ? source->info.find_function(name) : nullptr;
+  return declared ? declared->name : name;
+}
+
 std::vector<ParameterUse> parameter_uses(cl_kernel kernel) {
   const std::string name = name_of(kernel);
   cl_program handle = program_of(kernel);

@@ -65,7 +65,7 @@ void add_to_tally(const Item& item) {
 
 CheckedKernel prepare_checks(const InstrumentedKernel& kernel, const LaunchCall& call) {
   const checks::PlanRequest request = {
-      name_of(call.kernel), capture_settings().allowed,
+      name_in_source(call.kernel), capture_settings().allowed,
       cldbg_device_has_extension(kernel.device(), "cl_khr_int64_base_atomics"), true};
   const SourceView view = kernel.view({"check", checks::encoded(request)});
   note_examined(request.kernel);
@@ -178,7 +178,7 @@ std::optional<CheckedCall> check_launch(const LaunchCall& call, bool may_be_save
   } catch (const std::exception& failure) {
     if (!launch.has_begun())
       throw;
-    miss(name_of(call.kernel), failure);
+    miss(name_in_source(call.kernel), failure);
     return std::nullopt;
   }
 }
@@ -187,7 +187,7 @@ void check_and_count(const LaunchCall& call) {
   const std::optional<CheckedCall> checked = check_launch(call, false);
   if (!checked)
     return;
-  const std::string kernel = name_of(call.kernel), number = std::to_string(launch_number());
+  const std::string kernel = name_in_source(call.kernel), number = std::to_string(launch_number());
   checks::CheckedLaunch launch = {kernel, launch_number(), {"--launch", number}, checked->results};
   for (checks::Gap& gap : launch.results.gaps)
     if (!gap.is_allowed)

@@ -130,7 +130,7 @@ bool search_for_fault(const LaunchCall& call) {
                   " has a fault, which 'cldbg run --check' names, but " + checked->obstacle);
     }
   } catch (const std::exception& failure) {
-    miss(name_of(call.kernel), failure);
+    miss(name_in_source(call.kernel), failure);
   }
   return true;
 }

@@ -39,6 +39,7 @@ SavedLaunch::SavedLaunch(const LaunchCall& call)
   signature_ = source_->info.find_function(launch_.kernel);
   if (!signature_)
     throw Error("cldbg does not find it in its program's source");
+  launch_.kernel = signature_->name;
   const GivenArguments given = given_arguments(call.kernel);
   if (!given.gap.empty())
     throw Error(given.gap);

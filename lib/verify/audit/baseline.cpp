@@ -84,7 +84,6 @@ std::string kernel_key(const fs::path& baseline, const fs::path& source, std::st
     file = "<bundled>" / in_bundle;
   else if (is_generated_program(source))
     file = "<generated>" / source.filename();
-  kernel.remove_prefix(kernel.starts_with(renaming_prefix) ? renaming_prefix.size() : 0);
   return printable(fmt::format("{} ({})", trim(file.native()), kernel));
 }
 

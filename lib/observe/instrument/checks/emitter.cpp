@@ -34,13 +34,6 @@ std::vector<CXCursor> functions_from(CXCursor kernel) {
   return functions;
 }
 
-CXCursor kernel_named(const TranslationUnit& unit, const std::string& name) {
-  for (const auto& [function, body] : function_bodies(unit))
-    if (name_of(function) == name && is_kernel(function))
-      return function;
-  throw Error("libclang finds no kernel '" + name + "' in the source");
-}
-
 class ChecksEmitter final : public Hooks {
 public:
   ChecksEmitter(const TranslationUnit& unit, const checks::PlanRequest& request,
@@ -150,7 +143,7 @@ namespace cldbg::instrument {
 Emitted emit_checks(const TranslationUnit& unit, const checks::PlanRequest& request) {
   if (unit.is_cxx())
     throw Error("only OpenCL C can be checked, and this is C++ for OpenCL");
-  const auto functions = checker::functions_from(checker::kernel_named(unit, request.kernel));
+  const auto functions = checker::functions_from(kernel_named(unit, request.kernel));
   checker::ChecksEmitter emitter(unit, request, functions, false);
   if (emitter.loses_pointers())
     return checker::ChecksEmitter(unit, request, functions, true).result();

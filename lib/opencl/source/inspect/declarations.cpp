@@ -1,5 +1,6 @@
 #include "lib/opencl/source/inspect/declarations.hpp"
 
+#include "lib/base/support/error.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
 #include <set>
@@ -104,6 +105,13 @@ std::vector<FunctionBody> function_bodies(const TranslationUnit& unit) {
       for_each_descendant(outer, note);
     }
   return found;
+}
+
+CXCursor kernel_named(const TranslationUnit& unit, const std::string& name) {
+  for (const auto& [function, body] : function_bodies(unit))
+    if (name_of(function) == name && is_kernel(function))
+      return function;
+  throw Error("libclang finds no kernel '" + name + "' in the source");
 }
 
 SourceInfo read_declarations(const TranslationUnit& unit) {

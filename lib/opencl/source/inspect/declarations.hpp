@@ -21,6 +21,9 @@ struct FunctionBody {
 // Also those of blocks, and of C++'s methods, templates and lambdas. In the order of the text.
 std::vector<FunctionBody> function_bodies(const TranslationUnit& unit);
 
+// Its definition. Throws Error if there is none.
+CXCursor kernel_named(const TranslationUnit& unit, const std::string& name);
+
 // The functions and variables that the user's files define.
 SourceInfo read_declarations(const TranslationUnit& unit);
 
