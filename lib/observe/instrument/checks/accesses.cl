@@ -22,10 +22,10 @@ __cldbg_inlined __cldbg_object __cldbg_with_note(__cldbg_object object, uint not
 
 /* A member or a row that lies outside its object keeps that object, which is then the one named. */
 __cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long size,
-                                            bool is_first_member, uint name) {
+                                            bool may_start_struct, uint name) {
   if (at < object.begin || at > object.end - size)
     return object;
-  if (!is_first_member)
+  if (!may_start_struct)
     object.outer_begin = at, object.outer_end = at + size, object.outer_name = name;
   else if (at != object.begin)
     object.outer_begin = object.begin, object.outer_end = object.end, object.outer_name = object.name;
@@ -33,9 +33,8 @@ __cldbg_inlined __cldbg_object __cldbg_part(__cldbg_object object, long at, long
   return object;
 }
 
-/* C lets a pointer to a first member become one to its struct. */
-__cldbg_inlined __cldbg_object __cldbg_whole(__cldbg_object object, long at) {
-  if (at == object.begin)
+__cldbg_inlined __cldbg_object __cldbg_outer(__cldbg_object object, bool is_meant) {
+  if (is_meant)
     object.begin = object.outer_begin, object.end = object.outer_end, object.name = object.outer_name;
   return object;
 }
@@ -107,8 +106,17 @@ __cldbg_inlined long __cldbg_reach(ulong count, ulong stride, ulong size) {
              : ((count - 1) * stride + 1) * size;
 }
 
+/* A loop or a second call gives a variable a new life. So a root counts the starts and ends of its
+   lives, and a pointer has that count above the root's number. */
+#define __cldbg_root_bits 20
+#define __cldbg_number_of(root) ((root) & ((1 << __cldbg_root_bits) - 1))
+#define __cldbg_start_life(number) (__cldbg_memory->lives[number] |= 1)
+#define __cldbg_end_life(number) (__cldbg_memory->lives[number] += __cldbg_memory->lives[number] & 1)
+#define __cldbg_in_this_life(number) \
+  (number | (__cldbg_memory->lives[number] | 1) << __cldbg_root_bits)
 #define __cldbg_lives(object, site) \
-  (!object.root || __cldbg_memory->is_alive[object.root] || \
+  (!object.root || \
+   __cldbg_memory->lives[__cldbg_number_of(object.root)] == object.root >> __cldbg_root_bits || \
    __cldbg_refuse(site, __cldbg_fault_dead, object.name, 0, 0))
 
 __cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar value) {
@@ -118,11 +126,20 @@ __cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar 
 
 #define __cldbg_clear(variable) __cldbg_set_bytes((__private uchar*)&variable, sizeof variable, 0)
 
+#if __cldbg_root_count > 1
+#define __cldbg_forget_roots(memory) __cldbg_set_bytes(memory->lives, __cldbg_root_count, 0)
+#else
+#define __cldbg_forget_roots(memory) (void)0
+#endif
+
 #ifdef __cldbg_loses_pointers
 
-/* On a GPU, a generic pointer has other bits than the pointer that it was made of. */
+/* On a GPU, a generic pointer has other bits than the pointer that it was made of. PoCL 3 claims the
+   generic address space, but takes a plain pointer for a private one. */
 #if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
-#define __cldbg_address(pointer) (ulong)(size_t)(const volatile void*)(pointer)
+#define __cldbg_address(pointer) \
+  (ulong)(size_t)(const volatile void*)__builtin_choose_expr( \
+      __builtin_types_compatible_p(void*, __private void*), (size_t)(pointer), pointer)
 #define __cldbg_may_reach(space, other) \
   ((space) == (other) || ((space) == __cldbg_private && (other) != __cldbg_constant))
 #else
@@ -131,14 +148,12 @@ __cldbg_called void __cldbg_set_bytes(__private uchar* bytes, ulong size, uchar 
 #endif
 #define __cldbg_constant_address(pointer) (ulong)(size_t)(pointer)
 
-#define __cldbg_forget_roots(memory) __cldbg_set_bytes(memory->is_alive, __cldbg_root_count, 0)
-
 /* Roots may overlap, so of those that hold ORIGIN, one that holds ADDRESS too is the best. */
 __cldbg_called uint __cldbg_root_at(__cldbg_memory_t memory, ulong origin, ulong address,
                                     uint space) {
   uint found = 0, best = 0;
   for (uint root = 1; root < __cldbg_root_count; ++root) {
-    if (!memory->is_alive[root] || !__cldbg_may_reach(space, memory->roots[root].space))
+    if (memory->lives[root] % 2 == 0 || !__cldbg_may_reach(space, memory->roots[root].space))
       continue;
     const ulong start = memory->addresses[root], size = memory->roots[root].end;
     const uint score = 2 * (origin - start < size) + (address - start < size);
@@ -154,10 +169,12 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
   if (object->space != __cldbg_lost)
     return;
   /* A pointer that is moved back may have led just past the end of its root. */
-  const uint root =
-      object->root ? object->root : __cldbg_root_at(memory, address - *at - (*at < 0), address, space);
+  const uint marked = object->root;
+  const uint root = marked ? __cldbg_number_of(marked)
+                           : __cldbg_root_at(memory, address - *at - (*at < 0), address, space);
   if (root) {
     *object = memory->roots[root];
+    object->root = marked ? marked : object->root;
     *at = address - memory->addresses[root];
     return;
   }
@@ -184,8 +201,6 @@ __cldbg_inlined void __cldbg_regain(__cldbg_me_t me, __cldbg_memory_t memory,
 #endif
 }
 
-#else
-#define __cldbg_forget_roots(memory) (void)0
 #endif
 
 /* A value's unwritten lanes are the bits of a mask. That of a scalar has all its bits alike, so
@@ -206,20 +221,21 @@ __cldbg_called void __cldbg_write_marks(__private uchar* marks, uint lanes, uint
     marks[at] = mask >> at / lane_size & 1;
 }
 
-/* A mark needs only its lowest bit, and each pointer has at least four. */
+/* A mark needs only its lowest bit, and each pointer has at least four. The other seven bits of
+   each hold a part of the root. */
 __cldbg_called void __cldbg_mark_root(__private uchar* marks, uint root) {
   for (uint at = 0; at < 4; ++at)
-    marks[at] |= root >> 7 * at << 1;
+    marks[at] |= (root >> (7 * at)) << 1;
 }
 
 __cldbg_called uint __cldbg_marked_root(const __private uchar* marks) {
   uint root = 0;
   for (uint at = 0; at < 4; ++at)
-    root |= (uint)marks[at] >> 1 << 7 * at;
-  return root < __cldbg_root_count ? root : 0;
+    root |= (uint)(marks[at] >> 1) << (7 * at);
+  return __cldbg_number_of(root) < __cldbg_root_count ? root : 0;
 }
 
-__cldbg_called void __cldbg_copy_marks(__private uchar* to, const __private uchar* from,
+__cldbg_called void __cldbg_copy_bytes(__private uchar* to, const __private uchar* from,
                                        ulong size) {
   for (ulong at = 0; at < size; ++at)
     to[at] = from[at];

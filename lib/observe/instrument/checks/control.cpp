@@ -23,18 +23,49 @@ Span branches_of(const Statement& statement) {
           statement.span.end};
 }
 
+// Those of the "switch" that PARENT is or lies in, in the order of the text.
+void add_labels(CXCursor parent, std::vector<CXCursor>& labels) {
+  for (const CXCursor child : children_of(parent)) {
+    if (child.kind == CXCursor_CaseStmt || child.kind == CXCursor_DefaultStmt)
+      labels.push_back(child);
+    if (clang_isStatement(child.kind) && child.kind != CXCursor_SwitchStmt)
+      add_labels(child, labels);
+  }
+}
+
+std::vector<CXCursor> labels_of(const Statement& statement) {
+  std::vector<CXCursor> labels;
+  add_labels(statement.cursor, labels);
+  return labels;
+}
+
+bool ends_with_jump(CXCursor statement) {
+  const std::vector<CXCursor> parts = children_of(statement);
+  switch (statement.kind) {
+  case CXCursor_CaseStmt:
+  case CXCursor_DefaultStmt:
+  case CXCursor_CompoundStmt:
+    return !parts.empty() && ends_with_jump(parts.back());
+  case CXCursor_IfStmt:
+    return parts.size() == 3 && ends_with_jump(parts[1]) && ends_with_jump(parts[2]);
+  default:
+    return statement.kind == CXCursor_BreakStmt || statement.kind == CXCursor_ContinueStmt ||
+           statement.kind == CXCursor_ReturnStmt;
+  }
+}
+
 // The VALUE of a "switch", but one and the same for all that have no "case".
 std::string way_of(const std::string& value, const std::string& type, const Statement& statement) {
   std::string has_case = "0";
   long long unused = 0;
   std::vector<std::pair<long long, long long>> ranges;
-  for_each_descendant(statement.cursor, [&](CXCursor it) {
-    if (it.kind != CXCursor_CaseStmt)
-      return;
-    const std::vector<CXCursor> parts = children_of(it); // One or two limits, and a statement.
+  for (const CXCursor label : labels_of(statement)) {
+    if (label.kind != CXCursor_CaseStmt)
+      continue;
+    const std::vector<CXCursor> parts = children_of(label); // One or two limits, and a statement.
     ranges.emplace_back(integer_value(parts.at(0)).value_or(0),
                         integer_value(parts.end()[-2]).value_or(0));
-  });
+  }
   std::ranges::sort(ranges);
   for (const auto& [first, last] : ranges) {
     has_case += fmt::format(" || ({0} >= ({1}){2}ul && {0} <= ({1}){3}ul)", value, type,
@@ -46,18 +77,17 @@ std::string way_of(const std::string& value, const std::string& type, const Stat
 }
 
 // Whether one label of a "switch" falls through to the next, before the barrier that follows both.
-bool has_ways_that_join(const Statement& statement, const TranslationUnit& unit,
-                        const Collectives& collectives) {
+bool has_ways_that_join(const Statement& statement, const Collectives& collectives) {
   std::vector<unsigned> labels;
-  for_each_descendant(statement.cursor, [&](CXCursor it) {
-    if (it.kind == CXCursor_CaseStmt || it.kind == CXCursor_DefaultStmt)
-      labels.push_back(span_of(it).begin);
-  });
+  for (const CXCursor label : labels_of(statement))
+    labels.push_back(span_of(label).begin);
   labels.push_back(statement.span.end);
+  const std::vector<CXCursor> body = children_of(children_of(statement.cursor).back());
   for (std::size_t at = 1; at + 1 < labels.size(); ++at) {
     const Span before = {labels[at - 1], labels[at]};
-    const bool jumps = std::ranges::any_of(unit.tokens(before), [](const Token& token) {
-      return token.text == "break" || token.text == "return" || token.text == "continue";
+    const bool jumps = std::ranges::any_of(body, [&](CXCursor it) {
+      const unsigned end = span_of(it).end;
+      return before.begin < end && end <= before.end && ends_with_jump(it);
     });
     if (!jumps && collectives.in(before) == Together::no &&
         collectives.in({labels[at], labels[at + 1]}) != Together::no)
@@ -136,7 +166,7 @@ std::string CheckedFunction::condition(const Expression& expression) {
   const std::string way = way_of(code_.hold(type, chosen.text), type, statement);
   const std::string agreed =
       code_.hold(type, agreement(program_, voters, way, fork_site(statement, SiteRole::fork), end));
-  if (has_ways_that_join(statement, unit_, collectives_)) // Then a fork proves nothing.
+  if (has_ways_that_join(statement, collectives_)) // Then a fork proves nothing.
     code_.step(leave_scope(end));
   return code_.take_steps(agreed);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <set>
 
 namespace cldbg::instrument::checker {
 namespace {
@@ -51,6 +52,21 @@ bool has_undefined_result(const TranslationUnit& unit, CXCursor expression) {
   return left && right &&
          ((type == "int" && overflows(std::int32_t{})) ||
           (type == "long" && overflows(std::int64_t{})));
+}
+
+bool is_another_record(CXType type, CXType other) {
+  type = clang_getCanonicalType(type);
+  return type.kind == CXType_Record &&
+         !clang_equalCursors(clang_getTypeDeclaration(type),
+                             clang_getTypeDeclaration(clang_getCanonicalType(other)));
+}
+
+void add_sizes_of_first_parts(const SourceType& type, std::set<std::size_t>& sizes) {
+  for (const SourceType& part : type.parts)
+    if (part.member_offset == 0) {
+      sizes.insert(part.size);
+      add_sizes_of_first_parts(part, sizes);
+    }
 }
 
 // The mask of a value of type TO that has the bytes of one of type FROM.
@@ -219,6 +235,18 @@ std::optional<Value> Expressions::reinterpretation(CXCursor expression) {
   return std::nullopt;
 }
 
+// C lets a pointer to a first member become one to its struct, or to its union.
+std::string Expressions::enclosing_object(const Value& pointer, const SourceType& record) {
+  const std::string object = code.hold("__cldbg_object", pointer.object);
+  std::set<std::size_t> sizes;
+  add_sizes_of_first_parts(record, sizes);
+  std::string is_first_part = "0";
+  for (const std::size_t size : sizes)
+    is_first_part += fmt::format(" || {0}.end - {0}.begin == {1}", object, size);
+  return fmt::format("__cldbg_outer({0}, {1} == {0}.begin && ({2}))", object, pointer.at,
+                     is_first_part);
+}
+
 // An implicit conversion has no WRITTEN_TYPE, and is left to the compiler again.
 Value Expressions::cast(CXCursor expression, CXCursor operand, const std::string& written_type) {
   Value result = value(operand);
@@ -233,9 +261,8 @@ Value Expressions::cast(CXCursor expression, CXCursor operand, const std::string
       result.object = "__cldbg_lost_object(0)";
     else if (!written_type.empty() && !result.whole_object.empty())
       result.object = result.whole_object;
-    if (from && clang_getCanonicalType(to->type).kind == CXType_Record &&
-        layout_of(to->type, expression).name != layout_of(from->type, expression).name)
-      result.object = fmt::format("__cldbg_whole({}, {})", result.object, result.at);
+    if (from && is_another_record(to->type, from->type))
+      result.object = enclosing_object(result, layout_of(to->type, expression));
   } else if (!is_aggregate(type)) {
     result = converted(result, layout_of_value(operand), type, expression);
   }

@@ -54,6 +54,7 @@ private:
   Value constant(CXCursor expression);
   Value unexposed(CXCursor expression);
   std::optional<Value> reinterpretation(CXCursor expression);
+  std::string enclosing_object(const Value& pointer, const SourceType& record);
   Value cast(CXCursor expression, CXCursor operand, const std::string& written_type);
   Value vector_literal(CXCursor list, const SourceType& type);
 

@@ -51,10 +51,11 @@ typedef struct {
   ulong shadow; /* The root's first cell or first mark; 0 if it has none. */
   uint space;
   uint shift; /* A cell stands for 1 << SHIFT bytes. */
-  uint root;  /* Its number, if it is listed; else 0. */
+  uint root;  /* Its number and life, if it is listed; else 0. */
   uint name;  /* The number of its name; 0 for a null pointer. */
   uint note;  /* A buffer's. */
-  /* Of a first member, these are of what holds its struct. Of any other, they are its own. */
+  /* Of a first member or a row, these are of the largest object that starts with it, or of the array
+     that holds that. Of anything else, they are its own. */
   uint outer_name;
   long outer_begin, outer_end;
 } __cldbg_object;
@@ -94,7 +95,7 @@ typedef __private __cldbg_work_item* __cldbg_me_t;
    indexed by variables, and would keep the above out of registers if they were part of it. */
 typedef struct {
   uchar marks[__cldbg_mark_count]; /* For each byte of private memory; odd if it is unwritten. */
-  uchar is_alive[__cldbg_root_count];
+  uchar lives[__cldbg_root_count]; /* Odd while it is alive. */
 #ifdef __cldbg_has_copies
   ushort copy_sites[64]; /* By the lowest bits of their events. */
 #endif

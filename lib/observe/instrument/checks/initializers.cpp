@@ -21,6 +21,14 @@ std::ptrdiff_t position_of(CXCursor field) {
          fields.begin();
 }
 
+// How many aggregates start where it does. No struct holds itself, so this tells it from its first
+// member, whatever typedefs name the two.
+std::size_t depth_of(const SourceType& type) {
+  if (!is_aggregate(type))
+    return 0;
+  return 1 + (type.parts.empty() ? 0 : depth_of(type.parts[0]));
+}
+
 // C's "current object": the part of an aggregate that a list's next initializer goes to.
 class CurrentObject {
 public:
@@ -53,7 +61,8 @@ public:
       const bool takes_string = kind == CXCursor_StringLiteral && next.type->count > 0 &&
                                 !is_aggregate(next.type->parts[0]);
       if (!is_aggregate(*next.type) || kind == CXCursor_InitListExpr || takes_string ||
-          (!is_array(initializer) && layout_of_value(initializer).name == next.type->name))
+          (!is_array(initializer) &&
+           depth_of(layout_of_value(initializer)) == depth_of(*next.type)))
         return next;
       path_.push_back({next}); // Its braces are left out.
     }
@@ -91,7 +100,8 @@ private:
 // Where MARKS is empty, the place is not known, and so the value must be a written one.
 std::string Expressions::aggregate_initializer(CXCursor initializer, const SourceType& type,
                                                const std::string& marks) {
-  if (is_constant(initializer) || without_transparent(initializer).kind == CXCursor_StringLiteral)
+  const bool is_string = without_transparent(initializer).kind == CXCursor_StringLiteral;
+  if (is_constant(initializer) || (is_string && type.kind != SourceType::Kind::pointer))
     return program.as_written(initializer);
   if (initializer.kind != CXCursor_InitListExpr) {
     std::string text;
@@ -110,7 +120,7 @@ std::string Expressions::aggregate_initializer(CXCursor initializer, const Sourc
   const Span span = span_of(initializer);
   Rewriter rewriter(program.unit.text(span));
   CurrentObject current(type);
-  bool knows_places = !marks.empty();
+  bool knows_places = true;
   for (CXCursor part : operands_of(initializer)) {
     if (clang_getCursorType(part).kind == CXType_Void) { // It has designators.
       std::vector<CXCursor> designators = children_of(part);
@@ -119,7 +129,7 @@ std::string Expressions::aggregate_initializer(CXCursor initializer, const Sourc
         throw program.refusal(part, "a range of elements in a list that is not constant");
       part = designators.back();
       designators.pop_back();
-      knows_places = !marks.empty() && current.go_to(designators);
+      knows_places = current.go_to(designators);
     }
     auto place = knows_places ? current.place_for(part) : std::nullopt;
     SourceType lanes; // A vector's list may have shorter vectors.
@@ -129,10 +139,10 @@ std::string Expressions::aggregate_initializer(CXCursor initializer, const Sourc
         current.place_for(part);
     }
     const Span own = span_of(part);
+    const std::string own_marks =
+        place && !marks.empty() ? fmt::format("({} + {})", marks, place->offset) : "";
     rewriter.replace({own.begin - span.begin, own.end - span.begin},
-                     place ? aggregate_initializer(part, *place->type,
-                                                   fmt::format("({} + {})", marks, place->offset))
-                           : aggregate_initializer(part, type, ""));
+                     aggregate_initializer(part, place ? *place->type : type, own_marks));
   }
   return rewriter.result();
 }

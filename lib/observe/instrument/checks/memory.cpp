@@ -16,6 +16,10 @@ std::string address_text(const std::string& pointer, AddressSpace space) {
                      pointer);
 }
 
+std::string in_this_life(std::size_t root) {
+  return root == 0 ? "0" : fmt::format("__cldbg_in_this_life({})", root);
+}
+
 } // namespace
 
 int ban_on(SiteRole role) {
@@ -86,7 +90,7 @@ bool MemoryCode::is_listed(AddressSpace space) const {
 void MemoryCode::list_root(std::size_t root, const std::string& pointer, AddressSpace space,
                            const std::string& object) {
   if (is_listed(space))
-    code_.step(fmt::format("__cldbg_memory->is_alive[{}] = 1", root));
+    code_.step(fmt::format("__cldbg_start_life({})", root));
   if (program_.lists_roots)
     code_.step(fmt::format("__cldbg_memory->addresses[{0}] = {1}, __cldbg_memory->roots[{0}] = {2}",
                            root, address_text(pointer, space), object));
@@ -96,7 +100,7 @@ Value MemoryCode::new_root(const std::string& pointer, AddressSpace space, const
                            const std::string& start, const std::string& shift, std::size_t name) {
   const std::size_t root = program_.lists_roots ? program_.add_root() : 0;
   const std::string object = fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", size, start,
-                                         static_cast<int>(space), shift, root, name);
+                                         static_cast<int>(space), shift, in_this_life(root), name);
   if (program_.lists_roots)
     list_root(root, pointer, space, object);
   return {.text = pointer, .object = object};
@@ -107,9 +111,9 @@ Value MemoryCode::argument_root(const std::string& pointer, const std::string& k
   const char* group = memory.space == AddressSpace::local ? "__cldbg_me->group + " : "";
   const std::size_t number = program_.lists_roots ? program_.add_root() : 0;
   Value root = {.text = pointer,
-                .object =
-                    fmt::format("__cldbg_make({0}.size, {1}{0}.cells, {2}, {0}.shift, {3}, {4})",
-                                known, group, static_cast<int>(memory.space), number, memory.name)};
+                .object = fmt::format(
+                    "__cldbg_make({0}.size, {1}{0}.cells, {2}, {0}.shift, {3}, {4})", known, group,
+                    static_cast<int>(memory.space), in_this_life(number), memory.name)};
   if (program_.knows_buffers) {
     root.object = fmt::format("__cldbg_with_note({}, {}.note)", root.object, known);
     root.at = known + ".start";
@@ -134,17 +138,17 @@ Value MemoryCode::address_of(const Target& target, const std::string& text) {
     const std::string name = name_of(target.variable);
     if (shadow.root == 0)
       shadow.root = program_.add_root();
-    pointer.object =
-        fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", shadow.type.size, shadow.start,
-                    static_cast<int>(shadow.space), shadow.shift,
-                    is_listed(shadow.space) ? shadow.root : 0, program_.name(name, shadow.type));
+    pointer.object = fmt::format("__cldbg_make({}, {}, {}, {}, {}, {})", shadow.type.size,
+                                 shadow.start, static_cast<int>(shadow.space), shadow.shift,
+                                 in_this_life(is_listed(shadow.space) ? shadow.root : 0),
+                                 program_.name(name, shadow.type));
     list_root(shadow.root, "&" + name, shadow.space, pointer.object);
   }
   if (!target.parts.empty() && !target.parts.back().is_array)
     pointer.whole_object = pointer.object;
   for (const Target::Part& part : target.parts)
     pointer.object = fmt::format("__cldbg_part({}, {}, {}, {:d}, {})", pointer.object, part.at,
-                                 part.size, part.is_first_member, part.name);
+                                 part.size, part.may_start_struct, part.name);
   return pointer;
 }
 
@@ -153,6 +157,14 @@ std::size_t MemoryCode::site_of(const Target& target, SiteRole role) {
                         .bytes = accessed_type(target).size,
                         .place = program_.line_of(target.cursor),
                         .scope = target.scope});
+}
+
+void MemoryCode::regain_object(Target& target) {
+  target.at = code_.hold("long", target.at);
+  if (program_.lists_roots)
+    code_.step(fmt::format("__cldbg_regain(__cldbg_me, __cldbg_memory, &{}, &{}, {}, {})",
+                           target.object, target.at, address_text("&" + target.text, target.space),
+                           static_cast<int>(target.space)));
 }
 
 // A compiler loads and stores a whole vector for some of its lanes, so all of it must fit.
@@ -166,11 +178,7 @@ std::string MemoryCode::guard(Target& target, SiteRole role, const std::string& 
                          index.element_size, static_cast<int>(target.space), index.name, site);
   if (target.object.empty())
     return code_.hold("int", valid + "1");
-  target.at = code_.hold("long", target.at);
-  if (program_.lists_roots)
-    code_.step(fmt::format("__cldbg_regain(__cldbg_me, __cldbg_memory, &{}, &{}, {}, {})",
-                           target.object, target.at, address_text("&" + target.text, target.space),
-                           static_cast<int>(target.space)));
+  regain_object(target);
   valid +=
       fmt::format("__cldbg_fits({}, {}, ({}), {}, {}, {})", target.object, target.at, target.text,
                   size.empty() ? std::to_string(target.type.size) : size, target.alignment, site);

@@ -23,6 +23,8 @@ public:
   Value argument_root(const std::string& pointer, const std::string& known,
                       const checks::Shadowed& memory);
 
+  // Finds TARGET's object and offset again, if its pointer has lost them. A guard does so too.
+  void regain_object(Target& target);
   // Reports an invalid access. The result says whether it is valid, and is empty if it always is.
   std::string guard(Target& target, SiteRole role, const std::string& size = "");
   // Reports an access that a buffer's flags forbid. A guard does so for its own role.

@@ -186,14 +186,16 @@ Value BuiltinCall::async_copy() {
   require_written_arguments();
   const std::string count = arguments_.at(2).text = code_.hold("ulong", arguments_[2].text);
   const std::string stride = arguments_.size() == 5 ? arguments_[3].text : "1";
+  Target to = pointed_to(0), from = pointed_to(1);
+  memory_.regain_object(to);
+  memory_.regain_object(from);
   std::string digest = "0ul";
-  for (const std::string& part : {arguments_[0].object + ".name", arguments_[0].at,
-                                  arguments_[1].object + ".name", arguments_[1].at, count, stride})
+  for (const std::string& part :
+       {to.object + ".name", to.at, from.object + ".name", from.at, count, stride})
     digest = fmt::format("({} * 1000003 + {})", digest, part);
   code_.step(agreed(digest));
   meet();
 
-  Target to = pointed_to(0), from = pointed_to(1);
   const bool gathers = to.space == AddressSpace::local;
   const std::string to_stride = gathers ? "1" : stride, from_stride = gathers ? stride : "1";
   const std::size_t size = to.type.size;

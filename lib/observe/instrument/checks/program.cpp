@@ -361,7 +361,7 @@ void FunctionCode::set_struct(const std::string& to, const std::string& value, C
   if (!has_const_member(clang_getCursorType(where)))
     return step(to + " = " + value);
   step(fmt::format(
-      "({{ __typeof__({0}) __cldbg_made = {1}; __cldbg_copy_marks((__private uchar*)&{0}, "
+      "({{ __typeof__({0}) __cldbg_made = {1}; __cldbg_copy_bytes((__private uchar*)&{0}, "
       "(const __private uchar*)&__cldbg_made, sizeof {0}); }})",
       to, value));
 }

@@ -156,7 +156,7 @@ void MemoryCode::read_root(const Target& pointer, const std::string& root) {
 void MemoryCode::copy_marks(const std::string& to, const Value& from, std::size_t size) {
   if (from.marks.empty())
     return code_.step(fmt::format("__cldbg_set_bytes(__cldbg_marks({}), {}, 0)", to, size));
-  code_.step(fmt::format("__cldbg_copy_marks(__cldbg_marks({}), __cldbg_marks({}), {})", to,
+  code_.step(fmt::format("__cldbg_copy_bytes(__cldbg_marks({}), __cldbg_marks({}), {})", to,
                          from.marks, size));
 }
 

@@ -4,6 +4,7 @@
 #include "lib/opencl/clc/operators.hpp"
 #include "lib/opencl/source/inspect/types.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <fmt/core.h>
 
@@ -15,9 +16,20 @@ std::size_t alignment_at(std::size_t alignment, std::size_t offset) {
 }
 
 // By an old custom, a struct's last array of 0 or 1 elements stands for all that follow it.
+bool ends_in_open_array(const SourceType& type) {
+  if (type.kind == SourceType::Kind::union_type)
+    return std::ranges::any_of(type.parts, ends_in_open_array);
+  if (type.kind == SourceType::Kind::structure)
+    return !type.parts.empty() && ends_in_open_array(type.parts.back());
+  return type.kind == SourceType::Kind::array ? type.count <= 1 : type.size == 0;
+}
+
+bool is_open_ended(const Target& place) {
+  return !place.object.empty() && !place.is_followed && ends_in_open_array(place.type);
+}
+
 bool has_known_length(const Target& array) {
-  return array.type.kind == SourceType::Kind::array &&
-         (array.object.empty() || array.type.count > 1 || array.is_followed);
+  return array.type.kind == SourceType::Kind::array && !is_open_ended(array);
 }
 
 } // namespace
@@ -38,7 +50,7 @@ Value Expressions::read(CXCursor expression) {
     return memory.load(place, memory.guard(place, SiteRole::read));
   if (expression.kind != CXCursor_DeclRefExpr && expression.kind != CXCursor_StringLiteral &&
       expression.kind != CXCursor_MemberRefExpr && has_known_length(place))
-    place.limit_to({place.at, place.type.size, name_for(expression, place.type), true});
+    place.limit_to({place.at, place.type.size, name_for(expression, place.type), true, true});
   return memory.address_of(place, place.text);
 }
 
@@ -148,7 +160,7 @@ Target Expressions::member(CXCursor expression) {
                  holder = clang_getCursorSemanticParent(field);
   place.is_followed |= holder.kind != CXCursor_UnionDecl &&
                        !clang_equalCursors(field, fields_of(clang_getCursorType(holder)).back());
-  if (is_array(expression) && !has_known_length(place)) {
+  if (is_array(expression) ? !has_known_length(place) : is_open_ended(place)) {
     place.parts.clear();
     place.rows.clear();
   } else {
@@ -184,7 +196,7 @@ Target Expressions::element(CXCursor expression) {
     return place;
   }
   if (array.kind == CXCursor_ArraySubscriptExpr)
-    place.rows.push_back({place.at, place.type.size, name_for(base, place.type), true});
+    place.rows.push_back({place.at, place.type.size, name_for(base, place.type), true, true});
   place.is_followed = true;
   place.text += "[" + own + "]";
   place.type = type;

@@ -50,7 +50,7 @@ struct Target {
     std::string at;
     std::size_t size, name;
     bool is_array;
-    bool is_first_member = false;
+    bool may_start_struct = false; // A first member, or a row.
   };
   // The members and arrays that hold it, from the outermost on. A pointer to it may reach only
   // these.

@@ -114,7 +114,7 @@ std::string CheckedFunction::end_lives(std::size_t first_variable) const {
   for (std::size_t at = first_variable; at < variables_.size(); ++at)
     if (const Shadow& shadow = program_.shadow_of(variables_[at]);
         shadow.root != 0 && shadow.space == AddressSpace::private_memory)
-      steps += fmt::format("__cldbg_memory->is_alive[{}] = 0, ", shadow.root);
+      steps += fmt::format("__cldbg_end_life({}), ", shadow.root);
   return steps;
 }
 

@@ -19,6 +19,13 @@ constexpr const char* permissions =
     "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
     "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n";
 
+// Clang starts a call of one of these at its argument. The parentheses have the whole call's span.
+constexpr const char* casts_of_spaces = "#if __has_builtin(to_global)\n"
+                                        "#define to_global(pointer) (to_global(pointer))\n"
+                                        "#define to_local(pointer) (to_local(pointer))\n"
+                                        "#define to_private(pointer) (to_private(pointer))\n"
+                                        "#endif\n";
+
 // SPIR has every extension, and the specification's own sizes and alignments.
 std::vector<std::string> words_for(const Dialect& dialect) {
   std::string extensions = "-cl-ext=+all";
@@ -85,7 +92,7 @@ TranslationUnit::TranslationUnit(std::string text, const Dialect& dialect)
       index_(clang_createIndex(0, 0), clang_disposeIndex),
       unit_(nullptr, clang_disposeTranslationUnit) {
   std::vector<std::string> words = words_for(dialect);
-  const std::string macros = permissions + dialect.macros;
+  const std::string macros = permissions + dialect.macros + casts_of_spaces;
   parse(words, macros);
   if (errors().empty())
     return;
