@@ -19,6 +19,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/core/conditions.py \
 	lib/debug/gdb/cldbg_gdb/core/control.py \
 	lib/debug/gdb/cldbg_gdb/core/definitions.py \
+	lib/debug/gdb/cldbg_gdb/core/echoes.py \
 	lib/debug/gdb/cldbg_gdb/core/embedded.py \
 	lib/debug/gdb/cldbg_gdb/core/evaluator.py \
 	lib/debug/gdb/cldbg_gdb/core/expressions.py \
@@ -30,6 +31,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/core/live_view.py \
 	lib/debug/gdb/cldbg_gdb/core/locations.py \
 	lib/debug/gdb/cldbg_gdb/core/objects.py \
+	lib/debug/gdb/cldbg_gdb/core/places.py \
 	lib/debug/gdb/cldbg_gdb/core/process.py \
 	lib/debug/gdb/cldbg_gdb/core/programs.py \
 	lib/debug/gdb/cldbg_gdb/core/requests.py \
@@ -43,6 +45,7 @@ nobase_dist_pkgdata_DATA += \
 	lib/debug/gdb/cldbg_gdb/core/types.py \
 	lib/debug/gdb/cldbg_gdb/core/variables.py \
 	lib/debug/gdb/cldbg_gdb/core/view.py \
+	lib/debug/gdb/cldbg_gdb/core/watched.py \
 	lib/debug/gdb/cldbg_gdb/core/watches.py \
 	lib/debug/gdb/cldbg_gdb/core/work_items.py \
 	lib/debug/gdb/cldbg_gdb/dap.py \

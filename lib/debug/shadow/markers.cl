@@ -54,11 +54,28 @@ __cldbg_marker __cldbg_switch_to(ulong row) {
    it to every marker: PoCL 5 and 6 may change over even between two markers. Elsewhere ROW is 0. */
 typedef __private volatile ulong* __cldbg_own_row;
 
+/* The digest is FNV-1a. The debugger hears of each write to it. */
+__cldbg_marker __cldbg_poll(void) {
+  __cldbg_get_state;
+  ulong digest = 14695981039346656037UL;
+  state->testing = 1; /* These reads are not the kernel's. */
+  for (ulong number = 0; number < state->polled_count; ++number) {
+    volatile __global uchar* bytes = (volatile __global uchar*)(size_t)state->polled[number].address;
+    for (ulong at = 0, size = state->polled[number].size; at < size; ++at)
+      digest = (digest ^ bytes[at]) * 1099511628211UL;
+  }
+  state->testing = 0;
+  if (state->polled_digest != digest)
+    state->polled_digest = digest;
+}
+
 /* How a marker starts. A function that a condition or the debugger calls leaves no trace. */
 #define __cldbg_take_turn(row, nothing) \
   __cldbg_get_state; \
   if (state->testing) \
     return nothing; \
+  if (state->polled_count) \
+    __cldbg_poll(); \
   if (state->asks_marker_to_show) { \
     state->asks_marker_to_show = 0; \
     __cldbg_wait_for_shadow(__cldbg_to_show); \

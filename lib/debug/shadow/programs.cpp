@@ -84,7 +84,8 @@ std::string describe_state() {
       std::size(state().table))
   ADD(follows_all), ADD(followed), ADD(asks_marker_to_show), ADD(asks_shadow_to_show), ADD(touched);
   ADD(awaits_site), ADD(awaits_finish), ADD(is_followed), ADD(is_running), ADD(compiled), ADD(held);
-  ADD(awaits_return);
+  ADD(only_looks), ADD(awaits_return), ADD(watches_memory), ADD(polled_count), ADD(polled_digest);
+  ADD_TABLE(stand_ins), ADD_TABLE(polled, .address);
   ADD(testing), ADD(stack_address), ADD(group_origin), ADD(group_id), ADD(local_size);
   ADD(global_size), ADD(dimensions), ADD(group_count), ADD(global_offset), ADD(row), ADD(row_count);
   ADD(first_serial_of_group), ADD(launch);

@@ -251,7 +251,7 @@ private:
     } else {
       go_within_line("show");
       if ((move_.operand = state().touched)) {
-        move_.destination = piece() + skeleton::at_touch;
+        move_.destination = piece() + (state().only_looks ? skeleton::at_look : skeleton::at_touch);
         announce_("touch", move_.destination);
       }
       state().touched = 0;

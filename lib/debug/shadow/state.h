@@ -45,11 +45,19 @@ struct __cldbg_variable {
   unsigned long address, serial, number;
 };
 
+struct __cldbg_place {
+  unsigned long address, size;
+};
+
 struct __cldbg_state {
   /* Written by the debugger. */
   unsigned long follows_all, followed[3];
   unsigned long asks_marker_to_show, asks_shadow_to_show;
-  unsigned long touched; /* An address that the shadow writes to when it shows, for a watchpoint. */
+  /* An address that the shadow writes to when it shows, for a watchpoint; or that it only reads. */
+  unsigned long touched, only_looks;
+  /* For core/echoes.py. The markers write the digest. */
+  unsigned long watches_memory, stand_ins[64], polled_count, polled_digest;
+  struct __cldbg_place polled[4096];
   /* Whether the shadow tells it of those. */
   unsigned long awaits_site, awaits_finish, awaits_return;
   unsigned char wanted_sites[__cldbg_most_numbers]; /* Bits, as core/conditions.py explains. */

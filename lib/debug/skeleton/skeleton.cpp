@@ -56,6 +56,8 @@ std::string code_of_piece(Address piece) {
   jump_within_line();
   code += byte_string({0xf0, 0x41, 0x80, 0x0a, 0x00});
   jump_within_line();
+  code += byte_string({0x41, 0x80, 0x3a, 0x00});
+  jump_within_line();
   return code + byte_string({0xc9, 0xc3});
 }
 

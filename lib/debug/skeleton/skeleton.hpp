@@ -21,9 +21,11 @@ namespace cldbg::skeleton {
 //   after_call:    jmp within_line
 //   at_touch:      lock orb $0, (operand)
 //                  jmp within_line
+//   at_look:       cmpb $0, (operand)
+//                  jmp within_line
 //   at_return:     leave; ret
-constexpr Address within_line = 1, at_call = 9, after_call = 12, at_touch = 14, at_return = 21;
-constexpr Address piece_size = 23;
+constexpr Address within_line = 1, at_call = 9, after_call = 12, at_touch = 14, at_look = 21;
+constexpr Address at_return = 27, piece_size = 29;
 
 // What a running skeleton does next. The last four are the registers that may hold a result.
 struct Move {

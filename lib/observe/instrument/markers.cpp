@@ -138,7 +138,8 @@ public:
            {"name", it.name},
            {"size", it.size},
            {"is_parameter", it.role == recording::Region::Role::parameter},
-           {"is_private", it.is_private()}});
+           {"is_private", it.is_private()},
+           {"is_local", it.space == AddressSpace::local}});
     return tables;
   }
 
@@ -250,7 +251,19 @@ private:
       rewriter_.insert(expression.span.begin,
                        fmt::format(" __builtin_choose_expr(1, (__cldbg_open_call({}, {}), ",
                                    own_row(), expression.call_site));
+    if (may_return_to_another(expression))
+      rewriter_.insert(expression.span.begin, " ({ __auto_type __cldbg_got = ");
     return true;
+  }
+
+  // Intel's runtime changes over as such a call returns, and its result may be stored before the
+  // next site. A watchpoint must know whose store that is.
+  bool may_return_to_another(const Expression& call) const {
+    if (!call.is_call_with_barrier || call.role == Expression::Role::statement ||
+        !function_->may_switch || unit_.is_cxx())
+      return false;
+    const CXTypeKind result = clang_getCanonicalType(clang_getCursorType(call.cursor)).kind;
+    return result != CXType_Void && result != CXType_OCLEvent;
   }
 
   // A backtrace shows the line of such a call, and otherwise that of its statement.
@@ -266,6 +279,8 @@ private:
   }
 
   void leave_expression(const Expression& expression, const Scope& scope) override {
+    if (may_return_to_another(expression))
+      rewriter_.insert(expression.span.end, "; __cldbg_resume(&__cldbg_row); __cldbg_got; })");
     if (is_call_on_later_line(expression))
       rewriter_.insert(expression.span.end, "), 0)");
     if (expression.role != Expression::Role::returned || !can_follow(expression.cursor))

@@ -261,6 +261,8 @@ private:
       expression.site =
           add_site(is_test ? SiteKind::loop_condition : SiteKind::loop_step, expression.span,
                    {expression.span.begin, Anchor::Kind::before_operand}, own_span(statement));
+    expression.is_call_with_barrier =
+        expression.cursor.kind == CXCursor_CallExpr && barriers_.within(expression.cursor);
     if (has_call_site(expression.cursor))
       expression.call_site = add_site(SiteKind::call, expression.span);
     if (is_compound_literal(expression.cursor)) {

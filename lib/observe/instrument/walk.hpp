@@ -78,6 +78,7 @@ struct Expression {
   const Statement& statement;
   Id site = none;      // If it is a loop's test or step.
   Id call_site = none; // If it calls one of the program's functions, or is a barrier.
+  bool is_call_with_barrier = false;
 };
 
 class Hooks {

@@ -1,7 +1,7 @@
 // Describes a launch's arguments for lib/debug/gdb/cldbg_gdb/core/arguments.py. The text has the
 // kernel's name, and then a line for each argument that is no plain value:
 //
-//   INDEX memory BYTES                                                 a buffer, or __local memory
+//   INDEX memory BYTES HANDLE                                          it is 0 for __local memory
 //   INDEX image WxH ORDER:TYPE PIXEL ADDRESS ROW_PITCH SLICE_PITCH     the address is 0 if unknown
 //   INDEX sampler SETTINGS
 //
@@ -58,7 +58,7 @@ std::string describe_set(cl_command_queue queue, cl_kernel kernel, cl_uint index
   const std::string type =
       ask_text(next.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-    return fmt::format("memory {}", set.size);
+    return fmt::format("memory {} 0", set.size);
   if (!set.handle<void*>())
     return "";
   if (type == "sampler_t")
@@ -67,7 +67,9 @@ std::string describe_set(cl_command_queue queue, cl_kernel kernel, cl_uint index
     return "";
   auto* memory = set.handle<cl_mem>();
   if (type.ends_with('*'))
-    return fmt::format("memory {}", ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_SIZE));
+    return fmt::format("memory {} {}",
+                       ask<std::size_t>(next.clGetMemObjectInfo, memory, CL_MEM_SIZE),
+                       reinterpret_cast<std::uintptr_t>(memory));
   return type.starts_with("image") ? describe_pixels(queue, memory) : "";
 }
 

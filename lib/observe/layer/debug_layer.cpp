@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <optional>
 #include <pthread.h>
+#include <set>
 
 extern "C" {
 // A word that says what kind of message it is, a newline, and the rest.
@@ -45,6 +46,28 @@ void begin_numbered_launch(cl_command_queue queue) {
   shadow::state().launch = launch_number();
 }
 
+// A watchpoint must end before its memory serves for something else. A launch releases nothing.
+void tell_of_reuse(cl_mem released) {
+  if (shadow::state().watches_memory)
+    tell("reuse", std::to_string(reinterpret_cast<std::uintptr_t>(released)));
+}
+
+// A runtime calls a buffer's destructors too late, and its count includes its own references.
+void follow_releases(cl_icd_dispatch& calls) {
+  static std::mutex mutex;
+  static auto& retained = immortal<std::multiset<cl_mem>>();
+  calls.clRetainMemObject = [](cl_mem memory) {
+    const std::lock_guard lock(mutex);
+    retained.insert(memory);
+    return next.clRetainMemObject(memory);
+  };
+  calls.clReleaseMemObject = [](cl_mem memory) {
+    if (const std::lock_guard lock(mutex); !retained.extract(memory))
+      tell_of_reuse(memory);
+    return next.clReleaseMemObject(memory);
+  };
+}
+
 // The markers know one current work-item, so two launches must not run at once.
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
               const size_t* global, const size_t* local, cl_uint count, const cl_event* after,
@@ -66,6 +89,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     tell("note", "the chosen launch cannot be told from others, as a user event or an event "
                  "callback is pending");
   }
+  tell_of_reuse(nullptr);
   const cl_int code = next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                   count, after, event);
   if (code == CL_SUCCESS && lock && !waiting_may_deadlock()) {
@@ -123,6 +147,7 @@ bool install(cl_icd_dispatch& table) {
   enlarge_new_threads_stacks();
   install_debug_programs(table);
   install_debug_kernels(table);
+  follow_releases(table);
   table.clEnqueueNDRangeKernel = launch;
   return true;
 }

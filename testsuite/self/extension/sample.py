@@ -27,9 +27,9 @@ def description(place, file="/src/blur.cl"):
         ("function", "is_stop", *lines), *((it[0], True, file, *it[1:]) for it in places)
     )
     tables["variables"] = named(
-        ("function", "name", "size", "is_parameter", "is_private"),
-        (0, "n", 4, True, True),
-        (1, "tile", 16, False, False),
+        ("function", "name", "size", "is_parameter", "is_private", "is_local"),
+        (0, "n", 4, True, True, False),
+        (1, "tile", 16, False, False, True),
     )
     return f"{json.dumps(loaded)}\n{json.dumps(tables)}"
 

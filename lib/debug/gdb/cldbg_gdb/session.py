@@ -177,6 +177,8 @@ class Session:
                 output_of(f"handle {text} nostop noprint pass")
         elif kind == "program":
             self._add_program(*text.split("\n", 1))
+        elif kind == "reuse":
+            self.watches.before_reuse(int(text))
         elif kind == "conditions":
             self.control.conditions.absorb(text)
         elif kind == "withdrawn":

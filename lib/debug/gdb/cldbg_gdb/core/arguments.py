@@ -20,6 +20,7 @@ class Buffer(NamedTuple):
     size: int | None  # None if the layer has not seen it being set.
     element: gdb.Type | None  # None for void.
     known: list[range] | None = None  # The elements that have a value, unless all have one.
+    handle: int = 0  # The host's cl_mem; 0 for __local memory.
 
     def missing(self) -> int:
         count = (self.size or 0) // self.stride()
@@ -98,8 +99,9 @@ def launch_arguments(process: Process) -> list[Argument]:
         elif words[0] == "sampler":
             arguments.append(Sampler(it.name, words[1]))
         elif kind and kind.strip_typedefs().code == gdb.TYPE_CODE_PTR:
-            size = int(words[1]) if words[0] == "memory" else None
-            arguments.append(buffer_for(it.name, kind, process.state.argument(it), size))
+            size, handle = (int(words[1]), int(words[2])) if words[0] == "memory" else (None, 0)
+            buffer = buffer_for(it.name, kind, process.state.argument(it), size)
+            arguments.append(buffer._replace(handle=handle))
         else:
             arguments.append(reading)
     return arguments

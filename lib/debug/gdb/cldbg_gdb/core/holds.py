@@ -46,6 +46,8 @@ def scope_at(view: KernelView, address: int) -> Scope | None:
     )
     frame = next(frames, None)
     scope = view.scope(frame) if frame else selected_scope(view)
+    if scope:
+        scope.can_call = False  # GDB 13 hangs in a call while it tests a watchpoint.
     if scope and block:
         scope.block, scope.line = block, gdb.find_pc_line(address).line
         scope.undeclared = "hidden or out of scope at this point"

@@ -27,22 +27,22 @@ class LiveScope(Scope):
     def __init__(self, process: Process, frame: gdb.Frame) -> None:
         super().__init__(frame)
         self.function = process.function_of(frame)
-        self._process = process
+        self.process = process
 
     def variable(self, name: str) -> gdb.Value | None:
         value = super().variable(name)
-        return None if value is None else with_real_type(self._process, value)
+        return None if value is None else with_real_type(self.process, value)
 
     def variable_at(self, name: str, value: gdb.Value) -> Variable | None:
         """Which of the function's variables VALUE is."""
-        state = self._process.state
+        state = self.process.state
         if not state or not self.function:
             return None
         named = (it for it in self.function.variables if it.name == name)
         return next((it for it in named if state.shown_address(it) == int(value.address)), None)
 
     def work_item(self) -> WorkItem | None:
-        return self._process.work_item()
+        return self.process.work_item()
 
     def code_of(self, name: str, function: gdb.Value) -> int:
         """A skeleton's function computes nothing, so this finds the runtime's."""
@@ -60,7 +60,7 @@ class LiveScope(Scope):
     @contextlib.contextmanager
     def calling(self) -> Iterator[None]:
         """The markers stay silent, or the call's variables would pass for the work-item's."""
-        state = self._process.state
+        state = self.process.state
         if state:
             state.set("testing", 1)
         try:
@@ -71,7 +71,7 @@ class LiveScope(Scope):
                 state.set("testing", 0)
 
     def check_access(self, pointer: int | None, address: int, size: int, access: Access) -> None:
-        if pointer and (complaint := complaint_about(self._process, pointer, address, size)):
+        if pointer and (complaint := complaint_about(self.process, pointer, address, size)):
             raise Refusal(complaint)
 
     def definitions(self) -> Visible:

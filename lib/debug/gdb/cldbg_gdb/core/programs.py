@@ -44,6 +44,7 @@ class Variable:
     size: int  # Zero for an image, a sampler and their like.
     is_parameter: bool
     is_private: bool
+    is_local: bool
 
 
 @dataclass(eq=False)

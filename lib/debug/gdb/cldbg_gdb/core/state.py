@@ -33,21 +33,24 @@ class State:
         self._programs = programs
         self._wanted: dict[int, int] = {}
 
-    def _place(self, name: str, index: int = 0) -> int:
+    def address_of(self, name: str, index: int = 0) -> int:
         start, stride, length = self._fields[name]
         return start + index % length * stride
 
+    def length_of(self, table: str) -> int:
+        return self._fields[table][2]
+
     def get(self, name: str, index: int = 0) -> int:
         """INDEX is for a table."""
-        return read_words(self._place(name, index), 1)[0]
+        return read_words(self.address_of(name, index), 1)[0]
 
     def set(self, name: str, *words: int) -> None:
-        address = self._place(name)
+        address = self.address_of(name)
         if read_words(address, len(words)) != words:  # gdb tells an editor of each write.
             gdb.selected_inferior().write_memory(address, struct.pack(f"={len(words)}Q", *words))
 
     def _three(self, name: str) -> Id:
-        return read_words(self._place(name), 3)
+        return read_words(self.address_of(name), 3)
 
     def _own(self, name: str, number: int, row: int) -> int:
         return self.get(name, number * self.get("row_count") + row)
@@ -64,7 +67,7 @@ class State:
         changed = {site for site, _ in bits.items() ^ self._wanted.items()}
         if changed:
             marks = bytes(bits.get(site, 0) for site in range(min(changed), max(changed) + 1))
-            start = self._place("wanted_sites", min(changed))
+            start = self.address_of("wanted_sites", min(changed))
             gdb.selected_inferior().write_memory(start, marks)
         self._wanted = bits
 
@@ -80,7 +83,7 @@ class State:
         group, whole = self._three("group_id"), self._three("global_size")
         count, offset = self._three("group_count"), self._three("global_offset")
         dimensions = self.get("dimensions")
-        sub_group = read_words(self._place("rows.sub_group", row), len(SUB_GROUP_FUNCTIONS))
+        sub_group = read_words(self.address_of("rows.sub_group", row), len(SUB_GROUP_FUNCTIONS))
         return WorkItem(own, local, group, size, whole, dimensions, row, count, offset, sub_group)
 
     def site(self, row: int | None = None) -> Site | None:
@@ -114,7 +117,7 @@ class State:
 
     def slot_of(self, variable: Variable) -> int:
         """Where shown_address() lies."""
-        return self._place("addresses", variable.number)
+        return self.address_of("addresses", variable.number)
 
     def shown_address(self, variable: Variable) -> int:
         """Where the skeleton finds it, or 0."""
