@@ -252,7 +252,8 @@ private:
                        fmt::format(" __builtin_choose_expr(1, (__cldbg_open_call({}, {}), ",
                                    own_row(), expression.call_site));
     if (may_return_to_another(expression))
-      rewriter_.insert(expression.span.begin, " ({ __auto_type __cldbg_got = ");
+      rewriter_.insert(expression.span.begin,
+                       " __builtin_choose_expr(1, ({ __auto_type __cldbg_got = ");
     return true;
   }
 
@@ -280,7 +281,7 @@ private:
 
   void leave_expression(const Expression& expression, const Scope& scope) override {
     if (may_return_to_another(expression))
-      rewriter_.insert(expression.span.end, "; __cldbg_resume(&__cldbg_row); __cldbg_got; })");
+      rewriter_.insert(expression.span.end, "; __cldbg_resume(&__cldbg_row); __cldbg_got; }), 0)");
     if (is_call_on_later_line(expression))
       rewriter_.insert(expression.span.end, "), 0)");
     if (expression.role != Expression::Role::returned || !can_follow(expression.cursor))

@@ -17,6 +17,8 @@ __kernel void lists(__global int *out) {
   __constant char *names[2] = {"ab", "cd"};
   word greeting = {"hello", "hi"};
   sum += names[id][1] + greeting.text[4] + greeting.copy[1];
+  int *unnamed = &(__private int){5};
+  sum += *unnamed;
   pair half_done;
   half_done.first = 1;
   triple three = {half_done, sum};

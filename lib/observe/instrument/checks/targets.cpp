@@ -104,7 +104,7 @@ Target Expressions::temporary(CXCursor expression) {
 // so that no pointer to it can be kept, and a temporary takes its place.
 Target Expressions::literal(CXCursor expression) {
   const SourceType type = layout_of_value(expression);
-  if (!is_aggregate(type))
+  if (!is_aggregate(type) && !is_compound_literal(expression))
     return temporary(expression);
   Target place = {.form = Shadow::Form::memory,
                   .text = program.as_written(expression),

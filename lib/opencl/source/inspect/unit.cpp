@@ -19,11 +19,12 @@ constexpr const char* permissions =
     "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
     "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n";
 
-// Clang starts a call of one of these at its argument. The parentheses have the whole call's span.
+// Clang starts the span of a call of one of these at its argument. So the argument gets
+// parentheses from a macro, whose span is the whole call's.
 constexpr const char* casts_of_spaces = "#if __has_builtin(to_global)\n"
-                                        "#define to_global(pointer) (to_global(pointer))\n"
-                                        "#define to_local(pointer) (to_local(pointer))\n"
-                                        "#define to_private(pointer) (to_private(pointer))\n"
+                                        "#define to_global(pointer) to_global((pointer))\n"
+                                        "#define to_local(pointer) to_local((pointer))\n"
+                                        "#define to_private(pointer) to_private((pointer))\n"
                                         "#endif\n";
 
 // SPIR has every extension, and the specification's own sizes and alignments.

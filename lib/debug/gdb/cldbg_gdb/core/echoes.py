@@ -64,9 +64,24 @@ def free_registers(echoes: list[Echo]) -> int:
     return DEBUG_REGISTERS - len(stand_ins) - sum(place.word_count() for place, _ in taken)
 
 
+def has_room_to_poll(echoes: list[Echo]) -> bool:
+    """All that are polled share the registers of the digest and of the stand-in for writes."""
+    writes = [it for it in echoes if it.enabled and it.kind == gdb.WP_WRITE]
+    has_stand_in = any(it.touched != it.heard.address for it in writes)
+    return free_registers(echoes) + has_stand_in + any(it.is_polled for it in writes) >= 2
+
+
+def is_readable(place: Place) -> bool:
+    try:
+        gdb.selected_inferior().read_memory(*place)
+    except gdb.error:
+        return False
+    return True
+
+
 def poll(echoes: list[Echo], state: State) -> None:
     """Tells the markers the places of those that are polled."""
-    places = {it.place for it in echoes if it.is_polled and it.enabled}
+    places = {it.place for it in echoes if it.is_polled and it.enabled and is_readable(it.place)}
     if len(places) > state.length_of("polled.address"):
         raise Refusal(f"The watchpoints depend on {len(places)} places, which is too many.")
     if places:

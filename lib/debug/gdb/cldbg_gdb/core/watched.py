@@ -110,8 +110,7 @@ class Watched:
         scope.private = {it for it in self.places if owner_of(it, state)}
 
         # gdb watches a small place itself. For all else it gets a stand-in, which takes a register.
-        words = sum(it.word_count() for it in self.places)
-        self.is_polled = words + (self._pointer is None) > registers
+        self.is_polled = self.registers() > registers
         self.needs_stand_in = self.is_polled or self._pointer is None
         if self.is_polled and kind != gdb.WP_WRITE:
             raise Refusal("The processor cannot watch so much memory for reads.")
@@ -122,6 +121,10 @@ class Watched:
         self.lifetime = Lifetime()
         if self._pointer is not None:
             self._find_holder(min(self.places))
+
+    def registers(self) -> int:
+        """That it needs unless it is polled."""
+        return sum(it.word_count() for it in self.places) + (self._pointer is None)
 
     def _find_holder(self, place: Place) -> None:
         self.owner, self._variable = private_variable_at(place, self._state) or (None, None)

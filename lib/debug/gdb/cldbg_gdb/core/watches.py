@@ -10,7 +10,7 @@ import gdb
 from ..additions import Function
 from ..api import note, output_of, selected_frame, untyped
 from .breakpoints import Hook
-from .echoes import Echo, free_registers, object_at, poll
+from .echoes import Echo, free_registers, has_room_to_poll, object_at, poll
 from .evaluator import Refusal, evaluate, type_of
 from .expressions import quoted, split_options
 from .locations import split_condition
@@ -40,6 +40,7 @@ class Watches:
         self._touches: dict[int, Hook] = {}  # By their addresses.
         self._ended: list[gdb.Breakpoint] = []
         self._retired: list[Echo] = []  # They are deleted at the next stop.
+        self._outdated: set[gdb.Breakpoint] = set()  # gdb's old value of each may be.
         self._is_stopped = True
         Function("_cl_watched", lambda at: self._values[int(at)].read(), "For a watchpoint.")
         gdb.events.breakpoint_created.connect(self._adopt)
@@ -62,6 +63,8 @@ class Watches:
             type_of(condition, scope)
         own_scope = WatchScope(self._process, self.state(), scope.frame)
         watched = Watched(kind, text, own_scope, free_registers(self._echoes))
+        if watched.is_polled and not has_room_to_poll(self._echoes):
+            raise Refusal("The processor has no register left. Delete or disable a watchpoint.")
         self._values.append(watched)
         macro, value = f"watch_{len(self._values)}", f"$_cl_watched({len(self._values) - 1})"
         if watched.needs_stand_in:
@@ -140,9 +143,18 @@ class Watches:
     def _on_assignment(self, event: Any) -> None:
         """Only for these does gdb take a new old value, and not for what a called function writes."""
         changed = Place(int(event.address), event.length)
-        for it in self._typed.values() if self._is_stopped else ():
+        for made, it in self._typed.items() if self._is_stopped else ():
             if any(changed.holds(own.address) or own.holds(changed.address) for own in it.places):
                 it.refresh()
+                self._outdated.add(made)
+
+    def _renew_old_values(self) -> None:
+        """gdb does not know that a stand-in's value has changed, and asks anew when it is enabled."""
+        for made in self._outdated & self._typed.keys():
+            if made.enabled and self._typed[made].needs_stand_in:
+                made.enabled = False
+                made.enabled = True
+        self._outdated.clear()
 
     def before_resuming(self) -> None:
         self._is_stopped = False
@@ -150,6 +162,7 @@ class Watches:
             if made.is_valid():
                 self._link([Echo(self._hear, self.state(), place, place.address)], made)
         self._unechoed = []
+        self._renew_old_values()
         self._follow_places()
         for it in self._typed:
             if bare_condition(it):
@@ -158,12 +171,19 @@ class Watches:
     def _follow_places(self) -> None:
         """An expression may come to read other memory, as "a[k] > 0" does when k changes."""
         for made, watched in self._typed.items():
-            echoes = {it.place: it for it in self._echoes if it.original is made}
-            for place in echoes.keys() - watched.places:
-                echoes[place].enabled = False
-                self._echoes.remove(echoes[place])
-                self._retired.append(echoes[place])
-            for place in watched.places - echoes.keys() if made.enabled else ():
+            own = [it for it in self._echoes if it.original is made]
+            self._echoes = [it for it in self._echoes if it not in own]
+            if made.enabled and watched.needs_stand_in and watched.kind == gdb.WP_WRITE:
+                watched.is_polled |= watched.registers() > free_registers(self._echoes)
+            missing = set(watched.places)
+            for it in own:
+                if it.place in missing and it.is_polled == watched.is_polled:
+                    missing.remove(it.place)
+                    self._echoes.append(it)
+                else:
+                    it.enabled = False
+                    self._retired.append(it)
+            for place in missing if made.enabled else ():
                 self._link([self._echo(watched, place)], made)
         if self._process.state:
             poll(self._echoes, self.state())
@@ -225,8 +245,11 @@ class Watches:
 
     def before_reuse(self, released: int) -> None:
         """A launch is about to start, or the buffer with this handle to be released."""
-        for watchpoint in self._typed:
-            self._ends(watchpoint, released)
+        for watchpoint, watched in self._typed.items():
+            if not self._ends(watchpoint, released) and watched.is_polled and not released:
+                watched.refresh()  # No marker has seen what the host has written.
+                self._outdated.add(watchpoint)
+        self._renew_old_values()
 
     def on_stop(self) -> None:
         self._is_stopped = True
