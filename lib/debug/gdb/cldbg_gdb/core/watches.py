@@ -40,7 +40,7 @@ class Watches:
         self._touches: dict[int, Hook] = {}  # By their addresses.
         self._ended: list[gdb.Breakpoint] = []
         self._retired: list[Echo] = []  # They are deleted at the next stop.
-        self._outdated: set[gdb.Breakpoint] = set()  # gdb's old value of each may be.
+        self._outdated: set[gdb.Breakpoint] = set()  # gdb may have a stale old value.
         self._is_stopped = True
         Function("_cl_watched", lambda at: self._values[int(at)].read(), "For a watchpoint.")
         gdb.events.breakpoint_created.connect(self._adopt)
