@@ -17,6 +17,7 @@ __cldbg_function void __cldbg_guarded_mark(__cldbg_log_t to, uint point, int is_
   to->is_faulty = 0;
   __cldbg_log_entry(to, point, 0, 1);
 }
+#undef __cldbg_mark
 #define __cldbg_mark(log, point) __cldbg_guarded_mark(log, point, !__cldbg_me->findings)
 
 __cldbg_function void __cldbg_log_fault(__cldbg_log_t to, uint point) {

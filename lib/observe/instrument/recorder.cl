@@ -88,10 +88,18 @@ __cldbg_shared_part __global uint* __cldbg_log_entry(__cldbg_log_t to, uint poin
   return entry;
 }
 
-__cldbg_function void __cldbg_mark(__cldbg_log_t to, uint point) {
+__cldbg_function void __cldbg_log_mark(__cldbg_log_t to, uint point) {
   if (to)
     __cldbg_log_entry(to, point, 0, 1);
 }
+
+/* LLVM's SLP vectoriser takes a time that grows with the square of a basic block's length. So some
+   marks follow a test that no compiler can see through, and that ends the block. */
+__cldbg_function int __cldbg_has_log(volatile __cldbg_log_t to) {
+  return to != 0;
+}
+#define __cldbg_mark(to, point) \
+  ((point) % 61 != 60 || __cldbg_has_log(to) ? __cldbg_log_mark(to, point) : (void)0)
 
 __cldbg_function void __cldbg_found(__cldbg_log_t to, uint point, int bit) {
   if (!to)
